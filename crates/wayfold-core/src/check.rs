@@ -1,0 +1,74 @@
+//! Checks on numbers that come from users, with one error that names the culprit.
+
+use std::fmt::Display;
+
+use glam::Vec3;
+
+/// No coordinate may be farther from zero, in metres. Past it an `f32` cannot tell whole metres
+/// apart.
+pub const MAX_COORDINATE: f32 = 1.0e7;
+
+/// A value that makes no sense where it was given.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name} is {value}, but must be {expected}")]
+pub struct InvalidValue {
+    name: String,
+    value: String,
+    expected: String,
+}
+
+impl InvalidValue {
+    /// Reads as "`name` is `value`, but must be `expected`".
+    pub fn new(name: impl Display, value: impl Display, expected: impl Display) -> Self {
+        Self { name: name.to_string(), value: value.to_string(), expected: expected.to_string() }
+    }
+
+    /// Says whose value it is: `radius` becomes `radius of profile "ogre"`.
+    #[must_use]
+    pub fn of(mut self, owner: impl Display) -> Self {
+        self.name = format!("{} of {owner}", self.name);
+        self
+    }
+}
+
+/// Passes if `holds`; otherwise says what `value` should have been.
+pub fn that(
+    holds: bool,
+    name: impl Display,
+    value: impl Display,
+    expected: impl Display,
+) -> Result<(), InvalidValue> {
+    if holds { Ok(()) } else { Err(InvalidValue::new(name, value, expected)) }
+}
+
+/// Refuses NaN and infinity.
+pub fn finite<T>(name: impl Display, value: T) -> Result<(), InvalidValue>
+where
+    T: Into<f64> + Copy + Display,
+{
+    that(value.into().is_finite(), name, value, "a finite number")
+}
+
+/// Refuses all but finite numbers above zero.
+pub fn positive<T>(name: impl Display, value: T) -> Result<(), InvalidValue>
+where
+    T: Into<f64> + Copy + Display,
+{
+    let number = value.into();
+    that(number.is_finite() && number > 0.0, name, value, "a finite number above 0")
+}
+
+/// Refuses all but finite numbers from zero up.
+pub fn not_negative<T>(name: impl Display, value: T) -> Result<(), InvalidValue>
+where
+    T: Into<f64> + Copy + Display,
+{
+    let number = value.into();
+    that(number.is_finite() && number >= 0.0, name, value, "a finite number, 0 or more")
+}
+
+/// Refuses a point with a coordinate that is not finite or is past [`MAX_COORDINATE`].
+pub fn point(name: impl Display, point: Vec3) -> Result<(), InvalidValue> {
+    let holds = point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    that(holds, name, point, "finite, and within 10,000 km of zero")
+}

@@ -1,0 +1,115 @@
+//! What a graph says about one edge.
+
+use crate::{AreaId, GateId, NodeId, Profile};
+
+/// Which way edges are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Along them: costs are from the source.
+    Forward,
+    /// Against them: costs are to the source.
+    Backward,
+}
+
+/// An edge, seen from one of its nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The node at the other end.
+    pub node: NodeId,
+    /// The cost in metres of plain ground: finite, and not negative.
+    pub cost: f64,
+    /// The ground underfoot. A world multiplies the cost by the agent's cost for it.
+    pub area: AreaId,
+    /// The gate that shuts it: an index into [`Graph::gate_names`](crate::Graph::gate_names).
+    pub gate: Option<GateId>,
+    /// The agents that fit.
+    pub limits: Limits,
+}
+
+impl Edge {
+    /// An edge over plain ground, always open, that every agent fits.
+    #[inline]
+    pub const fn new(node: NodeId, cost: f64) -> Self {
+        Self { node, cost, area: AreaId::GROUND, gate: None, limits: Limits::NONE }
+    }
+
+    /// Sets the area.
+    #[must_use]
+    pub const fn with_area(mut self, area: AreaId) -> Self {
+        self.area = area;
+        self
+    }
+
+    /// Sets the gate.
+    #[must_use]
+    pub const fn with_gate(mut self, gate: GateId) -> Self {
+        self.gate = Some(gate);
+        self
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub const fn with_limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+}
+
+/// The tightest and hardest spots of an edge or a link, which decide who can pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The diameter of the widest agent that fits, in metres.
+    pub width: f32,
+    /// The height of the tallest agent that fits, in metres.
+    pub headroom: f32,
+    /// The highest step, up or down, in metres.
+    pub step: f32,
+    /// The steepest slope, in degrees.
+    pub slope: f32,
+}
+
+impl Limits {
+    /// Limits that admit every agent.
+    pub const NONE: Self = Self::new(f32::INFINITY, f32::INFINITY, 0.0, 0.0);
+
+    /// Lets a measured 0.8 m admit a radius of 0.4 m, whatever the rounding.
+    const SLACK: f32 = 1e-4;
+
+    /// Limits from their four measures.
+    pub const fn new(width: f32, headroom: f32, step: f32, slope: f32) -> Self {
+        Self { width, headroom, step, slope }
+    }
+
+    /// Whether an agent of this profile can pass.
+    pub fn admits(&self, profile: &Profile) -> bool {
+        let Profile { radius, height, max_step, max_slope, .. } = *profile;
+        self.is_no_worse_than(&Self::new(2.0 * radius, height, max_step, max_slope))
+    }
+
+    /// Whether every agent that `other` admits is admitted here.
+    pub fn is_no_worse_than(&self, other: &Self) -> bool {
+        self.width + Self::SLACK >= other.width
+            && self.headroom + Self::SLACK >= other.headroom
+            && self.step <= other.step + Self::SLACK
+            && self.slope <= other.slope + Self::SLACK
+    }
+
+    /// The limits of passing both.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self::new(
+            self.width.min(other.width),
+            self.headroom.min(other.headroom),
+            self.step.max(other.step),
+            self.slope.max(other.slope),
+        )
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::NONE
+    }
+}

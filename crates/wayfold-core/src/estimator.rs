@@ -1,0 +1,149 @@
+//! Estimates of the cost that remains, which steer A*.
+
+use glam::{DVec2, DVec3};
+
+use crate::{Graph, NodeId};
+
+/// The least that covering a distance costs in some graph.
+///
+/// Distance alone overestimates as soon as a cheap road or a teleporter exists. Scaled by the
+/// floor it never does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CostFloor {
+    /// The cell whose sides and diagonal are the directions of the octile measure.
+    cell: DVec2,
+    /// The metres that one diagonal step saves over a step along each side.
+    shortcut: f64,
+    per_metre: f64,
+    per_octile_metre: f64,
+}
+
+impl CostFloor {
+    /// A floor for edges in any direction that cost at least `rate` times their length.
+    pub fn per_metre(rate: f64) -> Self {
+        // An octile distance is at most 1 / cos(22.5 degrees) times the straight one.
+        Self { per_octile_metre: rate * 0.923_879_5, ..Self::on_grid(DVec2::ONE, rate) }
+    }
+
+    /// A floor for steps between neighbouring cells that cost at least `rate` times their length.
+    /// With an infinite rate it is a floor for no edges yet, to [`admit`](Self::admit) them to.
+    pub fn on_grid(cell: DVec2, rate: f64) -> Self {
+        let shortcut = cell.x + cell.y - cell.length();
+        Self { cell, shortcut, per_metre: rate, per_octile_metre: rate }
+    }
+
+    /// Lowers the floor until an edge that covers `offset` for `cost` respects it.
+    pub fn admit(&mut self, offset: DVec3, cost: f64) {
+        // `min` passes over the NaN of an edge with no length and no cost.
+        self.per_metre = self.per_metre.min(cost / offset.length());
+        self.per_octile_metre = self.per_octile_metre.min(cost / self.octile_metres(offset));
+    }
+
+    /// The cell of the octile measure.
+    pub fn cell(&self) -> DVec2 {
+        self.cell
+    }
+
+    /// The least cost of covering `offset`, by its length.
+    #[inline]
+    pub fn euclidean(&self, offset: DVec3) -> f64 {
+        Self::scaled(offset.length(), self.per_metre)
+    }
+
+    /// The least cost of covering `offset`, by its length in straight and diagonal steps.
+    #[inline]
+    pub fn octile(&self, offset: DVec3) -> f64 {
+        Self::scaled(self.octile_metres(offset), self.per_octile_metre)
+    }
+
+    /// The least cost of covering `offset` if there were no diagonal steps.
+    #[inline]
+    pub fn manhattan(&self, offset: DVec3) -> f64 {
+        Self::scaled(offset.x.abs() + offset.z.abs(), self.per_octile_metre)
+    }
+
+    /// The level length of `offset` in straight and diagonal steps, in metres.
+    #[inline]
+    pub fn octile_metres(&self, offset: DVec3) -> f64 {
+        let (x, z) = (offset.x.abs(), offset.z.abs());
+        x + z - self.shortcut * (x / self.cell.x).min(z / self.cell.y)
+    }
+
+    /// An infinite rate means that no edge covers any distance, and so tells nothing.
+    #[inline]
+    fn scaled(metres: f64, rate: f64) -> f64 {
+        if rate.is_finite() { metres * rate } else { 0.0 }
+    }
+}
+
+/// Guesses the cost between two nodes, in metres of plain ground.
+pub trait Estimator<G: ?Sized> {
+    /// The guess. It must be finite and not negative.
+    fn estimate(&self, graph: &G, from: NodeId, to: NodeId) -> f64;
+
+    /// Whether the guess is never too high, so that A* finds the best route.
+    fn is_exact(&self) -> bool;
+}
+
+macro_rules! distance_estimator {
+    ($(#[$doc:meta])* $name:ident, $measure:ident, $exact:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name;
+
+        impl<G: Graph + ?Sized> Estimator<G> for $name {
+            #[inline]
+            fn estimate(&self, graph: &G, from: NodeId, to: NodeId) -> f64 {
+                graph.cost_floor().$measure(graph.offset(from, to))
+            }
+
+            fn is_exact(&self) -> bool {
+                $exact
+            }
+        }
+    };
+}
+
+distance_estimator! {
+    /// Straight-line distance: exact, and the best of these on waypoints and roads.
+    Euclidean, euclidean, true
+}
+distance_estimator! {
+    /// Distance in straight and diagonal steps: exact, and the best of these on a grid.
+    Octile, octile, true
+}
+distance_estimator! {
+    /// Distance along the axes. It overestimates a diagonal step, so it is **not exact**.
+    Manhattan, manhattan, false
+}
+
+/// No estimate, which makes A* into Dijkstra's algorithm.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoEstimate;
+
+impl<G: ?Sized> Estimator<G> for NoEstimate {
+    #[inline]
+    fn estimate(&self, _graph: &G, _from: NodeId, _to: NodeId) -> f64 {
+        0.0
+    }
+
+    fn is_exact(&self) -> bool {
+        true
+    }
+}
+
+/// Another estimator times a weight. Above 1 the search is quicker, and the route costs at most
+/// that many times the best.
+#[derive(Clone, Copy, Debug)]
+pub struct Weighted<E>(pub E, pub f64);
+
+impl<G: ?Sized, E: Estimator<G>> Estimator<G> for Weighted<E> {
+    #[inline]
+    fn estimate(&self, graph: &G, from: NodeId, to: NodeId) -> f64 {
+        self.0.estimate(graph, from, to) * self.1
+    }
+
+    fn is_exact(&self) -> bool {
+        self.0.is_exact() && self.1 <= 1.0
+    }
+}

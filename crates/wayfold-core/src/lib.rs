@@ -1,0 +1,54 @@
+//! The vocabulary of wayfold, and searches that run over any graph.
+//!
+//! Implement [`Graph`] for a type of your own and it can be searched here, dumped for a snapshot
+//! test, or added to a world beside terrain and buildings.
+//!
+//! ```
+//! use wayfold_core::{Edge, EdgeList, Euclidean, NodeId, Vec3, astar};
+//!
+//! let positions = vec![Vec3::ZERO, Vec3::new(3.0, 0.0, 0.0), Vec3::new(3.0, 0.0, 4.0)];
+//! let edges = [(NodeId(0), Edge::new(NodeId(1), 3.0)), (NodeId(1), Edge::new(NodeId(2), 4.0))];
+//! let graph = EdgeList::new(positions, edges)?;
+//!
+//! let path = astar(&graph, NodeId(0), NodeId(2), &Euclidean)?.found().unwrap();
+//! assert_eq!(path.cost, 7.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod access;
+mod cast;
+pub mod check;
+mod chunk_tree;
+mod cost;
+mod dump;
+mod edge;
+mod edge_list;
+mod estimator;
+mod graph;
+mod id;
+pub mod partition;
+mod profile;
+mod random;
+mod search;
+mod shape;
+mod snap;
+pub mod table;
+
+pub use glam::{self, Quat, Vec2, Vec3};
+
+pub use access::{Access, LinkKind, LinkKinds};
+pub use cast::{Body, Caster, Hit};
+pub use check::InvalidValue;
+pub use chunk_tree::ChunkTree;
+pub use cost::{Cost, CostOverflow, CostScale};
+pub use dump::dump_graph;
+pub use edge::{Direction, Edge, Limits};
+pub use edge_list::EdgeList;
+pub use estimator::{CostFloor, Estimator, Euclidean, Manhattan, NoEstimate, Octile, Weighted};
+pub use graph::Graph;
+pub use id::{AreaId, GateId, GraphId, LinkId, NodeId, RegionId};
+pub use profile::Profile;
+pub use random::Random;
+pub use search::{Outcome, Path, Search, SearchOptions, Until, astar, dijkstra};
+pub use shape::{Bounds, OrientedBox, Placement};
+pub use snap::{Probe, Snap};

@@ -1,0 +1,147 @@
+//! A graph cut into regions: all that the region hierarchy knows about it.
+//!
+//! This module and [`table`](crate::table) are how the wayfold crates talk to each other. A game
+//! has no need of them.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::table::{Block, Table, TableCache};
+use crate::{Cost, Direction, NodeId};
+
+/// A node's number within one region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Local(pub u32);
+
+impl Local {
+    /// Fills a slot that holds no portal.
+    pub const NONE: Self = Self(u32::MAX);
+
+    /// The number as an index into a slice.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A block of slots whose portals are the same nodes as a block of a neighbouring region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Seam {
+    /// The neighbour's number less this region's, so that like regions have equal seams.
+    pub neighbour: i32,
+    /// The block here.
+    pub block: u8,
+    /// The block there.
+    pub far_block: u8,
+    /// A bit for each lane that the two share.
+    pub lanes: u16,
+}
+
+/// One portal that is the same node as a portal of a neighbouring region: a tile's corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Joint {
+    /// As [`Seam::neighbour`].
+    pub neighbour: i32,
+    /// The slot here.
+    pub slot: u16,
+    /// The slot there.
+    pub far_slot: u16,
+}
+
+/// The nodes that a region shares with others. Every region that shares a node lists all the
+/// others that do.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Border {
+    /// The portal in each slot, or [`Local::NONE`].
+    pub portals: Vec<Local>,
+    /// The portals shared a block at a time.
+    pub seams: Vec<Seam>,
+    /// The portals shared one at a time.
+    pub joints: Vec<Joint>,
+}
+
+/// The strongly connected parts of one region.
+#[derive(Clone, Debug, Default)]
+pub struct Parts {
+    /// How many there are.
+    pub count: u16,
+    /// Each node's part, or [`Parts::CLOSED`]. Left empty if all the nodes are alike.
+    pub labels: Box<[u16]>,
+    /// The pairs of parts with a one-way edge from the first to the second.
+    pub arcs: Box<[(u16, u16)]>,
+}
+
+impl Parts {
+    /// The label of a node where no agent of this profile can stand.
+    pub const CLOSED: u16 = u16::MAX;
+
+    /// The part that a node is in, unless it is closed.
+    #[inline]
+    pub fn of(&self, node: Local) -> Option<u16> {
+        match self.labels.get(node.index()) {
+            Some(&label) => (label != Self::CLOSED).then_some(label),
+            None => (self.count > 0).then_some(0),
+        }
+    }
+}
+
+/// The costs between some sources and every node of one region. Only the partition that filled
+/// it can read it; the buffers are kept from one flood to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Flood {
+    /// The costs.
+    pub costs: Vec<i32>,
+    /// What the partition needs to find its way back to the sources.
+    pub trail: Vec<i32>,
+    /// A queue, for partitions that need one.
+    pub queue: Vec<std::cmp::Reverse<u64>>,
+}
+
+/// A graph cut into regions and costed for one profile.
+///
+/// Regions are numbered from 0. Their numbers, nodes and borders are the same for every profile.
+pub trait Partition: Debug + Send + Sync {
+    /// How many regions there are.
+    fn region_count(&self) -> u32;
+
+    /// A node's home region, and its number there. A node on a border has one home too.
+    fn locate(&self, node: NodeId) -> (u32, Local);
+
+    /// The graph's id for a node of a region.
+    fn node(&self, region: u32, node: Local) -> NodeId;
+
+    /// Where a node is on the level: its x and z.
+    fn site(&self, region: u32, node: Local) -> DVec2;
+
+    /// The nodes that a region shares.
+    fn border(&self, region: u32) -> Border;
+
+    /// A region's strongly connected parts, found without a table.
+    fn parts(&self, region: u32) -> Parts;
+
+    /// The table of a region with these `portals`, whose count is a multiple of
+    /// [`LANES`](crate::table::LANES).
+    fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table>;
+
+    /// Finds the costs from the nearest of `sources` to each node of a region, or with
+    /// [`Direction::Backward`] from each node to the nearest of them.
+    fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood);
+
+    /// Reads the costs at `nodes` out of a flood, a lane for each.
+    fn flooded(&self, region: u32, flood: &Flood, nodes: &[Local], costs: &mut [Block]);
+
+    /// Reads the cost at one node out of a flood.
+    fn flooded_at(&self, region: u32, flood: &Flood, node: Local) -> Cost {
+        let mut costs = [Block::INFINITE];
+        self.flooded(region, flood, &[node], &mut costs);
+        Cost::new(costs[0].0[0] as u32)
+    }
+
+    /// Appends the nodes after `from` on the best way to the portal `to`, by that portal's `hops`.
+    fn follow_hops(&self, region: u32, hops: &[u32], from: Local, to: Local, out: &mut Vec<NodeId>);
+
+    /// Appends the nodes after `from` on the best way to a source of a backward flood.
+    fn follow_flood(&self, region: u32, flood: &Flood, from: Local, out: &mut Vec<NodeId>);
+}

@@ -1,0 +1,116 @@
+//! What changes the cost of walking.
+
+use crate::{AreaId, Edge, InvalidValue, check};
+
+/// An agent's size and tastes. Lengths are metres, and angles are degrees.
+///
+/// ```
+/// use wayfold_core::{AreaId, Profile};
+///
+/// let swamp = AreaId(1);
+/// let ogre = Profile::default().with_radius(1.2).with_area_cost(swamp, 1.5);
+/// assert_eq!(ogre.area_cost(swamp), 1.5);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The distance that the agent must keep from what blocks it. 0.4 by default.
+    pub radius: f32,
+    /// The headroom that it needs. 1.8 by default.
+    pub height: f32,
+    /// The highest stair that it takes, on waypoint graphs. 0.4 by default.
+    pub max_step: f32,
+    /// The steepest ground that it walks on. 45 by default; 90 turns the limit off.
+    pub max_slope: f32,
+    /// What each metre of height gained adds to the cost. 0 by default.
+    pub climb_cost: f32,
+    /// Sorted by area, so that equal profiles compare equal.
+    area_costs: Vec<(AreaId, f64)>,
+}
+
+impl Profile {
+    /// The default profile, as a constant.
+    pub const DEFAULT: Self = Self {
+        radius: 0.4,
+        height: 1.8,
+        max_step: 0.4,
+        max_slope: 45.0,
+        climb_cost: 0.0,
+        area_costs: Vec::new(),
+    };
+
+    /// Sets [`radius`](Self::radius).
+    #[must_use]
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets [`height`](Self::height).
+    #[must_use]
+    pub fn with_height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Sets [`max_step`](Self::max_step).
+    #[must_use]
+    pub fn with_max_step(self, max_step: f32) -> Self {
+        Self { max_step, ..self }
+    }
+
+    /// Sets [`max_slope`](Self::max_slope).
+    #[must_use]
+    pub fn with_max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope, ..self }
+    }
+
+    /// Sets [`climb_cost`](Self::climb_cost).
+    #[must_use]
+    pub fn with_climb_cost(self, climb_cost: f32) -> Self {
+        Self { climb_cost, ..self }
+    }
+
+    /// Sets what a metre of this area costs the agent. In a world it replaces the area's own cost.
+    #[must_use]
+    pub fn with_area_cost(mut self, area: AreaId, cost: f64) -> Self {
+        match self.area_costs.binary_search_by_key(&area, |entry| entry.0) {
+            Ok(at) => self.area_costs[at].1 = cost,
+            Err(at) => self.area_costs.insert(at, (area, cost)),
+        }
+        self
+    }
+
+    /// What a metre of this area costs: 1 unless it was set.
+    pub fn area_cost(&self, area: AreaId) -> f64 {
+        self.area_costs().find(|entry| entry.0 == area).map_or(1.0, |entry| entry.1)
+    }
+
+    /// The area costs that were set, by rising id.
+    pub fn area_costs(&self) -> impl Iterator<Item = (AreaId, f64)> + '_ {
+        self.area_costs.iter().copied()
+    }
+
+    /// What `edge` costs this agent when walking it gains `rise` metres of height, or `None` if
+    /// the agent does not fit.
+    pub fn edge_cost(&self, edge: &Edge, rise: f64) -> Option<f64> {
+        let climb = f64::from(self.climb_cost) * rise.max(0.0);
+        edge.limits.admits(self).then(|| edge.cost * self.area_cost(edge.area) + climb)
+    }
+
+    /// Checks that every number is one that an agent can have.
+    pub fn validate(&self) -> Result<(), InvalidValue> {
+        check::not_negative("radius", self.radius)?;
+        check::positive("height", self.height)?;
+        check::not_negative("max_step", self.max_step)?;
+        let slope = self.max_slope;
+        check::that((0.0..=90.0).contains(&slope), "max_slope", slope, "from 0 to 90 degrees")?;
+        check::not_negative("climb_cost", self.climb_cost)?;
+        self.area_costs()
+            .try_for_each(|(area, cost)| check::positive(format_args!("cost of area {area}"), cost))
+    }
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
