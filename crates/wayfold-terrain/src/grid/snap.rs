@@ -1,0 +1,106 @@
+//! The nearest cell that a point can walk to.
+
+use glam::{IVec2, Vec3};
+use wayfold_core::{Probe, Snap};
+
+use crate::{Closed, Grid};
+
+impl Grid {
+    /// As [`Graph::nearest`](wayfold_core::Graph::nearest) for a point that is on the ground,
+    /// whatever its y: distances are taken on the level.
+    pub fn nearest_on_ground(&self, probe: &Probe<'_>) -> Option<Snap> {
+        self.snap(probe, Vec3::new(1.0, 0.0, 1.0))
+    }
+
+    /// Of the cells that pass `accept`, the open one whose sample is nearest to `point` on the
+    /// level, or in space if `point` has a y. It looks no farther than `within`, and takes no
+    /// notice of walls.
+    pub fn closest_cell(
+        &self,
+        (x, y, z): (f32, Option<f32>, f32),
+        within: f32,
+        mut accept: impl FnMut(Snap) -> bool,
+    ) -> Option<Snap> {
+        let lattice = &self.terrain.lattice;
+        let point = Vec3::new(x, y.unwrap_or(0.0), z);
+        let axes = Vec3::ONE.with_y(if y.is_some() { 1.0 } else { 0.0 });
+        let middle = lattice.cell_at(lattice.measure(point)).clamp(IVec2::ZERO, lattice.size - 1);
+        let bounds = self.terrain.bounds();
+        let outside = ((point - point.clamp(bounds.min, bounds.max)) * axes).length();
+
+        let (mut best, mut least) = (None, within + Probe::TOLERANCE);
+        for ring in 0..=middle.max(lattice.size - 1 - middle).max_element() {
+            let inner = (ring as f32 - 0.5).max(0.0) * lattice.cell.min_element() as f32;
+            if outside.hypot(inner) > least {
+                break;
+            }
+            for cell in ring_cells(middle, ring, lattice.size).filter(|&at| self.is_open_at(at)) {
+                let snap = Snap::new(lattice.node(cell), self.point(cell));
+                let distance = ((snap.point - point) * axes).length();
+                if distance < least && accept(snap) {
+                    (best, least) = (Some(snap), distance);
+                }
+            }
+        }
+        best
+    }
+
+    /// `axes` has a 1 for each axis that counts toward a distance.
+    pub(super) fn snap(&self, probe: &Probe<'_>, axes: Vec3) -> Option<Snap> {
+        let (point, lattice) = (probe.point, &self.terrain.lattice);
+        if !point.is_finite() {
+            return None;
+        }
+        let at = lattice.measure(point);
+        let cell = lattice.cell_at(at);
+        let ground = lattice.contains(cell).then(|| self.terrain.ground(cell, at)).flatten();
+        if let Some(foot) = ground.filter(|_| self.is_open_at(cell)).map(|y| point.with_y(y))
+            && (axes.y == 0.0 || probe.reaches(foot))
+            && probe.is_clear(foot, self.point(cell))
+        {
+            return Some(Snap::new(lattice.node(cell), foot));
+        }
+        let y = (axes.y != 0.0).then_some(point.y);
+        self.closest_cell((point.x, y, point.z), probe.within, |Snap { point: to, .. }| {
+            let from = point.with_y(ground.or(y).unwrap_or(to.y));
+            self.has_ground(from, to) && self.is_clear(probe, from, to)
+        })
+    }
+
+    /// A point may be moved out of water or off a cliff, but not across another one.
+    fn has_ground(&self, from: Vec3, to: Vec3) -> bool {
+        let lattice = &self.terrain.lattice;
+        let start = lattice.measure(from).clamp(glam::DVec2::ZERO, (lattice.size - 1).as_dvec2());
+        let is_ground = |(cell, _): &(IVec2, f64)| {
+            !matches!(self.why_closed_at(*cell), Some(Closed::Void | Closed::Water | Closed::Slope))
+        };
+        let cells = lattice.cells_along(start, lattice.measure(to));
+        cells.skip_while(|cell| !is_ground(cell)).all(|cell| is_ground(&cell))
+    }
+
+    /// Follows the ground in short pieces, lest a straight line pass over a wall in a hollow.
+    fn is_clear(&self, probe: &Probe<'_>, from: Vec3, to: Vec3) -> bool {
+        let cells = from.distance(to) / self.terrain.cell_size().min_element();
+        let pieces = (4.0 * cells).clamp(1.0, 256.0) as u32;
+        let foot = |piece: u32| {
+            let at = from.lerp(to, piece as f32 / pieces as f32);
+            at.with_y(self.terrain.height_at(at.x, at.z).unwrap_or(at.y))
+        };
+        (0..pieces).map(|piece| (foot(piece), foot(piece + 1))).all(|(a, b)| {
+            !self.terrain.obstructs_part(from, a, b, self.profile.height) && probe.is_clear(a, b)
+        })
+    }
+}
+
+/// The cells exactly `ring` steps from `middle`, in reading order. Some may be outside `size`.
+fn ring_cells(middle: IVec2, ring: i32, size: IVec2) -> impl Iterator<Item = IVec2> {
+    let (min, max) = (middle - ring, middle + ring);
+    (min.y.max(0)..=max.y.min(size.y - 1)).flat_map(move |row| {
+        let (columns, stride) = if row == min.y || row == max.y {
+            (min.x.max(0)..=max.x.min(size.x - 1), 1)
+        } else {
+            (min.x..=max.x, 2 * ring as usize)
+        };
+        columns.step_by(stride).map(move |column| IVec2::new(column, row))
+    })
+}

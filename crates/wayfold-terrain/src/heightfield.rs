@@ -1,0 +1,85 @@
+//! Heights on a regular grid, as they come from a file or a generator.
+
+use wayfold_core::{InvalidValue, check};
+
+/// Heights in metres, row by row from row 0. A sample may be void: it has no data, and is blocked.
+#[derive(Clone, Debug)]
+pub struct Heightfield {
+    columns: u32,
+    rows: u32,
+    /// NaN marks a void, which is why no NaN is let in as a height.
+    heights: Vec<f32>,
+}
+
+impl Heightfield {
+    /// The most samples that a heightfield may have: 16,385 by 16,385.
+    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
+
+    /// A heightfield from `columns * rows` heights.
+    pub fn new(columns: u32, rows: u32, heights: Vec<f32>) -> Result<Self, InvalidValue> {
+        let (samples, given) = (Self::sample_count(columns, rows)?, heights.len());
+        let expected = format_args!("{columns} x {rows} = {samples}");
+        check::that(given == samples, "the number of heights", given, expected)?;
+        for (at, &height) in (0..).zip(&heights) {
+            check_height(at % columns, at / columns, height)?;
+        }
+        Ok(Self { columns, rows, heights })
+    }
+
+    /// Level ground at height 0.
+    pub fn flat(columns: u32, rows: u32) -> Result<Self, InvalidValue> {
+        Ok(Self { columns, rows, heights: vec![0.0; Self::sample_count(columns, rows)?] })
+    }
+
+    /// A heightfield from a function of the column and the row, called in reading order. It
+    /// returns an `f32`, or an `Option<f32>` that is `None` for a void.
+    pub fn from_fn<H: Into<Option<f32>>>(
+        columns: u32,
+        rows: u32,
+        mut height_at: impl FnMut(u32, u32) -> H,
+    ) -> Result<Self, InvalidValue> {
+        let mut heights = Vec::with_capacity(Self::sample_count(columns, rows)?);
+        for row in 0..rows {
+            for column in 0..columns {
+                let height = height_at(column, row).into();
+                height.map_or(Ok(()), |height| check_height(column, row, height))?;
+                heights.push(height.unwrap_or(f32::NAN));
+            }
+        }
+        Ok(Self { columns, rows, heights })
+    }
+
+    /// The number of samples in a heightfield of this size, or why there can be none. A reader
+    /// asks this before it allocates.
+    pub fn sample_count(columns: u32, rows: u32) -> Result<usize, InvalidValue> {
+        let samples = u64::from(columns) * u64::from(rows);
+        let expected = format_args!("from 1 to {} samples", Self::MAX_SAMPLES);
+        let holds = (1..=Self::MAX_SAMPLES).contains(&samples);
+        check::that(holds, "the terrain's size", format_args!("{columns} x {rows}"), expected)?;
+        Ok(samples as usize)
+    }
+
+    /// The number of samples along x.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The number of samples along z.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The height of a sample, or `None` if it is void or outside.
+    #[inline]
+    pub fn height(&self, column: u32, row: u32) -> Option<f32> {
+        let inside = column < self.columns && row < self.rows;
+        inside.then(|| self.heights[(row * self.columns + column) as usize]).filter(|h| !h.is_nan())
+    }
+}
+
+#[inline]
+fn check_height(column: u32, row: u32, height: f32) -> Result<(), InvalidValue> {
+    let name = format_args!("the height at column {column}, row {row}");
+    let holds = height.abs() <= check::MAX_COORDINATE;
+    check::that(holds, name, height, "finite, and within 10,000 km of zero")
+}
