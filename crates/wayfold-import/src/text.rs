@@ -1,0 +1,143 @@
+//! Text as people save it. Every text format is read through here, so that a byte-order mark,
+//! UTF-16, any line ending, tabs, blank lines and upper-case keywords mean the same in all.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::ImportError;
+use crate::files::File;
+
+/// A file's text, with lines that end in `\n`.
+pub(crate) struct Text<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) content: Cow<'a, str>,
+}
+
+impl<'a> Text<'a> {
+    pub(crate) fn of(file: &'a File<'_>) -> Result<Self, ImportError> {
+        let mut content = decode(&file.bytes);
+        if content.contains('\0') {
+            return Err(file.error("this is not a text file; if it is one, save it as UTF-8"));
+        }
+        if content.contains('\r') {
+            content =
+                content.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+        }
+        Ok(Self { path: &file.path, content })
+    }
+
+    /// The lines that are not blank, trimmed.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        // DOS tools end a file with the character 0x1a.
+        let lines = self.content.trim_end_matches('\x1a').lines();
+        (1..)
+            .zip(lines)
+            .map(|(number, text)| Line { path: self.path, number, text: text.trim() })
+            .filter(|line| !line.text.is_empty())
+    }
+
+    pub(crate) fn error(&self, cause: impl Display) -> ImportError {
+        ImportError::invalid(self.path, cause)
+    }
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into()
+    };
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // What is not UTF-8 is taken for Latin-1, in which every byte is a character.
+        _ => str::from_utf8(bytes)
+            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed),
+    }
+}
+
+/// One line, or what is left of it: taking a word removes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    path: &'a Path,
+    pub(crate) number: usize,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// Takes the first word.
+    pub(crate) fn word(&mut self) -> Option<&'a str> {
+        let (word, rest) = self.text.split_once(char::is_whitespace).unwrap_or((self.text, ""));
+        self.text = rest.trim_start();
+        (!word.is_empty()).then_some(word)
+    }
+
+    /// Takes the first word, in lower case.
+    pub(crate) fn keyword(&mut self) -> Cow<'a, str> {
+        let word = self.word().unwrap_or_default();
+        match word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            true => word.to_ascii_lowercase().into(),
+            false => word.into(),
+        }
+    }
+
+    /// Takes a whole number, which messages call `name`.
+    pub(crate) fn integer<T: FromStr>(&mut self, name: &str) -> Result<T, ImportError> {
+        let word = self.word().ok_or_else(|| self.missing(name))?;
+        let digits = word.strip_suffix(".0").unwrap_or(word);
+        digits.parse().map_err(|_| match digits.parse::<i128>() {
+            Ok(_) => self.error(format_args!("{name} is {word}, which is out of range")),
+            Err(_) => self.wrong(name, word, "a whole number"),
+        })
+    }
+
+    /// Takes a finite number, which messages call `name`.
+    pub(crate) fn number(&mut self, name: &str) -> Result<f64, ImportError> {
+        let word = self.word().ok_or_else(|| self.missing(name))?;
+        let finite = parse_number(word).filter(|number| number.is_finite());
+        finite.ok_or_else(|| self.wrong(name, word, "a finite number"))
+    }
+
+    /// Refuses anything that is left.
+    pub(crate) fn end(mut self) -> Result<(), ImportError> {
+        match self.word() {
+            Some(word) => Err(self.error(format_args!("{} is one value too many", quoted(word)))),
+            None => Ok(()),
+        }
+    }
+
+    /// The line without a comment that starts with `#` after a space, or in the first column.
+    pub(crate) fn without_comment(self) -> Self {
+        let mut marks = self.text.match_indices('#').map(|(at, _)| &self.text[..at]);
+        let kept = marks.find(|before| before.is_empty() || before.ends_with(char::is_whitespace));
+        Self { text: kept.map_or(self.text, str::trim_end), ..self }
+    }
+
+    pub(crate) fn error(&self, cause: impl Display) -> ImportError {
+        ImportError::invalid(self.path, cause).on_line(self.number)
+    }
+
+    pub(crate) fn wrong(&self, name: &str, word: &str, expected: &str) -> ImportError {
+        self.error(format_args!("{name} is {}, but must be {expected}", quoted(word)))
+    }
+
+    fn missing(&self, name: &str) -> ImportError {
+        self.error(format_args!("{name} is missing"))
+    }
+}
+
+/// A number with a decimal point or a decimal comma. Programs write these formats, and none
+/// groups thousands, so a lone comma is never that.
+pub(crate) fn parse_number(word: &str) -> Option<f64> {
+    word.parse().ok().or_else(|| word.replacen(',', ".", 1).parse().ok())
+}
+
+/// A word for a message: escaped, and cut short if it is long.
+pub(crate) fn quoted(word: &str) -> String {
+    match word.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &word[..end]),
+        None => format!("{word:?}"),
+    }
+}
