@@ -178,6 +178,17 @@ impl Placement {
         Self::turn(self.rotation.conjugate(), point - self.position)
     }
 
+    /// A direction of the building, in the world.
+    pub fn direction_to_world(&self, direction: Vec3) -> Vec3 {
+        Self::turn(self.rotation, direction)
+    }
+
+    /// This placement followed by `next`.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        Self { position: next.to_world(self.position), rotation: next.rotation * self.rotation }
+    }
+
     /// A box of the building, in the world.
     pub fn box_to_world(&self, solid: &OrientedBox) -> OrientedBox {
         let rotation = self.rotation * solid.rotation;

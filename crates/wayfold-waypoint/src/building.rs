@@ -1,0 +1,182 @@
+//! A waypoint graph with the links inside it and the ways into it.
+
+use glam::Vec3;
+use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement, check};
+
+use crate::WaypointGraph;
+use crate::edge::{check_limits, check_node};
+
+/// A way between two waypoints of one building that is not plain walking. A world makes it a link.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Connection {
+    /// What the agent does.
+    pub kind: LinkKind,
+    /// Where it starts.
+    pub from: NodeId,
+    /// Where it ends. The height of a drop or a jump is how far this lies below the start.
+    pub to: NodeId,
+    /// Whether it cannot be taken back.
+    pub one_way: bool,
+    /// The agents that fit.
+    pub limits: Limits,
+    /// Its name, which for a door is also that of its gate. A wide door has several connections,
+    /// all of one name.
+    pub name: Option<String>,
+    /// What it costs, if not its length.
+    pub cost: Option<f64>,
+}
+
+impl Connection {
+    /// A two-way connection with no name, that every agent fits.
+    pub const fn new(kind: LinkKind, from: NodeId, to: NodeId) -> Self {
+        Self { kind, from, to, one_way: false, limits: Limits::NONE, name: None, cost: None }
+    }
+
+    /// Makes it one-way.
+    #[must_use]
+    pub fn one_way(self) -> Self {
+        Self { one_way: true, ..self }
+    }
+
+    /// Sets [`limits`](Self::limits).
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Sets [`name`](Self::name).
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets [`cost`](Self::cost).
+    #[must_use]
+    pub fn with_cost(self, cost: f64) -> Self {
+        Self { cost: Some(cost), ..self }
+    }
+
+    /// The name of the gate that shuts it: its own, if it is a door.
+    pub fn gate(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| self.kind == LinkKind::Door)
+    }
+}
+
+/// A place where the floor ends in the open, so that an agent could walk off it onto whatever
+/// ground lies there. It leads somewhere only if that ground is within a step of the rim.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entrance {
+    /// The waypoint inside.
+    pub node: NodeId,
+    /// Where the floor ends, straight out from the waypoint. If the door stands farther out, the
+    /// point just past the door, at the floor's height.
+    pub rim: Vec3,
+    /// The level unit vector that points out.
+    pub outward: Vec3,
+    /// The agents that fit, from the waypoint to the rim and a little beyond.
+    pub limits: Limits,
+    /// The door between the waypoint and the rim, which is also the name of its gate.
+    pub door: Option<String>,
+}
+
+impl Entrance {
+    /// An entrance with no door, that every agent fits.
+    pub fn new(node: NodeId, rim: impl Into<Vec3>, outward: impl Into<Vec3>) -> Self {
+        let outward = outward.into().with_y(0.0).normalize_or_zero();
+        Self { node, rim: rim.into(), outward, limits: Limits::NONE, door: None }
+    }
+
+    /// Sets [`limits`](Self::limits).
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Sets [`door`](Self::door).
+    #[must_use]
+    pub fn with_door(self, name: impl Into<String>) -> Self {
+        Self { door: Some(name.into()), ..self }
+    }
+}
+
+/// A structure that is baked once and placed many times.
+#[derive(Clone, Debug)]
+pub struct Building {
+    pub(crate) graph: WaypointGraph,
+    pub(crate) connections: Vec<Connection>,
+    pub(crate) entrances: Vec<Entrance>,
+}
+
+impl Building {
+    /// Its waypoints, edges and geometry.
+    pub fn graph(&self) -> &WaypointGraph {
+        &self.graph
+    }
+
+    /// Its doors, drops, jumps and the like.
+    pub fn connections(&self) -> &[Connection] {
+        &self.connections
+    }
+
+    /// The places where it may meet the ground.
+    pub fn entrances(&self) -> &[Entrance] {
+        &self.entrances
+    }
+
+    /// Adds a connection, such as a ladder or an elevator.
+    pub fn with_connection(mut self, connection: Connection) -> Result<Self, InvalidValue> {
+        let (count, index) = (self.graph.node_count(), self.connections.len());
+        check_node("from", connection.from, count)
+            .and_then(|()| check_node("to", connection.to, count))
+            .and_then(|()| check::not_negative("cost", connection.cost.unwrap_or(0.0)))
+            .and_then(|()| check_limits(&connection.limits))
+            .map_err(|error| error.of(format_args!("connection {index}")))?;
+        self.connections.push(connection);
+        Ok(self)
+    }
+
+    /// Adds an entrance.
+    pub fn with_entrance(mut self, entrance: Entrance) -> Result<Self, InvalidValue> {
+        let (outward, index) = (entrance.outward, self.entrances.len());
+        check_node("node", entrance.node, self.graph.node_count())
+            .and_then(|()| check::point("rim", entrance.rim))
+            .and_then(|()| {
+                check::that(outward.is_normalized(), "outward", outward, "a level direction")
+            })
+            .and_then(|()| check_limits(&entrance.limits))
+            .map_err(|error| error.of(format_args!("entrance {index}")))?;
+        self.entrances.push(entrance);
+        Ok(self)
+    }
+
+    /// The same building, turned and moved. Nothing is baked again, and the geometry is shared.
+    pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
+        let graph = self.graph.placed(placement)?;
+        let place = |entrance: &Entrance| Entrance {
+            rim: placement.to_world(entrance.rim),
+            outward: placement.direction_to_world(entrance.outward),
+            ..entrance.clone()
+        };
+        let entrances = self.entrances.iter().map(place).collect();
+        Ok(Self { graph, connections: self.connections.clone(), entrances })
+    }
+
+    /// Puts `prefix` before the name of each gate, connection and door, so that a placed copy has
+    /// its own: `"inn_12/"` turns `front` into `inn_12/front`.
+    #[must_use]
+    pub fn with_name_prefix(mut self, prefix: &str) -> Self {
+        let connections = self.connections.iter_mut().map(|connection| &mut connection.name);
+        let doors = self.entrances.iter_mut().map(|entrance| &mut entrance.door);
+        connections.chain(doors).flatten().for_each(|name| name.insert_str(0, prefix));
+        Self { graph: self.graph.with_name_prefix(prefix), ..self }
+    }
+}
+
+impl From<WaypointGraph> for Building {
+    /// A building with no connections and no entrances.
+    fn from(graph: WaypointGraph) -> Self {
+        Self { graph, connections: Vec::new(), entrances: Vec::new() }
+    }
+}

@@ -1,0 +1,176 @@
+//! The waypoint graph itself.
+
+use std::fmt;
+use std::sync::Arc;
+use std::task::Poll;
+
+use glam::Vec3;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use wayfold_core::{
+    Bounds, CostFloor, CostScale, Direction, Edge, EdgeList, Graph, InvalidValue, NodeId,
+    Placement, Probe, Profile, Snap,
+};
+
+use crate::door::Panel;
+use crate::sight::Sight;
+use crate::{Geometry, WaypointGraphBuilder, snap};
+
+type Entry = GeomWithData<[f32; 3], NodeId>;
+
+pub(crate) fn index_of(points: &[Vec3]) -> RTree<Entry> {
+    let entry = |(node, point): (u32, &Vec3)| Entry::new(point.to_array(), NodeId(node));
+    RTree::bulk_load((0..).zip(points).map(entry).collect())
+}
+
+/// What lies around and between the waypoints.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setting {
+    pub(crate) geometry: Option<Geometry>,
+    /// In the geometry's own frame.
+    pub(crate) doors: Arc<[Panel]>,
+    /// Whether the bake took the ground to run evenly between the walls.
+    pub(crate) on_open_ground: bool,
+}
+
+/// Waypoints, the edges between them, and the geometry that they stand in: a building, a bridge
+/// or a road network. Clones share everything.
+#[derive(Clone)]
+pub struct WaypointGraph {
+    pub(crate) edges: Arc<EdgeList>,
+    pub(crate) index: Arc<RTree<Entry>>,
+    regions: Option<Arc<[u32]>>,
+    gate_names: Arc<[String]>,
+    setting: Setting,
+}
+
+impl WaypointGraph {
+    /// Starts a graph with nothing in it.
+    pub fn builder() -> WaypointGraphBuilder {
+        WaypointGraphBuilder::default()
+    }
+
+    pub(crate) fn new(
+        edges: EdgeList,
+        regions: Option<Arc<[u32]>>,
+        gate_names: Arc<[String]>,
+        setting: Setting,
+    ) -> Self {
+        let index = Arc::new(index_of(edges.positions()));
+        Self { edges: Arc::new(edges), index, regions, gate_names, setting }
+    }
+
+    /// The waypoints and the edges. A two-way edge is listed once in each direction.
+    pub fn edge_list(&self) -> &EdgeList {
+        &self.edges
+    }
+
+    /// The floors and walls, if it has any.
+    pub fn geometry(&self) -> Option<&Geometry> {
+        self.setting.geometry.as_ref()
+    }
+
+    /// The same graph, turned and moved. Nothing is baked again, and the geometry is shared.
+    pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
+        placement.validate()?;
+        let positions = self.edges.positions().iter().map(|&point| placement.to_world(point));
+        let edges = EdgeList::new(positions.collect(), self.edges.edges().iter().copied())?;
+        let geometry = self.geometry().map(|geometry| geometry.placed(placement)).transpose()?;
+        let setting = Setting { geometry, ..self.setting.clone() };
+        Ok(Self::new(edges, self.regions.clone(), Arc::clone(&self.gate_names), setting))
+    }
+
+    /// Puts `prefix` before the name of each gate, so that a placed copy has gates of its own.
+    #[must_use]
+    pub fn with_name_prefix(self, prefix: &str) -> Self {
+        let gate_names = self.gate_names.iter().map(|name| format!("{prefix}{name}")).collect();
+        Self { gate_names, ..self }
+    }
+
+    /// The waypoints at which this agent would stand partly in a wall or a ceiling.
+    pub fn waypoints_in_walls(&self, agent: &Profile) -> Vec<NodeId> {
+        let Some(sight) = self.sight(agent) else { return Vec::new() };
+        let nodes = (0..self.node_count() as u32).map(NodeId);
+        nodes.filter(|&node| sight.is_in_a_wall(self.position(node))).collect()
+    }
+
+    pub(crate) fn sight<'a>(&'a self, agent: &'a Profile) -> Option<Sight<'a>> {
+        Sight::new(&self.setting, agent)
+    }
+}
+
+impl Graph for WaypointGraph {
+    fn node_count(&self) -> usize {
+        self.edges.node_count()
+    }
+
+    #[inline]
+    fn position(&self, node: NodeId) -> Vec3 {
+        self.edges.position(node)
+    }
+
+    #[inline]
+    fn neighbours(&self, node: NodeId, direction: Direction, visit: impl FnMut(Edge)) -> Poll<()> {
+        self.edges.neighbours(node, direction, visit)
+    }
+
+    /// A point on or over a floor comes down to it, and joins the nearest waypoint that it can
+    /// walk to from there, however far. Any other point moves to a waypoint within the probe's
+    /// reach. Waypoints that the agent cannot leave come last.
+    fn nearest(&self, probe: &Probe<'_>) -> Option<Snap> {
+        snap::nearest(self, probe)
+    }
+
+    fn cost_floor(&self) -> CostFloor {
+        self.edges.cost_floor()
+    }
+
+    fn cost_scale(&self) -> CostScale {
+        self.edges.cost_scale()
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.edges.bounds().union(self.geometry().map_or(Bounds::EMPTY, Geometry::bounds))
+    }
+
+    fn region_id(&self, node: NodeId) -> Option<u32> {
+        self.regions.as_ref().map(|ids| ids[node.index()])
+    }
+
+    fn gate_names(&self) -> &[String] {
+        &self.gate_names
+    }
+
+    /// A door counts as a wall, open or shut.
+    fn obstructs(&self, from: Vec3, to: Vec3, profile: &Profile) -> bool {
+        self.sight(profile).is_some_and(|sight| sight.obstructs(from, to))
+    }
+
+    /// The agent stops where its body touches a wall, where the floor under its middle ends or is
+    /// too steep or stepped for it, and at a door, open or shut. It knows nothing of the gates,
+    /// costs and directions of edges.
+    fn raycast(&self, from: Vec3, to: Vec3, profile: &Profile) -> Option<Vec3> {
+        if from.distance(to) <= Probe::TOLERANCE {
+            return None;
+        }
+        self.sight(profile).map_or(Some(from), |sight| sight.raycast(from, to))
+    }
+
+    /// Geometry is counted in full, even if placed copies share it.
+    fn bytes(&self) -> usize {
+        // An R-tree spends about as much on its inner nodes as on its entries.
+        let index = 2 * self.node_count() * size_of::<Entry>();
+        let regions = self.regions.as_deref().map_or(0, size_of_val);
+        self.edges.bytes() + index + regions + self.geometry().map_or(0, Geometry::bytes)
+    }
+}
+
+impl fmt::Debug for WaypointGraph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WaypointGraph")
+            .field("waypoints", &self.node_count())
+            .field("edges", &self.edges.edges().len())
+            .field("geometry", &self.geometry())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,6 @@
+//! The crate as its users meet it.
+
+mod baking;
+mod given;
+mod parts;
+mod snapping;
