@@ -36,7 +36,7 @@ impl Graph for Ring {
     }
 
     fn cost_floor(&self) -> CostFloor {
-        CostFloor::per_metre(1.0)
+        CostFloor::at_rate(1.0)
     }
 }
 

@@ -20,7 +20,7 @@ pub struct CostFloor {
 
 impl CostFloor {
     /// A floor for edges in any direction that cost at least `rate` times their length.
-    pub fn per_metre(rate: f64) -> Self {
+    pub fn at_rate(rate: f64) -> Self {
         // An octile distance is at most 1 / cos(22.5 degrees) times the straight one.
         Self { per_octile_metre: rate * 0.923_879_5, ..Self::on_grid(DVec2::ONE, rate) }
     }
@@ -42,6 +42,16 @@ impl CostFloor {
     /// The cell of the octile measure.
     pub fn cell(&self) -> DVec2 {
         self.cell
+    }
+
+    /// The least cost of a metre in a straight line; infinite if no edge covers any distance.
+    pub fn per_metre(&self) -> f64 {
+        self.per_metre
+    }
+
+    /// As [`Self::per_metre`], for a metre of the octile measure.
+    pub fn per_octile_metre(&self) -> f64 {
+        self.per_octile_metre
     }
 
     /// The least cost of covering `offset`, by its length.

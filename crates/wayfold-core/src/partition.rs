@@ -12,7 +12,7 @@ use crate::table::{Block, Table, TableCache};
 use crate::{Cost, Direction, NodeId};
 
 /// A node's number within one region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Local(pub u32);
 
 impl Local {

@@ -1,0 +1,65 @@
+//! Edges between portals: links, gated edges, and edges from one region to another.
+
+use wayfold_core::{Cost, NodeId, RegionId};
+
+/// A node of one of a hierarchy's graphs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address {
+    /// Which graph, in the order in which they were added.
+    pub graph: u32,
+    /// Which of its nodes.
+    pub node: NodeId,
+}
+
+impl Address {
+    /// An address from its parts.
+    #[inline]
+    pub const fn new(graph: u32, node: NodeId) -> Self {
+        Self { graph, node }
+    }
+}
+
+/// A crossing, by the order in which they were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CrossingId(pub u32);
+
+impl CrossingId {
+    /// The id as an index into a slice.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A one-way edge that is in no table. Both its ends become portals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// Where it starts.
+    pub from: Address,
+    /// Where it ends.
+    pub to: Address,
+    /// What it costs, or [`Cost::INFINITE`] if this profile does not fit. Its ends are portals
+    /// even then, so that every profile has the same ones and can borrow another's landmarks.
+    pub cost: Cost,
+    /// Whether each search is asked if it may pass, and at what extra cost.
+    pub guarded: bool,
+}
+
+impl Crossing {
+    /// A crossing from its parts. It costs at least one unit.
+    pub fn new(from: Address, to: Address, cost: Cost, guarded: bool) -> Self {
+        Self { from, to, cost: cost.max(Cost::new(1)), guarded }
+    }
+}
+
+/// A usable crossing, as the region at one of its ends keeps it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    pub(crate) slot: u16,
+    pub(crate) far_slot: u16,
+    pub(crate) far_region: RegionId,
+    pub(crate) cost: Cost,
+    pub(crate) id: CrossingId,
+    pub(crate) guarded: bool,
+}

@@ -1,0 +1,204 @@
+//! A cut graph with one profile's costs: a partition whose tables come from Dijkstra's algorithm.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3Swizzles};
+use twox_hash::XxHash3_128;
+use wayfold_core::partition::{Border, Flood, Local, Partition, Parts};
+use wayfold_core::table::{Block, INFINITE, Lanes, Table, TableCache};
+use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
+
+use super::Cut;
+use crate::components::strong_components;
+
+/// A [`Cut`] as one profile sees it.
+#[derive(Debug)]
+pub struct CostedCut {
+    cut: Arc<Cut>,
+    /// For each edge; infinite where the agent does not fit.
+    costs: Vec<f64>,
+    units: Vec<i32>,
+}
+
+impl CostedCut {
+    /// Costs each edge by [`Profile::edge_cost`].
+    pub fn new(cut: Arc<Cut>, profile: &Profile, scale: CostScale) -> Self {
+        let cost = |(from, edge): &(NodeId, Edge)| {
+            profile.edge_cost(edge, cut.edges.offset(*from, edge.node).y)
+        };
+        let units = |cost: f64| scale.edge(cost).units() as i32;
+        let costs = cut.edges.edges().iter().map(cost);
+        let (costs, units) =
+            costs.map(|cost| (cost.unwrap_or(f64::INFINITY), cost.map_or(INFINITE, units))).unzip();
+        Self { cut, costs, units }
+    }
+
+    /// The graph and its regions.
+    #[inline]
+    pub fn cut(&self) -> &Cut {
+        &self.cut
+    }
+
+    /// Every edge: the node that it leaves, the edge, and its cost if the agent fits.
+    pub fn edges(&self) -> impl Iterator<Item = (NodeId, &Edge, Option<f64>)> {
+        (0..self.costs.len() as u32).map(|index| self.edge(index))
+    }
+
+    /// Those of [`Self::edges`] that have a gate or leave their region. No table holds them, so
+    /// each has to be added to the hierarchy as a [`Crossing`](crate::Crossing).
+    pub fn crossing_edges(&self) -> impl Iterator<Item = (NodeId, &Edge, Option<f64>)> {
+        self.cut.crossing.iter().map(|&index| self.edge(index))
+    }
+
+    /// The other edges at a node that the agent fits: the far node, and the cost.
+    #[inline]
+    pub fn inner_edges(&self, node: NodeId, way: Direction) -> impl Iterator<Item = (NodeId, f64)> {
+        let (region, local) = self.locate(node);
+        let piece = &self.cut.regions[region as usize];
+        (piece.arcs(local, way).iter())
+            .map(|&(far, index)| (piece.nodes[far.index()], self.costs[index as usize]))
+            .filter(|(_, cost)| cost.is_finite())
+    }
+
+    /// The memory that the costs take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.costs[..]) + size_of_val(&self.units[..])
+    }
+
+    fn edge(&self, index: u32) -> (NodeId, &Edge, Option<f64>) {
+        let (from, edge) = self.cut.edge(index);
+        (*from, edge, Some(self.costs[index as usize]).filter(|cost| cost.is_finite()))
+    }
+
+    /// A region's usable edges: from, to, and the cost.
+    fn arcs(&self, region: u32) -> impl Iterator<Item = (u32, u32, i32)> {
+        let piece = &self.cut.regions[region as usize];
+        let arcs = (0..piece.nodes.len() as u32).flat_map(move |from| {
+            let arcs = piece.arcs(Local(from), Direction::Forward).iter();
+            arcs.map(move |&(to, index)| (from, to.0, self.units[index as usize]))
+        });
+        arcs.filter(|arc| arc.2 < INFINITE)
+    }
+
+    fn build_table(&self, region: u32, portals: &[Local], nodes: usize) -> Table {
+        let slots: Vec<_> = (0..portals.len()).filter(|&at| portals[at] != Local::NONE).collect();
+        let (mut table, mut flood) = (Table::new(portals.len(), &slots, nodes), Flood::default());
+        for &to in &slots {
+            self.flood(region, &[portals[to]], Direction::Backward, &mut flood);
+            for &from in &slots {
+                *table.row_mut(from).lane_mut(to) = flood.costs[portals[from].index()];
+            }
+            for (hop, &next) in table.hops_mut(to).iter_mut().zip(&flood.trail) {
+                *hop = next as u32;
+            }
+        }
+        table
+    }
+
+    /// Appends each node that `next` leads to, until one leads to itself.
+    fn follow(
+        &self,
+        region: u32,
+        from: Local,
+        next: impl Fn(usize) -> usize,
+        out: &mut Vec<NodeId>,
+    ) {
+        let nodes = &self.cut.regions[region as usize].nodes;
+        let way =
+            std::iter::successors(Some(from.index()), |&at| Some(next(at)).filter(|&to| to != at));
+        out.extend(way.skip(1).map(|at| nodes[at]));
+    }
+}
+
+impl Partition for CostedCut {
+    fn region_count(&self) -> u32 {
+        self.cut.regions.len() as u32
+    }
+
+    #[inline]
+    fn locate(&self, node: NodeId) -> (u32, Local) {
+        self.cut.homes[node.index()]
+    }
+
+    fn node(&self, region: u32, node: Local) -> NodeId {
+        self.cut.regions[region as usize].nodes[node.index()]
+    }
+
+    fn site(&self, region: u32, node: Local) -> DVec2 {
+        self.cut.edges.position(self.node(region, node)).xz().as_dvec2()
+    }
+
+    /// Each node is in one region only, so all the portals are ends of crossings.
+    fn border(&self, _region: u32) -> Border {
+        Border::default()
+    }
+
+    fn parts(&self, region: u32) -> Parts {
+        let arcs: Vec<_> = self.arcs(region).map(|(from, to, _)| (from, to)).collect();
+        let (labels, count) =
+            strong_components(self.cut.regions[region as usize].nodes.len(), &arcs);
+        let label = |node: u32| labels[node as usize] as u16;
+        let mut arcs: Vec<_> = arcs.iter().map(|&(from, to)| (label(from), label(to))).collect();
+        arcs.retain(|(from, to)| from != to);
+        arcs.sort_unstable();
+        arcs.dedup();
+        let labels = labels.iter().filter(|_| count > 1).map(|&label| label as u16).collect();
+        Parts { count: count as u16, labels, arcs: arcs.into() }
+    }
+
+    fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
+        let nodes = self.cut.regions[region as usize].nodes.len();
+        // No tile's content starts with a 0.
+        let words = [0, nodes as u32, portals.len() as u32]
+            .into_iter()
+            .chain(portals.iter().map(|portal| portal.0))
+            .chain(self.arcs(region).flat_map(|(from, to, cost)| [from, to, cost as u32]));
+        let content = XxHash3_128::oneshot(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+        cache.get_or_build(content, || self.build_table(region, portals, nodes))
+    }
+
+    /// The trail holds each node's neighbour on the way to a source.
+    fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
+        let piece = &self.cut.regions[region as usize];
+        let Flood { costs, trail, queue: memory } = flood;
+        costs.clear();
+        costs.resize(piece.nodes.len(), INFINITE);
+        trail.clear();
+        trail.extend(0..piece.nodes.len() as i32);
+        let mut queue = BinaryHeap::from(std::mem::take(memory));
+        for source in sources {
+            costs[source.index()] = 0;
+            queue.push(Reverse(source.0.into()));
+        }
+        while let Some(Reverse(entry)) = queue.pop() {
+            let (cost, node) = ((entry >> 32) as i32, Local(entry as u32));
+            if cost > costs[node.index()] {
+                continue;
+            }
+            for &(far, index) in piece.arcs(node, direction) {
+                let cost = cost + self.units[index as usize];
+                if cost < costs[far.index()] {
+                    (costs[far.index()], trail[far.index()]) = (cost, node.0 as i32);
+                    queue.push(Reverse((cost as u64) << 32 | u64::from(far.0)));
+                }
+            }
+        }
+        *memory = queue.into_vec();
+    }
+
+    fn flooded(&self, _region: u32, flood: &Flood, nodes: &[Local], costs: &mut [Block]) {
+        for (slot, node) in nodes.iter().enumerate() {
+            *costs.lane_mut(slot) = flood.costs.get(node.index()).copied().unwrap_or(INFINITE);
+        }
+    }
+
+    fn follow_hops(&self, region: u32, hops: &[u32], from: Local, _: Local, out: &mut Vec<NodeId>) {
+        self.follow(region, from, |at| hops[at] as usize, out);
+    }
+
+    fn follow_flood(&self, region: u32, flood: &Flood, from: Local, out: &mut Vec<NodeId>) {
+        self.follow(region, from, |at| flood.trail[at] as usize, out);
+    }
+}

@@ -1,0 +1,98 @@
+//! Any graph, cut into regions.
+
+mod costed;
+mod group;
+
+pub use costed::CostedCut;
+
+use wayfold_core::partition::Local;
+use wayfold_core::{Direction, Edge, EdgeList, Graph, InvalidValue, NodeId};
+
+use crate::components::Groups;
+
+/// A copy of a graph's nodes and edges, sorted into regions. It is the same for every profile; a
+/// [`CostedCut`] adds one profile's costs.
+///
+/// Nodes with the same [`region_id`](Graph::region_id) make a region, and those with none are
+/// grouped by position. A region that would be too large for a table is divided the same way.
+#[derive(Debug)]
+pub struct Cut {
+    edges: EdgeList,
+    /// Each node's region, and its number there.
+    homes: Vec<(u32, Local)>,
+    regions: Vec<Piece>,
+    /// The edges that are in no table, as indices into `edges`.
+    crossing: Vec<u32>,
+}
+
+/// One region's share of the graph.
+#[derive(Debug)]
+struct Piece {
+    nodes: Vec<NodeId>,
+    /// For each direction and node: the far node, and the edge's index in the whole graph.
+    arcs: [Groups<(Local, u32)>; 2],
+}
+
+impl Cut {
+    /// Cuts `graph`, at whose nodes `link_ends` other crossings will start or end.
+    pub fn new(graph: &impl Graph, link_ends: &[NodeId]) -> Result<Self, InvalidValue> {
+        let edges = EdgeList::copy_of(graph)?;
+        let ids: Vec<_> =
+            (0..edges.node_count() as u32).map(|n| graph.region_id(NodeId(n))).collect();
+        let groups = group::group(&edges, &ids, link_ends);
+        let mut homes = vec![(0, Local::NONE); ids.len()];
+        for (region, nodes) in (0..).zip(&groups) {
+            (0..).zip(nodes).for_each(|(local, node)| homes[node.index()] = (region, Local(local)));
+        }
+
+        let (mut inner, mut crossing) = (vec![Vec::new(); groups.len()], Vec::new());
+        for (index, (from, edge)) in (0..).zip(edges.edges()) {
+            let (from, to) = (homes[from.index()], homes[edge.node.index()]);
+            if from.0 == to.0 && edge.gate.is_none() {
+                inner[from.0 as usize].push((from.1, to.1, index));
+            } else {
+                crossing.push(index);
+            }
+        }
+        let piece = |(nodes, inner): (Vec<NodeId>, Vec<(Local, Local, u32)>)| {
+            let onward = inner.iter().map(|&(from, to, index)| (from.0, (to, index)));
+            let back = inner.iter().map(|&(from, to, index)| (to.0, (from, index)));
+            Piece {
+                arcs: [Groups::new(nodes.len(), onward), Groups::new(nodes.len(), back)],
+                nodes,
+            }
+        };
+        Ok(Self {
+            edges,
+            homes,
+            regions: groups.into_iter().zip(inner).map(piece).collect(),
+            crossing,
+        })
+    }
+
+    /// The copy of the graph.
+    #[inline]
+    pub fn edges(&self) -> &EdgeList {
+        &self.edges
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let piece = |piece: &Piece| {
+            size_of_val(&piece.nodes[..]) + piece.arcs[0].bytes() + piece.arcs[1].bytes()
+        };
+        let indices = size_of_val(&self.homes[..]) + size_of_val(&self.crossing[..]);
+        self.edges.bytes() + indices + self.regions.iter().map(piece).sum::<usize>()
+    }
+
+    fn edge(&self, index: u32) -> &(NodeId, Edge) {
+        &self.edges.edges()[index as usize]
+    }
+}
+
+impl Piece {
+    #[inline]
+    fn arcs(&self, node: Local, direction: Direction) -> &[(Local, u32)] {
+        self.arcs[direction as usize].of(node.0)
+    }
+}

@@ -1,0 +1,46 @@
+//! A hierarchy of regions that finds the exact best route.
+//!
+//! Most hierarchies keep a few entrances to each region and pay with longer, bent paths. This one
+//! keeps every portal, and makes that cheap: a region's costs are a dense matrix, and a search
+//! takes its rows in vector lanes. It works on anything that is a
+//! [`Partition`](wayfold_core::partition::Partition), and [`Cut`] makes one of any graph.
+//!
+//! Most games use it through `wayfold-query`. By itself:
+//!
+//! ```
+//! use wayfold_core::{Edge, EdgeList, NodeId, Vec3};
+//! use wayfold_region::{Address, Hierarchy, RegionSearch, SearchSettings};
+//!
+//! let positions = (0..1000).map(|x| Vec3::X * x as f32).collect();
+//! let road = EdgeList::new(positions, (0..999).map(|n| (NodeId(n), Edge::new(NodeId(n + 1), 1.0))))?;
+//! let hierarchy = Hierarchy::of_graph(&road)?;
+//!
+//! let [start, goal] = [10, 990].map(|node| Address::new(0, NodeId(node)));
+//! let mut search = RegionSearch::new();
+//! search.begin(&hierarchy, start, &[goal], SearchSettings::default());
+//! assert!(search.finish(&hierarchy).found().is_some());
+//! assert_eq!(hierarchy.refine(search.plan()).len(), 981);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod components;
+mod crossing;
+mod cut;
+mod dump;
+mod hierarchy;
+mod landmarks;
+mod outline;
+mod parallel;
+mod plan;
+mod reach;
+mod ruler;
+mod search;
+
+pub use build::HierarchyBuilder;
+pub use crossing::{Address, Crossing, CrossingId};
+pub use cut::{CostedCut, Cut};
+pub use hierarchy::Hierarchy;
+pub use plan::{Plan, Stretch};
+pub use reach::{Island, Reach, ReachSearch};
+pub use search::{Estimate, RegionSearch, SearchSettings};

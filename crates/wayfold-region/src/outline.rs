@@ -1,0 +1,79 @@
+//! A region's portals: which they are, whom they are shared with, and where they lie.
+
+use glam::IVec2;
+use wayfold_core::partition::{Border, Local};
+use wayfold_core::table::{Block, LANES, Lanes};
+
+/// Nothing in an outline depends on where its region is, so nearly all the tiles of a terrain
+/// share one, and it stays in the processor's nearest cache.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Outline {
+    /// With the ends of crossings added, and padded to whole blocks.
+    pub(crate) border: Border,
+    /// Each portal's column and row on the ruler's lattice, from the region's own origin.
+    pub(crate) columns: Vec<Block>,
+    pub(crate) rows: Vec<Block>,
+    /// The most that rounding a portal to the lattice can add to an estimate.
+    pub(crate) slack: i32,
+}
+
+impl Outline {
+    /// The outline of a region with this border and these ends of crossings, and its origin.
+    /// `place` gives a node's point on the lattice, and its slack.
+    pub(crate) fn new(
+        mut border: Border,
+        ends: &[Local],
+        place: impl Fn(Local) -> (IVec2, i32),
+    ) -> (Self, IVec2) {
+        for end in ends {
+            if !border.portals.contains(end) {
+                border.portals.push(*end);
+            }
+        }
+        let blocks = border.portals.len().div_ceil(LANES);
+        border.portals.resize(blocks * LANES, Local::NONE);
+
+        let (mut columns, mut rows) = (vec![Block::ZERO; blocks], vec![Block::ZERO; blocks]);
+        let (mut origin, mut slack) = (None, 0);
+        for (slot, &portal) in border.portals.iter().enumerate() {
+            if portal != Local::NONE {
+                let (point, rounding) = place(portal);
+                let offset = point - *origin.get_or_insert(point);
+                (*columns.lane_mut(slot), *rows.lane_mut(slot)) = (offset.x, offset.y);
+                slack = slack.max(rounding);
+            }
+        }
+        (Self { border, columns, rows, slack }, origin.unwrap_or_default())
+    }
+
+    #[inline]
+    pub(crate) fn portals(&self) -> &[Local] {
+        &self.border.portals
+    }
+
+    #[inline]
+    pub(crate) fn blocks(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub(crate) fn slot_of(&self, node: Local) -> Option<usize> {
+        self.portals().iter().position(|&portal| portal == node)
+    }
+
+    /// Each sharing of a portal: the neighbour, as in a seam, then its slot here, and there.
+    pub(crate) fn shared(&self) -> impl Iterator<Item = (i32, usize, usize)> + '_ {
+        let seams = self.border.seams.iter().flat_map(|seam| {
+            let [here, there] = [seam.block, seam.far_block].map(|block| usize::from(block) * LANES);
+            let lanes = (0..LANES).filter(|lane| seam.lanes >> lane & 1 != 0);
+            lanes.map(move |lane| (seam.neighbour, here + lane, there + lane))
+        });
+        let joints = self.border.joints.iter();
+        seams.chain(joints.map(|joint| (joint.neighbour, joint.slot.into(), joint.far_slot.into())))
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let Border { portals, seams, joints } = &self.border;
+        let border = size_of_val(&portals[..]) + size_of_val(&seams[..]) + size_of_val(&joints[..]);
+        size_of::<Self>() + border + 2 * size_of_val(&self.columns[..])
+    }
+}

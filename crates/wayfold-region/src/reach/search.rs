@@ -1,0 +1,132 @@
+//! Questions about the graph of islands.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashMap;
+use wayfold_core::Direction;
+
+use super::{Island, Reach};
+use crate::CrossingId;
+
+/// Memory for asking a [`Reach`] questions, kept from one to the next.
+///
+/// Each question takes `passes`, which says whether the agent gets past a guarded crossing.
+#[derive(Debug, Default)]
+pub struct ReachSearch {
+    /// For each direction: the generation that last met each island.
+    met: [Vec<u64>; 2],
+    /// For each direction: the islands met, in order.
+    queues: [Vec<Island>; 2],
+    generation: u64,
+}
+
+impl ReachSearch {
+    /// Whether there is a way from one island to another.
+    ///
+    /// It grows from both ends, always on the side that has looked at fewer bridges, so a room is
+    /// settled by its own doors, however many others open off the street.
+    pub fn connects(
+        &mut self,
+        reach: &Reach,
+        from: Island,
+        to: Island,
+        passes: impl Fn(CrossingId) -> bool,
+    ) -> bool {
+        if from == to || !reach.are_joined(from, to) {
+            return from == to;
+        }
+        self.clear(reach);
+        self.meet(Direction::Forward, from);
+        self.meet(Direction::Backward, to);
+        let (mut done, mut work) = ([0; 2], [0; 2]);
+        loop {
+            let next = |way: Direction| {
+                let island = *self.queues[way as usize].get(done[way as usize])?;
+                Some((way, reach.bridges(island, way)))
+            };
+            let Some((onward, back)) = next(Direction::Forward).zip(next(Direction::Backward))
+            else {
+                return false;
+            };
+            let is_onward = work[0] + onward.1.len() <= work[1] + back.1.len();
+            let (way, bridges) = if is_onward { onward } else { back };
+            done[way as usize] += 1;
+            work[way as usize] += bridges.len();
+            for bridge in bridges.iter().filter(|bridge| bridge.guard.is_none_or(&passes)) {
+                if self.met[1 - way as usize][bridge.far.index()] == self.generation {
+                    return true;
+                }
+                self.meet(way, bridge.far);
+            }
+        }
+    }
+
+    /// Finds every island that can be reached from `from`, or with [`Direction::Backward`] can
+    /// reach it, and returns a test for being one of them.
+    pub fn spread<'a, P: Fn(CrossingId) -> bool>(
+        &'a mut self,
+        reach: &Reach,
+        from: Island,
+        direction: Direction,
+        passes: P,
+    ) -> impl Fn(Island) -> bool + use<'a, P> {
+        self.clear(reach);
+        self.meet(direction, from);
+        let mut done = 0;
+        while let Some(&island) = self.queues[direction as usize].get(done) {
+            done += 1;
+            for bridge in reach.bridges(island, direction) {
+                if bridge.guard.is_none_or(&passes) {
+                    self.meet(direction, bridge.far);
+                }
+            }
+        }
+        move |island| self.met[direction as usize][island.index()] == self.generation
+    }
+
+    /// The guarded crossings in the way: those with a penalty above 0, in order, on the way from
+    /// `from` to one of `goals` whose penalties add up to least. A crossing with no penalty at all
+    /// cannot be passed.
+    pub fn barriers(
+        reach: &Reach,
+        from: Island,
+        goals: &[Island],
+        penalty: impl Fn(CrossingId) -> Option<u64>,
+    ) -> Option<Vec<CrossingId>> {
+        // Backward, since it is the goal that is usually shut in.
+        let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal, None))).collect();
+        let mut onward: HashMap<Island, Option<(Island, Option<CrossingId>)>> = HashMap::new();
+        while let Some(Reverse((total, island, next))) = queue.pop() {
+            if onward.try_insert(island, next).is_err() {
+                continue;
+            }
+            if island == from {
+                let way = std::iter::successors(next, |(island, _)| onward[island]);
+                return Some(way.filter_map(|(_, barrier)| barrier).collect());
+            }
+            for bridge in reach.bridges(island, Direction::Backward) {
+                if let Some(penalty) = bridge.guard.map_or(Some(0), &penalty) {
+                    let barrier = bridge.guard.filter(|_| penalty > 0);
+                    queue.push(Reverse((total + penalty, bridge.far, Some((island, barrier)))));
+                }
+            }
+        }
+        None
+    }
+
+    fn clear(&mut self, reach: &Reach) {
+        self.generation += 1;
+        for (met, queue) in self.met.iter_mut().zip(&mut self.queues) {
+            met.resize(met.len().max(reach.island_count()), 0);
+            queue.clear();
+        }
+    }
+
+    fn meet(&mut self, way: Direction, island: Island) {
+        let met = &mut self.met[way as usize][island.index()];
+        if std::mem::replace(met, self.generation) != self.generation {
+            self.queues[way as usize].push(island);
+        }
+    }
+}

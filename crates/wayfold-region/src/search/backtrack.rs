@@ -1,0 +1,100 @@
+//! From the end of a search back to its start: the plan.
+
+use wayfold_core::table::{INFINITE, LANES, Lanes};
+use wayfold_core::{Cost, Outcome};
+
+use super::RegionSearch;
+use super::frontier::{Visit, lanes_of};
+use crate::{Hierarchy, Stretch};
+
+impl RegionSearch {
+    pub(super) fn write_plan(&mut self, hierarchy: &Hierarchy) {
+        self.plan.stretches.clear();
+        self.plan.last_steps.clear();
+        let is_found = self.end == Some(Outcome::Found(()));
+        let last = if is_found { self.best.lane } else { self.closest_portal() };
+        let (mut region, mut from) = (self.ends.start_region, self.ends.start_node);
+        if let Some(lane) = last {
+            let visit = self.frontier.visit_at(lane);
+            region = visit.region;
+            from = hierarchy.region(region).outline.portals()[lane - visit.lane(0)];
+        }
+
+        let cost = if is_found {
+            self.ends.finish(hierarchy, self.best.goal, from, &mut self.plan.last_steps);
+            self.best.cost
+        } else {
+            last.map_or(0, |lane| self.frontier.costs.lane(lane))
+        };
+        self.plan.cost = Cost::new(cost as u32);
+        self.plan.end = hierarchy.address(hierarchy.region(region), from);
+        self.plan.end.node = self.plan.last_steps.last().copied().unwrap_or(self.plan.end.node);
+        self.plan.stretches.push(Stretch { region, crossing: None, from, exit: None });
+        if let Some(lane) = last {
+            self.walk_back(hierarchy, lane);
+        }
+        self.plan.stretches.reverse();
+    }
+
+    /// Adds the stretches that lead to `lane`, last first. Each turn of the loop moves to a lane
+    /// that had its cost earlier, or has a lower one, so it ends.
+    fn walk_back(&mut self, hierarchy: &Hierarchy, mut lane: usize) {
+        loop {
+            let mut crossing = None;
+            if self.frontier.masks[lane / LANES].outside >> (lane % LANES) & 1 != 0 {
+                let source = self.frontier.sources.lane(lane);
+                lane = usize::try_from(source).unwrap_or_else(|_| {
+                    let (id, from) = self.frontier.crossed[!source as usize];
+                    crossing = Some(id);
+                    from
+                });
+            }
+            let visit = self.frontier.visit_at(lane);
+            let exit = lane - visit.lane(0);
+            let entry = self.entry(hierarchy, visit, exit);
+            let portals = hierarchy.region(visit.region).outline.portals();
+            let from = entry.map_or(self.ends.start_node, |slot| portals[slot]);
+            let (region, next) = (visit.region, entry.map(|slot| visit.lane(slot)));
+            if entry != Some(exit) || crossing.is_some() {
+                self.plan.stretches.push(Stretch {
+                    region,
+                    crossing,
+                    from,
+                    exit: Some(exit as u16),
+                });
+            }
+            let Some(next) = next else { return };
+            lane = next;
+        }
+    }
+
+    /// The slot at which the best way to `exit` came into its region, or `None` if it began at
+    /// the start. Parents are not kept for this: it is the expanded row that offers least.
+    fn entry(&self, hierarchy: &Hierarchy, visit: &Visit, exit: usize) -> Option<usize> {
+        let (masks, costs) =
+            (&self.frontier.masks[visit.blocks()], &self.frontier.costs[visit.blocks()]);
+        if masks[exit / LANES].outside >> (exit % LANES) & 1 != 0 {
+            return Some(exit);
+        }
+        let is_start = visit.region == self.ends.start_region;
+        if is_start && self.ends.seeds.lane(exit) == costs.lane(exit) {
+            return None;
+        }
+        let table = hierarchy.table(hierarchy.region(visit.region));
+        let expanded = masks.iter().enumerate().flat_map(|(block, masks)| {
+            lanes_of(masks.expanded).map(move |lane| block * LANES + lane)
+        });
+        let mut others = expanded.filter(|&slot| slot != exit);
+        others.find(|&slot| costs.lane(slot) + table.row(slot).lane(exit) <= costs.lane(exit))
+    }
+
+    /// The lane of the portal with the least estimate, of those that have a cost.
+    fn closest_portal(&self) -> Option<usize> {
+        let visits = self.frontier.visits.iter().filter(|visit| visit.is_estimated);
+        let lanes = visits.flat_map(|visit| visit.lane(0)..visit.blocks().end * LANES);
+        let reached = lanes.filter(|&lane| self.frontier.costs.lane(lane) < INFINITE);
+        reached.min_by_key(|&lane| {
+            (self.frontier.estimates.lane(lane), self.frontier.costs.lane(lane))
+        })
+    }
+}

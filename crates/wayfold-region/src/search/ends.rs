@@ -1,0 +1,119 @@
+//! The costs inside the regions where a search starts and ends.
+
+use std::ops::Range;
+
+use wayfold_core::partition::{Flood, Local};
+use wayfold_core::table::Block;
+use wayfold_core::{Direction, NodeId, RegionId};
+
+use super::Best;
+use crate::{Address, Hierarchy};
+
+/// A region with goals in it.
+#[derive(Clone, Debug)]
+pub(super) struct GoalRegion {
+    pub(super) region: RegionId,
+    /// Its share of [`Ends::goal_nodes`].
+    pub(super) nodes: Range<usize>,
+    /// Its share of [`Ends::remaining`].
+    pub(super) blocks: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ends {
+    pub(super) start: Address,
+    pub(super) start_region: RegionId,
+    pub(super) start_node: Local,
+    /// The cost from the start to each portal of its region.
+    pub(super) seeds: Vec<Block>,
+    /// Whether the frontier has been given the seeds.
+    pub(super) is_seeded: bool,
+    pub(super) goals: Vec<GoalRegion>,
+    pub(super) goal_nodes: Vec<Local>,
+    /// The cost from each portal of a goal's region to the nearest goal, inside it.
+    pub(super) remaining: Vec<Block>,
+    located: Vec<(RegionId, Local)>,
+    flood: Flood,
+    /// The goals' region that `flood` is of.
+    flooded: usize,
+}
+
+impl Ends {
+    /// Floods the regions at both ends. If they are the same, the route inside it is returned: as
+    /// a first candidate, not as the answer, since the best may leave and come back.
+    pub(super) fn flood(
+        &mut self,
+        hierarchy: &Hierarchy,
+        start: Address,
+        goals: &[Address],
+    ) -> Best {
+        (self.start, self.is_seeded) = (start, false);
+        (self.start_region, self.start_node) = hierarchy.locate(start);
+        let region = hierarchy.region(self.start_region);
+        let partition = hierarchy.partition(region);
+        partition.flood(region.number, &[self.start_node], Direction::Forward, &mut self.flood);
+        self.seeds.resize(region.outline.blocks(), Block::INFINITE);
+        partition.flooded(region.number, &self.flood, region.outline.portals(), &mut self.seeds);
+
+        self.sort_goals(hierarchy, goals);
+        let mut best = Best::default();
+        for goal in 0..self.goals.len() {
+            self.flood_goal(hierarchy, goal);
+            let GoalRegion { region: id, blocks, .. } = self.goals[goal].clone();
+            let region = hierarchy.region(id);
+            let (partition, remaining) = (hierarchy.partition(region), &mut self.remaining[blocks]);
+            partition.flooded(region.number, &self.flood, region.outline.portals(), remaining);
+            if id == self.start_region {
+                let cost = partition.flooded_at(region.number, &self.flood, self.start_node);
+                best = Best { cost: cost.units() as i32, goal, lane: None };
+            }
+        }
+        best
+    }
+
+    /// Appends the steps from a node of one of the goals' regions to its nearest goal.
+    pub(super) fn finish(
+        &mut self,
+        hierarchy: &Hierarchy,
+        goal: usize,
+        from: Local,
+        steps: &mut Vec<NodeId>,
+    ) {
+        if self.flooded != goal {
+            self.flood_goal(hierarchy, goal);
+        }
+        let region = hierarchy.region(self.goals[goal].region);
+        hierarchy.partition(region).follow_flood(region.number, &self.flood, from, steps);
+    }
+
+    fn sort_goals(&mut self, hierarchy: &Hierarchy, goals: &[Address]) {
+        self.located.clear();
+        self.located.extend(goals.iter().map(|&goal| hierarchy.locate(goal)));
+        self.located.sort_unstable();
+        self.located.dedup();
+        self.goals.clear();
+        self.goal_nodes.clear();
+        self.remaining.clear();
+        for together in self.located.chunk_by(|a, b| a.0 == b.0) {
+            let (region, nodes, blocks) =
+                (together[0].0, self.goal_nodes.len(), self.remaining.len());
+            self.goal_nodes.extend(together.iter().map(|goal| goal.1));
+            self.remaining
+                .resize(blocks + hierarchy.region(region).outline.blocks(), Block::INFINITE);
+            let (nodes, blocks) = (nodes..self.goal_nodes.len(), blocks..self.remaining.len());
+            self.goals.push(GoalRegion { region, nodes, blocks });
+        }
+    }
+
+    fn flood_goal(&mut self, hierarchy: &Hierarchy, goal: usize) {
+        let GoalRegion { region, nodes, .. } = self.goals[goal].clone();
+        let (region, sources) = (hierarchy.region(region), &self.goal_nodes[nodes]);
+        hierarchy.partition(region).flood(
+            region.number,
+            sources,
+            Direction::Backward,
+            &mut self.flood,
+        );
+        self.flooded = goal;
+    }
+}

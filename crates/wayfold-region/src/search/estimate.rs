@@ -1,0 +1,171 @@
+//! Lower bounds on the cost from a region's portals to the goals.
+
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+use glam::IVec2;
+use wayfold_core::table::{Block, INFINITE};
+use wayfold_core::{Direction, RegionId};
+
+use super::ends::Ends;
+use super::expand::load;
+use crate::hierarchy::Region;
+use crate::{Estimate, Hierarchy, SearchSettings};
+
+/// How many of the landmarks' bounds a search uses: those that are highest at its start. Each is
+/// one more fetch from memory for every region.
+const ACTIVE_BOUNDS: usize = 4;
+
+/// One landmark's bound at a portal `v`.
+///
+/// With `g(p)` the cost from a portal of a goal's region to that goal, it is
+/// `min(d(L, p) + g(p)) - d(L, v)` forward, and `d(v, L) - max(d(p, L) - g(p))` backward.
+#[derive(Clone, Copy, Debug)]
+struct Bound {
+    column: usize,
+    way: Direction,
+    /// The `min` or the `max`.
+    at_goal: i32,
+    /// The least that it gives for the whole route.
+    at_start: i32,
+}
+
+impl Bound {
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, landmark: &Block) -> i32x16<S> {
+        let at_goal = i32x16::splat(simd, self.at_goal);
+        match self.way {
+            Direction::Forward => at_goal - load(simd, landmark),
+            Direction::Backward => load(simd, landmark) - at_goal,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Estimator {
+    /// `None` until it has been aimed: a flood has no goal.
+    settings: Option<SearchSettings>,
+    bounds: Vec<Bound>,
+    /// The box around the goals on the ruler's lattice, and the slack of rounding them to it.
+    low: IVec2,
+    high: IVec2,
+    slack: i32,
+}
+
+impl Estimator {
+    #[inline(always)]
+    pub(super) fn aim<S: Simd>(
+        &mut self,
+        simd: S,
+        hierarchy: &Hierarchy,
+        ends: &Ends,
+        settings: SearchSettings,
+    ) {
+        self.settings = Some(settings).filter(|_| !ends.goals.is_empty());
+        (self.low, self.high, self.slack) = (IVec2::MAX, IVec2::MIN, 0);
+        for goal in &ends.goals {
+            let region = hierarchy.region(goal.region);
+            for &node in &ends.goal_nodes[goal.nodes.clone()] {
+                let site = hierarchy.partition(region).site(region.number, node);
+                let (point, slack) = hierarchy.ruler.place(site);
+                (self.low, self.high) = (self.low.min(point), self.high.max(point));
+                self.slack = self.slack.max(slack);
+            }
+        }
+
+        self.bounds.clear();
+        if settings.estimate == Estimate::Landmarks {
+            for &(column, way) in hierarchy.landmarks.readings.iter() {
+                self.bounds.push(bound(simd, hierarchy, ends, column, way));
+            }
+            self.bounds
+                .sort_unstable_by_key(|bound| (-bound.at_start, bound.column, bound.way as u8));
+            self.bounds.truncate(ACTIVE_BOUNDS);
+        }
+    }
+
+    /// Writes an estimate, from 0 to infinity, for each slot of a region.
+    #[inline(always)]
+    pub(super) fn fill<S: Simd>(
+        &self,
+        simd: S,
+        hierarchy: &Hierarchy,
+        id: RegionId,
+        region: &Region,
+        out: &mut [Block],
+    ) {
+        let Some(settings) = self.settings else { return out.fill(Block::ZERO) };
+        let (landmarks, blocks) = (hierarchy.landmarks.of(id), out.len());
+        for (block, out) in out.iter_mut().enumerate() {
+            let mut estimate =
+                self.distance(simd, hierarchy, region, block, settings.estimate).max(0);
+            for bound in &self.bounds {
+                estimate = estimate.max(bound.at(simd, &landmarks[bound.column * blocks + block]));
+            }
+            estimate.min(INFINITE).store_array(&mut out.0);
+            if settings.weight != 1.0 {
+                // A lane that was finite stays so, or a heavy weight would wall the goal off.
+                let weighted = |lane| (f64::from(lane) * f64::from(settings.weight)) as i32;
+                out.0 = out.0.map(|lane| weighted(lane).min(lane.max(INFINITE / 2)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn distance<S: Simd>(
+        &self,
+        simd: S,
+        hierarchy: &Hierarchy,
+        region: &Region,
+        block: usize,
+        estimate: Estimate,
+    ) -> i32x16<S> {
+        let (ruler, outline) = (&hierarchy.ruler, &*region.outline);
+        let (low, high) = (self.low - region.origin, self.high - region.origin);
+        let (columns, rows) =
+            (load(simd, &outline.columns[block]), load(simd, &outline.rows[block]));
+        let x = (i32x16::splat(simd, low.x) - columns).max(columns - high.x).max(0);
+        let z = (i32x16::splat(simd, low.y) - rows).max(rows - high.y).max(0);
+        let along_axes = x * ruler.straight.x + z * ruler.straight.y;
+        let distance = match estimate {
+            Estimate::Landmarks | Estimate::Octile => along_axes - x.min(z) * ruler.shortcut,
+            Estimate::Manhattan => along_axes,
+            Estimate::Euclidean => {
+                i32x16::from_fn(simd, |lane| ruler.euclidean(IVec2::new(x[lane], z[lane])))
+            }
+            Estimate::None => i32x16::splat(simd, 0),
+        };
+        distance - (self.slack + outline.slack)
+    }
+}
+
+#[inline(always)]
+fn bound<S: Simd>(
+    simd: S,
+    hierarchy: &Hierarchy,
+    ends: &Ends,
+    column: usize,
+    way: Direction,
+) -> Bound {
+    let column_of = |region, blocks: usize| &hierarchy.landmarks.of(region)[column * blocks..];
+    // Backward, the largest of `d(p, L) - g(p)` is found as the least of its negative.
+    let mut least = i32x16::splat(simd, INFINITE);
+    for goal in &ends.goals {
+        let remaining = &ends.remaining[goal.blocks.clone()];
+        for (remaining, landmark) in remaining.iter().zip(column_of(goal.region, remaining.len())) {
+            let (remaining, landmark) = (load(simd, remaining), load(simd, landmark));
+            let total =
+                if way == Direction::Forward { remaining + landmark } else { remaining - landmark };
+            least = remaining.simd_lt(INFINITE).select(least.min(total), least);
+        }
+    }
+    let at_goal = if way == Direction::Forward { least.reduce_min() } else { -least.reduce_min() };
+
+    let bound = Bound { column, way, at_goal, at_start: 0 };
+    let mut least = i32x16::splat(simd, INFINITE);
+    for (seeds, landmark) in ends.seeds.iter().zip(column_of(ends.start_region, ends.seeds.len())) {
+        let seeds = load(simd, seeds);
+        let total = seeds + bound.at(simd, landmark).min(INFINITE);
+        least = seeds.simd_lt(INFINITE).select(least.min(total), least);
+    }
+    Bound { at_start: least.reduce_min(), ..bound }
+}

@@ -1,0 +1,181 @@
+//! What a search knows about each region that it has met, and the queue of them.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use wayfold_core::RegionId;
+use wayfold_core::table::{Block, LANES, Lanes};
+
+use crate::{CrossingId, Hierarchy};
+
+/// A region that the search has met.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visit {
+    pub(super) region: RegionId,
+    /// Where its blocks start in the frontier's arrays.
+    pub(super) first: u32,
+    count: u32,
+    /// Its place in the queue, or [`Visit::IDLE`].
+    rank: u64,
+    /// Which of the goals' regions it is.
+    pub(super) goal: Option<u32>,
+    pub(super) is_estimated: bool,
+}
+
+impl Visit {
+    const IDLE: u64 = u64::MAX;
+
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+
+    /// The frontier's lane for one of the region's slots.
+    #[inline(always)]
+    pub(super) fn lane(&self, slot: usize) -> usize {
+        self.first as usize * LANES + slot
+    }
+}
+
+/// A bit for each lane of a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Masks {
+    /// Improved from outside, and not yet expanded.
+    pub(super) marked: u16,
+    /// Its present cost came from outside, so its source says from where.
+    pub(super) outside: u16,
+    /// Its row has been read.
+    pub(super) expanded: u16,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Frontier {
+    /// For each region: the generation that last met it, and its visit then.
+    directory: Vec<(u32, u32)>,
+    generation: u32,
+    pub(super) visits: Vec<Visit>,
+    /// The next four run in step. `estimates` and `sources` are written before they are read, so
+    /// they are never cleared.
+    pub(super) costs: Vec<Block>,
+    pub(super) masks: Vec<Masks>,
+    pub(super) estimates: Vec<Block>,
+    /// The lane that handed a portal its cost, or the complement of an index into `crossed`.
+    pub(super) sources: Vec<Block>,
+    /// Each crossing that improved a portal, with the lane that it left from.
+    pub(super) crossed: Vec<(CrossingId, usize)>,
+    /// Ranks and visits. An entry whose visit has another rank by now is stale.
+    queue: BinaryHeap<Reverse<(u64, u32)>>,
+}
+
+impl Frontier {
+    pub(super) fn clear(&mut self, regions: usize) {
+        self.generation = self.generation.checked_add(1).unwrap_or_else(|| {
+            self.directory.clear();
+            1
+        });
+        self.directory.resize(self.directory.len().max(regions), (0, 0));
+        self.visits.clear();
+        self.costs.clear();
+        self.masks.clear();
+        self.crossed.clear();
+        self.queue.clear();
+    }
+
+    /// The visit to a region and its index, begun if this is the first.
+    #[inline(always)]
+    pub(super) fn visit(&mut self, hierarchy: &Hierarchy, region: RegionId) -> (usize, &mut Visit) {
+        let (generation, mut index) = self.directory[region.index()];
+        if generation != self.generation {
+            index = self.begin_visit(region, hierarchy.region(region).outline.blocks());
+        }
+        (index as usize, &mut self.visits[index as usize])
+    }
+
+    #[inline(always)]
+    fn begin_visit(&mut self, region: RegionId, blocks: usize) -> u32 {
+        let (index, first, count) =
+            (self.visits.len() as u32, self.costs.len() as u32, blocks as u32);
+        let end = self.costs.len() + blocks;
+        self.costs.resize(end, Block::INFINITE);
+        self.masks.resize(end, Masks::default());
+        if self.estimates.len() < end {
+            self.estimates.resize(2 * end, Block::ZERO);
+            self.sources.resize(2 * end, Block::ZERO);
+        }
+        let rank = Visit::IDLE;
+        self.visits.push(Visit { region, first, count, rank, goal: None, is_estimated: false });
+        self.directory[region.index()] = (self.generation, index);
+        index
+    }
+
+    /// The visit that holds a lane.
+    pub(super) fn visit_at(&self, lane: usize) -> &Visit {
+        &self.visits[self.visits.partition_point(|visit| visit.lane(0) <= lane) - 1]
+    }
+
+    /// Offers one portal a cost from outside, and says whether that improved it.
+    #[inline(always)]
+    pub(super) fn offer(
+        &mut self,
+        hierarchy: &Hierarchy,
+        region: RegionId,
+        slot: usize,
+        cost: i32,
+        estimate: i32,
+        source: i32,
+    ) -> bool {
+        let (index, visit) = self.visit(hierarchy, region);
+        let lane = visit.lane(slot);
+        let improves = cost < self.costs.lane(lane);
+        if improves {
+            (*self.costs.lane_mut(lane), *self.sources.lane_mut(lane)) = (cost, source);
+            self.mark(lane / LANES, 1 << (lane % LANES));
+            self.enqueue(index, cost + estimate, estimate);
+        }
+        improves
+    }
+
+    #[inline(always)]
+    pub(super) fn mark(&mut self, block: usize, lanes: u16) {
+        let masks = &mut self.masks[block];
+        (masks.marked, masks.outside) = (masks.marked | lanes, masks.outside | lanes);
+    }
+
+    /// Queues a visit, unless it is queued sooner. Of equal keys the least estimate goes first.
+    #[inline(always)]
+    pub(super) fn enqueue(&mut self, visit: usize, key: i32, estimate: i32) {
+        let rank = (key as u64) << 32 | estimate as u64;
+        if rank < self.visits[visit].rank {
+            self.visits[visit].rank = rank;
+            self.queue.push(Reverse((rank, visit as u32)));
+        }
+    }
+
+    /// No queued visit has a lesser key.
+    #[inline(always)]
+    pub(super) fn least_key(&self) -> Option<i32> {
+        self.queue.peek().map(|Reverse((rank, _))| (rank >> 32) as i32)
+    }
+
+    /// Takes the head off the queue, and returns its visit unless it was stale.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<usize> {
+        let Reverse((rank, index)) = self.queue.pop()?;
+        let visit = &mut self.visits[index as usize];
+        (visit.rank == rank).then(|| {
+            visit.rank = Visit::IDLE;
+            index as usize
+        })
+    }
+}
+
+/// The set bits of a mask, lowest first.
+#[inline(always)]
+pub(super) fn lanes_of(mut mask: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}

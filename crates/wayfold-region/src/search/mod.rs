@@ -1,0 +1,198 @@
+//! The search over portals.
+//!
+//! The queue holds regions, not nodes. A region has a mask of the portals that were improved from
+//! outside, and its key is their least cost plus estimate. When it comes up, the rows of its most
+//! promising marked portals are min-plussed onto its costs, and whatever that improved is handed
+//! to its neighbours. This corrects labels, so a region may come up more than once. The search is
+//! over when the least key reaches the best complete cost.
+
+mod backtrack;
+mod ends;
+mod estimate;
+mod expand;
+mod frontier;
+mod settings;
+
+pub use settings::{Estimate, SearchSettings};
+
+use std::task::Poll;
+
+use fearless_simd::{Level, Simd, dispatch};
+use wayfold_core::table::{Block, INFINITE, Kernels};
+use wayfold_core::{Cost, Direction, Outcome, RegionId};
+
+use self::ends::Ends;
+use self::estimate::Estimator;
+use self::frontier::Frontier;
+use crate::{Address, CrossingId, Hierarchy, Plan};
+
+/// What a guarded crossing costs on top of its own cost, or `None` if it cannot be passed.
+type Guard<'a> = &'a dyn Fn(CrossingId) -> Option<Cost>;
+
+const ALL_OPEN: Guard<'static> = &|_| Some(Cost::ZERO);
+
+/// The state of one search of a [`Hierarchy`], and memory to reuse for the next.
+///
+/// It holds no reference to the hierarchy, so it can be kept between frames. Once warm it
+/// allocates nothing. How it is sliced does not change its result.
+#[derive(Debug, Default)]
+pub struct RegionSearch {
+    frontier: Frontier,
+    ends: Ends,
+    estimator: Estimator,
+    settings: SearchSettings,
+    best: Best,
+    expanded: usize,
+    /// For the region in hand, a mask for each block: the portals taken, and those improved.
+    taken: Vec<u16>,
+    improved: Vec<u16>,
+    /// The slot and the cost of each portal taken.
+    rows: Vec<(usize, i32)>,
+    /// The costs that those rows offer.
+    offers: Vec<Block>,
+    plan: Plan,
+    end: Option<Outcome<()>>,
+}
+
+/// The best complete route so far.
+#[derive(Clone, Copy, Debug)]
+struct Best {
+    cost: i32,
+    /// Which of the goals' regions it ends in.
+    goal: usize,
+    /// The lane of its last portal, or `None` if it never leaves the start's region.
+    lane: Option<usize>,
+}
+
+impl Default for Best {
+    fn default() -> Self {
+        Self { cost: INFINITE, goal: 0, lane: None }
+    }
+}
+
+impl RegionSearch {
+    /// A search that has not begun.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets the last search, and sets up one from `start` to the cheapest of `goals`, which
+    /// must all be nodes of the hierarchy.
+    pub fn begin(
+        &mut self,
+        hierarchy: &Hierarchy,
+        start: Address,
+        goals: &[Address],
+        settings: SearchSettings,
+    ) {
+        self.clear(hierarchy, settings);
+        self.best = self.ends.flood(hierarchy, start, goals);
+        dispatch!(level(hierarchy), simd => self.estimator.aim(simd, hierarchy, &self.ends, settings));
+        for (index, goal) in self.ends.goals.iter().enumerate() {
+            self.frontier.visit(hierarchy, goal.region).1.goal = Some(index as u32);
+        }
+    }
+
+    /// Goes on until about `portals` more have been expanded; it may overrun by one region's.
+    /// Pass the same hierarchy and guard until it is ready.
+    ///
+    /// `guard` says what a guarded crossing costs on top of its own cost, or `None` if it cannot
+    /// be passed. A route too dear to count comes out as [`Outcome::Unreachable`]; ask
+    /// [`Hierarchy::reach`] first to tell the two apart.
+    pub fn resume(
+        &mut self,
+        hierarchy: &Hierarchy,
+        guard: &dyn Fn(CrossingId) -> Option<Cost>,
+        portals: usize,
+    ) -> Poll<Outcome<()>> {
+        if self.end.is_none() {
+            let (pause_at, way) = (self.expanded.saturating_add(portals), Direction::Forward);
+            let end = dispatch!(level(hierarchy), simd => {
+                self.seed(simd, hierarchy, guard);
+                self.run(simd, hierarchy, guard, way, pause_at)
+            });
+            self.end = Some(std::task::ready!(end));
+            self.write_plan(hierarchy);
+        }
+        self.end.map_or(Poll::Pending, Poll::Ready)
+    }
+
+    /// Runs to the end, with every guard open.
+    pub fn finish(&mut self, hierarchy: &Hierarchy) -> Outcome<()> {
+        match self.resume(hierarchy, ALL_OPEN, usize::MAX) {
+            Poll::Ready(outcome) => outcome,
+            Poll::Pending => Outcome::OutOfBudget,
+        }
+    }
+
+    /// The plan that was found. If none was, one to the portal that seemed nearest to a goal.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// How many portals have been expanded: how many rows of tables have been read.
+    pub fn expanded(&self) -> usize {
+        self.expanded
+    }
+
+    /// The costs between `sources` and every portal, with every guard open. Each region's blocks
+    /// are at its entry of `starts`.
+    pub(crate) fn flood(
+        hierarchy: &Hierarchy,
+        sources: &[(RegionId, usize)],
+        way: Direction,
+        starts: &[usize],
+    ) -> Vec<Block> {
+        let mut search = Self::new();
+        search.clear(hierarchy, SearchSettings::default());
+        let mut column = vec![Block::INFINITE; starts.last().copied().unwrap_or(0)];
+        for &(region, slot) in sources {
+            search.frontier.offer(hierarchy, region, slot, 0, 0, 0);
+            let shared = hierarchy.region(region).outline.shared().filter(|shared| shared.1 == slot);
+            for (neighbour, _, far_slot) in shared {
+                let far = RegionId(region.0.wrapping_add_signed(neighbour));
+                search.frontier.offer(hierarchy, far, far_slot, 0, 0, 0);
+            }
+        }
+        let _ = dispatch!(level(hierarchy), simd => search.run(simd, hierarchy, ALL_OPEN, way, usize::MAX));
+        for visit in &search.frontier.visits {
+            let costs = &search.frontier.costs[visit.blocks()];
+            column[starts[visit.region.index()]..][..costs.len()].copy_from_slice(costs);
+        }
+        column
+    }
+
+    fn clear(&mut self, hierarchy: &Hierarchy, settings: SearchSettings) {
+        self.frontier.clear(hierarchy.region_count());
+        (self.settings, self.best, self.expanded, self.end) = (settings, Best::default(), 0, None);
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        hierarchy: &Hierarchy,
+        guard: Guard<'_>,
+        way: Direction,
+        pause_at: usize,
+    ) -> Poll<Outcome<()>> {
+        while self.frontier.least_key().is_some_and(|key| key < self.best.cost) {
+            if self.expanded >= pause_at {
+                return Poll::Pending;
+            }
+            let Some(visit) = self.frontier.pop() else { continue };
+            if !self.expand(simd, hierarchy, guard, way, visit) {
+                return Poll::Ready(Outcome::OutOfBudget);
+            }
+        }
+        Poll::Ready(if self.best.cost < INFINITE {
+            Outcome::Found(())
+        } else {
+            Outcome::Unreachable
+        })
+    }
+}
+
+fn level(hierarchy: &Hierarchy) -> Level {
+    if hierarchy.kernels == Kernels::Scalar { Level::fallback() } else { Level::new() }
+}
