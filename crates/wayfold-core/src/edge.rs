@@ -1,6 +1,6 @@
 //! What a graph says about one edge.
 
-use crate::{AreaId, GateId, NodeId, Profile};
+use crate::{AreaId, GateId, InvalidValue, NodeId, Profile, check};
 
 /// Which way edges are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +94,14 @@ impl Limits {
             && self.headroom + Self::SLACK >= other.headroom
             && self.step <= other.step + Self::SLACK
             && self.slope <= other.slope + Self::SLACK
+    }
+
+    /// Checks that no measure is negative or NaN.
+    pub fn validate(&self) -> Result<(), InvalidValue> {
+        let Self { width, headroom, step, slope } = *self;
+        [("width", width), ("headroom", headroom), ("step", step), ("slope", slope)]
+            .into_iter()
+            .try_for_each(|(name, value)| check::that(value >= 0.0, name, value, "0 or more"))
     }
 
     /// The limits of passing both.

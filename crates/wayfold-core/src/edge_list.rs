@@ -86,6 +86,14 @@ impl EdgeList {
     pub fn edges_from(&self, node: NodeId) -> &[(NodeId, Edge)] {
         &self.edges[group(&self.leaving, node)]
     }
+
+    /// Whether every edge has a twin that leads back, alike but perhaps for its gate.
+    pub fn is_symmetric(&self) -> bool {
+        self.edges.iter().all(|&(from, edge)| {
+            let is_twin = |back: &Edge| *back == Edge { node: from, gate: back.gate, ..edge };
+            self.edges_from(edge.node).iter().any(|(_, back)| is_twin(back))
+        })
+    }
 }
 
 impl Graph for EdgeList {

@@ -39,6 +39,17 @@ impl CostFloor {
         self.per_octile_metre = self.per_octile_metre.min(cost / self.octile_metres(offset));
     }
 
+    /// The floor of two graphs together. They must measure on the same cell.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        let per_metre = self.per_metre.min(other.per_metre);
+        Self {
+            per_metre,
+            per_octile_metre: self.per_octile_metre.min(other.per_octile_metre),
+            ..self
+        }
+    }
+
     /// The cell of the octile measure.
     pub fn cell(&self) -> DVec2 {
         self.cell

@@ -96,6 +96,17 @@ impl Profile {
         edge.limits.admits(self).then(|| edge.cost * self.area_cost(edge.area) + climb)
     }
 
+    /// Whether this agent can go wherever `other` can, and never for more.
+    pub fn is_nowhere_dearer_than(&self, other: &Self) -> bool {
+        let mut areas = self.area_costs().chain(other.area_costs()).map(|(area, _)| area);
+        self.radius <= other.radius
+            && self.height <= other.height
+            && self.max_step >= other.max_step
+            && self.max_slope >= other.max_slope
+            && self.climb_cost <= other.climb_cost
+            && areas.all(|area| self.area_cost(area) <= other.area_cost(area))
+    }
+
     /// Checks that every number is one that an agent can have.
     pub fn validate(&self) -> Result<(), InvalidValue> {
         check::not_negative("radius", self.radius)?;

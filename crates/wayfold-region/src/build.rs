@@ -6,7 +6,7 @@ use glam::DVec2;
 use hashbrown::HashSet;
 use wayfold_core::partition::Partition;
 use wayfold_core::table::{Kernels, TableCache};
-use wayfold_core::{Cost, CostFloor, CostScale, Graph, InvalidValue, Profile, RegionId};
+use wayfold_core::{Cost, CostFloor, CostScale, EdgeList, Graph, InvalidValue, Profile, RegionId};
 
 use crate::components::Groups;
 use crate::crossing::Exit;
@@ -54,7 +54,8 @@ impl Hierarchy {
     /// The whole hierarchy of one graph, for the default profile and with every gate open.
     pub fn of_graph(graph: &impl Graph) -> Result<Self, InvalidValue> {
         let scale = graph.cost_scale();
-        let costed = CostedCut::new(Arc::new(Cut::new(graph, &[])?), &Profile::default(), scale);
+        let cut = Cut::new(EdgeList::copy_of(graph)?, |node| graph.region_id(node), &[]);
+        let costed = CostedCut::new(Arc::new(cut), &Profile::default(), scale);
         let mut builder = Self::builder(scale);
         for (from, edge, cost) in costed.crossing_edges() {
             let [from, to] = [from, edge.node].map(|node| Address::new(0, node));

@@ -63,7 +63,8 @@ impl Outline {
     /// Each sharing of a portal: the neighbour, as in a seam, then its slot here, and there.
     pub(crate) fn shared(&self) -> impl Iterator<Item = (i32, usize, usize)> + '_ {
         let seams = self.border.seams.iter().flat_map(|seam| {
-            let [here, there] = [seam.block, seam.far_block].map(|block| usize::from(block) * LANES);
+            let [here, there] =
+                [seam.block, seam.far_block].map(|block| usize::from(block) * LANES);
             let lanes = (0..LANES).filter(|lane| seam.lanes >> lane & 1 != 0);
             lanes.map(move |lane| (seam.neighbour, here + lane, there + lane))
         });

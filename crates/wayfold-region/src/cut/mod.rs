@@ -6,7 +6,7 @@ mod group;
 pub use costed::CostedCut;
 
 use wayfold_core::partition::Local;
-use wayfold_core::{Direction, Edge, EdgeList, Graph, InvalidValue, NodeId};
+use wayfold_core::{Direction, Edge, EdgeList, Graph, NodeId};
 
 use crate::components::Groups;
 
@@ -34,11 +34,13 @@ struct Piece {
 }
 
 impl Cut {
-    /// Cuts `graph`, at whose nodes `link_ends` other crossings will start or end.
-    pub fn new(graph: &impl Graph, link_ends: &[NodeId]) -> Result<Self, InvalidValue> {
-        let edges = EdgeList::copy_of(graph)?;
-        let ids: Vec<_> =
-            (0..edges.node_count() as u32).map(|n| graph.region_id(NodeId(n))).collect();
+    /// Cuts a graph, at whose nodes `link_ends` other crossings will start or end.
+    pub fn new(
+        edges: EdgeList,
+        region_id: impl Fn(NodeId) -> Option<u32>,
+        link_ends: &[NodeId],
+    ) -> Self {
+        let ids: Vec<_> = (0..edges.node_count() as u32).map(NodeId).map(region_id).collect();
         let groups = group::group(&edges, &ids, link_ends);
         let mut homes = vec![(0, Local::NONE); ids.len()];
         for (region, nodes) in (0..).zip(&groups) {
@@ -62,12 +64,8 @@ impl Cut {
                 nodes,
             }
         };
-        Ok(Self {
-            edges,
-            homes,
-            regions: groups.into_iter().zip(inner).map(piece).collect(),
-            crossing,
-        })
+        let regions = groups.into_iter().zip(inner).map(piece).collect();
+        Self { edges, homes, regions, crossing }
     }
 
     /// The copy of the graph.

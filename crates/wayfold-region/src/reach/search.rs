@@ -86,13 +86,12 @@ impl ReachSearch {
     }
 
     /// The guarded crossings in the way: those with a penalty above 0, in order, on the way from
-    /// `from` to one of `goals` whose penalties add up to least. A crossing with no penalty at all
-    /// cannot be passed.
+    /// `from` to one of `goals` whose penalties add up to least.
     pub fn barriers(
         reach: &Reach,
         from: Island,
         goals: &[Island],
-        penalty: impl Fn(CrossingId) -> Option<u64>,
+        penalty: impl Fn(CrossingId) -> u64,
     ) -> Option<Vec<CrossingId>> {
         // Backward, since it is the goal that is usually shut in.
         let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal, None))).collect();
@@ -106,10 +105,9 @@ impl ReachSearch {
                 return Some(way.filter_map(|(_, barrier)| barrier).collect());
             }
             for bridge in reach.bridges(island, Direction::Backward) {
-                if let Some(penalty) = bridge.guard.map_or(Some(0), &penalty) {
-                    let barrier = bridge.guard.filter(|_| penalty > 0);
-                    queue.push(Reverse((total + penalty, bridge.far, Some((island, barrier)))));
-                }
+                let penalty = bridge.guard.map_or(0, &penalty);
+                let barrier = bridge.guard.filter(|_| penalty > 0);
+                queue.push(Reverse((total + penalty, bridge.far, Some((island, barrier)))));
             }
         }
         None

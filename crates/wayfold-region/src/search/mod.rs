@@ -148,7 +148,8 @@ impl RegionSearch {
         let mut column = vec![Block::INFINITE; starts.last().copied().unwrap_or(0)];
         for &(region, slot) in sources {
             search.frontier.offer(hierarchy, region, slot, 0, 0, 0);
-            let shared = hierarchy.region(region).outline.shared().filter(|shared| shared.1 == slot);
+            let shared =
+                hierarchy.region(region).outline.shared().filter(|shared| shared.1 == slot);
             for (neighbour, _, far_slot) in shared {
                 let far = RegionId(region.0.wrapping_add_signed(neighbour));
                 search.frontier.offer(hierarchy, far, far_slot, 0, 0, 0);

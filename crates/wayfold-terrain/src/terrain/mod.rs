@@ -6,6 +6,8 @@ mod paint;
 
 pub use builder::TerrainBuilder;
 
+use std::ops::Range;
+
 use glam::{DVec2, IVec2, Vec2, Vec3};
 use wayfold_core::{AreaId, Bounds, ChunkTree, CostScale, NodeId};
 
@@ -86,6 +88,20 @@ impl Terrain {
     pub fn cell_at(&self, point: Vec3) -> Option<(u32, u32)> {
         let cell = self.lattice.cell_at(self.lattice.measure(point));
         (point.is_finite() && self.lattice.contains(cell)).then(|| cell.as_uvec2().into())
+    }
+
+    /// The columns and the rows of the cells that lie over or under a box.
+    pub fn cells_under(&self, bounds: Bounds) -> [Range<u32>; 2] {
+        let [min, max] = [bounds.min, bounds.max].map(|corner| self.lattice.measure(corner));
+        self.lattice
+            .cells_under(min, max)
+            .map(|cells| *cells.start() as u32..(cells.end() + 1) as u32)
+    }
+
+    /// The x and z of a node, without the rounding of a `Vec3`.
+    #[inline]
+    pub fn site(&self, node: NodeId) -> DVec2 {
+        self.lattice.site(self.lattice.cell_of(node))
     }
 
     /// Where a sample stands, or `None` if it is void or outside.

@@ -1,0 +1,63 @@
+//! What can go wrong in building a world, and in asking it something.
+
+use glam::Vec3;
+use wayfold_core::{CostOverflow, InvalidValue, LinkId};
+
+/// Why a world could not be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// A setting, a profile or a graph makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] InvalidValue),
+    /// Two graphs, or two areas, have the same name.
+    #[error("there is already a {what} named {name:?}")]
+    NameTaken {
+        /// `"graph"` or `"area"`.
+        what: &'static str,
+        /// The name.
+        name: String,
+    },
+    /// A link's numbers make no sense.
+    #[error("{cause}")]
+    InvalidLink {
+        /// The link.
+        link: LinkId,
+        /// What is wrong, with the link's name.
+        cause: InvalidValue,
+    },
+    /// A link's end has no node near it.
+    #[error(
+        "{name} has no node that can be walked to within {within} m of its `{end}` end, {point}"
+    )]
+    LooseLink {
+        /// The link.
+        link: LinkId,
+        /// What to call it: `link "front"`, or `link 3` for the fourth that was added.
+        name: String,
+        /// `"from"` or `"to"`.
+        end: &'static str,
+        /// Where that end is.
+        point: Vec3,
+        /// How far a node was looked for.
+        within: f32,
+    },
+}
+
+/// Why a question got no answer. A goal that cannot be reached is an answer, not an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RequestError {
+    /// A number in the request makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] InvalidValue),
+    /// The world has no profile of this name.
+    #[error("there is no profile named {0:?}")]
+    UnknownProfile(String),
+    /// The world has no gate of this name.
+    #[error("there is no gate named {0:?}")]
+    UnknownGate(String),
+    /// There is a route, but it is too dear to count.
+    #[error(transparent)]
+    Overflow(#[from] CostOverflow),
+}

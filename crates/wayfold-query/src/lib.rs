@@ -1,0 +1,49 @@
+//! A [`World`] of terrain, waypoint graphs and links, and the exact best routes through it.
+//!
+//! The crates that a world is made of are re-exported as [`core`], [`terrain`], [`waypoint`] and
+//! [`link`], so this one is enough to depend on.
+//!
+//! ```
+//! use wayfold_query::core::OrientedBox;
+//! use wayfold_query::terrain::{Heightfield, Terrain};
+//! use wayfold_query::{Request, World};
+//!
+//! let mut terrain = Terrain::new(Heightfield::flat(64, 48)?);
+//! terrain.add_occluder(OrientedBox::new([30.0, 1.0, 20.0], [1.0, 2.0, 30.0]))?;
+//! let world = World::from_terrain(terrain)?;
+//!
+//! let answer = world.route(&Request::new([2.0, 20.0], [60.0, 20.0]))?;
+//! let route = answer.route().expect("there is a way round the wall");
+//! assert!(route.cost() > 58.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agent;
+mod answer;
+mod build;
+mod error;
+mod graphs;
+mod layer;
+mod place;
+mod query;
+mod request;
+mod route;
+mod snap;
+mod world;
+
+pub use {
+    wayfold_core as core, wayfold_link as link, wayfold_terrain as terrain,
+    wayfold_waypoint as waypoint,
+};
+
+pub use agent::Agent;
+pub use answer::{Answer, End, Reason, Status};
+pub use build::WorldBuilder;
+pub use error::{BuildError, RequestError};
+pub use place::Place;
+pub use query::Query;
+pub use request::{Method, Request};
+pub use route::{Leg, LegKind, Plan, Route};
+pub use snap::Nearest;
+pub use wayfold_region::Estimate;
+pub use world::{GraphView, Summary, World};

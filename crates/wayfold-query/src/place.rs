@@ -1,0 +1,57 @@
+//! Where a request starts or ends.
+
+use glam::{Vec2, Vec3};
+use wayfold_core::Bounds;
+
+/// A point in space, or an x and a z that mean "on the terrain".
+///
+/// It converts from `[x, y, z]` or a `Vec3`, and from `[x, z]` or a `Vec2`. In a world with no
+/// terrain, the second kind is at a height of 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    pub(crate) point: Vec3,
+    pub(crate) is_on_terrain: bool,
+}
+
+impl Place {
+    /// How far away `point` is: on the level, if this place has no height.
+    pub(crate) fn distance(&self, point: Vec3) -> f32 {
+        let offset = point - self.point;
+        if self.is_on_terrain { offset.with_y(0.0).length() } else { offset.length() }
+    }
+
+    /// A box around all that is within `distance`.
+    pub(crate) fn surroundings(&self, distance: f32) -> Bounds {
+        let height = if self.is_on_terrain { f32::MAX } else { distance };
+        let half = Vec3::new(distance, height, distance).min(Vec3::splat(1e18));
+        Bounds { min: self.point - half, max: self.point + half }
+    }
+
+    pub(crate) fn parts(&self) -> (f32, Option<f32>, f32) {
+        (self.point.x, (!self.is_on_terrain).then_some(self.point.y), self.point.z)
+    }
+}
+
+impl From<Vec3> for Place {
+    fn from(point: Vec3) -> Self {
+        Self { point, is_on_terrain: false }
+    }
+}
+
+impl From<[f32; 3]> for Place {
+    fn from(point: [f32; 3]) -> Self {
+        Vec3::from(point).into()
+    }
+}
+
+impl From<[f32; 2]> for Place {
+    fn from([x, z]: [f32; 2]) -> Self {
+        Self { point: Vec3::new(x, 0.0, z), is_on_terrain: true }
+    }
+}
+
+impl From<Vec2> for Place {
+    fn from(site: Vec2) -> Self {
+        site.to_array().into()
+    }
+}

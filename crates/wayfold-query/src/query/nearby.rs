@@ -1,0 +1,74 @@
+//! The nodes within some distance of a place.
+
+use wayfold_core::{NodeId, Probe};
+use wayfold_region::Address;
+
+use super::Context;
+use crate::Place;
+use crate::layer::Layer;
+
+/// A numbering of some nodes that includes all those in range, so that they can be listed or drawn
+/// from without being collected.
+pub(crate) struct Nearby<'a> {
+    layer: &'a Layer,
+    place: Place,
+    range: f32,
+    /// The first column and row of the terrain's share, and how many there are of each.
+    cells: [(u32, u32); 2],
+    /// The other graphs near enough, each with the number at which its nodes start.
+    graphs: Vec<(usize, u32)>,
+    len: usize,
+}
+
+impl<'a> Nearby<'a> {
+    /// A place on the terrain has only the terrain near it, unless `every_level` is set.
+    pub(crate) fn new(context: &Context<'a>, place: Place, range: f32, every_level: bool) -> Self {
+        let (layer, range) = (context.layer, range + Probe::TOLERANCE);
+        let around = place.surroundings(range);
+        let cells = context.world.terrain().map_or([(0, 0); 2], |terrain| {
+            terrain.cells_under(around).map(|cells| (cells.start, cells.len() as u32))
+        });
+        let mut len = cells[0].1 as usize * cells[1].1 as usize;
+        let mut graphs = Vec::new();
+        if every_level || !place.is_on_terrain || layer.grid().is_none() {
+            for (number, member) in context.topology.graphs.members_in(around) {
+                graphs.push((len, number));
+                len += member.graph.node_count();
+            }
+        }
+        Self { layer, place, range, cells, graphs, len }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The node of this number, if it is in range and an agent can stand there.
+    pub(crate) fn get(&self, at: usize) -> Option<Address> {
+        let address = match self.graphs[..self.graphs.partition_point(|graph| graph.0 <= at)] {
+            _ if at >= self.len => return None,
+            [.., (first, graph)] => Address::new(graph, NodeId((at - first) as u32)),
+            [] => {
+                let ([(left, columns), (top, _)], grid) = (self.cells, self.layer.grid()?);
+                let (column, row) = (left + at as u32 % columns, top + at as u32 / columns);
+                grid.is_open(column, row)
+                    .then(|| Address::new(0, grid.terrain().node(column, row)))?
+            }
+        };
+        self.is_in_range(address).then_some(address)
+    }
+
+    /// Whether a node where an agent can stand is one of them.
+    pub(crate) fn holds(&self, node: Address) -> bool {
+        let is_listed = self.graphs.iter().any(|&(_, graph)| graph == node.graph);
+        (is_listed || self.layer.cut(node.graph).is_none()) && self.is_in_range(node)
+    }
+
+    fn is_in_range(&self, node: Address) -> bool {
+        self.place.distance(self.layer.position(node)) <= self.range
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Address> + '_ {
+        (0..self.len).filter_map(|at| self.get(at))
+    }
+}

@@ -1,0 +1,41 @@
+//! Why a goal cannot be reached.
+
+use wayfold_core::LinkKinds;
+use wayfold_region::{Island, ReachSearch};
+
+use super::Context;
+use crate::Reason;
+
+/// A missing ability outweighs any number of gates: a game can open a gate.
+const ABILITY: u64 = 1 << 32;
+
+pub(super) fn reason(context: &Context<'_>, from: Island, goals: &[Island]) -> Reason {
+    let reach = context.layer.hierarchy.reach();
+    let mut goals: Vec<_> =
+        goals.iter().copied().filter(|&to| reach.are_joined(from, to)).collect();
+    goals.dedup();
+    if goals.is_empty() {
+        return Reason::NoConnection;
+    }
+    let penalty = |crossing| {
+        let way = context.layer.way(crossing);
+        let lacks = context.link_cost(way).is_none();
+        u64::from(context.shut_gate(way).is_some()) + ABILITY * u64::from(lacks)
+    };
+    let Some(barriers) = ReachSearch::barriers(reach, from, &goals, penalty) else {
+        return Reason::OneWay;
+    };
+
+    let (mut gates, mut links, mut kinds) = (Vec::<String>::new(), Vec::new(), LinkKinds::empty());
+    for way in barriers.into_iter().map(|crossing| context.layer.way(crossing)) {
+        let gate = context.shut_gate(way).and_then(|gate| context.world.gates.name(gate));
+        if let Some(gate) = gate.filter(|gate| !gates.iter().any(|known| known == gate)) {
+            gates.push(gate.to_owned());
+        }
+        if let Some((link, _)) = way.link.filter(|_| context.link_cost(way).is_none()) {
+            kinds |= context.topology.links[link].0.link.kind.into();
+            links.push(link);
+        }
+    }
+    if links.is_empty() { Reason::Gates { gates } } else { Reason::Links { links, kinds, gates } }
+}

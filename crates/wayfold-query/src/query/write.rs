@@ -1,0 +1,123 @@
+//! From a trail of nodes to a route: points, legs, and costs summed again in `f64`.
+
+use glam::Vec3;
+use wayfold_core::{Direction, Graph, LinkKind, NodeId};
+use wayfold_region::{CostedCut, CrossingId};
+
+use super::Context;
+use super::trail::Trail;
+use crate::{Leg, LegKind, Plan, Route};
+
+pub(super) fn route(context: &Context<'_>, trail: &Trail) -> Route {
+    let links =
+        trail.walks.iter().filter_map(|walk| context.layer.way(walk.crossing?).link).count();
+    let mut writer = Writer {
+        context,
+        points: Vec::with_capacity(trail.nodes.len() + 2 * links),
+        legs: Vec::with_capacity(1 + 2 * links),
+    };
+    for walk in &trail.walks {
+        writer.walk(walk.graph, &trail.nodes[walk.nodes.clone()]);
+        if let Some(crossing) = walk.crossing {
+            writer.cross(crossing);
+        }
+    }
+    let Writer { points, mut legs, .. } = writer;
+    if points.len() > 1 {
+        // Two links that meet have no walk between them.
+        legs.retain(|leg| leg.points.start() < leg.points.end() || leg.cost > 0.0);
+    }
+    Route { points, legs, units: trail.units }
+}
+
+pub(super) fn plan(context: &Context<'_>, found: &wayfold_region::Plan) -> Plan {
+    let (layer, stretches) = (context.layer, found.stretches());
+    let mut regions: Vec<_> = stretches.iter().map(|stretch| stretch.region).collect();
+    regions.dedup();
+    let portals = stretches.iter().flat_map(|stretch| {
+        [layer.hierarchy.exit_of(stretch), stretch.crossing.map(|crossing| layer.way(crossing).to)]
+    });
+    let mut portals: Vec<_> = portals.flatten().map(|portal| layer.position(portal)).collect();
+    portals.dedup();
+    Plan { regions, portals, cost: context.topology.scale.metres(found.cost()) }
+}
+
+struct Writer<'a> {
+    context: &'a Context<'a>,
+    points: Vec<Vec3>,
+    legs: Vec<Leg>,
+}
+
+impl Writer<'_> {
+    /// The first node is the last point so far, if there is one.
+    fn walk(&mut self, graph: u32, nodes: &[NodeId]) {
+        let layer = self.context.layer;
+        let first = self.points.len().saturating_sub(1);
+        self.points.truncate(first);
+        let (cost, length) = match (layer.cut(graph), layer.grid()) {
+            (Some(cut), _) => trace(cut, nodes, &mut self.points),
+            (None, grid) => {
+                let measure =
+                    grid.map(|grid| grid.trace(nodes, &mut self.points)).unwrap_or_default();
+                (measure.cost, measure.length)
+            }
+        };
+        self.add(self.walking(graph), first, cost, length);
+    }
+
+    fn cross(&mut self, crossing: CrossingId) {
+        let (context, way) = (self.context, self.context.layer.way(crossing));
+        let (before, after) = (self.walking(way.from.graph), self.walking(way.to.graph));
+        let Some((id, direction)) = way.link else {
+            return self.go(after, context.layer.position(way.to), way.cost.unwrap_or(0.0));
+        };
+        let (link, _) = &context.topology.links[id];
+        let (on, off) = link.ends(direction);
+        let [first, own, last] = link.costs(direction, &context.layer.profile).unwrap_or_default();
+        let kind = match link.link.kind {
+            LinkKind::Walk => after,
+            kind => LegKind::Link { link: id, kind },
+        };
+        self.go(before, on.point, first);
+        self.go(kind, off.point, own + context.link_cost(way).unwrap_or(0.0));
+        self.go(after, off.position, last);
+    }
+
+    /// Goes straight to `point`. A link keeps both its ends even if they are in one place.
+    fn go(&mut self, kind: LegKind, point: Vec3, cost: f64) {
+        let first = self.points.len() - 1;
+        let length = self.points[first].as_dvec3().distance(point.as_dvec3());
+        if length > 0.0 || matches!(kind, LegKind::Link { .. }) {
+            self.points.push(point);
+        }
+        self.add(kind, first, cost, length);
+    }
+
+    /// Adds the points from `first` on to the last leg if that is the same walk, or as a new one.
+    fn add(&mut self, kind: LegKind, first: usize, cost: f64, length: f64) {
+        let last = self.points.len() - 1;
+        match self.legs.last_mut() {
+            Some(leg) if leg.kind == kind && matches!(kind, LegKind::Walk { .. }) => {
+                leg.points = *leg.points.start()..=last;
+                (leg.cost, leg.length) = (leg.cost + cost, leg.length + length);
+            }
+            _ => self.legs.push(Leg { kind, points: first..=last, cost, length }),
+        }
+    }
+
+    fn walking(&self, graph: u32) -> LegKind {
+        LegKind::Walk { graph: self.context.topology.graphs.id(graph) }
+    }
+}
+
+/// Appends the nodes' positions, and returns the cost and the length of the walk through them.
+fn trace(cut: &CostedCut, nodes: &[NodeId], points: &mut Vec<Vec3>) -> (f64, f64) {
+    let edges = cut.cut().edges();
+    points.extend(nodes.iter().map(|&node| edges.position(node)));
+    nodes.windows(2).fold((0.0, 0.0), |(cost, length), step| {
+        let parallel =
+            cut.inner_edges(step[0], Direction::Forward).filter(|edge| edge.0 == step[1]);
+        let cheapest = parallel.map(|edge| edge.1).fold(f64::INFINITY, f64::min);
+        (cost + cheapest, length + edges.offset(step[0], step[1]).length())
+    })
+}

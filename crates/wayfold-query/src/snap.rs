@@ -1,0 +1,95 @@
+//! The nearest node that a point can walk to, across all graphs.
+
+use glam::Vec3;
+use wayfold_core::{Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap};
+use wayfold_terrain::Grid;
+
+use crate::Place;
+use crate::graphs::Graphs;
+
+/// How much worse it is to move a point than to walk from it to its node.
+const MOVE_PENALTY: f32 = 4.0;
+
+/// Where a place meets the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The node's graph.
+    pub graph: GraphId,
+    /// The nearest node that can be walked to.
+    pub node: NodeId,
+    /// Where that node is.
+    pub position: Vec3,
+    /// Where the place comes to stand: on the ground beneath it if that is walkable, and otherwise
+    /// at the node.
+    pub point: Vec3,
+    /// How far that is from the place, in metres; 0 if it was on walkable ground already.
+    pub moved: f32,
+}
+
+/// Snaps places for one profile.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapper<'a> {
+    pub(crate) graphs: &'a Graphs,
+    pub(crate) grid: Option<&'a Grid>,
+    pub(crate) profile: &'a Profile,
+}
+
+impl Snapper<'_> {
+    /// The best node of any graph, or of the graph numbered `only`.
+    ///
+    /// A graph on the place's own level beats one above or below, however near that one's node.
+    /// On one level, the nearest node wins, with a penalty for moving the place to get there.
+    pub(crate) fn snap(&self, place: Place, within: f32, only: Option<u32>) -> Option<Nearest> {
+        if !place.point.is_finite() {
+            return None;
+        }
+        let on_terrain = (self.grid.filter(|_| only.is_none_or(|only| only == 0)))
+            .and_then(|grid| self.on_terrain(grid, place, within));
+        if self.grid.is_some() && place.is_on_terrain || self.graphs.members.is_empty() {
+            return on_terrain;
+        }
+
+        let members = self.graphs.members_in(place.surroundings(within + Probe::TOLERANCE));
+        let members = members.filter(|(number, _)| only.is_none_or(|only| only == *number));
+        let on_members = members.filter_map(|(number, member)| {
+            let is_clear = |from, to| self.is_clear(number, from, to);
+            let snap = member.graph.nearest(&self.probe(place, within).with_sight(&is_clear))?;
+            let is_node = snap.node.index() < member.graph.node_count();
+            is_node.then(|| nearest(member.id, &*member.graph, place, snap))
+        });
+        let rank = |found: &Nearest| {
+            let rise = (found.point.y - place.point.y).abs();
+            let level = if rise > self.profile.max_step.max(Probe::TOLERANCE) { rise } else { 0.0 };
+            (level, found.point.distance(found.position) + (1.0 + MOVE_PENALTY) * found.moved)
+        };
+        // The first of equals wins, so a building takes a tie with the ground that it stands on.
+        on_members.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
+    }
+
+    /// Whether the walls of every graph but the one numbered `own` leave a straight walk free.
+    pub(crate) fn is_clear(&self, own: u32, from: Vec3, to: Vec3) -> bool {
+        let around = Bounds::around([from, to]).grown(self.profile.height);
+        let mut others = self.graphs.members_in(around).filter(|(number, _)| *number != own);
+        !(self.grid.is_some_and(|grid| own != 0 && grid.obstructs(from, to, self.profile))
+            || others.any(|(_, member)| member.graph.obstructs(from, to, self.profile)))
+    }
+
+    fn on_terrain(&self, grid: &Grid, place: Place, within: f32) -> Option<Nearest> {
+        let is_clear = |from, to| self.graphs.members.is_empty() || self.is_clear(0, from, to);
+        let probe = self.probe(place, within).with_sight(&is_clear);
+        let snap =
+            if place.is_on_terrain { grid.nearest_on_ground(&probe) } else { grid.nearest(&probe) };
+        Some(nearest(self.graphs.id(0), grid, place, snap?))
+    }
+
+    fn probe(&self, place: Place, within: f32) -> Probe<'_> {
+        Probe::new(place.point, within).with_profile(self.profile)
+    }
+}
+
+fn nearest(id: GraphId, graph: &(impl Graph + ?Sized), place: Place, snap: Snap) -> Nearest {
+    let Snap { node, point, .. } = snap;
+    let moved = Some(place.distance(point)).filter(|&moved| moved > Probe::TOLERANCE);
+    Nearest { graph: id, node, position: graph.position(node), point, moved: moved.unwrap_or(0.0) }
+}

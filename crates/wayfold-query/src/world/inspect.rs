@@ -1,0 +1,188 @@
+//! Looking at what a world holds.
+
+use std::any::Any;
+
+use glam::Vec3;
+use wayfold_core::{
+    AreaId, Bounds, CostScale, EdgeList, GraphId, LinkId, NodeId, Profile, RegionId,
+};
+use wayfold_link::{AttachedLink, Gates};
+use wayfold_region::{Address, Hierarchy};
+use wayfold_terrain::{Grid, Terrain};
+
+use crate::graphs::{Graphs, Member};
+use crate::{Agent, RequestError, World};
+
+/// The size of a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The nodes of all its graphs, blocked ones too.
+    pub nodes: usize,
+    /// Its links.
+    pub links: usize,
+    /// Its regions.
+    pub regions: usize,
+    /// The portals open to the default profile, counted once for each region that they are in.
+    pub portals: usize,
+    /// The memory that it takes, with every table and landmark.
+    pub bytes: usize,
+}
+
+/// One of a world's graphs, other than its terrain.
+#[derive(Clone, Copy, Debug)]
+pub struct GraphView<'a> {
+    member: &'a Member,
+    edges: &'a EdgeList,
+}
+
+impl<'a> GraphView<'a> {
+    /// Its id.
+    pub fn id(&self) -> GraphId {
+        self.member.id
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'a str {
+        &self.member.name
+    }
+
+    /// Its nodes and edges.
+    pub fn edges(&self) -> &'a EdgeList {
+        self.edges
+    }
+
+    /// The graph as it was added, if it is of this type.
+    pub fn downcast<G: Any>(&self) -> Option<&'a G> {
+        (&*self.member.graph as &dyn Any).downcast_ref()
+    }
+}
+
+impl World {
+    /// The terrain, if there is one.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.topology.graphs.terrain()
+    }
+
+    /// The terrain as an agent sees it.
+    pub fn grid(&self, agent: &Agent) -> Result<Option<Grid>, RequestError> {
+        Ok(self.layer(agent)?.grid().cloned())
+    }
+
+    /// The graphs other than the terrain, in the order in which they were added.
+    pub fn graphs(&self) -> impl ExactSizeIterator<Item = GraphView<'_>> {
+        let members = self.topology.graphs.members.iter().zip(&self.topology.cuts);
+        members.map(|(member, cut)| GraphView { member, edges: cut.edges() })
+    }
+
+    /// The graph of this name. The terrain's is `"terrain"`.
+    pub fn graph_id(&self, name: &str) -> Option<GraphId> {
+        let terrain =
+            self.topology.graphs.terrain.as_ref().filter(|_| name == Graphs::TERRAIN_NAME);
+        let member = || self.graphs().find(|graph| graph.name() == name).map(|graph| graph.id());
+        terrain.map(|(id, _)| *id).or_else(member)
+    }
+
+    /// A graph's name.
+    pub fn graph_name(&self, graph: GraphId) -> Option<&str> {
+        let graphs = &self.topology.graphs;
+        let index = graphs.member_index(graphs.number(graph)?);
+        Some(index.map_or(Graphs::TERRAIN_NAME, |index| &graphs.members[index].name))
+    }
+
+    /// Every link, in the order in which they were added.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, &AttachedLink)> {
+        self.topology.links.iter().map(|(id, (link, _))| (id, link))
+    }
+
+    /// One link.
+    pub fn link(&self, id: LinkId) -> Option<&AttachedLink> {
+        self.topology.links.get(id).map(|(link, _)| link)
+    }
+
+    /// The gates, and their states in this snapshot.
+    pub fn gates(&self) -> &Gates {
+        &self.gates
+    }
+
+    /// Each area's id, name and cost. The first is plain ground, named `"ground"`.
+    pub fn areas(&self) -> impl Iterator<Item = (AreaId, &str, f64)> {
+        let areas = (0..=u8::MAX).map(AreaId).zip(&self.topology.areas);
+        areas.map(|(id, (name, cost))| (id, name.as_str(), *cost))
+    }
+
+    /// The named profiles. The first is `"default"`.
+    pub fn profiles(&self) -> impl Iterator<Item = (&str, &Profile)> {
+        self.profiles.named.iter().map(|(name, layer)| (name.as_str(), &layer.profile))
+    }
+
+    /// The box around all its graphs.
+    pub fn bounds(&self) -> Bounds {
+        self.topology.graphs.bounds
+    }
+
+    /// The scale of the integers that its searches add.
+    pub fn cost_scale(&self) -> CostScale {
+        self.topology.scale
+    }
+
+    /// How far an end is moved onto walkable ground unless a request says: two cells, and at least
+    /// 2 m.
+    pub fn snap_distance(&self) -> f32 {
+        self.topology.graphs.snap_distance()
+    }
+
+    /// Every region, graph by graph. The terrain's come first, in reading order.
+    pub fn regions(&self) -> impl ExactSizeIterator<Item = RegionId> + use<> {
+        (0..self.hierarchy().region_count() as u32).map(RegionId)
+    }
+
+    /// The region that a node is in. One on the border between tiles counts as in the later.
+    pub fn region_of(&self, graph: GraphId, node: NodeId) -> Option<RegionId> {
+        let graph = self.topology.graphs.number(graph)?;
+        let nodes = &self.topology.first_nodes[graph as usize..];
+        (node.0 < nodes[1] - nodes[0])
+            .then(|| self.hierarchy().region_of(Address::new(graph, node)))
+    }
+
+    /// The graph that a region is part of.
+    pub fn graph_of(&self, region: RegionId) -> Option<GraphId> {
+        let exists = region.index() < self.hierarchy().region_count();
+        exists.then(|| self.topology.graphs.id(self.hierarchy().graph_of(region)))
+    }
+
+    /// Where a region's portals are, of those open to the default profile.
+    pub fn portals(&self, region: RegionId) -> impl Iterator<Item = Vec3> + '_ {
+        let portals = self.graph_of(region).map(|_| self.hierarchy().portals(region));
+        portals.into_iter().flatten().map(|portal| self.profiles.default_layer().position(portal))
+    }
+
+    /// How large it is. This looks at every region.
+    pub fn summary(&self) -> Summary {
+        let (topology, layers) = (&*self.topology, self.profiles.layers());
+        let graphs = topology.graphs.members.iter().map(|member| member.graph.bytes());
+        let bytes = self.terrain().map_or(0, Terrain::bytes)
+            + graphs.chain(topology.cuts.iter().map(|cut| cut.bytes())).sum::<usize>()
+            + topology.links.len() * size_of::<AttachedLink>()
+            + layers.iter().map(|layer| layer.bytes()).sum::<usize>()
+            + Hierarchy::bytes(layers.iter().map(|layer| &layer.hierarchy));
+        Summary {
+            nodes: topology.first_nodes.last().map_or(0, |&nodes| nodes as usize),
+            links: topology.links.len(),
+            regions: self.regions().len(),
+            portals: self.regions().map(|region| self.hierarchy().portals(region).count()).sum(),
+            bytes,
+        }
+    }
+
+    /// The default profile's region graph as stable text, for a snapshot test: each region's
+    /// portals as `graph:node`, the costs between them, and the crossings that leave it. Graphs are
+    /// numbered in the order in which they were added, after the terrain.
+    pub fn dump_regions(&self) -> String {
+        self.hierarchy().dump(self.topology.scale)
+    }
+
+    fn hierarchy(&self) -> &Hierarchy {
+        &self.profiles.default_layer().hierarchy
+    }
+}

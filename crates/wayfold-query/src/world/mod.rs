@@ -1,0 +1,101 @@
+//! The immutable snapshot that answers questions.
+
+mod inspect;
+mod profiles;
+mod surroundings;
+mod topology;
+
+pub use inspect::{GraphView, Summary};
+pub(crate) use profiles::Profiles;
+pub(crate) use topology::{Topology, with_area_costs};
+
+use std::sync::Arc;
+
+use wayfold_core::check;
+use wayfold_link::Gates;
+use wayfold_terrain::Terrain;
+
+use crate::layer::Layer;
+use crate::query::{self, Query};
+use crate::{
+    Agent, Answer, BuildError, Nearest, Place, Plan, Request, RequestError, Status, WorldBuilder,
+};
+
+/// Terrain, other graphs, links and gates, ready for questions.
+///
+/// A world never changes: an edit yields the next one, which shares all that it did not touch. It
+/// is cheap to clone, and any number of threads may ask it at once. The same world and request
+/// always give the same answer, to the bit.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) topology: Arc<Topology>,
+    pub(crate) profiles: Arc<Profiles>,
+    pub(crate) gates: Gates,
+}
+
+impl World {
+    /// Starts a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::new()
+    }
+
+    /// A world of one terrain, with the default profile and settings.
+    pub fn from_terrain(terrain: Terrain) -> Result<Self, BuildError> {
+        let mut builder = Self::builder();
+        builder.set_terrain(terrain);
+        builder.build()
+    }
+
+    /// Finds the route that a request asks for. Once its thread is warm, this allocates nothing
+    /// but its answer.
+    pub fn route(&self, request: &Request) -> Result<Answer, RequestError> {
+        query::route(self, request)
+    }
+
+    /// As [`Self::route`], but stops at the portals, and always searches the hierarchy.
+    pub fn plan(&self, request: &Request) -> Result<Answer<Plan>, RequestError> {
+        query::plan(self, request)
+    }
+
+    /// Whether a request has a route, without searching for it: [`Status::Found`] if so.
+    pub fn reachable(&self, request: &Request) -> Result<Status, RequestError> {
+        query::reachable(self, request)
+    }
+
+    /// As [`Self::route`], as a search to be run a slice at a time.
+    pub fn query(&self, request: Request) -> Result<Query, RequestError> {
+        Query::new(self, request)
+    }
+
+    /// The nearest node that an agent at `place` can walk to: on the right floor, and never
+    /// through a wall. The place may be moved by up to `within`; see [`Self::snap_distance`].
+    pub fn nearest(
+        &self,
+        place: impl Into<Place>,
+        within: f32,
+        agent: &Agent,
+    ) -> Result<Option<Nearest>, RequestError> {
+        check::not_negative("snap", within)?;
+        Ok(self.layer(agent)?.snapper(&self.topology).snap(place.into(), within, None))
+    }
+
+    /// The next world, with a gate opened or shut. It takes constant time, and no table changes.
+    pub fn with_gate(&self, name: &str, open: bool) -> Result<Self, RequestError> {
+        let gate = self.gates.id(name).ok_or_else(|| RequestError::UnknownGate(name.to_owned()))?;
+        let mut next = self.clone();
+        next.gates.set_open(gate, open);
+        Ok(next)
+    }
+
+    /// The layer for an agent, once all that it says has been checked.
+    pub(crate) fn layer(&self, agent: &Agent) -> Result<Arc<Layer>, RequestError> {
+        let drop = agent.access.max_drop;
+        check::that(drop >= 0.0, "max_drop", drop, "0 or more")?;
+        if let Some((name, _)) =
+            agent.access.gates.iter().find(|gate| self.gates.id(&gate.0).is_none())
+        {
+            return Err(RequestError::UnknownGate(name.clone()));
+        }
+        self.profiles.layer(&self.topology, agent)
+    }
+}
