@@ -21,6 +21,19 @@ pub(crate) struct Member {
     pub(crate) id: GraphId,
     pub(crate) name: String,
     pub(crate) graph: Arc<dyn AnyGraph>,
+    pub(crate) cover: Cover,
+}
+
+/// The ground that a graph answers for, in place of the terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cover {
+    /// Only what is nearer to its nodes than to any other.
+    Nodes,
+    /// All its floors: it is a building with entrances, as generated ones are.
+    Floors,
+    /// The walkable ground in closed cells.
+    #[allow(dead_code)]
+    Alleys,
 }
 
 impl fmt::Debug for Member {

@@ -21,6 +21,7 @@
 mod agent;
 mod answer;
 mod build;
+mod check;
 mod error;
 mod graphs;
 mod layer;
@@ -29,6 +30,7 @@ mod query;
 mod request;
 mod route;
 mod snap;
+mod structure;
 mod world;
 
 pub use {
@@ -39,6 +41,7 @@ pub use {
 pub use agent::Agent;
 pub use answer::{Answer, End, Reason, Status};
 pub use build::WorldBuilder;
+pub use check::{Finding, Problem};
 pub use error::{BuildError, RequestError};
 pub use place::Place;
 pub use query::Query;

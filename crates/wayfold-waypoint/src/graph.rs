@@ -9,7 +9,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use wayfold_core::{
     Bounds, CostFloor, CostScale, Direction, Edge, EdgeList, Graph, InvalidValue, NodeId,
-    Placement, Probe, Profile, Snap,
+    OrientedBox, Placement, Probe, Profile, Snap,
 };
 
 use crate::door::Panel;
@@ -68,6 +68,18 @@ impl WaypointGraph {
     /// The floors and walls, if it has any.
     pub fn geometry(&self) -> Option<&Geometry> {
         self.setting.geometry.as_ref()
+    }
+
+    /// A box for each door, where it stands when shut: its x runs along the door, and its z
+    /// through it. Doors are no part of the geometry.
+    pub fn doors(&self) -> impl ExactSizeIterator<Item = OrientedBox> + '_ {
+        let placement = self.geometry().map_or(Placement::IDENTITY, |geometry| geometry.placement);
+        self.setting.doors.iter().map(move |&Panel { ends: [a, b], height, thickness }| {
+            let size = Vec3::new(a.distance(b), height, thickness).max(Vec3::splat(1e-3));
+            let yaw = f64::from(a.z - b.z).atan2(f64::from(b.x - a.x)).to_degrees() as f32;
+            let center = a.midpoint(b) + Vec3::Y * (0.5 * height);
+            placement.box_to_world(&OrientedBox::new(center, size).with_yaw(yaw))
+        })
     }
 
     /// The same graph, turned and moved. Nothing is baked again, and the geometry is shared.

@@ -14,8 +14,7 @@ pub(super) fn attach(
     position: usize,
     link: Link,
 ) -> Result<AttachedLink, BuildError> {
-    let name =
-        || link.name.as_ref().map_or(format!("link {position}"), |name| format!("link {name:?}"));
+    let name = || link_name(position, &link);
     let invalid =
         |cause: InvalidValue| BuildError::InvalidLink { link: id, cause: cause.of(name()) };
     link.validate().map_err(invalid)?;
@@ -46,6 +45,11 @@ pub(super) fn attach(
     };
     let (from, to) = (attach_end("from", link.from)?, attach_end("to", link.to)?);
     Ok(AttachedLink::new(link, from, to))
+}
+
+/// What messages call a link: by its name, or else by how many were added before it.
+pub(crate) fn link_name(position: usize, link: &Link) -> String {
+    link.name.as_ref().map_or(format!("link {position}"), |name| format!("link {name:?}"))
 }
 
 fn number(snapper: Snapper<'_>, end: &str, graph: GraphId) -> Result<u32, InvalidValue> {

@@ -13,25 +13,34 @@ use crate::graphs::{Graphs, Member};
 use crate::layer::Layer;
 use crate::snap::Snapper;
 use crate::world::{Profiles, Topology, with_area_costs};
-use crate::{BuildError, World, WorldBuilder};
+use crate::{BuildError, Finding, Problem, World, WorldBuilder};
 
 /// A named profile with the world's area costs, and its grid if there is a terrain.
-type Named = (String, Profile, Option<Grid>);
+pub(super) type Named = (String, Profile, Option<Grid>);
 
 impl WorldBuilder {
     /// Attaches the links, and builds every region's table and the landmarks for each named
     /// profile. With the `threads` feature that uses the current rayon pool: by default, all cores.
-    pub fn build(self) -> Result<World, BuildError> {
+    pub fn build(mut self) -> Result<World, BuildError> {
         check::that(Tiles::SIZES.contains(&self.tile), "tile", self.tile, "from 2 to 32 steps")?;
         check::that(self.landmarks <= 64, "landmarks", self.landmarks, "at most 64")?;
+        let link_numbers = self.links.keys().zip(0..).collect();
+        self.settle_structures()?;
         let named = self.named_profiles()?;
         let (members, edges): (Vec<_>, Vec<_>) = self.members.into_iter().unzip();
         let graphs = Graphs::new(self.terrain, members);
 
         let snapper = Snapper { graphs: &graphs, grid: named[0].2.as_ref(), profile: &named[0].1 };
-        let links = self.links.into_iter().enumerate();
-        let links = links.map(|(at, (id, link))| Ok((id, attach(snapper, id, at, link)?)));
-        let links = links.collect::<Result<Vec<_>, BuildError>>()?;
+        let (mut links, mut loose_links) = (Vec::new(), Vec::new());
+        for (at, (id, link)) in self.links.into_iter().enumerate() {
+            match attach(snapper, id, at, link) {
+                Ok(link) => links.push((id, link)),
+                Err(BuildError::LooseLink { name, end, point, .. }) if self.is_lenient => {
+                    loose_links.push(Finding::new(point, Problem::LooseLink { name, end }));
+                }
+                Err(error) => return Err(error),
+            }
+        }
 
         let gates = gates(&self.gates, &graphs.members, &links);
         let gate_ids = |member: &Member| {
@@ -46,6 +55,8 @@ impl WorldBuilder {
             edge_gates: graphs.members.iter().map(gate_ids).collect(),
             first_nodes: first_nodes(&graphs)?,
             links: links.into_iter().map(with_gate).collect(),
+            link_numbers,
+            loose_links,
             areas: self.areas,
             scale: scale(&graphs, self.max_cost)?,
             tile: self.tile,
@@ -64,7 +75,7 @@ impl WorldBuilder {
         Ok(World { topology: Arc::new(topology), profiles: Arc::new(profiles), gates })
     }
 
-    fn named_profiles(&self) -> Result<Vec<Named>, InvalidValue> {
+    pub(super) fn named_profiles(&self) -> Result<Vec<Named>, InvalidValue> {
         let resolve = |name: &String, profile: &Profile| {
             let profile = with_area_costs(profile, &self.areas);
             profile.validate()?;

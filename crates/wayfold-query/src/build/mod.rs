@@ -2,6 +2,9 @@
 
 mod attach;
 mod bake;
+mod structures;
+
+pub(crate) use attach::link_name;
 
 use std::sync::Arc;
 
@@ -13,7 +16,8 @@ use wayfold_region::Hierarchy;
 use wayfold_terrain::Terrain;
 
 use crate::BuildError;
-use crate::graphs::{Graphs, Member};
+use crate::graphs::{Cover, Graphs, Member};
+use crate::structure::Structure;
 use crate::world::Profiles;
 
 /// Collects the parts of a [`World`](crate::World).
@@ -45,7 +49,9 @@ pub struct WorldBuilder {
     graph_names: hashbrown::HashMap<String, GraphId>,
     terrain: Option<(GraphId, Terrain)>,
     members: Vec<(Member, EdgeList)>,
+    structures: Vec<Structure>,
     links: SlotMap<LinkId, Link>,
+    is_lenient: bool,
     gates: Vec<(String, Gate)>,
     areas: Vec<(String, f64)>,
     profiles: Vec<(String, Profile)>,
@@ -62,7 +68,9 @@ impl WorldBuilder {
             graph_names: hashbrown::HashMap::new(),
             terrain: None,
             members: Vec::new(),
+            structures: Vec::new(),
             links: SlotMap::with_key(),
+            is_lenient: false,
             gates: Vec::new(),
             areas: vec![("ground".to_owned(), 1.0)],
             profiles: vec![(Profiles::DEFAULT_NAME.to_owned(), Profile::default())],
@@ -102,7 +110,8 @@ impl WorldBuilder {
             checked_edges(&graph).map_err(|error| error.of(format_args!("graph {name:?}")))?;
         let id = self.graph_ids.insert(());
         self.graph_names.insert(name.clone(), id);
-        self.members.push((Member { id, name, graph: Arc::new(graph) }, edges));
+        let member = Member { id, name, graph: Arc::new(graph), cover: Cover::Nodes };
+        self.members.push((member, edges));
         Ok(id)
     }
 
@@ -115,6 +124,12 @@ impl WorldBuilder {
     /// can walk to within the snap distance, or says that there is none.
     pub fn add_link(&mut self, link: Link) -> LinkId {
         self.links.insert(link)
+    }
+
+    /// Says whether a link that attaches to nothing is left out, for
+    /// [`World::check`](crate::World::check) to list. By default it fails the build.
+    pub fn set_lenient(&mut self, is_lenient: bool) {
+        self.is_lenient = is_lenient;
     }
 
     /// Says how a gate starts out. One that links or edges only name is open, and has no key.

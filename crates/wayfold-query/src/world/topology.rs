@@ -9,6 +9,7 @@ use wayfold_core::{AreaId, CostScale, GateId, Graph, GraphId, LinkId, NodeId, Pr
 use wayfold_link::AttachedLink;
 use wayfold_region::{Address, Cut};
 
+use crate::Finding;
 use crate::graphs::Graphs;
 
 #[derive(Debug)]
@@ -21,6 +22,10 @@ pub(crate) struct Topology {
     /// the last one's end.
     pub(crate) first_nodes: Vec<u32>,
     pub(crate) links: SecondaryMap<LinkId, (AttachedLink, Option<GateId>)>,
+    /// For each link that the user added: how many were added before it.
+    pub(crate) link_numbers: SecondaryMap<LinkId, usize>,
+    /// The links that a lenient build left out.
+    pub(crate) loose_links: Vec<Finding>,
     /// Each area's name and cost, by id.
     pub(crate) areas: Vec<(String, f64)>,
     pub(crate) scale: CostScale,

@@ -1,7 +1,7 @@
 //! Solid things on the ground: the headroom that they leave each cell, and their real shape.
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
-use wayfold_core::{InvalidValue, OrientedBox, check};
+use wayfold_core::{Bounds, InvalidValue, OrientedBox, check};
 
 use crate::Terrain;
 use crate::chunk::{SIDE, Spot};
@@ -14,17 +14,23 @@ impl Terrain {
     /// ground and an agent's height: so a thin wall never leaks, and a beam overhead blocks only
     /// those too tall for it.
     pub fn add_occluder(&mut self, occluder: OrientedBox) -> Result<(), InvalidValue> {
+        self.add_box(occluder)?;
+        let bounds = occluder.bounds();
+        for corner in self.chunks_under(bounds.min, bounds.max) {
+            self.chunk_mut(corner).occluders.push(occluder);
+        }
+        Ok(())
+    }
+
+    /// Blocks cells under a box, by the same rule as [`Self::add_occluder`]. The box is not kept,
+    /// so it is for a part of a building that answers for its own walls and stairs.
+    pub fn add_box(&mut self, occluder: OrientedBox) -> Result<(), InvalidValue> {
         occluder.validate()?;
         // A sheet lying on the border of two cells has to block one of them.
         let size = occluder.size.max(Vec3::new(4.0 * TOUCH, 0.0, 4.0 * TOUCH));
         let around_zero = OrientedBox::new(Vec3::ZERO, size).with_rotation(occluder.rotation);
         let corners = around_zero.corners().map(|to| occluder.center.as_dvec3() + to.as_dvec3());
         self.lower_headroom(&OrientedBox::FACES.map(|face| face.map(|corner| corners[corner])));
-
-        let bounds = occluder.bounds();
-        for corner in self.chunks_under(bounds.min, bounds.max) {
-            self.chunk_mut(corner).occluders.push(occluder);
-        }
         Ok(())
     }
 
@@ -39,6 +45,12 @@ impl Terrain {
             self.lower_headroom(&[[a, b, c].map(|at| at + inward * f64::from(2.0 * TOUCH))]);
         }
         Ok(())
+    }
+
+    /// The occluders that reach over or under a box, and some others nearby. One may come more
+    /// than once.
+    pub fn occluders_near(&self, bounds: Bounds) -> impl Iterator<Item = &OrientedBox> {
+        self.chunks_under(bounds.min, bounds.max).flat_map(|corner| &self.chunk(corner).occluders)
     }
 
     /// Whether an occluder stands in the way of an agent of this `height` that goes straight

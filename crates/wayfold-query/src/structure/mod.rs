@@ -1,0 +1,44 @@
+//! Buildings and roads on the terrain.
+
+mod road;
+
+pub(crate) use road::cut_road;
+
+use wayfold_core::{GraphId, InvalidValue};
+use wayfold_link::{Link, LinkEnd};
+use wayfold_terrain::Terrain;
+use wayfold_waypoint::Building;
+
+/// A building or a road, where it stands.
+#[derive(Clone, Debug)]
+pub(crate) struct Structure {
+    pub(crate) id: GraphId,
+    pub(crate) building: Building,
+    /// For a road: the farthest apart that it joins the terrain, in metres.
+    #[allow(dead_code)]
+    pub(crate) join_spacing: Option<f32>,
+}
+
+impl Structure {
+    /// Its connections.
+    pub(crate) fn links(&self) -> impl Iterator<Item = Link> + '_ {
+        self.building.connections().iter().map(|connection| {
+            let [from, to] = [connection.from, connection.to].map(|at| LinkEnd::Node(self.id, at));
+            let mut link = Link::new(connection.kind, from, to).with_limits(connection.limits);
+            (link.name, link.gate) = (connection.name.clone(), connection.gate().map(Into::into));
+            (link.cost, link.one_way) = (connection.cost, connection.one_way);
+            link
+        })
+    }
+
+    /// Blocks the cells under its geometry, and under its doors, which the terrain would otherwise
+    /// lead past.
+    pub(crate) fn block(&self, terrain: &mut Terrain) -> Result<(), InvalidValue> {
+        let graph = self.building.graph();
+        if let Some(geometry) = graph.geometry() {
+            geometry.boxes().try_for_each(|solid| terrain.add_box(solid))?;
+            terrain.add_triangles(&geometry.triangles().collect::<Vec<_>>())?;
+        }
+        graph.doors().try_for_each(|door| terrain.add_box(door))
+    }
+}
