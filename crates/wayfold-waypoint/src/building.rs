@@ -99,6 +99,11 @@ impl Entrance {
     pub fn with_door(self, name: impl Into<String>) -> Self {
         Self { door: Some(name.into()), ..self }
     }
+
+    pub(crate) fn placed(&self, placement: &Placement) -> Self {
+        let outward = placement.direction_to_world(self.outward);
+        Self { rim: placement.to_world(self.rim), outward, ..self.clone() }
+    }
 }
 
 /// A structure that is baked once and placed many times.
@@ -154,12 +159,7 @@ impl Building {
     /// The same building, turned and moved. Nothing is baked again, and the geometry is shared.
     pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
         let graph = self.graph.placed(placement)?;
-        let place = |entrance: &Entrance| Entrance {
-            rim: placement.to_world(entrance.rim),
-            outward: placement.direction_to_world(entrance.outward),
-            ..entrance.clone()
-        };
-        let entrances = self.entrances.iter().map(place).collect();
+        let entrances = self.entrances.iter().map(|entrance| entrance.placed(&placement)).collect();
         Ok(Self { graph, connections: self.connections.clone(), entrances })
     }
 

@@ -32,7 +32,6 @@ impl Door {
     }
 
     /// The door's panel in the frame of a building that stands at `placement`.
-    #[allow(dead_code)]
     pub(crate) fn panel_in(&self, placement: &Placement) -> Panel {
         let Panel { ends, height, thickness } = self.panel;
         Panel { ends: ends.map(|end| placement.to_local(end)), height, thickness }
@@ -70,16 +69,28 @@ impl Panel {
         Self { ends, height: max.y - min.y, thickness: max.z - min.z }
     }
 
+    /// Whether an agent standing at `feet` has its middle within `margin` of the panel.
+    pub(crate) fn is_near(&self, feet: Vec3, margin: f32, agent: &Profile) -> bool {
+        let [a, b] = self.ends.map(|end| (end - feet).xz());
+        let share = (-a.dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+        self.bars(feet.y, agent) && a.lerp(b, share).length() < margin
+    }
+
+    /// Whether it is at a height to stop an agent on this floor.
+    fn bars(&self, floor: f32, agent: &Profile) -> bool {
+        let bottom = self.ends[0].y;
+        bottom < floor + agent.height && bottom + self.height > floor + agent.max_step
+    }
+
     /// How far along `track` an agent passes through the panel.
-    fn crossing(&self, track: &Track, agent: &Profile) -> Option<f32> {
+    pub(crate) fn crossing(&self, track: &Track, agent: &Profile) -> Option<f32> {
         let [a, b] = self.ends.map(|end| track.to_track(end));
         if a.z * b.z > 0.0 || a.z == b.z {
             return None;
         }
         let distance = a.x + (b.x - a.x) * (a.z / (a.z - b.z));
-        let floor = track.height_at(distance);
-        let overlaps = a.y < floor + agent.height && a.y + self.height > floor + agent.max_step;
-        (overlaps && (0.0..=track.reached).contains(&distance)).then_some(distance)
+        ((0.0..=track.reached).contains(&distance) && self.bars(track.height_at(distance), agent))
+            .then_some(distance)
     }
 }
 

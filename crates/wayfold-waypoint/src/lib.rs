@@ -2,7 +2,7 @@
 //!
 //! Give a [`WaypointGraph`] its edges, or have them baked against [`Geometry`] or the game's own
 //! physics. A baked edge knows how wide, high, stepped and steep it is, so one bake serves every
-//! agent.
+//! agent. [`Building::generate`] places the waypoints too, and finds the doors and the ways in.
 //!
 //! ```
 //! use wayfold_core::{Euclidean, NodeId, OrientedBox, astar};
@@ -24,6 +24,7 @@ mod builder;
 mod building;
 mod door;
 mod edge;
+mod generate;
 mod geometry;
 mod graph;
 mod mesh;
@@ -38,6 +39,7 @@ pub use builder::WaypointGraphBuilder;
 pub use building::{Building, Connection, Entrance};
 pub use door::Door;
 pub use edge::WaypointEdge;
+pub use generate::GenerateSettings;
 pub use geometry::Geometry;
 pub use graph::WaypointGraph;
 pub use mesh::Mesh;

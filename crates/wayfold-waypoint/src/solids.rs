@@ -11,7 +11,7 @@ use wayfold_core::{Body, Bounds, Caster, Hit, InvalidValue, OrientedBox};
 use crate::Mesh;
 
 /// A face whose unit normal rises less than this is upright, and bears nobody.
-const UPRIGHT: f32 = 0.01;
+pub(crate) const UPRIGHT: f32 = 0.01;
 
 /// A triangle that could lie underfoot.
 #[derive(Clone, Copy)]
@@ -138,7 +138,7 @@ pub(crate) fn bounds_of(node: &BvhNode) -> Bounds {
 }
 
 /// Zero for a triangle with no area.
-fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+pub(crate) fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
 

@@ -14,7 +14,8 @@ use glam::Vec3;
 use wayfold_core::{Limits, Profile};
 
 pub(crate) use casts::ByCasts;
-pub(crate) use clearance::first_contact;
+pub(crate) use clearance::{first_contact, nearest_wall};
+pub(crate) use outline::Outline;
 pub(crate) use track::Track;
 
 /// A gap in the floor up to this long, in metres, is a seam between two slabs and not a hole.

@@ -1,15 +1,16 @@
-//! What is left of a triangle after clipping, in the frame of a track.
+//! What is left of a triangle after clipping.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::Bounds;
 
 use super::EPSILON;
 
 /// A triangle gains at most one corner from each cut.
 const MAX_CORNERS: usize = 10;
 
-/// A convex polygon. The track runs along its x axis.
+/// A convex polygon. It is measured against a track that runs along the x axis.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     corners: [Vec3; MAX_CORNERS],
     count: usize,
 }
@@ -28,7 +29,7 @@ pub(super) struct Touch {
 impl Outline {
     const EMPTY: Self = Self { corners: [Vec3::ZERO; MAX_CORNERS], count: 0 };
 
-    pub(super) fn new(triangle: [Vec3; 3]) -> Self {
+    pub(crate) fn new(triangle: [Vec3; 3]) -> Self {
         let mut outline = Self::EMPTY;
         triangle.into_iter().for_each(|corner| outline.push(corner));
         outline
@@ -36,12 +37,12 @@ impl Outline {
 
     /// The part whose coordinate on `axis` is from `least` to `most`.
     #[inline]
-    pub(super) fn within(&self, axis: usize, least: f32, most: f32) -> Self {
+    pub(crate) fn within(&self, axis: usize, least: f32, most: f32) -> Self {
         self.cut(|corner| corner[axis] - least).cut(|corner| most - corner[axis])
     }
 
-    pub(super) fn lowest(&self) -> f32 {
-        self.corners[..self.count].iter().fold(f32::INFINITY, |low, corner| low.min(corner.y))
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::around(self.corners[..self.count].iter().copied())
     }
 
     /// The nearest that the track comes between two distances along it, seen from above.
