@@ -1,6 +1,6 @@
 //! What one agent can do between any two points of a building, at run time.
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 use wayfold_core::{Placement, Profile};
 
 use crate::bake::{floor_under, walk_on_floor};
@@ -104,6 +104,14 @@ impl<'a> Sight<'a> {
     /// nearer a wall than its radius, but the way never narrows to less than it has been.
     pub(crate) fn joins(&self, from: Vec3, waypoint: Vec3) -> bool {
         let [from, to] = [from, waypoint].map(|point| self.placement.to_local(point));
+        // Most waypoints that fail are behind a wall or on another storey, which two rays can tell.
+        let hides = |share: f32| {
+            let lift = Vec3::Y * self.agent.max_step.lerp(self.agent.height, share);
+            self.solids.hides(from + lift, to + lift)
+        };
+        if hides(0.1) && hides(0.9) {
+            return false;
+        }
         let Some(to) = floor_under(self.solids, to, self.agent) else { return false };
         let Some(track) = walk_on_floor(self.solids, from, to, self.agent) else { return false };
         if first_door(self.doors, &track, self.agent).is_some() {

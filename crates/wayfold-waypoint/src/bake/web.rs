@@ -66,7 +66,9 @@ impl<'a> Web<'a> {
         if underfoot != ideal && self.connects(a, b, &underfoot, most) {
             return;
         }
-        for limits in self.gauge.limits(survey, &track).into_iter().flatten() {
+        let gauge =
+            Gauge { max_radius: 0.5 * ideal.width, max_height: ideal.headroom, ..self.gauge };
+        for limits in gauge.limits(survey, &track).into_iter().flatten() {
             if !self.connects(a, b, &limits, most) {
                 self.strands[a as usize].push(Strand { to: b, length, limits });
                 self.strands[b as usize].push(Strand { to: a, length, limits });

@@ -1,14 +1,15 @@
 //! Rims with nothing of the building beyond them, where it may meet the terrain.
 
+use glam::Vec3;
 use wayfold_core::NodeId;
 
-use super::rims::{self, Brink, Rim};
+use super::rims::{self, Rim};
 use super::site::{DOOR_MARGIN, Site};
 use crate::{Door, Entrance};
 
 pub(super) fn find(site: &mut Site<'_>, doors: &[Door]) -> Vec<Entrance> {
     let beyond = rims::overhang(site);
-    let is_open = |brink: Brink| !site.floors.lie_below(brink.point + brink.side * beyond);
+    let is_open = |point: Vec3, side: Vec3| !site.floors.lie_below(point + side * beyond);
     let (brinks, mut entrances) = (rims::brinks(site, is_open), Vec::new());
     rims::spread(site, &brinks, |site, rim| {
         let found = at_rim(site, rim, doors);

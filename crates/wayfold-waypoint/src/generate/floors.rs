@@ -58,6 +58,8 @@ pub(super) struct Floors {
     safe: i32,
     /// The greatest difference in height between neighbours.
     climb: f32,
+    /// Whether a door runs through floor that the distances take to be open.
+    is_cut: bool,
 }
 
 impl Floors {
@@ -70,7 +72,7 @@ impl Floors {
         let safe = depth((0.5 * agent.radius).min(agent.radius - 1.5 * cell));
         let steepest = if agent.max_slope <= 45.0 { cell } else { 3.0 * cell };
         let climb = agent.max_step.max(steepest) + EPSILON;
-        let mut floors = Self { raster, cells: Vec::new(), roomy, safe, climb };
+        let mut floors = Self { raster, cells: Vec::new(), roomy, safe, climb, is_cut: false };
         floors.link();
         floors.measure();
         floors
@@ -108,6 +110,7 @@ impl Floors {
 
     /// Parts the cells on the two sides of a door. Distances stay as if it were open.
     pub(super) fn cut(&mut self, door: &Panel, agent: &Profile) {
+        self.is_cut = true;
         let [a, b] = door.ends.map(|end| self.column_of(end));
         let min = (a.min(b) - 1).max(IVec2::ZERO);
         let max = (a.max(b) + 1).min(self.raster.grid.size);
@@ -165,25 +168,40 @@ impl Floors {
         column.any(|cell| self.height(cell) <= point.y + self.climb)
     }
 
-    /// The cell reached by going straight over this offset in columns, if the way keeps some
-    /// distance from walls and ledges.
-    pub(super) fn cross(&self, mut cell: u32, offset: IVec2) -> Option<u32> {
+    /// The cell reached by going straight over this offset in columns, if no cell on the way is
+    /// less deep than `least`.
+    pub(super) fn cross(&self, mut cell: u32, offset: IVec2, least: i32) -> Option<u32> {
         let sides = [EAST + usize::from(offset.x < 0), SOUTH + usize::from(offset.y < 0)];
         let (run, mut lean) = (offset.abs(), offset.x.abs() - offset.y.abs());
         for _ in 0..run.x + run.y {
             let is_across = lean > 0;
             lean += if is_across { -2 * run.y } else { 2 * run.x };
             cell = self.cell(cell).neighbour(sides[usize::from(!is_across)])?;
-            if self.cell(cell).depth() < self.safe {
+            if self.cell(cell).depth() < least {
                 return None;
             }
         }
         Some(cell)
     }
 
-    /// Whether a straight line between two cells may be walkable.
+    /// Whether the floor runs straight between two cells.
     pub(super) fn sees(&self, from: u32, to: u32) -> bool {
-        self.cross(from, self.cell(to).column() - self.cell(from).column()) == Some(to)
+        self.is_open(from, to, 0)
+    }
+
+    /// Whether it does so at some distance from walls and ledges.
+    pub(super) fn leads(&self, from: u32, to: u32) -> bool {
+        self.is_open(from, to, self.safe)
+    }
+
+    fn is_open(&self, from: u32, to: u32, least: i32) -> bool {
+        let (a, b) = (self.cell(from), self.cell(to));
+        let offset = b.column() - a.column();
+        // Two discs of open floor that overlap well hold the line between their middles.
+        let is_level = (self.height(from) - self.height(to)).abs() <= self.climb;
+        let is_held =
+            a.depth().min(b.depth()) > 2 * least && offset.length_squared() < a.depth() + b.depth();
+        is_level && is_held && !self.is_cut || self.cross(from, offset, least) == Some(to)
     }
 
     fn column_of(&self, point: Vec3) -> IVec2 {

@@ -18,7 +18,7 @@ pub(super) fn find(site: &mut Site<'_>) -> Vec<Connection> {
     ];
     let (mut brinks, mut connections) = (None, Vec::new());
     for (kind, _, find_landing) in kinds.into_iter().filter(|kind| kind.1 > 0.0) {
-        let brinks = brinks.get_or_insert_with(|| rims::brinks(site, |_| true));
+        let brinks = brinks.get_or_insert_with(|| rims::brinks(site, |_, _| true));
         rims::spread(site, brinks, |site, rim| {
             let Some(landing) = find_landing(site, &rim) else { return false };
             let Some(limits) = flight(site, &rim, landing.feet) else { return false };

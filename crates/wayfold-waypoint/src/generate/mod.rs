@@ -26,6 +26,7 @@ use crate::{Building, Door, Geometry, WaypointGraph};
 use floors::Floors;
 use raster::Raster;
 use site::Site;
+use territory::Territories;
 
 impl Building {
     /// Finds the floors, stairs, ramps and doorways of `geometry`, and covers them with a sparse
@@ -62,10 +63,15 @@ impl Building {
         for (door, panel) in doors.iter().zip(&*panels) {
             connections.extend(doorways::connect(&mut site, panel, door.name()));
         }
+        // The middles are joined by themselves first, so that the widest agents have a way that
+        // does not lean on waypoints near walls.
+        let mut territories = Territories::new(&floors);
+        seeds::sow_centres(&mut site);
+        territories.knit(&mut site);
         let entrances = entrances::find(&mut site, doors);
         connections.extend(leaps::find(&mut site));
-        seeds::sow(&mut site);
-        territory::knit(&mut site);
+        seeds::sow_corners(&mut site);
+        territories.knit(&mut site);
 
         let points = site.web.points.iter().map(|&point| placement.to_world(point));
         let mut builder = WaypointGraph::builder().waypoints(points).edges(site.web.edges());

@@ -62,6 +62,9 @@ impl Grid {
                 ..((most + reach).floor() as i32).min(count - 2) + 1
         };
         let (outline, Bounds { min, max }) = (Outline::new(corners), Bounds::around(corners));
+        if covered(min.x, max.x, self.size.x).is_empty() {
+            return;
+        }
         for row in covered(min.z, max.z, self.size.y) {
             let strip = outline.within(2, row as f32 - reach, row as f32 + reach);
             let Bounds { min, max } = strip.bounds();

@@ -9,9 +9,11 @@ use crate::walk::{SEAM, Track};
 /// A cell at the edge of a floor, with no wall near enough to keep the agent from it.
 #[derive(Clone, Copy)]
 pub(super) struct Brink {
-    pub(super) point: Vec3,
+    point: Vec3,
     /// The axis along which the floor gives out.
-    pub(super) side: Vec3,
+    side: Vec3,
+    /// The distance to the nearest wall.
+    clearance: f32,
 }
 
 /// A way off a floor.
@@ -33,36 +35,44 @@ impl Rim {
     }
 }
 
-/// The brinks that are `wanted`, farthest from walls first.
-pub(super) fn brinks(site: &Site<'_>, wanted: impl Fn(Brink) -> bool) -> Vec<Brink> {
+/// The brinks whose point and side are `wanted`, farthest from walls first.
+pub(super) fn brinks(site: &Site<'_>, wanted: impl Fn(Vec3, Vec3) -> bool) -> Vec<Brink> {
     let floors = site.floors;
     let mut brinks = Vec::new();
     for (index, cell) in (0..).zip(&floors.cells).filter(|(_, cell)| cell.depth() == 1) {
         let open = (0..4).filter(|&side| cell.neighbour(side).is_none());
         let sides = open.map(|side| Vec3::new(SIDES[side].x as f32, 0.0, SIDES[side].y as f32));
         let (point, mut measured) = (floors.point(index), None);
-        for brink in sides.map(|side| Brink { point, side }).filter(|&brink| wanted(brink)) {
+        for side in sides.filter(|&side| wanted(point, side)) {
             let clearance = *measured.get_or_insert_with(|| site.clearance(&Track::at(point)));
             if site.gauge.fits(clearance) {
-                brinks.push((clearance, brink));
+                brinks.push(Brink { point, side, clearance });
             }
         }
     }
-    brinks.sort_by(|a, b| b.0.total_cmp(&a.0));
-    brinks.into_iter().map(|(_, brink)| brink).collect()
+    brinks.sort_by(|a, b| b.clearance.total_cmp(&a.clearance));
+    brinks
 }
 
-/// Offers rims to `take`, and keeps later ones away from each one for which it returns true.
+/// Offers rims to `take`, and keeps later ones that face the same way at a distance from each one
+/// for which it returns true.
 pub(super) fn spread(
     site: &mut Site<'_>,
     brinks: &[Brink],
     mut take: impl FnMut(&mut Site<'_>, Rim) -> bool,
 ) {
-    let (floors, mut taken) = (site.floors, Taken::default());
+    let (floors, mut by_side) = (site.floors, <[Taken; 4]>::default());
     for brink in brinks {
-        let inside = floors.under(brink.point - brink.side * inset(site));
-        if inside.is_some_and(|cell| !taken.crowds(floors, cell, site.settings.rim_spacing))
+        let taken = &mut by_side
+            [2 * usize::from(brink.side.x == 0.0) + usize::from(brink.side.min_element() < 0.0)];
+        // A doorway is not crowded out by the one beside it.
+        let distance = site.settings.rim_spacing.min(2.5 * brink.clearance);
+        let is_free = |cell| !taken.crowds(floors, cell, distance);
+        // The first test is on a guess at the waypoint's cell, to save finding most rims.
+        if floors.under(brink.point - brink.side * inset(site)).is_some_and(is_free)
             && let Some(rim) = rim(site, brink)
+            && floors.is_roomy(floors.cell(rim.inside.cell))
+            && is_free(rim.inside.cell)
             && take(site, rim)
         {
             taken.insert(floors, rim.inside.cell);
@@ -76,7 +86,7 @@ pub(super) fn overhang(site: &Site<'_>) -> f32 {
 }
 
 fn inset(site: &Site<'_>) -> f32 {
-    site.agent.radius.max(2.0 * site.floors.side())
+    (site.agent.radius + 0.5 * site.floors.side()).max(2.0 * site.floors.side())
 }
 
 /// The way off the floor at a brink, moved along the edge to the middle of any gap.

@@ -18,12 +18,37 @@ struct Ridge {
     is_gap: bool,
 }
 
-pub(super) fn sow(site: &mut Site<'_>) {
+/// The ridge cells that have been tried.
+#[derive(Default)]
+struct Middles {
+    planted: Taken,
+    /// Where the agent did not fit after all. It will not fit just beside them either.
+    refused: Taken,
+}
+
+impl Middles {
+    fn plant(&mut self, site: &mut Site<'_>, cell: u32) {
+        let floors = site.floors;
+        if self.refused.crowds(floors, cell, 3.0 * floors.side())
+            || site.is_by_a_door(floors.point(cell), site.agent.radius)
+        {
+            return;
+        }
+        let Some(spot) = site.spot(site.centred(cell)) else {
+            return self.refused.insert(floors, cell);
+        };
+        self.planted.insert(floors, spot.cell);
+        if !site.taken.crowds(floors, spot.cell, 0.5 * floors.side()) {
+            site.add(spot);
+        }
+    }
+}
+
+pub(super) fn sow_centres(site: &mut Site<'_>) {
     let mut ridges = ridges(site.floors);
-    let mut middles = Taken::default();
+    let mut middles = Middles::default();
     sow_gaps(site, &mut ridges, &mut middles);
     sow_middles(site, &mut ridges, &mut middles);
-    sow_corners(site);
     sow_open_floor(site);
 }
 
@@ -49,7 +74,7 @@ fn ridges(floors: &Floors) -> Vec<Ridge> {
 }
 
 /// Narrowest first, so that a doorway gets its waypoint where it is tightest.
-fn sow_gaps(site: &mut Site<'_>, ridges: &mut [Ridge], middles: &mut Taken) {
+fn sow_gaps(site: &mut Site<'_>, ridges: &mut [Ridge], middles: &mut Middles) {
     let floors = site.floors;
     ridges.sort_by_key(|ridge| floors.cell(ridge.cell).depth());
     for &Ridge { cell, .. } in ridges.iter().filter(|ridge| ridge.is_gap) {
@@ -57,44 +82,32 @@ fn sow_gaps(site: &mut Site<'_>, ridges: &mut [Ridge], middles: &mut Taken) {
         if room > site.gauge.max_radius + floors.side() {
             break;
         }
-        if !middles.crowds(
+        if !middles.planted.crowds(
             floors,
             cell,
             (3.0 * room).clamp(CLOSEST, CLOSEST.max(site.settings.spacing)),
         ) {
-            plant(site, cell, middles);
+            middles.plant(site, cell);
         }
     }
 }
 
 /// Roomiest first, and closer together as the room narrows.
-fn sow_middles(site: &mut Site<'_>, ridges: &mut [Ridge], middles: &mut Taken) {
+fn sow_middles(site: &mut Site<'_>, ridges: &mut [Ridge], middles: &mut Middles) {
     let floors = site.floors;
     ridges.sort_by_key(|ridge| Reverse(floors.cell(ridge.cell).depth()));
     for &Ridge { cell, .. } in &*ridges {
         let room = floors.room(cell);
         // The end of a ridge, deep in a corner, is in sight of the rest of it.
         let distance = (1.5 * room).max(2.0 * CLOSEST).min(site.settings.spacing);
-        if !middles.crowds(floors, cell, distance) {
-            plant(site, cell, middles);
-        }
-    }
-}
-
-fn plant(site: &mut Site<'_>, cell: u32, taken: &mut Taken) {
-    if site.is_by_a_door(site.floors.point(cell), site.agent.radius) {
-        return;
-    }
-    if let Some(spot) = site.spot(site.centred(cell)) {
-        taken.insert(site.floors, spot.cell);
-        if !site.taken.crowds(site.floors, spot.cell, 0.5 * site.floors.side()) {
-            site.add(spot);
+        if !middles.planted.crowds(floors, cell, distance) {
+            middles.plant(site, cell);
         }
     }
 }
 
 /// A corner that juts out has more room on both sides of it than in front.
-fn sow_corners(site: &mut Site<'_>) {
+pub(super) fn sow_corners(site: &mut Site<'_>) {
     let (floors, side) = (site.floors, site.floors.side());
     // From this far off a square corner, the agent can walk along both of its walls.
     let stand_off = std::f32::consts::SQRT_2 * site.agent.radius + 0.5 * side;
@@ -106,7 +119,7 @@ fn sow_corners(site: &mut Site<'_>) {
         .filter_map(|(index, cell)| {
             let along = (cell.border().as_vec2().perp().normalize() * reach).round().as_ivec2();
             let gain = |offset: IVec2| {
-                Some(floors.room(floors.cross(index, offset)?) - floors.room(index))
+                Some(floors.room(floors.cross(index, offset, 0)?) - floors.room(index))
             };
             let jut = gain(along)? + gain(-along)?;
             (jut > 2.0 * side).then_some((jut, index))

@@ -41,7 +41,7 @@ impl Taken {
 pub(super) struct Spot {
     pub(super) feet: Vec3,
     pub(super) cell: u32,
-    room: Limits,
+    pub(super) room: Limits,
 }
 
 /// The geometry in its own frame, and the graph so far.
@@ -123,7 +123,7 @@ impl<'a> Site<'a> {
     pub(super) fn centred(&self, cell: u32) -> Vec3 {
         let (point, reach) = (self.floors.point(cell), 2.0 * self.floors.side());
         let wall_from = |point: Vec3| {
-            let (track, most) = (Track::at(self.feet(point)?), self.gauge.max_radius + reach);
+            let (track, most) = (Track::at(self.feet(point)?), self.floors.room(cell) + reach);
             let (_, wall) = nearest_wall(self.solids, &track, self.agent.height, most, self.agent)?;
             Some(wall.with_y(point.y))
         };
@@ -149,7 +149,7 @@ impl<'a> Site<'a> {
         for pair in self.web.shortest_first(near.chain(pairs)) {
             let [from, to] = pair.map(|node| self.web.points[node as usize]);
             let [a, b] = pair.map(|node| self.cells[node as usize]);
-            if from.distance(to) <= self.settings.bake.longest_edge && self.floors.sees(a, b) {
+            if from.distance(to) <= self.settings.bake.longest_edge && self.floors.leads(a, b) {
                 let is_plain = |track: &Track| first_door(doors, track, agent).is_none();
                 self.web.offer(pair, solids, || {
                     walk_on_floor(solids, from, to, agent).filter(is_plain)

@@ -1,5 +1,9 @@
 //! How near the walls and the ceiling come to a track, measured on the triangles.
 
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use parry3d::partitioning::BvhNode;
 use wayfold_core::{Bounds, Caster, Profile};
@@ -12,81 +16,151 @@ use crate::solids::{Solids, bounds_of};
 /// How far short of a face the floor before it is read, in metres.
 const TOE: f32 = 0.01;
 
+/// What a search for walls makes least.
+trait Measure {
+    /// At most the measure of anything in a box, between two distances along the track.
+    fn bound(&self, bounds: &Bounds, start: f32, end: f32) -> f32;
+
+    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch>;
+}
+
+/// How far a wall is from the track.
+struct Distance;
+
+impl Measure for Distance {
+    #[inline]
+    fn bound(&self, bounds: &Bounds, start: f32, end: f32) -> f32 {
+        gap(bounds, start, end)
+    }
+
+    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch> {
+        part.nearest(piece.start, piece.end)
+    }
+}
+
+/// How far along the track a body of this radius meets a wall.
+struct Contact(f32);
+
+impl Measure for Contact {
+    #[inline]
+    fn bound(&self, bounds: &Bounds, start: f32, end: f32) -> f32 {
+        if gap(bounds, start, end) <= self.0 { start.max(bounds.min.x - self.0) } else { f32::MAX }
+    }
+
+    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch> {
+        part.first_touch(piece.start, piece.end, self.0)
+    }
+}
+
+/// A triangle in the body's way, which is a wall unless it proves to be rising ground.
+#[derive(Clone, Copy)]
+struct Suspect {
+    triangle: u32,
+    touch: Touch,
+    piece: Piece,
+    /// The height below which the triangle has been left out.
+    bottom: f32,
+}
+
 /// A search for the wall that a body on a track meets first, by some measure.
-struct WallSearch<'a> {
+struct WallSearch<'a, M> {
     solids: &'a Solids,
     track: &'a Track,
     agent: &'a Profile,
     height: f32,
-    /// The track's pieces, lowest first.
-    pieces: Vec<Piece>,
+    measure: M,
 }
 
-impl<'a> WallSearch<'a> {
-    fn new(solids: &'a Solids, track: &'a Track, height: f32, agent: &'a Profile) -> Self {
-        let mut pieces = track.pieces.clone();
-        pieces.sort_by(|a, b| a.low.total_cmp(&b.low));
-        Self { solids, track, agent, height, pieces }
+impl<M: Measure> WallSearch<'_, M> {
+    /// The touch of least measure below `most`.
+    fn least(&self, most: f32) -> Option<Touch> {
+        // Telling rising ground from a wall is the dear part, and the first suspect is usually a
+        // wall, so it is tried alone before any others are gathered.
+        let first = self.search(most, |_| true)?;
+        if self.raised_bottom(&first).is_none() {
+            return Some(first.touch);
+        }
+        let suspects = RefCell::new(Vec::new());
+        let is_wall = |suspect: &Suspect| {
+            suspects.borrow_mut().push(*suspect);
+            self.is_out_of_reach(suspect)
+        };
+        let most = self.search(most, is_wall).map_or(most, |wall| wall.touch.measure.next_up());
+        self.first_wall(suspects.into_inner(), most)
     }
 
-    /// The touch of least measure below `most`. `bound` is at most the measure of anything in a
-    /// box, between two distances along the track.
-    fn least(
-        &self,
-        most: f32,
-        bound: impl Fn(&Bounds, f32, f32) -> f32,
-        touch: impl Fn(&Outline, &Piece) -> Option<Touch>,
-    ) -> Option<Touch> {
+    /// The suspect of least measure among those that `counts` accepts.
+    fn search(&self, most: f32, counts: impl Fn(&Suspect) -> bool) -> Option<Suspect> {
         let (low, high) = self.track.heights();
         let (bottom, top) = (self.knee(low), self.head(high));
-        let node_bound = |node: &BvhNode, _| match bounds_of(node) {
+        let bound = |node: &BvhNode, _| match bounds_of(node) {
             bounds if bounds.max.y < bottom || bounds.min.y > top => f32::MAX,
-            bounds => bound(&self.track.bounds_to_track(bounds), 0.0, self.track.reached),
+            bounds => {
+                self.measure.bound(&self.track.bounds_to_track(bounds), 0.0, self.track.reached)
+            }
         };
-        let search = |verify: bool| {
-            let wall = |index, best| self.wall(index, best, verify, &bound, &touch);
-            self.solids.triangle_tree.find_best(most, node_bound, wall)
+        let leaf = |triangle, best| {
+            let suspect = self.suspect(triangle, bottom, best).filter(&counts)?;
+            Some((suspect.touch.measure, suspect))
         };
-        // Telling rising ground from a wall is the dear part, and the nearest face is usually a
-        // wall, so it is tried on that face alone first.
-        let (index, (measure, first)) = search(false)?;
-        match self.wall(index, most, true, &bound, &touch) {
-            Some((verified, _)) if verified <= measure => Some(first),
-            _ => search(true).map(|(_, (_, touch))| touch),
-        }
+        self.solids.triangle_tree.find_best(most, bound, leaf).map(|(_, (_, suspect))| suspect)
     }
 
-    /// The least touch of one triangle below `best`, leaving out rising ground if `verify` is set.
-    fn wall(
-        &self,
-        index: u32,
-        mut best: f32,
-        verify: bool,
-        bound: &impl Fn(&Bounds, f32, f32) -> f32,
-        touch: &impl Fn(&Outline, &Piece) -> Option<Touch>,
-    ) -> Option<(f32, Touch)> {
-        let corners = self.solids.triangles[index as usize].map(|c| self.track.to_track(c));
-        let (bounds, outline) = (Bounds::around(corners), Outline::new(corners));
-        let (mut found, mut bottom) = (None, f32::NEG_INFINITY);
-        for piece in &self.pieces {
-            let top = self.head(piece.high);
-            bottom = bottom.max(self.knee(piece.low));
-            if bounds.min.y > top || bound(&bounds, piece.start, piece.end) >= best {
-                continue;
+    /// Tries the suspects in order. One that stands on rising ground goes back in the queue with
+    /// only the part that is still more than a step up.
+    fn first_wall(&self, mut suspects: Vec<Suspect>, most: f32) -> Option<Touch> {
+        let key =
+            |index, suspect: &Suspect| Reverse((suspect.touch.measure.abs().to_bits(), index));
+        let mut queue: BinaryHeap<_> = (suspects.iter().enumerate())
+            .filter(|(_, suspect)| suspect.touch.measure < most)
+            .map(|(index, suspect)| key(index, suspect))
+            .collect();
+        while let Some(Reverse((_, index))) = queue.pop() {
+            let suspect = &mut suspects[index];
+            let Some(bottom) = self.raised_bottom(suspect) else { return Some(suspect.touch) };
+            if let Some(rest) = self.suspect(suspect.triangle, bottom, most) {
+                *suspect = rest;
+                queue.push(key(index, suspect));
             }
-            while bottom <= bounds.max.y.min(top) {
-                let part = outline.within(1, bottom, top);
-                let Some(touch) = touch(&part, piece).filter(|t| t.measure < best) else { break };
-                let knee =
-                    if verify { self.knee(self.floor_before(&touch, piece)) } else { bottom };
-                if knee <= bottom + EPSILON {
-                    (found, best) = (Some((touch.measure, touch)), touch.measure);
-                    break;
-                }
-                bottom = knee;
+        }
+        None
+    }
+
+    /// The least touch under `best` of the part of a triangle that is above `bottom`. Of equal
+    /// touches it takes the one from the lowest floor, where the triangle is likeliest a wall.
+    fn suspect(&self, triangle: u32, bottom: f32, best: f32) -> Option<Suspect> {
+        let corners = self.track.triangle_to_track(self.solids.triangles[triangle as usize]);
+        let (bounds, outline) = (Bounds::around(corners), Outline::new(corners));
+        let (mut found, mut least) = (None, (best, f32::NEG_INFINITY));
+        for &piece in &self.track.pieces {
+            let (bottom, top) = (bottom.max(self.knee(piece.low)), self.head(piece.high));
+            if bottom.max(bounds.min.y) <= top.min(bounds.max.y)
+                && self.measure.bound(&bounds, piece.start, piece.end) <= least.0
+                && let Some(touch) = self.measure.touch(&outline.within(1, bottom, top), &piece)
+                && (touch.measure, piece.low) < least
+            {
+                least = (touch.measure, piece.low);
+                found = Some(Suspect { triangle, touch, piece, bottom });
             }
         }
         found
+    }
+
+    /// Whether a suspect is touched higher up than any ground could rise on the way to it.
+    fn is_out_of_reach(&self, suspect: &Suspect) -> bool {
+        let Suspect { triangle, touch, piece, .. } = *suspect;
+        let distance = Vec2::new(touch.point.x - touch.along, touch.point.z).length();
+        let bottom = self.knee(piece.high + footing::stray(distance, self.agent));
+        let outline =
+            Outline::new(self.track.triangle_to_track(self.solids.triangles[triangle as usize]));
+        let above = self.measure.touch(&outline.within(1, bottom, self.head(piece.high)), &piece);
+        above.is_some_and(|above| above.measure <= touch.measure + 0.01 * EPSILON)
+    }
+
+    /// The height up to which a suspect can be stepped onto, if that is more than was thought.
+    fn raised_bottom(&self, suspect: &Suspect) -> Option<f32> {
+        let knee = self.knee(self.floor_before(&suspect.touch, &suspect.piece));
+        (knee > suspect.bottom + EPSILON).then_some(knee)
     }
 
     /// The height that an agent has reached when it leaves the track and walks up to a face.
@@ -128,14 +202,9 @@ pub(crate) fn first_contact(
     if starts_in_a_box(solids, track, agent) {
         return Some(0.0);
     }
-    let radius = (radius - EPSILON).max(EPSILON);
-    let bound = |bounds: &Bounds, start: f32, end| match gap(bounds, start, end) <= radius {
-        true => start.max(bounds.min.x - radius),
-        false => f32::MAX,
-    };
-    let touch = |part: &Outline, piece: &Piece| part.first_touch(piece.start, piece.end, radius);
-    let search = WallSearch::new(solids, track, agent.height, agent);
-    search.least(track.reached + EPSILON, bound, touch).map(|touch| touch.along)
+    let measure = Contact((radius - EPSILON).max(EPSILON));
+    let search = WallSearch { solids, track, agent, height: agent.height, measure };
+    search.least(track.reached + EPSILON).map(|touch| touch.along)
 }
 
 /// The distance to the wall nearest `track` for a body of this height, if it is under `most`,
@@ -150,8 +219,7 @@ pub(crate) fn nearest_wall(
     if starts_in_a_box(solids, track, agent) {
         return Some((0.0, track.point(0.0, track.height)));
     }
-    let touch = |part: &Outline, piece: &Piece| part.nearest(piece.start, piece.end);
-    let touch = WallSearch::new(solids, track, height, agent).least(most, gap, touch)?;
+    let touch = WallSearch { solids, track, agent, height, measure: Distance }.least(most)?;
     Some((touch.measure, track.to_building(touch.point)))
 }
 
@@ -178,7 +246,7 @@ impl Survey for Solids {
             bounds => (bounds.min.y - high).max(agent.height),
         };
         let ceiling = |index: u32, _| {
-            let corners = self.triangles[index as usize].map(|corner| track.to_track(corner));
+            let corners = track.triangle_to_track(self.triangles[index as usize]);
             let (bounds, outline) = (Bounds::around(corners), Outline::new(corners));
             let near = track.pieces.iter().filter(|p| gap(&bounds, p.start, p.end) <= radius);
             near.filter_map(|&Piece { start, end, high, .. }| {

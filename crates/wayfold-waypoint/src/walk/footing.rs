@@ -9,6 +9,9 @@ use crate::solids::{Floor, Solids, bounds_of};
 /// A corner this near the line, in metres, is on it.
 const ON_LINE: f32 = 2e-4;
 
+/// How far a floor may rise or dip between its ends and still be found at the first try, in metres.
+const NEARLY_LEVEL: f32 = 0.1;
+
 /// Where the line passes over one triangle. Points are a distance along it and a height.
 #[derive(Clone, Copy)]
 struct Span {
@@ -20,9 +23,12 @@ struct Span {
 
 impl Span {
     fn new(track: &Track, floor: &Floor) -> Option<Self> {
-        let corners = floor.corners.map(|corner| track.to_track(corner));
+        let [a, b, c] = track.triangle_to_track(floor.corners);
+        if a.z.min(b.z).min(c.z) > ON_LINE || a.z.max(b.z).max(c.z) < -ON_LINE {
+            return None;
+        }
         let (mut start, mut end) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[a], corners[b])) {
+        for (a, b) in [(a, b), (b, c), (c, a)] {
             let crossing = match a.z.abs() <= ON_LINE {
                 true => a.xy(),
                 false if a.z * b.z < 0.0 => (a + (b - a) * (a.z / (a.z - b.z))).xy(),
@@ -41,15 +47,15 @@ impl Span {
         self.start.y + self.grade * (distance.min(self.end.x) - self.start.x).max(0.0)
     }
 
-    /// The distance past `after` at which `other` begins, or comes up through this span.
-    fn yields_to(&self, other: &Self, after: f32) -> Option<f32> {
-        if other.start.x > after + EPSILON {
-            return Some(other.start.x);
+    /// The distance past `after` at which `other` first lies over this span, by at most `step`.
+    fn yields_to(&self, other: &Self, after: f32, step: f32) -> Option<f32> {
+        let first = after.max(other.start.x);
+        let depth = self.height(first) - other.height(first);
+        if depth < 0.0 {
+            return (first > after + EPSILON && -depth <= step + EPSILON).then_some(first);
         }
-        let depth = self.height(after) - other.height(after);
-        let meeting = after + depth / (other.grade - self.grade) + EPSILON;
-        (other.grade > self.grade + EPSILON && depth >= 0.0 && meeting < other.end.x)
-            .then_some(meeting.max(after + EPSILON))
+        let meeting = first + depth / (other.grade - self.grade) + EPSILON;
+        (other.grade > self.grade + EPSILON && meeting < other.end.x).then_some(meeting)
     }
 }
 
@@ -86,21 +92,38 @@ pub(super) fn floor(
         .max_by(f32::total_cmp)
 }
 
+/// How far above or below its ends a walk of this length looks for floor.
+pub(super) fn stray(length: f32, agent: &Profile) -> f32 {
+    agent.max_step + length.max(NEARLY_LEVEL) + EPSILON
+}
+
 pub(super) fn follow(solids: &Solids, from: Vec3, to: Vec3, agent: &Profile) -> Track {
-    let mut track = Track::new(from, to);
-    let stray = agent.max_step + track.length + EPSILON;
-    let spans = spans(solids, &track, from.y.min(to.y) - stray, from.y.max(to.y) + stray);
-    let mut ahead = &spans[..];
+    let (low, high) = (from.y.min(to.y), from.y.max(to.y));
+    let within = |margin| walk(solids, Track::new(from, to), low - margin, high + margin, agent);
+    // Most floors keep near the heights of the ends, and then other storeys need not be read.
+    let track = within(agent.max_step + NEARLY_LEVEL + EPSILON);
+    let (lowest, highest) = track.heights();
+    if lowest >= low - NEARLY_LEVEL && highest <= high + NEARLY_LEVEL {
+        return track;
+    }
+    within(stray(track.length, agent))
+}
+
+/// Takes `track` as far as it goes over the floors between two heights.
+fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile) -> Track {
+    let spans = spans(solids, &track, low, high);
+    let (mut here, mut ahead) = (Vec::<&Span>::new(), &spans[..]);
     // The track ends at the last good footing. The walk runs on ahead of it over a seam, or over
     // a face that is too steep to stand on but small enough to step across.
     let (mut distance, mut unborne) = (0.0, 0.0);
     while distance < track.length {
-        while ahead.first().is_some_and(|span| span.end.x <= distance) {
+        while let Some(span) = ahead.first().filter(|span| span.start.x <= distance + EPSILON) {
+            here.push(span);
             ahead = &ahead[1..];
         }
-        let begun = ahead.partition_point(|span| span.start.x <= distance + EPSILON);
-        let Some((span, until)) = underfoot(ahead, begun, distance, track.height, agent) else {
-            let next = ahead.get(begun).map_or(track.length, |span| span.start.x.min(track.length));
+        here.retain(|span| span.end.x > distance);
+        let Some((span, until)) = underfoot(&here, ahead, distance, track.height, agent) else {
+            let next = ahead.first().map_or(track.length, |span| span.start.x.min(track.length));
             (unborne, distance) = (unborne + next - distance, next);
             if unborne > SEAM {
                 return track;
@@ -127,21 +150,26 @@ pub(super) fn follow(solids: &Solids, from: Vec3, to: Vec3, agent: &Profile) -> 
     track
 }
 
-/// The highest span within a step of `height` at `distance`, and how far it is sure to stay so.
-/// The first `begun` of `spans` start no later than `distance`.
+/// The highest of the spans `here` within a step of `height` at `distance`, and how far it stays
+/// so as those `ahead` begin.
 fn underfoot(
-    spans: &[Span],
-    begun: usize,
+    here: &[&Span],
+    ahead: &[Span],
     distance: f32,
     height: f32,
     agent: &Profile,
 ) -> Option<(Span, f32)> {
-    let here = || spans[..begun].iter().filter(|span| span.end.x > distance);
-    let span = *here()
+    let span = **here
+        .iter()
         .filter(|span| (span.height(distance) - height).abs() <= agent.max_step + EPSILON)
         .max_by(|a, b| a.height(distance).total_cmp(&b.height(distance)))?;
-    let changes =
-        here().chain(spans.get(begun)).filter_map(|other| span.yields_to(other, distance));
+    let mut until = span.end.x;
+    for other in here.iter().copied().chain(ahead) {
+        if other.start.x > until + EPSILON {
+            break;
+        }
+        until = until.min(span.yields_to(other, distance, agent.max_step).unwrap_or(until));
+    }
     // Far along a track, adding a millimetre may not change a float.
-    Some((span, changes.fold(span.end.x, f32::min).max(distance.next_up())))
+    Some((span, until.max(distance.next_up())))
 }

@@ -29,6 +29,7 @@ pub(super) struct Touch {
 impl Outline {
     const EMPTY: Self = Self { corners: [Vec3::ZERO; MAX_CORNERS], count: 0 };
 
+    #[inline]
     pub(crate) fn new(triangle: [Vec3; 3]) -> Self {
         let mut outline = Self::EMPTY;
         triangle.into_iter().for_each(|corner| outline.push(corner));
@@ -38,9 +39,17 @@ impl Outline {
     /// The part whose coordinate on `axis` is from `least` to `most`.
     #[inline]
     pub(crate) fn within(&self, axis: usize, least: f32, most: f32) -> Self {
-        self.cut(|corner| corner[axis] - least).cut(|corner| most - corner[axis])
+        let Bounds { min, max } = self.bounds();
+        match (min[axis] < least, max[axis] > most) {
+            _ if max[axis] < least || min[axis] > most => Self::EMPTY,
+            (false, false) => *self,
+            (true, false) => self.cut(|corner| corner[axis] - least),
+            (false, true) => self.cut(|corner| most - corner[axis]),
+            (true, true) => self.cut(|c| c[axis] - least).cut(|c| most - c[axis]),
+        }
     }
 
+    #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::around(self.corners[..self.count].iter().copied())
     }

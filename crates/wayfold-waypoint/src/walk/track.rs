@@ -128,6 +128,11 @@ impl Track {
         Vec3::new(self.heading.dot(offset), point.y, self.heading.perp_dot(offset))
     }
 
+    #[inline]
+    pub(crate) fn triangle_to_track(&self, [a, b, c]: [Vec3; 3]) -> [Vec3; 3] {
+        [self.to_track(a), self.to_track(b), self.to_track(c)]
+    }
+
     /// Undoes [`Self::to_track`].
     pub(crate) fn to_building(&self, point: Vec3) -> Vec3 {
         let flat = self.origin + self.heading.rotate(point.xz());

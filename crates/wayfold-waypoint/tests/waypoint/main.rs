@@ -1,6 +1,7 @@
 //! The crate as its users meet it.
 
 mod baking;
+mod generating;
 mod given;
 mod parts;
 mod snapping;
