@@ -42,7 +42,7 @@ pub(crate) const LEVELS: [Spec; 3] = [
         file: "nav_test.obj",
         radius: 0.4,
         max_step: 0.9,
-        start: Start::At(Vec3::new(-20.0, -2.0, -15.0)),
+        start: Start::At(Vec3::new(-20.0, -2.0, -1.0)),
         sampling: 0.1,
     },
     Spec {

@@ -1,6 +1,6 @@
 //! How near the walls and the ceiling come to a track, measured on the triangles.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -11,10 +11,13 @@ use wayfold_core::{Bounds, Caster, Profile};
 use super::outline::{Outline, Touch};
 use super::track::Piece;
 use super::{EPSILON, Survey, Track, footing};
-use crate::solids::{Solids, bounds_of};
+use crate::solids::{Solids, bounds_of, normal};
 
 /// How far short of a face the floor before it is read, in metres.
 const TOE: f32 = 0.01;
+
+/// How far along a face the floor before it is taken to stay the same, in metres.
+const VOUCHED: f32 = 0.1;
 
 /// What a search for walls makes least.
 trait Measure {
@@ -52,13 +55,15 @@ impl Measure for Contact {
     }
 }
 
-/// A triangle in the body's way, which is a wall unless it proves to be rising ground.
+/// A face in the body's way, which is a wall unless it proves to be rising ground.
 #[derive(Clone, Copy)]
 struct Suspect {
     triangle: u32,
+    /// What is left of the triangle, in the frame of the track.
+    outline: Outline,
     touch: Touch,
     piece: Piece,
-    /// The height below which the triangle has been left out.
+    /// The height below which the outline has been left out.
     bottom: f32,
 }
 
@@ -85,8 +90,8 @@ impl<M: Measure> WallSearch<'_, M> {
             suspects.borrow_mut().push(*suspect);
             self.is_out_of_reach(suspect)
         };
-        let most = self.search(most, is_wall).map_or(most, |wall| wall.touch.measure.next_up());
-        self.first_wall(suspects.into_inner(), most)
+        let wall = self.search(most, is_wall).map(|wall| wall.touch);
+        self.first_wall(suspects.into_inner(), wall.map_or(most, |wall| wall.measure)).or(wall)
     }
 
     /// The suspect of least measure among those that `counts` accepts.
@@ -99,15 +104,20 @@ impl<M: Measure> WallSearch<'_, M> {
                 self.measure.bound(&self.track.bounds_to_track(bounds), 0.0, self.track.reached)
             }
         };
-        let leaf = |triangle, best| {
-            let suspect = self.suspect(triangle, bottom, best).filter(&counts)?;
-            Some((suspect.touch.measure, suspect))
+        let found = Cell::new(None);
+        let leaf = |triangle: u32, best| {
+            let corners = self.track.triangle_to_track(self.solids.triangles[triangle as usize]);
+            let suspect =
+                self.suspect(triangle, Outline::new(corners), bottom, best).filter(&counts)?;
+            found.set(Some(suspect));
+            Some(suspect.touch.measure)
         };
-        self.solids.triangle_tree.find_best(most, bound, leaf).map(|(_, (_, suspect))| suspect)
+        self.solids.triangle_tree.find_best(most, bound, leaf);
+        found.get()
     }
 
-    /// Tries the suspects in order. One that stands on rising ground goes back in the queue with
-    /// only the part that is still more than a step up.
+    /// Tries the suspects in order. One that stands on rising ground goes back in the queue,
+    /// without the part that can be stepped onto.
     fn first_wall(&self, mut suspects: Vec<Suspect>, most: f32) -> Option<Touch> {
         let key =
             |index, suspect: &Suspect| Reverse((suspect.touch.measure.abs().to_bits(), index));
@@ -116,31 +126,45 @@ impl<M: Measure> WallSearch<'_, M> {
             .map(|(index, suspect)| key(index, suspect))
             .collect();
         while let Some(Reverse((_, index))) = queue.pop() {
-            let suspect = &mut suspects[index];
-            let Some(bottom) = self.raised_bottom(suspect) else { return Some(suspect.touch) };
-            if let Some(rest) = self.suspect(suspect.triangle, bottom, most) {
-                *suspect = rest;
-                queue.push(key(index, suspect));
+            let suspect = suspects[index];
+            let Some(raised) = self.raised_bottom(&suspect) else { return Some(suspect.touch) };
+            let above = self.suspect(suspect.triangle, suspect.outline, raised, most);
+            let beside = self.flanks(&suspect, raised).into_iter().flatten();
+            let beside = beside
+                .filter_map(|part| self.suspect(suspect.triangle, part, suspect.bottom, most));
+            for rest in above.into_iter().chain(beside) {
+                queue.push(key(suspects.len(), &rest));
+                suspects.push(rest);
             }
         }
         None
     }
 
-    /// The least touch under `best` of the part of a triangle that is above `bottom`. Of equal
-    /// touches it takes the one from the lowest floor, where the triangle is likeliest a wall.
-    fn suspect(&self, triangle: u32, bottom: f32, best: f32) -> Option<Suspect> {
-        let corners = self.track.triangle_to_track(self.solids.triangles[triangle as usize]);
-        let (bounds, outline) = (Bounds::around(corners), Outline::new(corners));
+    /// The parts of a steep face below `raised` that are too far from the touch for the ground
+    /// there to vouch for them: the side of a stair is a step at its foot, and a wall farther on.
+    fn flanks(&self, suspect: &Suspect, raised: f32) -> Option<[Outline; 2]> {
+        let normal =
+            normal(self.track.triangle_to_track(self.solids.triangles[suspect.triangle as usize]));
+        let level = normal.cross(Vec3::Y).try_normalize().filter(|_| normal.y.abs() < 0.5)?;
+        let (point, reach) = (suspect.touch.point, VOUCHED + 0.25 * suspect.touch.distance());
+        let band = suspect.outline.within(1, suspect.bottom, raised);
+        Some([level, -level].map(|way| band.cut(|corner| (corner - point).dot(way) - reach)))
+    }
+
+    /// The least touch under `best` of the part of an outline that is above `bottom`. Of equal
+    /// touches it takes the one from the lowest floor, where the face is likeliest a wall.
+    fn suspect(&self, triangle: u32, outline: Outline, bottom: f32, best: f32) -> Option<Suspect> {
+        let bounds = outline.bounds();
         let (mut found, mut least) = (None, (best, f32::NEG_INFINITY));
         for &piece in &self.track.pieces {
-            let (bottom, top) = (bottom.max(self.knee(piece.low)), self.head(piece.high));
-            if bottom.max(bounds.min.y) <= top.min(bounds.max.y)
+            let (knee, top) = (bottom.max(self.knee(piece.low)), self.head(piece.high));
+            if knee.max(bounds.min.y) <= top.min(bounds.max.y)
                 && self.measure.bound(&bounds, piece.start, piece.end) <= least.0
-                && let Some(touch) = self.measure.touch(&outline.within(1, bottom, top), &piece)
+                && let Some(touch) = self.measure.touch(&outline.within(1, knee, top), &piece)
                 && (touch.measure, piece.low) < least
             {
                 least = (touch.measure, piece.low);
-                found = Some(Suspect { triangle, touch, piece, bottom });
+                found = Some(Suspect { triangle, outline, touch, piece, bottom });
             }
         }
         found
@@ -148,19 +172,16 @@ impl<M: Measure> WallSearch<'_, M> {
 
     /// Whether a suspect is touched higher up than any ground could rise on the way to it.
     fn is_out_of_reach(&self, suspect: &Suspect) -> bool {
-        let Suspect { triangle, touch, piece, .. } = *suspect;
-        let distance = Vec2::new(touch.point.x - touch.along, touch.point.z).length();
-        let bottom = self.knee(piece.high + footing::stray(distance, self.agent));
-        let outline =
-            Outline::new(self.track.triangle_to_track(self.solids.triangles[triangle as usize]));
-        let above = self.measure.touch(&outline.within(1, bottom, self.head(piece.high)), &piece);
+        let Suspect { outline, touch, piece, .. } = suspect;
+        let bottom = self.knee(piece.high + footing::stray(touch.distance(), self.agent));
+        let above = self.measure.touch(&outline.within(1, bottom, self.head(piece.high)), piece);
         above.is_some_and(|above| above.measure <= touch.measure + 0.01 * EPSILON)
     }
 
     /// The height up to which a suspect can be stepped onto, if that is more than was thought.
     fn raised_bottom(&self, suspect: &Suspect) -> Option<f32> {
         let knee = self.knee(self.floor_before(&suspect.touch, &suspect.piece));
-        (knee > suspect.bottom + EPSILON).then_some(knee)
+        (knee > suspect.bottom.max(self.knee(suspect.piece.low)) + EPSILON).then_some(knee)
     }
 
     /// The height that an agent has reached when it leaves the track and walks up to a face.

@@ -26,6 +26,13 @@ pub(super) struct Touch {
     pub(super) point: Vec3,
 }
 
+impl Touch {
+    /// How far the point is from the body's middle, seen from above.
+    pub(super) fn distance(&self) -> f32 {
+        Vec2::new(self.point.x - self.along, self.point.z).length()
+    }
+}
+
 impl Outline {
     const EMPTY: Self = Self { corners: [Vec3::ZERO; MAX_CORNERS], count: 0 };
 
@@ -116,7 +123,7 @@ impl Outline {
 
     /// The part where `depth`, which is linear, is not negative.
     #[inline]
-    fn cut(&self, depth: impl Fn(Vec3) -> f32) -> Self {
+    pub(super) fn cut(&self, depth: impl Fn(Vec3) -> f32) -> Self {
         let mut kept = Self::EMPTY;
         for (a, b) in self.sides() {
             let (depth_a, depth_b) = (depth(a), depth(b));

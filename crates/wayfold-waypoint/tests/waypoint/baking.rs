@@ -128,6 +128,21 @@ fn the_side_of_a_ramp_and_a_low_wall_narrow_the_way_past_them() {
 }
 
 #[test]
+fn a_wall_beyond_a_rug_is_still_a_wall() {
+    for yaw in (0..90u8).step_by(3).map(f32::from) {
+        let placement = Placement::IDENTITY.with_yaw(yaw);
+        let (rug, wall) =
+            (block([-2.0, 0.0, 0.2], [2.0, 0.02, 1.0]), block([-1.0, 0.0, 0.6], [1.0, 3.0, 0.8]));
+        let boxes = [ground(), rug, wall].map(|solid| placement.box_to_world(&solid));
+        let ends = ACROSS.map(|end| placement.to_world(end.into()));
+        let builder = WaypointGraph::builder().geometry(geometry(boxes)).waypoints(ends);
+        let graph = builder.bake(&BakeSettings::default()).unwrap();
+        assert_eq!(first_limits(&graph).width, 1.2);
+        assert!(graph.raycast(ends[0], ends[1], &agent(0.7)).is_some());
+    }
+}
+
+#[test]
 fn an_arch_takes_the_wide_and_the_tall_but_not_one_who_is_both() {
     let haunches = [[-2.0, -0.5], [0.5, 2.0]].map(|z| block([-0.1, 2.0, z[0]], [0.1, 3.0, z[1]]));
     let boxes = wall_with_gap(9.0, [-2.0, 2.0]).into_iter().chain(haunches).chain([ground()]);
