@@ -1,0 +1,54 @@
+//! The ground, and the portals on it.
+
+use glam::Vec3Swizzles;
+use wayfold_core::AreaId;
+use wayfold_query::World;
+
+use super::{pixels, spans};
+use crate::{DebugDraw, DrawError, Ground, Layers, View, palette};
+
+pub(super) fn draw(
+    canvas: &mut dyn DebugDraw,
+    world: &World,
+    view: &View,
+) -> Result<(), DrawError> {
+    let (Some(grid), Some(id)) = (world.grid(&view.agent)?, world.graph_id("terrain")) else {
+        return Ok(());
+    };
+    if !view.layers.intersects(Layers::TERRAIN | Layers::BLOCKED | Layers::REGIONS) {
+        return Ok(());
+    }
+    let color = |(id, name, _)| (id != AreaId::GROUND).then(|| palette::area(id, name));
+    let areas = world.areas().map(color).collect();
+    let ground = Ground { grid: &grid, view, areas, region_of: &|node| world.region_of(id, node) };
+    canvas.layer("terrain");
+    canvas.ground(&ground);
+    ground.describe(world, |color, meaning| canvas.legend(color, meaning));
+    Ok(())
+}
+
+pub(super) fn draw_portals(canvas: &mut dyn DebugDraw, world: &World, view: &View) {
+    // With less than a pixel to a cell, the portals of the terrain would hide it.
+    let cell = world.terrain().map_or(0.0, |terrain| terrain.cell_size().min_element());
+    let (terrain, is_roomy) = (world.graph_id("terrain"), spans(canvas, cell, 1.0));
+    let on_ground = (pixels(canvas, 0.16 * cell, 0.45, 2.6), palette::INK.with_alpha(130));
+    let on_graph = (pixels(canvas, 0.22, 0.0, 5.0), palette::INK);
+    let mut is_drawn = false;
+    for region in world.regions() {
+        let is_ground = world.graph_of(region) == terrain;
+        let (radius, color) = if is_ground { on_ground } else { on_graph };
+        let is_visible = if is_ground { is_roomy } else { radius >= 2.5 };
+        if !is_visible {
+            continue;
+        }
+        for portal in world.portals(region) {
+            if view.is_over(portal.xz()) && (is_ground || view.is_on_storey(portal)) {
+                canvas.point(portal, radius, color);
+                is_drawn = true;
+            }
+        }
+    }
+    if is_drawn {
+        canvas.legend(palette::INK, "portal");
+    }
+}

@@ -1,0 +1,49 @@
+//! Draws a world and its routes: in any engine, or to a file.
+//!
+//! Implement [`DebugDraw`] with your engine's debug lines, and pass it to [`draw_world`] and
+//! [`draw_route`]. Two canvases come ready: [`ObjLines`] for a 3D editor, and `Picture`, a map
+//! from above, with the features `png` and `svg`.
+//!
+//! ```
+//! use wayfold_core::Vec3;
+//! use wayfold_draw::{Color, DebugDraw, View, draw_world};
+//! use wayfold_query::World;
+//! use wayfold_terrain::{Heightfield, Terrain};
+//!
+//! struct Gizmos(Vec<[Vec3; 2]>);
+//!
+//! impl DebugDraw for Gizmos {
+//!     fn line(&mut self, from: Vec3, to: Vec3, _width: f32, _color: Color) {
+//!         self.0.push([from, to]);
+//!     }
+//! }
+//!
+//! let world = World::from_terrain(Terrain::new(Heightfield::flat(8, 8)?))?;
+//! let mut gizmos = Gizmos(Vec::new());
+//! draw_world(&mut gizmos, &world, &View::default())?;
+//! assert!(gizmos.0.len() >= 8 * 8 * 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod color;
+mod debug_draw;
+mod error;
+mod ground;
+mod layers;
+mod obj;
+mod palette;
+#[cfg(any(feature = "png", feature = "svg"))]
+mod picture;
+mod route;
+mod view;
+
+pub use color::Color;
+pub use debug_draw::DebugDraw;
+pub use error::DrawError;
+pub use ground::Ground;
+pub use layers::draw_world;
+pub use obj::ObjLines;
+#[cfg(any(feature = "png", feature = "svg"))]
+pub use picture::Picture;
+pub use route::draw_route;
+pub use view::{Layers, View};

@@ -1,0 +1,43 @@
+//! A route, on top of everything else.
+
+use glam::Vec3;
+use wayfold_query::{LegKind, Route};
+
+use crate::{DebugDraw, View, palette};
+
+const WIDTH: f32 = 3.2;
+
+/// Draws a route, with its links in their own colours and a dot at each end. What lies outside
+/// the storey of `view` is drawn faintly.
+pub fn draw_route(canvas: &mut dyn DebugDraw, route: &Route, view: &View) {
+    let points = route.points();
+    let (Some(&start), Some(&goal)) = (points.first(), points.last()) else { return };
+    canvas.layer("route");
+    canvas.legend(palette::START, "start");
+    canvas.legend(palette::ROUTE, "route");
+
+    let is_on_storey = |ends: &[Vec3]| ends.iter().any(|&end| view.is_on_storey(end));
+    let steps: Vec<bool> = points.windows(2).map(is_on_storey).collect();
+    let mut first = 0;
+    for run in steps.chunk_by(|a, b| a == b) {
+        let stretch = &points[first..=first + run.len()];
+        first += run.len();
+        if run[0] {
+            canvas.polyline(stretch, WIDTH + 2.6, palette::PAPER.with_alpha(225));
+            canvas.polyline(stretch, WIDTH, palette::ROUTE);
+        } else {
+            canvas.polyline(stretch, 0.7 * WIDTH, palette::ROUTE.with_alpha(110));
+        }
+    }
+    for leg in route.legs() {
+        let ends = &points[leg.points.clone()];
+        if let (LegKind::Link { kind, .. }, true) = (leg.kind, is_on_storey(ends)) {
+            canvas.polyline(ends, WIDTH, palette::link(kind));
+            canvas.legend(palette::link(kind), kind.name());
+        }
+    }
+    for (end, color) in [(start, palette::START), (goal, palette::ROUTE)] {
+        canvas.point(end, 7.0, palette::PAPER);
+        canvas.point(end, 5.0, color);
+    }
+}
