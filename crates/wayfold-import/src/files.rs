@@ -44,6 +44,10 @@ impl Files {
         Ok(File { bytes: bytes.map_err(|error| ImportError::io(&path, &error))?, path })
     }
 
+    pub(crate) fn held(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.held.iter().map(|(name, bytes)| (&**name, &bytes[..]))
+    }
+
     pub(crate) fn has(&self, name: &Path) -> bool {
         self.held.contains_key(name) || (self.folder.is_some() && self.path_of(name).is_file())
     }

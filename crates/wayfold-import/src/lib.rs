@@ -1,32 +1,46 @@
-//! Reads the files that worlds are made of: heightmaps, grid maps, meshes and road graphs.
+//! Makes worlds from files: scenes, heightmaps, grid maps, meshes and road graphs.
 //!
-//! Every reader fails with an [`ImportError`] that names the file, the line and the cause.
+//! [`load_world`] is the short way. [`Heightmap`], [`Model`], [`Dimacs`] and [`Scenario`] each
+//! read one kind of file. All fail with an [`ImportError`] that names the file, the line and the
+//! cause. The `island` feature adds a generated world for demos, tests and benchmarks.
 //!
 //! ```
-//! use wayfold_import::{Files, Model};
+//! use wayfold_import::{Files, SceneFile};
+//! use wayfold_query::Request;
 //!
 //! let mut files = Files::in_memory();
-//! files.insert("hut.obj", "o Floor\nv 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\nf 1 2 3 4\n");
+//! files.insert("yard.map", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n");
+//! files.insert("yard.toml", "[terrain]\nmap = 'yard.map'\ncell_size = 10");
 //!
-//! let hut = Model::read_from(&files, "hut.obj")?;
-//! assert_eq!(hut.objects[0].name, "Floor");
-//! assert_eq!(hut.triangles().count(), 2);
-//! # Ok::<(), wayfold_import::ImportError>(())
+//! let world = SceneFile::read_from(files, "yard.toml")?.build()?;
+//! let route = world.route(&Request::new([0.0, 0.0], [20.0, 0.0]))?.into_route()?;
+//! assert_eq!(route.length(), 40.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod dimacs;
 mod error;
 mod files;
 mod heightmap;
+#[cfg(feature = "island")]
+mod island;
+mod key;
+mod load;
 mod model;
 mod pattern;
 mod scenario;
+pub mod scene;
+mod scene_file;
 mod text;
 
 pub use dimacs::{Dimacs, DimacsArc};
 pub use error::{ErrorKind, ImportError};
 pub use files::Files;
 pub use heightmap::Heightmap;
+#[cfg(feature = "island")]
+pub use island::Island;
 pub use model::{Model, Object};
 pub use pattern::name_matches;
 pub use scenario::{Scenario, ScenarioQuery};
+pub use scene::Scene;
+pub use scene_file::{SceneFile, load_world};

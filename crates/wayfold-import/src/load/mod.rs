@@ -1,0 +1,131 @@
+//! Turning a scene into a world.
+
+mod fault;
+mod geometry;
+mod graphs;
+mod ground;
+mod links;
+mod profiles;
+mod roads;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use wayfold_core::{AreaId, LinkId, Placement};
+use wayfold_query::link::Gate;
+use wayfold_query::{BuildError, World, WorldBuilder};
+
+pub(crate) use fault::{Cause, Fault};
+
+use crate::files::portable;
+use crate::key::Key;
+use crate::scene::{Accuracy, Point};
+use crate::{Files, Scene};
+use fault::Blame;
+
+struct Loader<'a> {
+    scene: &'a Scene,
+    files: &'a Files,
+    /// What the scene's file names are relative to.
+    folder: &'a Path,
+    builder: WorldBuilder,
+    areas: BTreeMap<&'a str, AreaId>,
+    /// Where each link was written, for the errors that only the build finds.
+    link_keys: Vec<(LinkId, Key)>,
+}
+
+pub(crate) fn world(
+    scene: &Scene,
+    files: &Files,
+    folder: &Path,
+    change: impl FnOnce(&mut WorldBuilder),
+) -> Result<World, Fault> {
+    if scene.terrain.is_none() && scene.graphs.is_empty() {
+        return Err(
+            Key::default().invalid("the scene is empty: it needs a [terrain] or [[graphs]]")
+        );
+    }
+    let (builder, areas) = (World::builder(), [("ground", AreaId::GROUND)].into());
+    let mut loader = Loader { scene, files, folder, builder, areas, link_keys: Vec::new() };
+    loader.add_settings()?;
+    let profiles = loader.add_profiles()?;
+    if let Some(terrain) = loader.ground()? {
+        loader.builder.set_terrain(terrain);
+    }
+    loader.add_graphs(&profiles)?;
+    loader.add_links(&scene.links, Key::top("links"), &Placement::IDENTITY, "")?;
+
+    let Loader { mut builder, link_keys, .. } = loader;
+    change(&mut builder);
+    builder.build().map_err(|error| culprit(&error, scene, link_keys).invalid(error))
+}
+
+fn culprit(error: &BuildError, scene: &Scene, link_keys: Vec<(LinkId, Key)>) -> Key {
+    let of_link = |id| link_keys.into_iter().find(|entry| entry.0 == id).map(|entry| entry.1);
+    let key = match *error {
+        BuildError::LooseLink { link, end, .. } => of_link(link).map(|key| key.dot(end)),
+        BuildError::InvalidLink { link, .. } => of_link(link),
+        _ => {
+            // The other errors say whose value is at fault only in their words.
+            let message = error.to_string();
+            let is_named = |name: &&String| message.contains(&format!("of profile {name:?}"));
+            let is_setting = message.starts_with("tile") || message.starts_with("max_cost");
+            let profile = scene.profiles.keys().find(is_named);
+            let profile = profile.map(|name| Key::top("profiles").dot(name));
+            profile.or_else(|| is_setting.then(|| Key::top("regions")))
+        }
+    };
+    key.unwrap_or_default()
+}
+
+impl Loader<'_> {
+    fn add_settings(&mut self) -> Result<(), Fault> {
+        let Scene { regions, areas, gates, .. } = self.scene;
+        if regions.accuracy != Accuracy::Exact {
+            return Err(Key::top("regions").dot("accuracy").unsupported("compact accuracy"));
+        }
+        if let Some(tile) = regions.tile {
+            self.builder.set_tile(tile);
+        }
+        if let Some(max_cost) = regions.max_cost {
+            self.builder.set_max_cost(max_cost);
+        }
+        for (name, &cost) in areas {
+            let id = self.builder.add_area(name, cost).at(&Key::top("areas").dot(name))?;
+            self.areas.insert(name, id);
+        }
+        for (name, table) in gates {
+            let mut gate = if table.open == Some(false) { Gate::SHUT } else { Gate::OPEN };
+            gate.key.clone_from(&table.key);
+            self.builder.set_gate(name, gate);
+        }
+        Ok(())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(portable(name))
+    }
+
+    fn area(&self, name: &str, key: &Key) -> Result<AreaId, Fault> {
+        let unknown = || key.unknown("area", name, self.scene.areas.keys().map(String::as_str));
+        self.areas.get(name).copied().ok_or_else(unknown)
+    }
+
+    /// The area that a table names, or plain ground.
+    fn area_of(&self, name: Option<&str>, table: &Key) -> Result<AreaId, Fault> {
+        name.map_or(Ok(AreaId::GROUND), |name| self.area(name, &table.dot("area")))
+    }
+
+    /// A point of something that stands at `placement`, in the world.
+    fn point(&self, point: Point, placement: &Placement, key: &Key) -> Result<Vec3, Fault> {
+        let at = match point {
+            Point::At(point) => return Ok(placement.to_world(point.into())),
+            Point::OnTerrain([x, z]) => placement.to_world(Vec3::new(x, 0.0, z)),
+        };
+        let height = self.builder.terrain().and_then(|terrain| terrain.height_at(at.x, at.z));
+        let nothing =
+            || key.invalid(format_args!("there is no terrain at x = {}, z = {}", at.x, at.z));
+        height.map(|height| at.with_y(height)).ok_or_else(nothing)
+    }
+}

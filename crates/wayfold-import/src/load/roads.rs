@@ -1,0 +1,103 @@
+//! Road networks, from polylines or a DIMACS file.
+
+use glam::{Vec2, Vec3};
+use wayfold_core::{Placement, check};
+use wayfold_waypoint::{Road, WaypointGraph};
+
+use super::{Blame, Fault, Loader};
+use crate::Dimacs;
+use crate::key::Key;
+use crate::scene::{Graph, Point, Polyline};
+
+/// The cells between the places where a road joins the terrain, unless the scene says.
+const JOIN_CELLS: f32 = 4.0;
+
+impl Loader<'_> {
+    pub(super) fn add_roads(
+        &mut self,
+        name: String,
+        graph: &Graph,
+        placement: &Placement,
+        key: &Key,
+    ) -> Result<(), Fault> {
+        let roads = self.roads(graph, placement, key)?;
+        let usual =
+            self.builder.terrain().map(|terrain| JOIN_CELLS * terrain.cell_size().max_element());
+        let added = match graph.join_spacing.or(usual) {
+            Some(spacing) => {
+                check::positive("join_spacing", spacing).at(key)?;
+                self.builder.add_road(name, roads, spacing)
+            }
+            None => self.builder.add_graph(name, roads),
+        };
+        added.at(key).map(drop)
+    }
+
+    /// The roads of a graph, in the world.
+    fn roads(
+        &self,
+        graph: &Graph,
+        placement: &Placement,
+        key: &Key,
+    ) -> Result<WaypointGraph, Fault> {
+        let keys = [
+            ("waypoints", graph.waypoints.is_some()),
+            ("edges", graph.edges.is_some()),
+            ("mesh", graph.mesh.is_some()),
+            ("boxes", !graph.boxes.is_empty()),
+            ("scale", graph.scale.is_some()),
+            ("doors", !graph.doors.is_empty()),
+            ("drops", graph.drops.is_some()),
+            ("jumps", graph.jumps.is_some()),
+        ];
+        key.refuse(&keys, "a graph of roads cannot have this; give it a graph of its own")?;
+
+        let mut builder = WaypointGraph::builder();
+        if let Some(name) = &graph.dimacs {
+            let weight_scale = graph.weight_scale.unwrap_or(1.0);
+            check::positive("weight_scale", weight_scale).at(key)?;
+            let Dimacs { positions, arcs, .. } =
+                Dimacs::read_from(self.files, self.path(name), weight_scale)
+                    .map_err(|error| key.dot("dimacs").in_file(error))?;
+            builder = builder
+                .waypoints(positions.into_iter().map(|point| placement.to_world(point)))
+                .arcs(arcs.iter().map(|arc| (arc.from.0, arc.to.0, arc.cost)));
+        }
+        for (key, polyline) in key.dot("polylines").items(&graph.polylines) {
+            let mut road = Road::new(self.course(polyline, placement, &key.dot("points"))?);
+            road.area = self.area_of(polyline.area.as_deref(), &key)?;
+            road.multiplier = polyline.multiplier.unwrap_or(road.multiplier);
+            road.one_way = polyline.one_way;
+            builder = builder.roads([road]);
+        }
+        if let Some(ids) = &graph.regions {
+            builder = builder.regions(ids.iter().copied());
+        }
+        builder.build().at(key)
+    }
+
+    /// A polyline's points, with more between those on the terrain: one for each cell.
+    fn course(
+        &self,
+        polyline: &Polyline,
+        placement: &Placement,
+        key: &Key,
+    ) -> Result<Vec<Vec3>, Fault> {
+        let (mut course, mut last) = (Vec::new(), None);
+        for (key, &point) in key.clone().items(&polyline.points) {
+            let end = self.point(point, placement, &key)?;
+            if let (Some(Point::OnTerrain(from)), Point::OnTerrain(to), Some(terrain)) =
+                (last.replace(point), point, self.builder.terrain())
+            {
+                let (from, to) = (Vec2::from(from), Vec2::from(to));
+                let cuts = (from.distance(to) / terrain.cell_size().min_element()).round();
+                for cut in 1..cuts as u32 {
+                    let between = Point::OnTerrain((from + (to - from) * cut as f32 / cuts).into());
+                    course.push(self.point(between, placement, &key)?);
+                }
+            }
+            course.push(end);
+        }
+        Ok(course)
+    }
+}

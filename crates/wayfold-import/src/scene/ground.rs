@@ -1,0 +1,111 @@
+//! `[terrain]`, `[regions]`, `[[paint]]` and `[[occluders]]`.
+
+use serde::{Deserialize, Serialize};
+
+use super::value::{exactly, names, some_exactly};
+use super::{CellSize, is_default};
+
+/// The open ground. It needs one of `heightmap`, `map` and `size`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Terrain {
+    /// A file of heights.
+    pub heightmap: Option<String>,
+    /// A grid map.
+    pub map: Option<String>,
+    /// The columns and rows of flat ground.
+    #[serde(deserialize_with = "some_exactly")]
+    pub size: Option<[u32; 2]>,
+    /// The sides of a cell: by default what the file says, or 1.
+    pub cell_size: Option<CellSize>,
+    /// The metres in a stored unit. 1 by default.
+    pub height_scale: Option<f64>,
+    /// What is added to each height, once it is scaled.
+    #[serde(skip_serializing_if = "is_default")]
+    pub height_offset: f64,
+    /// Where the first sample would stand if its height were 0.
+    #[serde(deserialize_with = "exactly", skip_serializing_if = "is_default")]
+    pub origin: [f32; 3],
+    /// The height below which ground is blocked.
+    pub water_level: Option<f32>,
+    /// The largest radius that an agent may have, in cells. 8 by default.
+    pub max_clearance: Option<u32>,
+    /// The axes that wrap around. None is supported.
+    #[serde(deserialize_with = "names", skip_serializing_if = "is_default")]
+    pub wrap: Vec<String>,
+    /// The extra cost near a wrapped border. Only 0 is supported.
+    #[serde(skip_serializing_if = "is_default")]
+    pub border_cost: f64,
+}
+
+/// How the world is cut into regions.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Regions {
+    /// Whether routes are the best, or near it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub accuracy: Accuracy,
+    /// The steps along a terrain region's side. 16 by default.
+    pub tile: Option<u32>,
+    /// The dearest route that can be counted. By default it follows from the world's size.
+    pub max_cost: Option<f64>,
+}
+
+/// Whether routes are the best, or near it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Accuracy {
+    /// Every route is the best.
+    #[default]
+    Exact,
+    /// Fewer portals, for huge worlds. It is not supported.
+    Compact,
+}
+
+/// Cells of one area: those under a footprint, or those of a mask.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Paint {
+    /// A name from `[areas]`.
+    pub area: String,
+    /// The middle of the footprint.
+    #[serde(default, deserialize_with = "some_exactly")]
+    pub center: Option<[f32; 3]>,
+    /// The sides of the footprint, whose height plays no part.
+    #[serde(default, deserialize_with = "some_exactly")]
+    pub size: Option<[f32; 3]>,
+    /// How the footprint is turned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw: f32,
+    /// A grey image of the terrain's size. Cells whose pixel is not black are painted.
+    pub mask: Option<String>,
+}
+
+/// A solid box: an occluder, or a part of a building.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Solid {
+    /// What the patterns of `doors` and `exclude` are matched against.
+    pub name: Option<String>,
+    /// Its middle.
+    #[serde(deserialize_with = "exactly")]
+    pub center: [f32; 3],
+    /// The whole length of each side.
+    #[serde(deserialize_with = "exactly")]
+    pub size: [f32; 3],
+    /// How it is turned about the vertical. 90 takes +z to +x.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw: f32,
+}
+
+impl Solid {
+    /// A box with no name, and its sides along the axes.
+    pub fn new(center: impl Into<[f32; 3]>, size: impl Into<[f32; 3]>) -> Self {
+        Self { name: None, center: center.into(), size: size.into(), yaw: 0.0 }
+    }
+}

@@ -1,0 +1,157 @@
+//! A scene together with the files that it names.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
+use wayfold_query::{World, WorldBuilder};
+
+use crate::files::ending;
+use crate::key::{Key, line_at};
+use crate::load::{self, Fault};
+use crate::text::Text;
+use crate::{Files, ImportError, Scene, scene};
+
+/// Builds the world of a scene file (`.toml`), or of a bare heightmap or grid map with every
+/// setting at its default.
+pub fn load_world(path: impl AsRef<Path>) -> Result<World, ImportError> {
+    SceneFile::read(path)?.build()
+}
+
+/// A [`Scene`], the files that it names, and the text that errors point into.
+#[derive(Clone, Debug)]
+pub struct SceneFile {
+    scene: Scene,
+    files: Files,
+    /// Its name among `files`.
+    name: PathBuf,
+    /// `None` for a bare heightmap, which has no keys that a user wrote.
+    text: Option<String>,
+}
+
+impl SceneFile {
+    /// A scene that was made in memory. The files that it names are looked for beside `name`.
+    pub fn new(name: impl Into<PathBuf>, scene: Scene, files: Files) -> Self {
+        Self { text: Some(scene.to_toml()), scene, files, name: name.into() }
+    }
+
+    /// Reads a scene file, but not yet the files that it names. A bare heightmap or grid map
+    /// stands for a scene with nothing else in it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        Self::read_from(Files::on_disk(), path)
+    }
+
+    /// As [`read`](Self::read), from `files`.
+    pub fn read_from(files: Files, name: impl AsRef<Path>) -> Result<Self, ImportError> {
+        let name = name.as_ref().to_owned();
+        let (scene, text) = match ending(&name).as_str() {
+            "toml" => {
+                let file = files.open(&name)?;
+                let text = Text::of(&file)?;
+                (parse(&text)?, Some(text.content.into_owned()))
+            }
+            "png" | "asc" | "map" => {
+                let heightmap = name.file_name().map(|name| name.to_string_lossy().into_owned());
+                let terrain = Some(scene::Terrain { heightmap, ..Default::default() });
+                (Scene { terrain, ..Scene::default() }, None)
+            }
+            _ => {
+                let cause = "a world must be a scene (.toml), a heightmap (.png, .asc) or a grid \
+                             map (.map); meshes and road graphs go in a scene's [[graphs]]";
+                return Err(ImportError::unsupported(&files.open(&name)?.path, cause));
+            }
+        };
+        Ok(Self { scene, files, name, text })
+    }
+
+    /// What the file says.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Reads the files that the scene names, bakes its graphs, and builds its world.
+    pub fn build(&self) -> Result<World, ImportError> {
+        self.build_with(|_| {})
+    }
+
+    /// As [`build`](Self::build), but `change` may first add to the world or set how it is built.
+    pub fn build_with(&self, change: impl FnOnce(&mut WorldBuilder)) -> Result<World, ImportError> {
+        let folder = self.name.parent().unwrap_or(Path::new(""));
+        load::world(&self.scene, &self.files, folder, change).map_err(|fault| self.locate(fault))
+    }
+
+    /// Writes the scene, and the files held in memory, into `folder`, which is made if need be.
+    /// Each file is written whole or not at all, and the scene comes last. Returns its path.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<PathBuf, ImportError> {
+        let mut path = PathBuf::new();
+        let scene = self.text.as_ref().map(|text| (&*self.name, text.as_bytes()));
+        for (name, bytes) in self.files.held().chain(scene) {
+            let inside = if name.is_absolute() { name.file_name().map(Path::new) } else { None };
+            path = folder.as_ref().join(inside.unwrap_or(name));
+            write_whole(&path, bytes).map_err(|error| ImportError::io(&path, &error))?;
+        }
+        Ok(path)
+    }
+
+    fn locate(&self, Fault { key, cause }: Fault) -> ImportError {
+        let path = self.files.path_of(&self.name);
+        let (kind, cause) = match cause {
+            load::Cause::InFile(error) if self.text.is_none() => return error,
+            load::Cause::InFile(error) => (error.kind(), error.to_string()),
+            load::Cause::Here(kind, cause) => (kind, cause),
+        };
+        let line = self.text.as_ref().and_then(|text| key.line_in(text, &cause));
+        let error = match line {
+            Some(_) => ImportError::invalid(&path, format_args!("{key}: {cause}")),
+            None => ImportError::invalid(&path, cause),
+        };
+        error.of_kind(kind).on_line(line)
+    }
+}
+
+fn parse(text: &Text<'_>) -> Result<Scene, ImportError> {
+    let refused = |error: toml::de::Error| {
+        let line = error.span().map(|span| line_at(&text.content, span.start));
+        text.error(in_plain_words(error.message())).on_line(line)
+    };
+    let table = DeTable::parse(&text.content).map_err(refused)?;
+    let whole = DeValue::Table(table.get_ref().clone());
+    if let Some((key, number)) = Key::default().first_non_finite(&whole) {
+        let error = text.error(format_args!("{key} is {number}, but must be a finite number"));
+        return Err(error.on_line(key.line_in(&text.content, "")));
+    }
+    Scene::deserialize(toml::de::Deserializer::from(table)).map_err(refused)
+}
+
+/// Serde speaks of Rust's types, which a level designer need not know.
+fn in_plain_words(message: &str) -> String {
+    const WORDS: [(&str, &str); 9] = [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("unknown variant", "unknown value"),
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number, 0 or more"),
+        ("expected u64", "expected a whole number, 0 or more"),
+        (
+            "map, expected a sequence",
+            "one table, expected an array, or [[tables]] in double brackets",
+        ),
+        ("expected a sequence", "expected an array"),
+    ];
+    WORDS.iter().fold(message.into(), |text, (theirs, ours)| text.replace(theirs, ours))
+}
+
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    // A rename that fails would leave the temporary file behind.
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
