@@ -1,0 +1,99 @@
+//! `wayfold batch`
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::thread;
+
+use wayfold_import::load_world;
+use wayfold_query::World;
+
+use crate::outcome::{Failure, Outcome};
+use crate::protocol::{Admitted, BadRequest};
+
+/// The longest request, in bytes.
+const LONGEST_LINE: usize = 16 << 20;
+/// How many requests each thread may be ahead of the reply that is due, which bounds the memory.
+const AHEAD: usize = 32;
+
+#[derive(clap::Args)]
+pub(crate) struct Batch {
+    /// A scene, a heightmap or a grid map
+    world: PathBuf,
+    /// Add `micros` to each reply: the time in the library, without JSON
+    #[arg(long)]
+    timing: bool,
+}
+
+impl Batch {
+    pub(super) fn run(self, out: &mut impl Write) -> Result<Outcome, Failure> {
+        let world = load_world(&self.world)?;
+        if rayon::current_num_threads() > 1 {
+            serve_in_parallel(world, self.timing, out)?;
+            return Ok(Outcome::Done);
+        }
+        for request in requests(io::stdin().lock(), world) {
+            out.write_all(&reply_line(request?, self.timing)?)?;
+            out.flush()?;
+        }
+        Ok(Outcome::Done)
+    }
+}
+
+/// One thread reads, the pool answers, and this one writes. Reading never holds up a reply, so a
+/// caller may wait for each before it sends the next.
+fn serve_in_parallel(world: World, timing: bool, out: &mut impl Write) -> io::Result<()> {
+    let (queue, due) = mpsc::sync_channel(AHEAD * rayon::current_num_threads());
+    // It is not joined: if the output closes, it may be waiting for input that never comes.
+    thread::Builder::new().spawn(move || {
+        for request in requests(io::stdin().lock(), world) {
+            let (slot, reply) = mpsc::sync_channel(1);
+            if queue.send(reply).is_err() {
+                break;
+            }
+            rayon::spawn_fifo(move || _ = slot.send(request.and_then(|it| reply_line(it, timing))));
+        }
+    })?;
+    while let Some(reply) = receive(&due, out)? {
+        let line = receive(&reply, out)?.ok_or_else(|| io::Error::other("a request was lost"))?;
+        out.write_all(&line?)?;
+    }
+    Ok(())
+}
+
+/// Flushes only when it has to wait.
+fn receive<T>(channel: &mpsc::Receiver<T>, out: &mut impl Write) -> io::Result<Option<T>> {
+    match channel.try_recv() {
+        Ok(message) => Ok(Some(message)),
+        Err(_) => out.flush().map(|()| channel.recv().ok()),
+    }
+}
+
+/// The lines that are not blank, each with the world that the edits before it left.
+fn requests(
+    mut input: impl BufRead,
+    mut world: World,
+) -> impl Iterator<Item = io::Result<Admitted>> {
+    let mut line = Vec::new();
+    let mut next = move || loop {
+        line.clear();
+        if input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if line.len() == LONGEST_LINE && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            let cause = format!("a request must be shorter than {LONGEST_LINE} bytes");
+            return Ok(Some(Admitted::refused(BadRequest(cause))));
+        }
+        if !line.trim_ascii().is_empty() {
+            return Ok(Some(Admitted::new(line.trim_ascii_end(), &mut world)));
+        }
+    };
+    std::iter::from_fn(move || next().transpose())
+}
+
+fn reply_line(request: Admitted, timing: bool) -> io::Result<Vec<u8>> {
+    let (mut reply, mut line) = (request.answer(), Vec::new());
+    reply.micros = reply.micros.filter(|_| timing);
+    super::write_json(&mut line, &reply).map(|()| line)
+}

@@ -1,0 +1,87 @@
+//! `wayfold path`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use wayfold_core::Vec3;
+use wayfold_import::load_world;
+use wayfold_query::{Answer, LegKind, Route, World};
+
+use super::write_json;
+use crate::flags::{AgentFlags, RouteFlags};
+use crate::outcome::{Failure, Outcome};
+use crate::protocol::Body;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true, mut_arg("from", |from| from.required(true)))]
+pub(crate) struct Path {
+    /// A scene, a heightmap or a grid map
+    world: PathBuf,
+    /// Print the reply that `batch` would, with every point
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    route: RouteFlags,
+    #[command(flatten)]
+    agent: AgentFlags,
+}
+
+impl Path {
+    pub(super) fn run(self, out: &mut impl Write) -> Result<Outcome, Failure> {
+        let search = self.route.search(&self.agent)?;
+        let world = load_world(&self.world)?;
+        let (answer, slices) = search.run(&world)?;
+        if self.json {
+            write_json(out, &Body::path(&world, &search, &answer, slices))?;
+        } else {
+            write_answer(out, &world, &answer)?;
+            if let Some(index) = answer.goal_index.filter(|_| search.has_goals) {
+                writeln!(out, "it leads to goal {index}, counting from 0")?;
+            }
+        }
+        Ok(Outcome::done_if(answer.route().is_some()))
+    }
+}
+
+pub(super) fn write_answer(out: &mut impl Write, world: &World, answer: &Answer) -> io::Result<()> {
+    let totals =
+        |route: &Route| format!("cost {:.2}, length {:.2} m", route.cost(), route.length());
+    if let Some(route) = answer.route() {
+        let quality = if answer.exact { "exact" } else { "perhaps not the best" };
+        writeln!(out, "found: {}, {quality}, {} nodes expanded", totals(route), answer.expanded)?;
+    } else {
+        writeln!(out, "{}", answer.status)?;
+    }
+    for (name, end) in [("start", answer.start), ("goal", answer.goal)] {
+        if let Some(end) = end.filter(|end| end.moved >= 0.005) {
+            writeln!(out, "the {name} was moved {:.2} m, to {}", end.moved, point(end.point))?;
+        }
+    }
+    if let Some(partial) = answer.partial() {
+        writeln!(out, "toward the goal: {}", totals(partial))?;
+    }
+    answer.route().or(answer.partial()).map_or(Ok(()), |route| write_legs(out, world, route))
+}
+
+fn write_legs(out: &mut impl Write, world: &World, route: &Route) -> io::Result<()> {
+    writeln!(out, "  {:<10} {:<20} {:>9} {:>9}  ends at", "leg", "", "cost", "metres")?;
+    for leg in route.legs() {
+        let (kind, name) = match leg.kind {
+            LegKind::Walk { graph, .. } => ("walk", world.graph_name(graph)),
+            LegKind::Link { link, kind, .. } => {
+                (kind.name(), world.link(link).and_then(|attached| attached.link.name.as_deref()))
+            }
+            _ => ("other", None),
+        };
+        let (name, end) = (name.unwrap_or_default(), point(route.points()[*leg.points.end()]));
+        writeln!(out, "  {kind:<10} {name:<20} {:>9.2} {:>9.2}  {end}", leg.cost, leg.length)?;
+    }
+    Ok(())
+}
+
+/// To the centimetre, in the form that `--from` takes.
+pub(super) fn point(point: Vec3) -> String {
+    let [x, y, z] =
+        point.to_array().map(|metres| (f64::from(metres) * 100.0).round() / 100.0 + 0.0);
+    format!("{x},{y},{z}")
+}

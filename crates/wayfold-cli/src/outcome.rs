@@ -1,0 +1,41 @@
+//! How a command ends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// A command that ran to its end.
+pub(crate) enum Outcome {
+    Done,
+    /// The input was good, and the answer is no: no route, a wrong length, a flaw in the level.
+    Negative,
+}
+
+impl Outcome {
+    pub(crate) fn done_if(is_positive: bool) -> Self {
+        if is_positive { Self::Done } else { Self::Negative }
+    }
+}
+
+/// Why a command stopped.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Import(#[from] wayfold_import::ImportError),
+    #[error(transparent)]
+    Draw(#[from] wayfold_draw::DrawError),
+    #[error(transparent)]
+    Invalid(#[from] wayfold_core::InvalidValue),
+    #[error(transparent)]
+    Request(#[from] wayfold_query::RequestError),
+    #[error(transparent)]
+    Protocol(#[from] crate::protocol::BadRequest),
+    #[error(transparent)]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,165 @@
+//! The keys of one request, taken one by one, so that each error names its key.
+
+use serde_json::{Map, Value};
+use wayfold_query::Place;
+
+use super::BadRequest;
+
+/// The keys that have not been taken yet. One that is `null` counts as left out.
+pub(crate) struct Fields(Map<String, Value>);
+
+/// What a key may hold.
+pub(super) trait Field: Sized {
+    const EXPECTED: &str;
+    /// What an array of these is called.
+    const PLURAL: &str = "an array";
+
+    fn read(value: &Value) -> Option<Self>;
+}
+
+impl Fields {
+    pub(super) fn parse(json: &[u8]) -> Result<Self, BadRequest> {
+        // Files that were joined end to end have a byte-order mark on more lines than the first.
+        let cause = match serde_json::from_slice(json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json))
+        {
+            Ok(Value::Object(fields)) => return Ok(Self(fields)),
+            Ok(_) => "a request must be a JSON object".into(),
+            Err(_) if json.contains(&0) || str::from_utf8(json).is_err() => {
+                "the request is not UTF-8 text".into()
+            }
+            Err(error) => format!("the request is not valid JSON: {error}"),
+        };
+        Err(BadRequest(cause))
+    }
+
+    pub(super) fn take_value(&mut self, key: &str) -> Option<Value> {
+        self.0.remove(key).filter(|value| !value.is_null())
+    }
+
+    pub(super) fn take<T: Field>(&mut self, key: &str) -> Result<Option<T>, BadRequest> {
+        let read = |value| T::read(&value).ok_or_else(|| wrong(key, &value, T::EXPECTED));
+        self.take_value(key).map(read).transpose()
+    }
+
+    pub(super) fn require<T: Field>(&mut self, key: &str) -> Result<T, BadRequest> {
+        self.take(key)?
+            .ok_or_else(|| BadRequest(format!("{key} is missing; it must be {}", T::EXPECTED)))
+    }
+
+    /// Takes a key that holds one of the names of `choices`.
+    pub(super) fn choose<T: Copy>(
+        &mut self,
+        key: &str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, BadRequest> {
+        let Some(value) = self.take_value(key) else { return Ok(None) };
+        let is_chosen = |name: &str| value.as_str().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let chosen = choices.iter().find(|choice| is_chosen(choice.0));
+        chosen.map(|choice| Some(choice.1)).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            wrong(key, &value, &format!("one of {}", names.join(", ")))
+        })
+    }
+
+    /// Refuses any key that is left.
+    pub(super) fn finish(self, op: &str) -> Result<(), BadRequest> {
+        let left = self.0.into_iter().find(|(_, value)| !value.is_null());
+        left.map_or(Ok(()), |(key, _)| {
+            Err(BadRequest(format!("{op} has no key {}", brief(&key.into()))))
+        })
+    }
+}
+
+impl<'a> Extend<(&'a str, Value)> for Fields {
+    fn extend<I: IntoIterator<Item = (&'a str, Value)>>(&mut self, fields: I) {
+        self.0.extend(fields.into_iter().map(|(key, value)| (key.into(), value)));
+    }
+}
+
+impl<'a> FromIterator<(&'a str, Value)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (&'a str, Value)>>(fields: I) -> Self {
+        let mut all = Self(Map::new());
+        all.extend(fields);
+        all
+    }
+}
+
+fn wrong(key: &str, value: &Value, expected: &str) -> BadRequest {
+    BadRequest(format!("{key} is {}, but must be {expected}", brief(value)))
+}
+
+pub(super) fn brief(value: &Value) -> String {
+    let text = value.to_string();
+    text.char_indices()
+        .nth(60)
+        .map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+impl Field for bool {
+    const EXPECTED: &str = "true or false";
+
+    fn read(value: &Value) -> Option<Self> {
+        value.as_bool()
+    }
+}
+
+impl Field for f32 {
+    const EXPECTED: &str = "a number";
+
+    fn read(value: &Value) -> Option<Self> {
+        value.as_f64().map(|number| number as f32)
+    }
+}
+
+impl Field for u64 {
+    const EXPECTED: &str = "a whole number, 0 or more";
+
+    /// Languages with one type of number write 100 as `100.0`.
+    fn read(value: &Value) -> Option<Self> {
+        let is_whole = |number: &f64| number.fract() == 0.0 && *number >= 0.0;
+        value.as_u64().or_else(|| value.as_f64().filter(is_whole).map(|number| number as u64))
+    }
+}
+
+impl Field for String {
+    const EXPECTED: &str = "a string";
+    const PLURAL: &str = "an array of strings";
+
+    fn read(value: &Value) -> Option<Self> {
+        value.as_str().map(Self::from)
+    }
+}
+
+impl Field for Place {
+    const EXPECTED: &str = "[x, y, z], or [x, z] on the terrain";
+    const PLURAL: &str = "an array of points, each [x, y, z] or [x, z]";
+
+    fn read(value: &Value) -> Option<Self> {
+        match &value.as_array()?[..] {
+            [x, y, z] => Some([f32::read(x)?, f32::read(y)?, f32::read(z)?].into()),
+            [x, z] => Some([f32::read(x)?, f32::read(z)?].into()),
+            _ => None,
+        }
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    const EXPECTED: &str = T::PLURAL;
+
+    fn read(value: &Value) -> Option<Self> {
+        value.as_array()?.iter().map(T::read).collect()
+    }
+}
+
+/// Whether each gate is open, by name.
+#[derive(Default)]
+pub(super) struct GateStates(pub(super) Vec<(String, bool)>);
+
+impl Field for GateStates {
+    const EXPECTED: &str = "an object such as {\"front\": true}";
+
+    fn read(value: &Value) -> Option<Self> {
+        let state = |(name, open): (&String, &Value)| Some((name.clone(), open.as_bool()?));
+        value.as_object()?.iter().map(state).collect::<Option<_>>().map(Self)
+    }
+}

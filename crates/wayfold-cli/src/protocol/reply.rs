@@ -1,0 +1,274 @@
+//! What a reply says. A key with nothing to say is left out.
+
+use serde::Serialize;
+use serde_json::Value;
+use wayfold_core::{LinkId, Vec3};
+use wayfold_query::{Answer, End, LegKind, Nearest, Plan, Route, Status, World};
+
+use super::Search;
+
+type Point = [f32; 3];
+
+#[derive(Serialize)]
+pub(crate) struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) id: Option<Value>,
+    #[serde(flatten)]
+    pub(super) body: Body,
+    /// The time spent in the library.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) micros: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Body {
+    Error {
+        error: String,
+    },
+    Path(Box<Searched<Way>>),
+    Plan(Box<Searched<Portals>>),
+    Reachable {
+        reachable: bool,
+        #[serde(flatten)]
+        verdict: Verdict,
+    },
+    Nearest {
+        status: &'static str,
+        #[serde(flatten)]
+        spot: Option<Spot>,
+    },
+    Raycast {
+        clear: bool,
+        hit: Option<Point>,
+    },
+    Random {
+        status: &'static str,
+        point: Option<Point>,
+    },
+    Edit {
+        regions_changed: usize,
+    },
+}
+
+#[derive(Serialize)]
+pub(crate) struct Verdict {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+    /// The end that is off the world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end: Option<&'static str>,
+}
+
+#[derive(Default, Serialize)]
+struct Reason {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    links: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gates: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Searched<T> {
+    #[serde(flatten)]
+    verdict: Verdict,
+    #[serde(flatten)]
+    way: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_moved: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal_moved: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact: Option<bool>,
+    expanded: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slices: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Way {
+    cost: f64,
+    length: f64,
+    points: Vec<Point>,
+    links: Vec<String>,
+    legs: Vec<Leg>,
+    smoothed: bool,
+}
+
+#[derive(Serialize)]
+struct Leg {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<u64>,
+    first: usize,
+    last: usize,
+    cost: f64,
+    length: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Portals {
+    cost: f64,
+    regions: Vec<u32>,
+    portals: Vec<Point>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Spot {
+    /// Where the place comes to stand.
+    point: Point,
+    graph: Option<String>,
+    /// Where its node is.
+    node: Point,
+    moved: f32,
+}
+
+impl Body {
+    pub(crate) fn path(
+        world: &World,
+        search: &Search,
+        answer: &Answer,
+        slices: Option<u64>,
+    ) -> Self {
+        let searched = Searched::new(world, search, answer, |route| Way::new(world, route));
+        Self::Path(Box::new(Searched { slices, ..searched }))
+    }
+
+    pub(super) fn plan(world: &World, search: &Search, answer: &Answer<Plan>) -> Self {
+        Self::Plan(Box::new(Searched::new(world, search, answer, |plan| Portals {
+            cost: plan.cost,
+            regions: plan.regions.iter().map(|region| region.0).collect(),
+            portals: plan.portals.iter().map(Vec3::to_array).collect(),
+        })))
+    }
+
+    pub(super) fn reachable(world: &World, status: &Status) -> Self {
+        Self::Reachable {
+            reachable: *status == Status::Found,
+            verdict: Verdict::new(world, status),
+        }
+    }
+
+    pub(super) fn nearest(world: &World, nearest: Option<Nearest>) -> Self {
+        let spot = nearest.map(|nearest| Spot {
+            point: nearest.point.into(),
+            graph: world.graph_name(nearest.graph).map(String::from),
+            node: nearest.position.into(),
+            moved: nearest.moved,
+        });
+        Self::Nearest { status: found_or_off_world(spot.is_some()), spot }
+    }
+
+    pub(super) fn raycast(hit: Option<Vec3>) -> Self {
+        Self::Raycast { clear: hit.is_none(), hit: hit.map(Point::from) }
+    }
+
+    pub(super) fn random(point: Option<Vec3>) -> Self {
+        Self::Random { status: found_or_off_world(point.is_some()), point: point.map(Point::from) }
+    }
+}
+
+fn found_or_off_world(is_found: bool) -> &'static str {
+    if is_found { Status::Found } else { Status::OffWorld(End::Start) }.name()
+}
+
+impl<T> Searched<T> {
+    fn new<W>(
+        world: &World,
+        search: &Search,
+        answer: &Answer<W>,
+        describe: impl FnOnce(&W) -> T,
+    ) -> Self {
+        let moved = |end: Option<Nearest>| end.map(|end| end.moved).filter(|&moved| moved > 0.0);
+        Self {
+            verdict: Verdict::new(world, &answer.status),
+            way: answer.route().or(answer.partial()).map(describe),
+            goal: answer.goal_index.filter(|_| search.has_goals),
+            start_moved: moved(answer.start),
+            goal_moved: moved(answer.goal),
+            exact: answer.route().map(|_| answer.exact),
+            expanded: answer.expanded,
+            slices: None,
+        }
+    }
+}
+
+impl Verdict {
+    fn new(world: &World, status: &Status) -> Self {
+        let (reason, end) = match status {
+            Status::Unreachable(reason) => (Some(Reason::new(world, reason)), None),
+            Status::OffWorld(End::Start) => (None, Some("start")),
+            Status::OffWorld(End::Goal) => (None, Some("goal")),
+            Status::Found | Status::OutOfBudget => (None, None),
+        };
+        Self { status: status.name(), reason, end }
+    }
+}
+
+impl Reason {
+    fn new(world: &World, reason: &wayfold_query::Reason) -> Self {
+        use wayfold_query::Reason::{Gates, Links, NoConnection, OneWay};
+        let of_kind = |kind| Self { kind, ..Self::default() };
+        match reason {
+            NoConnection => of_kind("no_connection"),
+            OneWay => of_kind("one_way"),
+            Gates { gates, .. } => Self { gates: gates.clone(), ..of_kind("gate") },
+            Links { links, kinds, gates, .. } => Self {
+                kind: "link_kind",
+                kinds: kinds.kinds().map(|kind| kind.name()).collect(),
+                links: links.iter().map(|&link| link_name(world, link)).collect(),
+                gates: gates.clone(),
+            },
+            _ => of_kind("other"),
+        }
+    }
+}
+
+impl Way {
+    fn new(world: &World, route: &Route) -> Self {
+        Self {
+            cost: route.cost(),
+            length: route.length(),
+            points: route.points().iter().map(Vec3::to_array).collect(),
+            links: route.links().map(|link| link_name(world, link)).collect(),
+            legs: route.legs().iter().map(|leg| Leg::new(world, leg)).collect(),
+            smoothed: false,
+        }
+    }
+}
+
+impl Leg {
+    fn new(world: &World, leg: &wayfold_query::Leg) -> Self {
+        let (kind, graph, link) = match leg.kind {
+            LegKind::Walk { graph, .. } => ("walk", world.graph_name(graph), None),
+            LegKind::Link { link, kind, .. } => (kind.name(), None, world.link(link)),
+            _ => ("other", None, None),
+        };
+        Self {
+            kind,
+            graph: graph.map(String::from),
+            link: link.and_then(|attached| attached.link.name.clone()),
+            data: link.map(|attached| attached.link.data),
+            first: *leg.points.start(),
+            last: *leg.points.end(),
+            cost: leg.cost,
+            length: leg.length,
+        }
+    }
+}
+
+/// A link with no name goes by its kind.
+fn link_name(world: &World, link: LinkId) -> String {
+    let link = world.link(link).map(|attached| &attached.link);
+    link.map_or("", |link| link.name.as_deref().unwrap_or(link.kind.name())).into()
+}

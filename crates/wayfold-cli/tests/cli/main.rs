@@ -1,0 +1,5 @@
+//! The `wayfold` binary, from end to end.
+
+mod batch;
+mod commands;
+mod folder;
