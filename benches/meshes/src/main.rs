@@ -40,13 +40,22 @@ fn main() -> ExitCode {
 fn run(data: &Path) -> Result<bool, Box<dyn Error>> {
     let levels =
         LEVELS.iter().map(|spec| Level::read(data, spec)).collect::<Result<Vec<_>, _>>()?;
+    let figures = std::thread::scope(|scope| {
+        let check =
+            |level| scope.spawn(move || Level::generate(level).map(|b| checks::run(level, &b)));
+        let threads: Vec<_> = levels.iter().map(check).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("a check panicked"))
+            .collect::<Vec<_>>()
+    });
     let mut passed = true;
-    for level in &levels {
+    for (level, figures) in levels.iter().zip(figures) {
         println!(
             "{}, radius {} m, step {} m",
             level.spec.file, level.spec.radius, level.spec.max_step
         );
-        for figure in checks::run(level, &level.generate()?) {
+        for figure in figures? {
             let verdict = if figure.holds { "" } else { "  MISSED" };
             println!("  {:<46}{}{verdict}", figure.name, figure.value);
             passed &= figure.holds;

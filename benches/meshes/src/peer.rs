@@ -60,7 +60,7 @@ pub(crate) fn doors_found(agent: &Profile, voxel: f32) -> Result<usize, Box<dyn 
         let placement = Placement::IDENTITY.with_yaw(random.between(0.0, 90.0));
         let (middle, reach) = (random.between(-0.5, 0.5), 1.0 + agent.radius + 0.1);
         let jambs =
-            [-reach, reach].map(|z| OrientedBox::new([0.0, 0.5, middle + z], [0.2, 1.0, 2.0]));
+            [-reach, reach].map(|z| OrientedBox::new([0.0, 1.5, middle + z], [0.2, 3.0, 2.0]));
         let floor = OrientedBox::new([0.0, -0.1, 0.0], [5.0, 0.2, 3.6]);
         let mut triangles = Vec::new();
         for solid in jambs.iter().chain([&floor]) {

@@ -9,6 +9,9 @@ use crate::walk::Track;
 /// How far a door's panel reaches past the door, in metres, to close the gap at its hinges.
 const OVERLAP: f32 = 0.05;
 
+/// The largest door, in metres. Its sill is tried every few centimetres.
+const MAX_SIZE: f32 = 1000.0;
+
 /// A shut door, which is left out of the solid geometry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Door {
@@ -23,6 +26,9 @@ impl Door {
         let (name, count) = (name.into(), mesh.indices().len());
         let what = format_args!("the number of triangles of door {name:?}");
         check::that(count > 0, what, count, "1 or more")?;
+        let (size, what) = (mesh.bounds().size(), format_args!("the size of door {name:?}"));
+        let expected = format_args!("at most {MAX_SIZE} m each way");
+        check::that(size.max_element() <= MAX_SIZE, what, size, expected)?;
         Ok(Self { panel: Panel::through(mesh), name })
     }
 

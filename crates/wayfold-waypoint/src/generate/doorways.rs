@@ -9,14 +9,6 @@ use crate::bake::walk_on_floor;
 use crate::door::Panel;
 use crate::walk::Track;
 
-/// A way through a door.
-struct Passage {
-    sill: Vec3,
-    ends: [Spot; 2],
-    track: Track,
-    clearance: f32,
-}
-
 /// The connections through one door: the widest first, and then more along a wide one.
 pub(super) fn connect(site: &mut Site<'_>, door: &Panel, name: &str) -> Vec<Connection> {
     let [left, right] = door.ends;
@@ -25,28 +17,29 @@ pub(super) fn connect(site: &mut Site<'_>, door: &Panel, name: &str) -> Vec<Conn
     let strides = (0.5 * left.distance(right) / stride) as i32;
     // From the middle outward, so that the middle wins a tie.
     let offsets = (0..=strides).flat_map(|n| [n, -n]).skip(1).map(|n| n as f32 * stride);
-    let mut passages: Vec<_> =
-        offsets.filter_map(|offset| passage(site, door, middle + along * offset)).collect();
-    passages.sort_by(|a, b| b.clearance.total_cmp(&a.clearance));
+    let sills = offsets.filter_map(|offset| site.feet(middle + along * offset));
+    let mut sills: Vec<_> = sills.map(|sill| (site.clearance(&Track::at(sill)), sill)).collect();
+    sills.retain(|&(clearance, _)| site.gauge.fits(clearance));
+    sills.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let apart = (0.5 * site.settings.rim_spacing).max(2.0 * site.agent.radius);
-    let (mut sills, mut connections) = (Vec::<Vec3>::new(), Vec::new());
-    for Passage { sill, ends, track, .. } in passages {
-        if sills.iter().all(|taken| taken.distance(sill) >= apart) {
-            sills.push(sill);
+    let (mut taken, mut connections) = (Vec::<Vec3>::new(), Vec::new());
+    for (_, sill) in sills {
+        if taken.iter().all(|taken| taken.distance(sill) >= apart)
+            && let Some((ends, track)) = passage(site, door, sill)
+        {
+            taken.push(sill);
             let [from, to] = ends.map(|spot| NodeId(site.add(spot)));
             let connection = Connection::new(LinkKind::Door, from, to).with_name(name);
-            connections.extend(site.limits(&track).map(|l| connection.clone().with_limits(l)));
+            connections
+                .extend(site.limits(&track).map(|limits| connection.clone().with_limits(limits)));
         }
     }
     connections
 }
 
-fn passage(site: &Site<'_>, door: &Panel, sill: Vec3) -> Option<Passage> {
-    let sill = site.feet(sill)?;
-    if !site.gauge.fits(site.clearance(&Track::at(sill))) {
-        return None;
-    }
+/// The way through a door at one point of its sill.
+fn passage(site: &Site<'_>, door: &Panel, sill: Vec3) -> Option<([Spot; 2], Track)> {
     let across = (door.ends[1] - door.ends[0]).cross(Vec3::Y).try_normalize()?;
     let ends = [porch(site, door, sill, across)?, porch(site, door, sill, -across)?];
     let track = walk_on_floor(site.solids, ends[0].feet, ends[1].feet, site.agent)?;
@@ -55,7 +48,7 @@ fn passage(site: &Site<'_>, door: &Panel, sill: Vec3) -> Option<Passage> {
     let here = door.crossing(&track, site.agent)?;
     let mut crossings = site.doors.iter().filter_map(|other| other.crossing(&track, site.agent));
     let is_alone = crossings.all(|there| (there - here).abs() <= DOOR_MARGIN);
-    (is_alone && site.gauge.fits(clearance)).then_some(Passage { sill, ends, track, clearance })
+    (is_alone && site.gauge.fits(clearance)).then_some((ends, track))
 }
 
 /// Where the agent waits for the door: clear of it if there is room, and otherwise closer.

@@ -200,7 +200,7 @@ impl Floors {
         // Two discs of open floor that overlap well hold the line between their middles.
         let is_level = (self.height(from) - self.height(to)).abs() <= self.climb;
         let is_held =
-            a.depth().min(b.depth()) > 2 * least && offset.length_squared() < a.depth() + b.depth();
+            a.depth().min(b.depth()) / 2 > least && offset.length_squared() < a.depth() + b.depth();
         is_level && is_held && !self.is_cut || self.cross(from, offset, least) == Some(to)
     }
 

@@ -111,7 +111,7 @@ pub(super) fn sow_corners(site: &mut Site<'_>) {
     let (floors, side) = (site.floors, site.floors.side());
     // From this far off a square corner, the agent can walk along both of its walls.
     let stand_off = std::f32::consts::SQRT_2 * site.agent.radius + 0.5 * side;
-    let ring = (stand_off / side).powi(2) as i32..(stand_off / side + 1.0).powi(2) as i32 + 1;
+    let ring = (stand_off / side).powi(2) as i32..=(stand_off / side + 1.0).powi(2) as i32;
     let reach = stand_off / side + 3.0;
     let mut corners: Vec<(f32, u32)> = (0..)
         .zip(&floors.cells)

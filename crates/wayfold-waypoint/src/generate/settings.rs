@@ -76,6 +76,7 @@ impl GenerateSettings {
         check::positive("spacing", self.spacing)?;
         check::positive("rim_spacing", self.rim_spacing)?;
         check::positive("cell", self.cell)?;
+        check::that(self.spacing >= self.cell, "spacing", self.spacing, "at least one cell")?;
         check::not_negative("max_drop", self.max_drop)?;
         check::not_negative("max_jump", self.max_jump)
     }

@@ -17,7 +17,7 @@ use crate::walk::{Gauge, Survey, Track, nearest_wall};
 pub(super) const DOOR_MARGIN: f32 = 0.05;
 
 /// How many of its nearest waypoints each one is offered an edge to.
-const NEIGHBOURS: usize = 20;
+const NEIGHBOURS: usize = 14;
 
 /// Cells that have been taken for one purpose, so that the next can keep its distance.
 #[derive(Default)]

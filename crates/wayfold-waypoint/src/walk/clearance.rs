@@ -77,11 +77,15 @@ struct WallSearch<'a, M> {
 }
 
 impl<M: Measure> WallSearch<'_, M> {
-    /// The touch of least measure below `most`.
+    /// The wall of least measure below `most`.
     fn least(&self, most: f32) -> Option<Touch> {
+        self.least_from(self.search(most, |_| true)?, most)
+    }
+
+    /// The same, given the suspect of least measure.
+    fn least_from(&self, first: Suspect, most: f32) -> Option<Touch> {
         // Telling rising ground from a wall is the dear part, and the first suspect is usually a
         // wall, so it is tried alone before any others are gathered.
-        let first = self.search(most, |_| true)?;
         if self.raised_bottom(&first).is_none() {
             return Some(first.touch);
         }
@@ -223,9 +227,16 @@ pub(crate) fn first_contact(
     if starts_in_a_box(solids, track, agent) {
         return Some(0.0);
     }
-    let measure = Contact((radius - EPSILON).max(EPSILON));
-    let search = WallSearch { solids, track, agent, height: agent.height, measure };
-    search.least(track.reached + EPSILON).map(|touch| touch.along)
+    let (radius, most) = ((radius - EPSILON).max(EPSILON), track.reached + EPSILON);
+    let search =
+        WallSearch { solids, track, agent, height: agent.height, measure: Contact(radius) };
+    let wall = search.least_from(search.search(most, |_| true)?, most);
+    wall.map(|wall| wall.along).or_else(|| {
+        // What looked like a step from a radius away may be a wall where the body comes nearest.
+        let search = WallSearch { solids, track, agent, height: agent.height, measure: Distance };
+        let nearest = search.least(radius).filter(|nearest| nearest.along > 0.0)?;
+        Some((nearest.along - radius).max(0.0))
+    })
 }
 
 /// The distance to the wall nearest `track` for a body of this height, if it is under `most`,

@@ -140,7 +140,7 @@ impl Outline {
     /// Only rounding can make more corners than there is room for, and those lie on others.
     #[inline]
     fn push(&mut self, corner: Vec3) {
-        if self.count < MAX_CORNERS {
+        if self.count < MAX_CORNERS && self.corners[..self.count].last() != Some(&corner) {
             self.corners[self.count] = corner;
             self.count += 1;
         }

@@ -143,6 +143,23 @@ fn nothing_gives_an_empty_graph_and_too_much_an_error() {
 }
 
 #[test]
+fn odd_agents_and_flat_triangles_do_no_harm() {
+    let slivers = Mesh::new(vec![Vec3::ZERO, Vec3::X], [[0, 0, 0], [0, 1, 0]].repeat(500)).unwrap();
+    let solid = Geometry::new(hut(3.0), [slivers.clone()]).unwrap();
+    let doors = [front_door(), Door::new("sliver", &slivers).unwrap()];
+    let (inside, outside) = (Vec3::X * -2.0, Vec3::X * 2.0);
+    let nimble = agent(0.0).with_max_slope(90.0).with_max_step(1e30);
+    let stiff = agent(0.4).with_max_slope(0.0).with_max_step(0.0);
+    for (agent, fits) in [(nimble, true), (stiff, true), (agent(1e30), false)] {
+        let settings = GenerateSettings::new(agent.clone()).with_drops(1e30).with_jumps(1e30);
+        let building = Building::generate(solid.clone(), &doors, &settings).unwrap();
+        let probe = Probe::new(inside, f32::INFINITY).with_profile(&agent);
+        assert_eq!(building.graph().nearest(&probe).is_some(), fits, "{agent:?}");
+        assert!(building.graph().raycast(outside, Vec3::splat(1e30), &agent).is_some());
+    }
+}
+
+#[test]
 fn a_hut_is_generated_as_recorded() {
     let building = generate(hut(0.1), &[], 0.4);
     insta::assert_snapshot!(dump_graph(building.graph()));
