@@ -1,0 +1,82 @@
+//! Large worlds of the kinds that benchmarks use, the same on every run.
+
+use wayfold_query::core::{Profile, Random};
+
+use crate::{Cell, Ground, Sketch};
+
+/// Smooth noise from about -1 to 1, with features about 1 apart and finer ones on top.
+pub fn hills(seed: u64, x: f32, z: f32) -> f32 {
+    let octave = |octave: u32| {
+        let scale = (1 << octave) as f32;
+        let (x, z) = (x * scale, z * scale);
+        let corner = |dx: u64, dz: u64| {
+            let key = (x as u64 + dx) << 36 | (z as u64 + dz) << 8 | u64::from(octave);
+            Random::new(seed ^ key).between(-1.0, 1.0)
+        };
+        let blend = |a: f32, b: f32, t: f32| a + (b - a) * t * t * (3.0 - 2.0 * t);
+        let along = |dz| blend(corner(0, dz), corner(1, dz), x.fract());
+        blend(along(0), along(1), z.fract()) / scale
+    };
+    (0..3).map(octave).sum::<f32>() / 1.5
+}
+
+/// Hills with lakes and cliffs, forest at 2 and swamp at 4 times the cost, and a climb cost.
+pub fn weighted(side: usize) -> Sketch {
+    let mut ground = Ground::from_fn(side, side, |column, row| {
+        let (x, z) = (column as f32, row as f32);
+        let area = match hills(2, x / 40.0, z / 40.0) {
+            wet if wet > 0.45 => 4,
+            wet if wet > 0.1 => 2,
+            _ => 0,
+        };
+        Cell { height: Some(40.0 * hills(1, x / 64.0, z / 64.0)), area }
+    });
+    (ground.cell_size, ground.water_level) = (ground.cell_size * 2.0, Some(-20.0));
+    Sketch { profile: Profile::default().with_climb_cost(2.0), ..Sketch::new(ground) }
+}
+
+/// Level ground with a tenth of its cells blocked at random.
+pub fn scattered(side: usize) -> Sketch {
+    let mut random = Random::new(3);
+    Sketch::level(side, side, |_, _| random.chance(0.1))
+}
+
+/// Square rooms of 23 cells, with a doorway in most walls.
+pub fn rooms(side: usize) -> Sketch {
+    const SPAN: usize = 24;
+    Sketch::level(side, side, |column, row| {
+        let is_wall = |across: usize, along: usize, axis: u64| {
+            let mut wall = Random::new(((across as u64) << 32 | (along / SPAN) as u64) << 1 | axis);
+            let doorway = wall.chance(0.75).then(|| 1 + wall.below(SPAN - 1));
+            across.is_multiple_of(SPAN) && doorway != Some(along % SPAN)
+        };
+        is_wall(column, row, 0) || is_wall(row, column, 1)
+    })
+}
+
+/// A maze with one way between any two places, and corridors 7 cells wide.
+pub fn maze(side: usize) -> Sketch {
+    const SPAN: usize = 8;
+    let (count, mut random) = (side.div_ceil(SPAN), Random::new(4));
+    // For each room: whether it has been dug, and whether its west and north walls are down.
+    let mut dug = vec![(false, false, false); count * count];
+    let mut path = vec![0];
+    while let Some(&at) = path.last() {
+        dug[at].0 = true;
+        let sides = [at % count > 0, at % count + 1 < count, at >= count, at + count < dug.len()];
+        let rooms = [at.wrapping_sub(1), at + 1, at.wrapping_sub(count), at + count];
+        let fresh: Vec<_> = (0..4).filter(|&way| sides[way] && !dug[rooms[way]].0).collect();
+        let Some(&way) = fresh.get(random.below(fresh.len())) else {
+            path.pop();
+            continue;
+        };
+        let later = &mut dug[at.max(rooms[way])];
+        *if way < 2 { &mut later.1 } else { &mut later.2 } = true;
+        path.push(rooms[way]);
+    }
+    Sketch::level(side, side, |column, row| {
+        let (_, west, north) = dug[row / SPAN * count + column / SPAN];
+        let (on_west, on_north) = (column % SPAN == 0, row % SPAN == 0);
+        on_west && (on_north || !west) || on_north && !north
+    })
+}

@@ -1,0 +1,23 @@
+//! The worlds that wayfold's tests and benchmarks run on, and the oracle that they are held to.
+//!
+//! A [`Sketch`] is a world as plain data. It can be drawn in ASCII, generated, or made at random,
+//! and gives both the real [`World`](wayfold_query::World) and an [`Oracle`]: the rules of the
+//! ground written out a second time, with a textbook Dijkstra.
+//!
+//! ```
+//! use wayfold_query::Request;
+//! use wayfold_scenes::Sketch;
+//!
+//! let world = Sketch::ascii(&[".#.", "..."]).world();
+//! let answer = world.route(&Request::new([0.0, 0.0], [2.0, 0.0])).unwrap();
+//! assert_eq!(answer.route().unwrap().cost(), 4.0);
+//! ```
+
+pub mod generated;
+mod oracle;
+mod random;
+mod sketch;
+
+pub use oracle::Oracle;
+pub use random::{random_access, random_profile, random_sketch};
+pub use sketch::{Cell, Ground, Network, Passage, Sketch};

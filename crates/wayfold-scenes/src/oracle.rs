@@ -1,0 +1,151 @@
+//! The rules of the ground, written out a second time, and a textbook Dijkstra.
+//!
+//! Nothing here calls the library: it only borrows its plain types.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use wayfold_query::core::{Access, AreaId, LinkKind, Profile, Vec3};
+
+use crate::{Ground, Passage, Sketch};
+
+/// Every edge that one agent can take in a [`Sketch`], listed.
+#[derive(Clone, Debug)]
+pub struct Oracle {
+    /// Where each node is.
+    pub positions: Vec<Vec3>,
+    /// Whether the agent can stand at each.
+    pub open: Vec<bool>,
+    /// For each node: the nodes that it leads to, and what that costs.
+    pub edges: Vec<Vec<(usize, f64)>>,
+}
+
+impl Oracle {
+    /// The edges for an agent of this size and access.
+    pub fn new(sketch: &Sketch, profile: &Profile, access: &Access) -> Self {
+        let positions = sketch.positions();
+        let mut open = open_cells(&sketch.ground, profile);
+        open.resize(positions.len(), true);
+        let mut oracle = Self { edges: vec![Vec::new(); positions.len()], positions, open };
+        oracle.add_steps(sketch, profile);
+        for passage in &sketch.passages {
+            let [from, to] = passage.ends;
+            for (from, to) in
+                [(from, to), (to, from)].into_iter().take(2 - usize::from(passage.one_way))
+            {
+                let rise = f64::from(oracle.positions[to].y) - f64::from(oracle.positions[from].y);
+                let fits =
+                    oracle.open[from] && oracle.open[to] && 2.0 * profile.radius <= passage.width;
+                if fits && is_allowed(sketch, passage, rise, access) {
+                    let climb = f64::from(profile.climb_cost) * rise.max(0.0);
+                    oracle.edges[from]
+                        .push((to, passage.cost + passage.kind.map_or(climb, |_| 0.0)));
+                }
+            }
+        }
+        oracle
+    }
+
+    /// An edge's cost, rounded up to a whole number of units, at least one.
+    pub fn units(cost: f64, units_per_metre: f64) -> u64 {
+        (cost * units_per_metre - 1e-6).ceil().max(1.0) as u64
+    }
+
+    /// The least cost from `start` to every node, in [`Self::units`].
+    pub fn units_from(&self, start: usize, units_per_metre: f64) -> Vec<Option<u64>> {
+        let mut costs = vec![None; self.edges.len()];
+        let mut queue = BinaryHeap::from([Reverse((0, start))]);
+        while let Some(Reverse((cost, node))) = queue.pop() {
+            if costs[node].is_none() {
+                costs[node] = Some(cost);
+                for &(next, edge) in self.edges[node].iter().filter(|edge| costs[edge.0].is_none())
+                {
+                    queue.push(Reverse((cost + Self::units(edge, units_per_metre), next)));
+                }
+            }
+        }
+        costs
+    }
+
+    /// The real cost of going through `points` from the node `start`, and the node where that
+    /// ends, or `None` if some step is not an edge.
+    pub fn follow(&self, start: usize, points: &[Vec3]) -> Option<(usize, f64)> {
+        let is_at = |node: usize, point: Vec3| self.positions[node].distance(point) < 1e-3;
+        let first = is_at(start, *points.first()?).then_some((start, 0.0))?;
+        points[1..].iter().try_fold(first, |(node, cost), &point| {
+            let edges = self.edges[node].iter().filter(|edge| is_at(edge.0, point));
+            edges.min_by(|a, b| a.1.total_cmp(&b.1)).map(|&(next, edge)| (next, cost + edge))
+        })
+    }
+
+    fn add_steps(&mut self, sketch: &Sketch, profile: &Profile) {
+        let ground = &sketch.ground;
+        let area_cost = |at: usize| {
+            let area = ground.cells[at].area;
+            let own = profile.area_costs().find(|own| own.0 == AreaId(area));
+            own.map_or(sketch.area_costs[usize::from(area)], |own| own.1)
+        };
+        for from in (0..ground.cells.len()).filter(|&from| self.open[from]) {
+            for (dx, dz) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dz| (dx, dz))) {
+                let open = |dx, dz| neighbour(ground, from, dx, dz).filter(|&at| self.open[at]);
+                let Some(to) = open(dx, 0).and(open(0, dz)).and(open(dx, dz)) else { continue };
+                let rise = f64::from(self.positions[to].y) - f64::from(self.positions[from].y);
+                let run = ground.cell_size.as_dvec2();
+                let length = (run.x * f64::from(dx)).hypot(run.y * f64::from(dz)).hypot(rise);
+                let climb = f64::from(profile.climb_cost) * rise.max(0.0);
+                if to != from {
+                    self.edges[from]
+                        .push((to, length * (area_cost(from) + area_cost(to)) / 2.0 + climb));
+                }
+            }
+        }
+    }
+}
+
+fn is_allowed(sketch: &Sketch, passage: &Passage, rise: f64, access: &Access) -> bool {
+    let passes_gate = passage.gate.map(|gate| &sketch.gates[gate]).is_none_or(|(name, gate)| {
+        let own = access.gates.iter().rfind(|own| own.0 == *name);
+        own.map_or(gate.open, |own| own.1)
+            || gate.key.as_ref().is_some_and(|key| access.keys.contains(key))
+    });
+    let is_able = passage.kind.is_none_or(|kind| {
+        let falls = matches!(kind, LinkKind::Drop | LinkKind::Jump);
+        !(access.forbidden.has(kind) || falls && -rise > f64::from(access.max_drop))
+    });
+    passes_gate && is_able
+}
+
+fn neighbour(ground: &Ground, at: usize, dx: i32, dz: i32) -> Option<usize> {
+    let column = (at % ground.columns).checked_add_signed(dx as isize)?;
+    let row = (at / ground.columns).checked_add_signed(dz as isize)?;
+    (column < ground.columns && row < ground.rows()).then_some(row * ground.columns + column)
+}
+
+fn open_cells(ground: &Ground, profile: &Profile) -> Vec<bool> {
+    let cell = ground.cell_size.as_dvec2();
+    let is_blocked = |at: usize| {
+        let Some(height) = ground.cells[at].height else { return true };
+        let rise = |dx, dz| {
+            let far = neighbour(ground, at, dx, dz).and_then(|far| ground.cells[far].height);
+            f64::from(far.map_or(0.0, |far| (far - height).abs()))
+        };
+        let gradient =
+            (rise(1, 0).max(rise(-1, 0)) / cell.x).hypot(rise(0, 1).max(rise(0, -1)) / cell.y);
+        let is_steep = gradient > f64::from(profile.max_slope).to_radians().tan() + 1e-5;
+        is_steep || ground.water_level.is_some_and(|level| height < level)
+    };
+    let blocked: Vec<_> = (0..ground.cells.len()).map(is_blocked).collect();
+
+    let radius = f64::from(profile.radius);
+    let reach = (radius / cell.min_element()).ceil() as i32;
+    let is_too_near = |at: usize, dx: i32, dz: i32| {
+        let gap = |cells: i32, side: f64| (f64::from(cells.abs()) - 0.5).max(0.0) * side;
+        gap(dx, cell.x).hypot(gap(dz, cell.y)) < radius - 1e-6
+            && neighbour(ground, at, dx, dz).is_none_or(|far| blocked[far])
+    };
+    let is_open = |at: usize| {
+        !blocked[at]
+            && !(-reach..=reach).any(|dx| (-reach..=reach).any(|dz| is_too_near(at, dx, dz)))
+    };
+    (0..ground.cells.len()).map(is_open).collect()
+}
