@@ -33,7 +33,7 @@ pub struct HierarchyBuilder {
 
 impl Hierarchy {
     /// The number of landmarks that suits most worlds.
-    pub const LANDMARKS: usize = 8;
+    pub const LANDMARKS: usize = 12;
 
     /// Starts a hierarchy whose graphs and crossings all count in `scale`.
     pub fn builder(scale: CostScale) -> HierarchyBuilder {

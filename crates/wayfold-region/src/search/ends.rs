@@ -26,8 +26,8 @@ pub(super) struct Ends {
     pub(super) start_node: Local,
     /// The cost from the start to each portal of its region.
     pub(super) seeds: Vec<Block>,
-    /// Whether the frontier has been given the seeds.
-    pub(super) is_seeded: bool,
+    /// Whether the frontier has yet to be given them.
+    pub(super) has_seeds: bool,
     pub(super) goals: Vec<GoalRegion>,
     pub(super) goal_nodes: Vec<Local>,
     /// The cost from each portal of a goal's region to the nearest goal, inside it.
@@ -47,7 +47,7 @@ impl Ends {
         start: Address,
         goals: &[Address],
     ) -> Best {
-        (self.start, self.is_seeded) = (start, false);
+        (self.start, self.has_seeds) = (start, true);
         (self.start_region, self.start_node) = hierarchy.locate(start);
         let region = hierarchy.region(self.start_region);
         let partition = hierarchy.partition(region);

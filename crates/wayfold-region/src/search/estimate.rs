@@ -13,7 +13,7 @@ use crate::{Estimate, Hierarchy, SearchSettings};
 
 /// How many of the landmarks' bounds a search uses: those that are highest at its start. Each is
 /// one more fetch from memory for every region.
-const ACTIVE_BOUNDS: usize = 4;
+const ACTIVE_BOUNDS: usize = 5;
 
 /// One landmark's bound at a portal `v`.
 ///

@@ -28,9 +28,6 @@ impl RegionSearch {
     /// Gives the start's region its first costs, as if it had improved them itself.
     #[inline(always)]
     pub(super) fn seed<S: Simd>(&mut self, simd: S, hierarchy: &Hierarchy, guard: Guard<'_>) {
-        if std::mem::replace(&mut self.ends.is_seeded, true) {
-            return;
-        }
         let index = self.frontier.visit(hierarchy, self.ends.start_region).0;
         let (visit, region) = self.estimated(simd, hierarchy, index);
         self.offers.clone_from(&self.ends.seeds);
@@ -91,7 +88,10 @@ impl RegionSearch {
         if !visit.is_estimated {
             self.frontier.visits[index].is_estimated = true;
             let estimates = &mut self.frontier.estimates[visit.blocks()];
-            self.estimator.fill(simd, hierarchy, visit.region, region, estimates);
+            simd.vectorize(
+                #[inline(always)]
+                || self.estimator.fill(simd, hierarchy, visit.region, region, estimates),
+            );
         }
         (visit, region)
     }

@@ -17,9 +17,9 @@ pub use settings::{Estimate, SearchSettings};
 
 use std::task::Poll;
 
-use fearless_simd::{Level, Simd, dispatch};
-use wayfold_core::table::{Block, INFINITE, Kernels};
-use wayfold_core::{Cost, Direction, Outcome, RegionId};
+use fearless_simd::Simd;
+use wayfold_core::table::{Block, INFINITE};
+use wayfold_core::{Cost, Direction, Outcome, RegionId, with_kernels};
 
 use self::ends::Ends;
 use self::estimate::Estimator;
@@ -87,7 +87,8 @@ impl RegionSearch {
     ) {
         self.clear(hierarchy, settings);
         self.best = self.ends.flood(hierarchy, start, goals);
-        dispatch!(level(hierarchy), simd => self.estimator.aim(simd, hierarchy, &self.ends, settings));
+        let (estimator, ends) = (&mut self.estimator, &self.ends);
+        with_kernels!(hierarchy.kernels, simd => estimator.aim(simd, hierarchy, ends, settings));
         for (index, goal) in self.ends.goals.iter().enumerate() {
             self.frontier.visit(hierarchy, goal.region).1.goal = Some(index as u32);
         }
@@ -106,11 +107,8 @@ impl RegionSearch {
         portals: usize,
     ) -> Poll<Outcome<()>> {
         if self.end.is_none() {
-            let (pause_at, way) = (self.expanded.saturating_add(portals), Direction::Forward);
-            let end = dispatch!(level(hierarchy), simd => {
-                self.seed(simd, hierarchy, guard);
-                self.run(simd, hierarchy, guard, way, pause_at)
-            });
+            let pause_at = self.expanded.saturating_add(portals);
+            let end = self.advance(hierarchy, guard, Direction::Forward, pause_at);
             self.end = Some(std::task::ready!(end));
             self.write_plan(hierarchy);
         }
@@ -155,7 +153,7 @@ impl RegionSearch {
                 search.frontier.offer(hierarchy, far, far_slot, 0, 0, 0);
             }
         }
-        let _ = dispatch!(level(hierarchy), simd => search.run(simd, hierarchy, ALL_OPEN, way, usize::MAX));
+        let _ = search.advance(hierarchy, ALL_OPEN, way, usize::MAX);
         for visit in &search.frontier.visits {
             let costs = &search.frontier.costs[visit.blocks()];
             column[starts[visit.region.index()]..][..costs.len()].copy_from_slice(costs);
@@ -168,6 +166,16 @@ impl RegionSearch {
         (self.settings, self.best, self.expanded, self.end) = (settings, Best::default(), 0, None);
     }
 
+    fn advance(
+        &mut self,
+        hierarchy: &Hierarchy,
+        guard: Guard<'_>,
+        way: Direction,
+        pause_at: usize,
+    ) -> Poll<Outcome<()>> {
+        with_kernels!(hierarchy.kernels, simd => self.run(simd, hierarchy, guard, way, pause_at))
+    }
+
     #[inline(always)]
     fn run<S: Simd>(
         &mut self,
@@ -177,6 +185,9 @@ impl RegionSearch {
         way: Direction,
         pause_at: usize,
     ) -> Poll<Outcome<()>> {
+        if std::mem::take(&mut self.ends.has_seeds) {
+            self.seed(simd, hierarchy, guard);
+        }
         while self.frontier.least_key().is_some_and(|key| key < self.best.cost) {
             if self.expanded >= pause_at {
                 return Poll::Pending;
@@ -192,8 +203,4 @@ impl RegionSearch {
             Outcome::Unreachable
         })
     }
-}
-
-fn level(hierarchy: &Hierarchy) -> Level {
-    if hierarchy.kernels == Kernels::Scalar { Level::fallback() } else { Level::new() }
 }

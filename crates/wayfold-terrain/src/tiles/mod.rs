@@ -10,14 +10,13 @@ mod tile;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2};
 use wayfold_core::partition::{Border, Flood, Local, Partition, Parts};
 use wayfold_core::table::{Block, INFINITE, Kernels, Lanes, Table, TableCache};
-use wayfold_core::{Direction, InvalidValue, NodeId, check};
+use wayfold_core::{Direction, InvalidValue, NodeId, check, with_kernels};
 
 use self::steps::Steps;
-use self::tile::Tile;
+use self::tile::{OpenRows, Tile};
 use crate::Grid;
 use crate::step::STEPS;
 
@@ -32,7 +31,7 @@ pub struct Tiles {
     size: i32,
     /// Tiles along x and z.
     count: IVec2,
-    level: Level,
+    kernels: Kernels,
 }
 
 impl Tiles {
@@ -44,8 +43,7 @@ impl Tiles {
         check::that(Self::SIZES.contains(&size), "tile", size, "from 2 to 32 steps")?;
         let size = size as i32;
         let count = ((grid.terrain.lattice.size + size - 2) / size).max(IVec2::ONE);
-        let level = if kernels == Kernels::Scalar { Level::fallback() } else { Level::new() };
-        Ok(Self { grid, size, count, level })
+        Ok(Self { grid, size, count, kernels })
     }
 
     /// The grid that was cut.
@@ -60,6 +58,13 @@ impl Tiles {
         let corner = IVec2::new((region % across) as i32, (region / across) as i32) * self.size;
         let size = (self.grid.terrain.lattice.size - corner).min(IVec2::splat(self.size + 1));
         Tile::new(corner, size)
+    }
+
+    /// Writes a tile's [`Steps`] to `buffer`, and returns its open cells.
+    fn fill_steps(&self, tile: Tile, buffer: &mut Vec<i32>) -> OpenRows {
+        let open = tile.open_rows(&self.grid);
+        with_kernels!(self.kernels, simd => steps::fill(simd, &self.grid, tile, &open, buffer));
+        open
     }
 
     /// What each of [`STEPS`] adds to a node's id.
@@ -101,23 +106,19 @@ impl Partition for Tiles {
 
     fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
         let (tile, mut buffer) = (self.tile(region), Vec::new());
-        let open = tile.open_rows(&self.grid);
-        dispatch!(self.level, simd => steps::fill(simd, &self.grid, tile, &open, &mut buffer));
+        let open = self.fill_steps(tile, &mut buffer);
         let cells = sweep::open_cells(tile, &open, Steps::new(tile, &buffer));
         cache.get_or_build(
             sweep::content(tile, &cells, portals),
-            || dispatch!(self.level, simd => sweep::table(simd, tile, &open, &cells, portals)),
+            || with_kernels!(self.kernels, simd => sweep::table(simd, tile, &open, &cells, portals)),
         )
     }
 
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
         let tile = self.tile(region);
-        let open = tile.open_rows(&self.grid);
-        dispatch!(self.level, simd => {
-            steps::fill(simd, &self.grid, tile, &open, &mut flood.trail);
-            let steps = Steps::new(tile, &flood.trail).going(direction);
-            flood::flood(simd, tile, &open, steps, sources, &mut flood.costs);
-        });
+        let open = self.fill_steps(tile, &mut flood.trail);
+        let (steps, costs) = (Steps::new(tile, &flood.trail).going(direction), &mut flood.costs);
+        with_kernels!(self.kernels, simd => flood::flood(simd, tile, &open, steps, sources, costs));
     }
 
     fn flooded(&self, region: u32, flood: &Flood, nodes: &[Local], costs: &mut [Block]) {
