@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use wayfold_core::{Cost, GraphId, LinkId, LinkKind, RegionId};
+use wayfold_core::{Cost, GateId, GraphId, LinkId, LinkKind, RegionId};
 
 /// What an agent does on a [`Leg`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct Route {
     pub(crate) points: Vec<Vec3>,
     pub(crate) legs: Vec<Leg>,
     pub(crate) units: Cost,
+    /// The gates on its links and edges.
+    pub(crate) gates: Vec<GateId>,
 }
 
 impl Route {

@@ -9,8 +9,8 @@ use super::trail::Trail;
 use crate::{Leg, LegKind, Plan, Route};
 
 pub(super) fn route(context: &Context<'_>, trail: &Trail) -> Route {
-    let links =
-        trail.walks.iter().filter_map(|walk| context.layer.way(walk.crossing?).link).count();
+    let ways = || trail.walks.iter().filter_map(|walk| Some(context.layer.way(walk.crossing?)));
+    let links = ways().filter(|way| way.link.is_some()).count();
     let mut writer = Writer {
         context,
         points: Vec::with_capacity(trail.nodes.len() + 2 * links),
@@ -27,7 +27,7 @@ pub(super) fn route(context: &Context<'_>, trail: &Trail) -> Route {
         // Two links that meet have no walk between them.
         legs.retain(|leg| leg.points.start() < leg.points.end() || leg.cost > 0.0);
     }
-    Route { points, legs, units: trail.units }
+    Route { points, legs, units: trail.units, gates: ways().filter_map(|way| way.gate).collect() }
 }
 
 pub(super) fn plan(context: &Context<'_>, found: &wayfold_region::Plan) -> Plan {

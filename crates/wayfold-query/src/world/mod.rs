@@ -18,7 +18,8 @@ use wayfold_terrain::Terrain;
 use crate::layer::Layer;
 use crate::query::{self, Query};
 use crate::{
-    Agent, Answer, BuildError, Nearest, Place, Plan, Request, RequestError, Status, WorldBuilder,
+    Agent, Answer, BuildError, Nearest, Place, Plan, Request, RequestError, Route, Status,
+    WorldBuilder,
 };
 
 /// Terrain, other graphs, links and gates, ready for questions.
@@ -85,6 +86,12 @@ impl World {
         let mut next = self.clone();
         next.gates.set_open(gate, open);
         Ok(next)
+    }
+
+    /// Whether a route that was found on an earlier snapshot of this world can no longer be
+    /// travelled by its agent, because a gate on it has been shut.
+    pub fn is_stale(&self, route: &Route, agent: &Agent) -> bool {
+        route.gates.iter().any(|&gate| !self.gates.lets_through(gate, &agent.access))
     }
 
     /// The layer for an agent, once all that it says has been checked.

@@ -61,7 +61,8 @@ impl TerrainBuilder {
     /// Checks the settings and makes the terrain.
     pub fn build(self) -> Result<Terrain, InvalidValue> {
         for side in self.cell.to_array() {
-            check::that(side >= 1e-3, "cell_size", side, "at least 0.001 metres")?;
+            let holds = (1e-3..=1e6).contains(&side);
+            check::that(holds, "cell_size", side, "from 0.001 to 1,000,000 metres")?;
         }
         check::point("origin", self.origin)?;
         self.water_level.map_or(Ok(()), |level| check::finite("water_level", level))?;
