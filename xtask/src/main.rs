@@ -1,1 +1,81 @@
-fn main() {}
+//! The project's own chores.
+
+mod cargo;
+mod ci;
+mod metadata;
+mod tidy;
+mod verify;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cargo::{cargo, run};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// The project's own chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Everything that a change must pass: tests, examples, rustfmt, clippy, rustdoc and tidy.
+    Ci {
+        /// Also run `verify` on this folder.
+        #[arg(long, value_name = "DIR")]
+        data: Option<PathBuf>,
+    },
+    /// Checks the rules of docs/architecture.md.
+    Tidy,
+    /// Rewrites the snapshots that tests compare against. Read the diff before you commit it.
+    Snapshots,
+    /// Runs criterion, then prints one table of ratios against the `pathfinding` crate.
+    Bench {
+        /// Also run on the real maps, terrain and roads in this folder.
+        #[arg(long, value_name = "DIR")]
+        data: Option<PathBuf>,
+        /// Leave criterion out, and run a tenth of the queries.
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Checks routes on real maps, terrain, roads and meshes.
+    Verify {
+        /// The folder of real data; docs/performance.md lists what it holds.
+        #[arg(long, value_name = "DIR")]
+        data: PathBuf,
+    },
+}
+
+fn main() -> ExitCode {
+    match perform(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(task: Task) -> Outcome {
+    // Cargo is run from the root, so a folder is resolved here, and found missing at once.
+    let folder =
+        |dir: PathBuf| dir.canonicalize().map_err(|cause| format!("{}: {cause}", dir.display()));
+    match task {
+        Task::Ci { data } => ci::ci(data.map(folder).transpose()?.as_deref()),
+        Task::Tidy => tidy::tidy(),
+        Task::Snapshots => run(cargo("test --workspace --tests").env("INSTA_UPDATE", "always")),
+        Task::Verify { data } => verify::verify(&folder(data)?),
+        Task::Bench { data, quick } => {
+            let data = data.map(folder).transpose()?;
+            if !quick {
+                run(&mut cargo("bench -p wayfold-benches --features measure --bench routes"))?;
+            }
+            let mut ratios =
+                cargo("run --release -p wayfold-benches --features measure --bin ratios --");
+            ratios.args(["--queries", if quick { "100" } else { "1000" }]);
+            let Some(data) = data else { return run(&mut ratios) };
+            run(ratios.arg("--data").arg(&data))?;
+            run(cargo("run --release -p wayfold-mesh-checks --features rerecast --").arg(&data))
+        }
+    }
+}

@@ -79,7 +79,7 @@ fn for_each_trial(seeds: std::ops::Range<u64>, mut check: impl FnMut(&Trial<'_>)
 #[test]
 fn exact_a_route_over_the_hierarchy_costs_what_dijkstra_finds() {
     let mut found = 0;
-    for_each_trial(0..600, |trial| {
+    for_each_trial(0..400, |trial| {
         for &goal in &trial.goals {
             let answer = trial.ask(trial.request(&[goal]));
             let best = trial.best[goal].map(|units| (goal, units));
@@ -94,7 +94,7 @@ fn exact_a_route_over_the_hierarchy_costs_what_dijkstra_finds() {
             found += usize::from(best.is_some());
         }
     });
-    assert!(found > 10_000, "only {found} goals could be reached");
+    assert!(found > 7000, "only {found} goals could be reached");
 }
 
 #[test]

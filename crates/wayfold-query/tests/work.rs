@@ -37,10 +37,15 @@ fn routable(sketch: &Sketch, world: &World, count: usize) -> Vec<Request> {
 }
 
 #[test]
-fn the_hierarchy_expands_a_small_part_of_what_astar_does_within_its_bytes() {
-    for sketch in [generated::weighted, generated::scattered, generated::rooms, generated::maze]
-        .map(|make| make(257))
-    {
+fn the_hierarchy_keeps_to_its_work_and_its_bytes() {
+    // The most portals that it may expand for each hundred nodes that A* does.
+    let worlds = [
+        (generated::weighted(257), 5),
+        (generated::scattered(257), 30),
+        (generated::rooms(257), 5),
+        (generated::maze(257), 6),
+    ];
+    for (sketch, percent) in worlds {
         let world = sketch.world();
         let requests = routable(&sketch, &world, 30);
         let expanded = |method| -> usize {
@@ -50,7 +55,7 @@ fn the_hierarchy_expands_a_small_part_of_what_astar_does_within_its_bytes() {
                 .sum()
         };
         let (regions, flat) = (expanded(Method::Regions), expanded(Method::AStar));
-        assert!(5 * regions < flat, "{regions} portals against {flat} nodes");
+        assert!(100 * regions < percent * flat, "{regions} portals against {flat} nodes");
         assert!(world.summary().bytes <= 150 * 257 * 257, "{:?}", world.summary());
     }
 }

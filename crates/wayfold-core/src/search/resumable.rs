@@ -172,9 +172,9 @@ impl Search {
         self.progress.expanded
     }
 
-    /// The expanded node with the least estimate: where a partial path should lead.
+    /// The expanded node with the least estimate, or else the start: where a partial path should lead.
     pub fn closest(&self) -> Option<NodeId> {
-        self.progress.closest.map(|(_, node)| node)
+        self.progress.closest.map(|(_, node)| node).or(self.progress.seeded.then_some(self.start))
     }
 
     /// The integer cost of a node that has been expanded, or is a goal that was found.
@@ -196,7 +196,9 @@ impl Search {
     }
 
     fn settled(&self, node: NodeId) -> Option<&Label> {
-        self.labels.get(node).filter(|label| label.units & Label::EXPANDED != 0)
+        self.labels
+            .get(node)
+            .filter(|label| label.units & Label::EXPANDED != 0 || node == self.start)
     }
 
     /// Queues the start, unless an end is off the graph.

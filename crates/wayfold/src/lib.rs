@@ -1,0 +1,24 @@
+//! Exact routes in microseconds through large game worlds: terrain from heightfields and occluder
+//! boxes, buildings and roads as waypoint graphs, and offmesh links between them.
+//!
+//! ```
+#![doc = include_str!("../examples/first_route.rs")]
+//! ```
+//!
+//! This crate only re-exports the others, each of which is useful alone.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `threads` (default) | building tables on all cores |
+//! | `import` | `wayfold::import`: scene files, heightmaps, meshes and road graphs |
+//! | `png`, `svg` | pictures in `wayfold::draw` |
+
+#[cfg(doctest)]
+mod manual;
+pub mod prelude;
+
+#[cfg(feature = "import")]
+pub use wayfold_import as import;
+pub use wayfold_query as query;
+pub use wayfold_query::{core, link, terrain, waypoint};
+pub use wayfold_region as region;

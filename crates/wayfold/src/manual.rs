@@ -1,0 +1,19 @@
+//! Compiles and runs the examples in the README and the manual.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[doc = include_str!(concat!("../../../", $path))]
+            struct $name;
+        )*
+    };
+}
+
+pages! {
+    Readme: "README.md",
+    Architecture: "docs/architecture.md",
+    Buildings: "docs/buildings.md",
+    LinksAndGates: "docs/links-and-gates.md",
+    Routes: "docs/routes.md",
+    Terrain: "docs/terrain.md",
+}

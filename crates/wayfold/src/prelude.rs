@@ -1,0 +1,10 @@
+//! The names that most programs use.
+
+pub use crate::core::{Graph, LinkKind, OrientedBox, Placement, Profile, Vec3};
+pub use crate::link::{Gate, Link, LinkEnd};
+pub use crate::query::{
+    Agent, Answer, Estimate, Leg, LegKind, Method, Reason, Request, Route, Status, World,
+    WorldBuilder,
+};
+pub use crate::terrain::{Heightfield, Terrain};
+pub use crate::waypoint::{BakeSettings, Building, Geometry, Road, WaypointEdge, WaypointGraph};

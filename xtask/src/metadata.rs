@@ -1,0 +1,62 @@
+//! What `cargo metadata` says about the workspace.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::Outcome;
+use crate::cargo::{cargo, output};
+
+#[derive(Deserialize)]
+pub(crate) struct Workspace {
+    pub(crate) packages: Vec<Package>,
+    pub(crate) target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Package {
+    pub(crate) name: String,
+    pub(crate) description: Option<String>,
+    /// The registries that it may go to; `None` for any.
+    publish: Option<Vec<String>>,
+    dependencies: Vec<Dependency>,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    /// `None` for a normal dependency.
+    kind: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+impl Workspace {
+    pub(crate) fn read() -> Outcome<Self> {
+        Ok(serde_json::from_str(&output(&mut cargo("metadata --format-version 1 --no-deps"))?)?)
+    }
+
+    pub(crate) fn published(&self) -> impl Iterator<Item = &Package> {
+        self.packages.iter().filter(|package| package.publish.is_none())
+    }
+}
+
+impl Package {
+    /// The crates that it depends on, but for its tests.
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = &str> {
+        let shipped = self.dependencies.iter().filter(|it| it.kind.as_deref() != Some("dev"));
+        shipped.map(|dependency| dependency.name.as_str())
+    }
+
+    /// The names of its targets of one kind, such as `"example"`.
+    pub(crate) fn targets(&self, kind: &str) -> impl Iterator<Item = &str> {
+        let targets =
+            self.targets.iter().filter(move |target| target.kind.iter().any(|it| it == kind));
+        targets.map(|target| target.name.as_str())
+    }
+}

@@ -1,0 +1,31 @@
+//! The checks on real data.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::Outcome;
+use crate::cargo::{cargo, output, run};
+use crate::metadata::Workspace;
+
+pub(crate) fn verify(data: &Path) -> Outcome {
+    // One build, so that the three programs share their features and so their dependencies.
+    run(&mut cargo("build --release -p wayfold-cli -p wayfold-benches -p wayfold-mesh-checks"))?;
+    let programs = Workspace::read()?.target_directory.join("release");
+
+    let grids = data.join("grids");
+    let entries = grids.read_dir().map_err(|cause| format!("{}: {cause}", grids.display()))?;
+    let mut scenarios = entries.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
+    scenarios.retain(|path| path.extension().is_some_and(|ending| ending == "scen"));
+    scenarios.sort();
+    if scenarios.is_empty() {
+        return Err(format!("{} holds no scenario", grids.display()).into());
+    }
+    for scenario in scenarios {
+        // A wrong length makes it fail.
+        let report =
+            output(Command::new(programs.join("wayfold")).args(["scen", "--json"]).arg(&scenario))?;
+        print!("{}: {report}", scenario.file_name().unwrap_or_default().display());
+    }
+    run(Command::new(programs.join("verify")).arg(data))?;
+    run(Command::new(programs.join("wayfold-mesh-checks")).arg(data))
+}
