@@ -29,10 +29,9 @@ pub(crate) struct Member {
 pub(crate) enum Cover {
     /// Only what is nearer to its nodes than to any other.
     Nodes,
-    /// All its floors: it is a building with entrances, as generated ones are.
+    /// All its floors: it is a generated building.
     Floors,
     /// The walkable ground in closed cells.
-    #[allow(dead_code)]
     Alleys,
 }
 

@@ -5,7 +5,8 @@ use wayfold_core::{Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap};
 use wayfold_terrain::Grid;
 
 use crate::Place;
-use crate::graphs::Graphs;
+use crate::graphs::{Cover, Graphs, Member};
+use crate::structure::FLUSH;
 
 /// How much worse it is to move a point than to walk from it to its node.
 const MOVE_PENALTY: f32 = 4.0;
@@ -46,18 +47,20 @@ impl Snapper<'_> {
         }
         let on_terrain = (self.grid.filter(|_| only.is_none_or(|only| only == 0)))
             .and_then(|grid| self.on_terrain(grid, place, within));
-        if self.grid.is_some() && place.is_on_terrain || self.graphs.members.is_empty() {
+        if self.graphs.members.is_empty() {
+            return on_terrain;
+        }
+        let on_terrain =
+            if only.is_none() { self.on_ground(place, within, on_terrain) } else { on_terrain };
+        if self.grid.is_some() && place.is_on_terrain {
             return on_terrain;
         }
 
         let members = self.graphs.members_in(place.surroundings(within + Probe::TOLERANCE));
         let members = members.filter(|(number, _)| only.is_none_or(|only| only == *number));
-        let on_members = members.filter_map(|(number, member)| {
-            let is_clear = |from, to| self.is_clear(number, from, to);
-            let snap = member.graph.nearest(&self.probe(place, within).with_sight(&is_clear))?;
-            let is_node = snap.node.index() < member.graph.node_count();
-            is_node.then(|| nearest(member.id, &*member.graph, place, snap))
-        });
+        let on_members = (members
+            .filter(|(_, member)| only.is_some() || member.cover != Cover::Alleys))
+        .filter_map(|(number, member)| self.on_member(number, member, place, within));
         let rank = |found: &Nearest| {
             let rise = (found.point.y - place.point.y).abs();
             let level = if rise > self.profile.max_step.max(Probe::TOLERANCE) { rise } else { 0.0 };
@@ -75,6 +78,46 @@ impl Snapper<'_> {
             || others.any(|(_, member)| member.graph.obstructs(from, to, self.profile)))
     }
 
+    /// What takes the place of the terrain's answer: a generated floor that lies on the ground
+    /// there, whose doors the cells under it do not lead through, or else an alley, if the place is
+    /// in a closed cell.
+    fn on_ground(&self, place: Place, within: f32, on_terrain: Option<Nearest>) -> Option<Nearest> {
+        let height =
+            self.graphs.terrain().and_then(|on| on.height_at(place.point.x, place.point.z));
+        let Some(ground) = height.map(|height| place.point.with_y(height)) else {
+            return on_terrain;
+        };
+        let from = Place::from(if place.is_on_terrain { ground } else { place.point });
+        let shift = |found: &Nearest| (found.point - ground).with_y(0.0).length();
+        let covering = |cover| {
+            let near = Bounds::around([ground]).grown(self.profile.max_step + FLUSH);
+            let members =
+                self.graphs.members_in(near).filter(move |(_, member)| member.cover == cover);
+            members.filter_map(|(number, member)| self.on_member(number, member, from, within))
+        };
+        let floor = covering(Cover::Floors).find(|found| {
+            let rise = found.point.y - ground.y;
+            shift(found) <= Probe::TOLERANCE && (-FLUSH..=self.profile.max_step).contains(&rise)
+        });
+        let to_cell = on_terrain.as_ref().map_or(f32::INFINITY, shift);
+        let alley = || covering(Cover::Alleys).find(|found| shift(found) < to_cell);
+        let found = floor.or_else(|| (to_cell > Probe::TOLERANCE).then(alley).flatten());
+        found.map(|found| Nearest { moved: moved(place, found.point), ..found }).or(on_terrain)
+    }
+
+    fn on_member(
+        &self,
+        number: u32,
+        member: &Member,
+        place: Place,
+        within: f32,
+    ) -> Option<Nearest> {
+        let is_clear = |from, to| self.is_clear(number, from, to);
+        let snap = member.graph.nearest(&self.probe(place, within).with_sight(&is_clear))?;
+        let is_node = snap.node.index() < member.graph.node_count();
+        is_node.then(|| nearest(member.id, &*member.graph, place, snap))
+    }
+
     fn on_terrain(&self, grid: &Grid, place: Place, within: f32) -> Option<Nearest> {
         let is_clear = |from, to| self.graphs.members.is_empty() || self.is_clear(0, from, to);
         let probe = self.probe(place, within).with_sight(&is_clear);
@@ -90,6 +133,9 @@ impl Snapper<'_> {
 
 fn nearest(id: GraphId, graph: &(impl Graph + ?Sized), place: Place, snap: Snap) -> Nearest {
     let Snap { node, point, .. } = snap;
-    let moved = Some(place.distance(point)).filter(|&moved| moved > Probe::TOLERANCE);
-    Nearest { graph: id, node, position: graph.position(node), point, moved: moved.unwrap_or(0.0) }
+    Nearest { graph: id, node, position: graph.position(node), point, moved: moved(place, point) }
+}
+
+fn moved(place: Place, to: Vec3) -> f32 {
+    Some(place.distance(to)).filter(|&moved| moved > Probe::TOLERANCE).unwrap_or(0.0)
 }

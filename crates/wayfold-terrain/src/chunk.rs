@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 use wayfold_core::{AreaId, OrientedBox};
 
 /// Cells along a chunk's side.
@@ -143,6 +143,15 @@ impl Chunk {
     #[inline]
     pub(crate) fn height(&self, spot: Spot) -> Option<f32> {
         (!spot.is_in(&self.voids)).then(|| self.heights.get(spot))
+    }
+
+    /// The rise over the run from a sample of this `height`, on its steeper side along each axis. A
+    /// central difference would miss a one-cell ridge.
+    #[inline]
+    pub(crate) fn gradient(&self, spot: Spot, height: f32, cell: DVec2) -> DVec2 {
+        let side = |step| self.height(spot.moved(step)).map_or(0.0, |far| (far - height).abs());
+        let rise = |step: IVec2| f64::from(side(step).max(side(-step)));
+        DVec2::new(rise(IVec2::X), rise(IVec2::Y)) / cell
     }
 
     pub(crate) fn bytes(&self) -> usize {

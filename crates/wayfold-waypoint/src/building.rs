@@ -112,6 +112,7 @@ pub struct Building {
     pub(crate) graph: WaypointGraph,
     pub(crate) connections: Vec<Connection>,
     pub(crate) entrances: Vec<Entrance>,
+    pub(crate) is_generated: bool,
 }
 
 impl Building {
@@ -128,6 +129,11 @@ impl Building {
     /// The places where it may meet the ground.
     pub fn entrances(&self) -> &[Entrance] {
         &self.entrances
+    }
+
+    /// Whether its waypoints were generated, and so cover all its floors.
+    pub fn is_generated(&self) -> bool {
+        self.is_generated
     }
 
     /// Adds a connection, such as a ladder or an elevator.
@@ -160,7 +166,7 @@ impl Building {
     pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
         let graph = self.graph.placed(placement)?;
         let entrances = self.entrances.iter().map(|entrance| entrance.placed(&placement)).collect();
-        Ok(Self { graph, connections: self.connections.clone(), entrances })
+        Ok(Self { graph, connections: self.connections.clone(), entrances, ..*self })
     }
 
     /// Puts `prefix` before the name of each gate, connection and door, so that a placed copy has
@@ -177,6 +183,6 @@ impl Building {
 impl From<WaypointGraph> for Building {
     /// A building with no connections and no entrances.
     fn from(graph: WaypointGraph) -> Self {
-        Self { graph, connections: Vec::new(), entrances: Vec::new() }
+        Self { graph, connections: Vec::new(), entrances: Vec::new(), is_generated: false }
     }
 }

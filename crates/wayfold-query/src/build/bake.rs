@@ -16,7 +16,7 @@ use crate::world::{Profiles, Topology, with_area_costs};
 use crate::{BuildError, Finding, Problem, World, WorldBuilder};
 
 /// A named profile with the world's area costs, and its grid if there is a terrain.
-pub(super) type Named = (String, Profile, Option<Grid>);
+type Named = (String, Profile, Option<Grid>);
 
 impl WorldBuilder {
     /// Attaches the links, and builds every region's table and the landmarks for each named
@@ -42,7 +42,7 @@ impl WorldBuilder {
             }
         }
 
-        let gates = gates(&self.gates, &graphs.members, &links);
+        let gates = gates(&self.gates, &self.door_gates, &graphs.members, &links);
         let gate_ids = |member: &Member| {
             member.graph.gate_names().iter().filter_map(|name| gates.id(name)).collect()
         };
@@ -75,7 +75,7 @@ impl WorldBuilder {
         Ok(World { topology: Arc::new(topology), profiles: Arc::new(profiles), gates })
     }
 
-    pub(super) fn named_profiles(&self) -> Result<Vec<Named>, InvalidValue> {
+    fn named_profiles(&self) -> Result<Vec<Named>, InvalidValue> {
         let resolve = |name: &String, profile: &Profile| {
             let profile = with_area_costs(profile, &self.areas);
             profile.validate()?;
@@ -90,11 +90,16 @@ impl WorldBuilder {
 }
 
 /// The gates that were set, the latest setting of each, and then those that are only named.
-fn gates(set: &[(String, Gate)], members: &[Member], links: &[(LinkId, AttachedLink)]) -> Gates {
+fn gates(
+    set: &[(String, Gate)],
+    doors: &[String],
+    members: &[Member],
+    links: &[(LinkId, AttachedLink)],
+) -> Gates {
     let on_edges = members.iter().flat_map(|member| member.graph.gate_names());
     let named = on_edges.chain(links.iter().filter_map(|(_, link)| link.link.gate.as_ref()));
     let set = set.iter().rev().map(|(name, gate)| (name, gate.clone()));
-    Gates::new(set.chain(named.map(|name| (name, Gate::OPEN))))
+    Gates::new(set.chain(named.chain(doors).map(|name| (name, Gate::OPEN))))
 }
 
 fn cuts(

@@ -1,10 +1,13 @@
 //! Adding buildings and roads, and settling them on the terrain when the world is built.
 
-use wayfold_core::{GraphId, Placement, check};
+use glam::Vec3;
+use slotmap::SecondaryMap;
+use wayfold_core::{Graph, GraphId, InvalidValue, LinkKind, Placement, Profile, check};
+use wayfold_link::{Link, LinkEnd};
 use wayfold_waypoint::{Building, WaypointGraph};
 
 use crate::graphs::Cover;
-use crate::structure::{self, Structure};
+use crate::structure::{self, Alleys, Settlement, Structure};
 use crate::{BuildError, WorldBuilder};
 
 impl WorldBuilder {
@@ -80,13 +83,25 @@ impl WorldBuilder {
         building: Building,
         join_spacing: Option<f32>,
     ) -> Result<GraphId, BuildError> {
-        let id = self.add_graph(name, building.graph().clone())?;
-        if let Some((member, _)) = self.members.last_mut()
-            && !building.entrances().is_empty()
-        {
-            member.cover = Cover::Floors;
-        }
+        let cover = if building.is_generated() { Cover::Floors } else { Cover::Nodes };
+        let id = self.add_covering(name, building.graph().clone(), cover)?;
+        // A door is a gate of the world even where no ground lies outside it.
+        let doors = building.entrances().iter().filter_map(|entrance| entrance.door.clone());
+        self.door_gates.extend(doors);
         self.structures.push(Structure { id, building, join_spacing });
+        Ok(id)
+    }
+
+    fn add_covering(
+        &mut self,
+        name: String,
+        graph: impl Graph + Send + Sync + 'static,
+        cover: Cover,
+    ) -> Result<GraphId, BuildError> {
+        let id = self.add_graph(name, graph)?;
+        if let Some((member, _)) = self.members.last_mut() {
+            member.cover = cover;
+        }
         Ok(id)
     }
 
@@ -94,12 +109,58 @@ impl WorldBuilder {
     /// user's, which errors count.
     pub(super) fn settle_structures(&mut self) -> Result<(), BuildError> {
         let structures = std::mem::take(&mut self.structures);
+        if structures.is_empty() {
+            return Ok(());
+        }
+        let (guarded, profiles) = (self.guarded_ways(), self.checked_profiles()?);
         for link in structures.iter().flat_map(Structure::links) {
             self.links.insert(link);
         }
-        if let Some((_, terrain)) = &mut self.terrain {
-            structures.iter().try_for_each(|structure| structure.block(terrain))?;
+        let Some(terrain) = &mut self.terrain else { return Ok(()) };
+        let Settlement { alleys, alley_links, links } =
+            structure::settle(terrain, &structures, &guarded, &profiles)?;
+
+        for link in links {
+            self.links.insert(link);
+        }
+        if alleys.node_count() > 0 {
+            let id = self.add_covering(Alleys::NAME.to_owned(), alleys, Cover::Alleys)?;
+            for (node, mut link) in alley_links {
+                link.from = LinkEnd::Node(id, node);
+                self.links.insert(link);
+            }
         }
         Ok(())
+    }
+
+    /// The ends of each link that is walked, but not by everyone.
+    fn guarded_ways(&self) -> Vec<[Vec3; 2]> {
+        let graphs: SecondaryMap<_, _> =
+            self.members.iter().map(|(member, edges)| (member.id, edges)).collect();
+        let point = |end| match end {
+            LinkEnd::Near(point) | LinkEnd::On(_, point) | LinkEnd::Via(_, _, point) => Some(point),
+            LinkEnd::Node(graph, node) => match &self.terrain {
+                Some((id, terrain)) if *id == graph => {
+                    let (column, row) = terrain.column_and_row(node);
+                    terrain.sample(column, row)
+                }
+                _ => graphs.get(graph)?.positions().get(node.index()).copied(),
+            },
+            _ => None,
+        };
+        let is_guarded = |link: &&Link| {
+            let is_walk = link.kind == LinkKind::Walk && (link.gate.is_some() || link.one_way);
+            (is_walk || link.kind == LinkKind::Door) && link.validate().is_ok()
+        };
+        let links = self.links.values().filter(is_guarded);
+        links.filter_map(|link| Some([point(link.from)?, point(link.to)?])).collect()
+    }
+
+    fn checked_profiles(&self) -> Result<Vec<Profile>, InvalidValue> {
+        let checked = self.profiles.iter().map(|(name, profile)| {
+            profile.validate().map_err(|error| error.of(format_args!("profile {name:?}")))?;
+            Ok(profile.clone())
+        });
+        checked.collect()
     }
 }

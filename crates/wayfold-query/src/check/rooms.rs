@@ -13,8 +13,9 @@ use super::{Finding, Problem};
 use crate::graphs::Cover;
 use crate::query::Context;
 
-/// The least floor, in square metres that the agent's middle can cover, of a room with walls all
-/// round, and of one that is open at the side like a gallery.
+/// The least floor, in square metres that the agent's middle can cover, of a room with a door, of
+/// one with walls all round, and of one that is open at the side like a gallery.
+const LEAST_WITH_DOOR: f32 = 0.3;
 const LEAST_WALLED: f32 = 1.5;
 const LEAST_OPEN: f32 = 10.0;
 /// How many waypoints of a room are looked around from.
@@ -101,7 +102,9 @@ fn is_generated_room(
     let area = looks.iter().map(|look| look.area).fold(0.0, f32::max);
     let is_walled = looks.iter().all(|look| look.is_walled);
     let is_covered = 2 * looks.iter().filter(|look| look.is_covered).count() > looks.len();
-    has_door && area > 0.0 || is_walled && area >= LEAST_WALLED || is_covered && area >= LEAST_OPEN
+    has_door && area >= LEAST_WITH_DOOR
+        || is_walled && area >= LEAST_WALLED
+        || is_covered && area >= LEAST_OPEN
 }
 
 /// What an agent finds by walking straight out in eight directions.

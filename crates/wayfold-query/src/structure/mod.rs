@@ -1,8 +1,25 @@
 //! Buildings and roads on the terrain.
+//!
+//! A structure blocks whole cells, so the grid loses the ground close to its walls. That ground is
+//! measured again on the real geometry, seen from above. Waypoints go on its doorsteps and in its
+//! gaps, and are joined to each other and to the open cells around.
 
+mod alleys;
+mod entrances;
+mod gaps;
+mod gauge;
+mod ground;
+mod indoors;
+mod joins;
 mod road;
+mod seals;
+mod settle;
+mod web;
 
+pub(crate) use alleys::Alleys;
+pub(crate) use ground::FLUSH;
 pub(crate) use road::cut_road;
+pub(crate) use settle::{Settlement, settle};
 
 use wayfold_core::{GraphId, InvalidValue};
 use wayfold_link::{Link, LinkEnd};
@@ -15,7 +32,6 @@ pub(crate) struct Structure {
     pub(crate) id: GraphId,
     pub(crate) building: Building,
     /// For a road: the farthest apart that it joins the terrain, in metres.
-    #[allow(dead_code)]
     pub(crate) join_spacing: Option<f32>,
 }
 
@@ -31,9 +47,13 @@ impl Structure {
         })
     }
 
+    fn is_road(&self) -> bool {
+        self.join_spacing.is_some()
+    }
+
     /// Blocks the cells under its geometry, and under its doors, which the terrain would otherwise
     /// lead past.
-    pub(crate) fn block(&self, terrain: &mut Terrain) -> Result<(), InvalidValue> {
+    fn block(&self, terrain: &mut Terrain) -> Result<(), InvalidValue> {
         let graph = self.building.graph();
         if let Some(geometry) = graph.geometry() {
             geometry.boxes().try_for_each(|solid| terrain.add_box(solid))?;

@@ -1,7 +1,7 @@
 //! Where along a road it joins the terrain.
 
 use hashbrown::HashMap;
-use wayfold_core::{Edge, Graph, InvalidValue, NodeId, check};
+use wayfold_core::{Direction, Edge, EdgeList, Graph, InvalidValue, NodeId, check};
 use wayfold_waypoint::{WaypointEdge, WaypointGraph};
 
 /// The most waypoints that a spacing may add to one road network.
@@ -55,4 +55,33 @@ pub(crate) fn cut_road(road: WaypointGraph, spacing: f32) -> Result<WaypointGrap
         builder = builder.geometry(geometry.clone());
     }
     builder.build()
+}
+
+/// Offers waypoints to `join`, which says whether it could join one, so that wherever it can, no
+/// stretch of road between two joins is longer than `spacing`. Dead ends are always offered.
+pub(super) fn space_out(road: &EdgeList, spacing: f32, mut join: impl FnMut(NodeId) -> bool) {
+    let nodes = (0..road.node_count() as u32).map(NodeId);
+    // For each waypoint that has been passed: how far it is from the last join on the way there.
+    let mut since: Vec<Option<f32>> = vec![None; road.node_count()];
+    for first in nodes {
+        let mut due = vec![(first, first, f32::INFINITY)];
+        while let Some((before, node, distance)) = due.pop() {
+            if since[node.index()].is_some() {
+                continue;
+            }
+            let mut onward = Vec::new();
+            for direction in [Direction::Forward, Direction::Backward] {
+                let _ready = road.neighbours(node, direction, |edge| onward.push(edge.node));
+            }
+            onward.retain(|&next| next != before);
+            let length = |next: NodeId| road.position(node).distance(road.position(next));
+            let stretch =
+                |&next: &NodeId| distance + length(next) + since[next.index()].unwrap_or(0.0);
+            let is_due =
+                onward.is_empty() || onward.iter().any(|next| stretch(next) > spacing * ROUNDING);
+            let distance = if is_due && join(node) { 0.0 } else { distance };
+            since[node.index()] = Some(distance);
+            due.extend(onward.iter().map(|&next| (node, next, distance + length(next))));
+        }
+    }
 }

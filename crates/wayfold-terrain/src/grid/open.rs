@@ -64,17 +64,9 @@ impl Rules {
     #[inline]
     fn blocker(&self, chunk: &Chunk, spot: Spot) -> Option<Closed> {
         let Some(height) = chunk.height(spot) else { return Some(Closed::Void) };
-        // The steeper side along each axis. A central difference would miss a one-cell ridge.
-        let rise = |step: IVec2| {
-            let side =
-                |step| chunk.height(spot.moved(step)).map_or(0.0, |far| (far - height).abs());
-            f64::from(side(step).max(side(-step)))
-        };
         if height < self.water_level {
             Some(Closed::Water)
-        } else if (DVec2::new(rise(IVec2::X), rise(IVec2::Y)) / self.cell).length_squared()
-            > self.steepest
-        {
+        } else if chunk.gradient(spot, height, self.cell).length_squared() > self.steepest {
             Some(Closed::Slope)
         } else {
             (chunk.headroom.get(spot) < self.headroom).then_some(Closed::Occluded)

@@ -110,6 +110,14 @@ impl Terrain {
         Some(self.lattice.point(cell, self.chunk(cell).height(Spot::of(cell))?))
     }
 
+    /// The rise over the run that a slope limit is held against, or `None` if the cell is void or
+    /// outside.
+    pub fn gradient(&self, column: u32, row: u32) -> Option<f64> {
+        let cell = self.cell(column, row)?;
+        let (chunk, spot) = (self.chunk(cell), Spot::of(cell));
+        Some(chunk.gradient(spot, chunk.height(spot)?, self.lattice.cell).length())
+    }
+
     /// The area painted on a cell.
     pub fn area(&self, column: u32, row: u32) -> AreaId {
         let area = |cell| self.chunk(cell).areas.get(Spot::of(cell));

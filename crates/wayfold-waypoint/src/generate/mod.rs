@@ -77,6 +77,11 @@ impl Building {
         let mut builder = WaypointGraph::builder().waypoints(points).edges(site.web.edges());
         builder.setting.doors = panels;
         let entrances = entrances.iter().map(|entrance| entrance.placed(&placement)).collect();
-        Ok(Self { graph: builder.geometry(geometry).build()?, connections, entrances })
+        Ok(Self {
+            graph: builder.geometry(geometry).build()?,
+            connections,
+            entrances,
+            is_generated: true,
+        })
     }
 }
