@@ -29,7 +29,12 @@ impl Color {
     /// A colour for each number, far in hue from those of the numbers next to it.
     pub fn distinct(number: u32) -> Self {
         // 2^32 over the golden ratio, which spreads any run of numbers evenly round the circle.
-        let hue = number.wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32 * 6.0;
+        Self::of_hue(number.wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32)
+    }
+
+    /// `turn` goes once round the circle of hues from 0 to 1.
+    pub(crate) fn of_hue(turn: f32) -> Self {
+        let hue = 6.0 * turn;
         let channel = |peak: f32| {
             let away = ((hue - peak + 9.0) % 6.0 - 3.0).abs();
             (50.0 + 170.0 * (2.0 - away).clamp(0.0, 1.0)) as u8

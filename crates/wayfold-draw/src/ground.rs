@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{NodeId, RegionId};
+use wayfold_core::NodeId;
 use wayfold_query::World;
 use wayfold_terrain::{Closed, Grid, Terrain};
 
@@ -20,7 +20,8 @@ pub struct Ground<'a> {
     pub(crate) view: &'a View,
     /// By area id.
     pub(crate) areas: Vec<Option<Color>>,
-    pub(crate) region_of: &'a dyn Fn(NodeId) -> Option<RegionId>,
+    /// The colour of a node's region.
+    pub(crate) tint_of: &'a dyn Fn(NodeId) -> Option<Color>,
 }
 
 impl Ground<'_> {
@@ -157,9 +158,11 @@ impl Ground<'_> {
         let is_dry = terrain.water_level().is_none_or(|level| point.y >= level);
         if self.view.shows(Layers::REGIONS)
             && is_dry
-            && let Some(region) = (self.region_of)(terrain.node(cell.0, cell.1))
+            && let Some(tint) = (self.tint_of)(terrain.node(cell.0, cell.1))
         {
-            color = color.mix(Color::distinct(region.0), 0.17);
+            // From afar, strong tints would drown the relief.
+            let cell = terrain.cell_size().min_element() / pixel;
+            color = color.mix(tint, (0.05 + 0.04 * cell).min(0.17));
         }
         if !self.view.shows(Layers::BLOCKED) {
             return color;

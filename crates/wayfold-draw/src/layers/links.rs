@@ -26,7 +26,8 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, view: &View) {
             && is_roomy
             && !named.contains(&name)
         {
-            canvas.label(from.midpoint(to), name);
+            // A label stands north of its point, so from this end it covers none of the link.
+            canvas.label(from.midpoint(to).with_z(from.z.min(to.z)), name);
             named.push(name);
         }
     }

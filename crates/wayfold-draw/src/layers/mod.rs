@@ -23,7 +23,7 @@ pub fn draw_world(canvas: &mut dyn DebugDraw, world: &World, view: &View) -> Res
         world.graphs().filter(|graph| view.bounds.intersects(&bounds_of(graph))).collect();
     if view.shows(Layers::WALLS) {
         canvas.layer("walls");
-        graphs.iter().for_each(|graph| walls::draw(canvas, graph, view));
+        graphs.iter().for_each(|graph| walls::draw(canvas, world, graph, view));
     }
     if view.shows(Layers::PORTALS) {
         canvas.layer("portals");

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::OrientedBox;
-use wayfold_query::GraphView;
+use wayfold_query::{GraphView, World};
 use wayfold_waypoint::{Geometry, WaypointGraph};
 
 use super::pixels;
@@ -11,14 +11,16 @@ use crate::{DebugDraw, View, palette};
 
 /// Walls are cut this far above a storey's floor: over the furniture, under the lintels.
 const CUT: f32 = 1.15;
+/// The y of the normal of a face that is more wall than floor.
+const STEEP: f32 = 0.4;
 
 pub(super) fn geometry_of<'a>(graph: &GraphView<'a>) -> Option<&'a Geometry> {
     graph.downcast::<WaypointGraph>()?.geometry()
 }
 
-pub(super) fn draw(canvas: &mut dyn DebugDraw, graph: &GraphView<'_>, view: &View) {
+pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
     let Some(geometry) = geometry_of(graph) else { return };
-    draw_floors(canvas, geometry, view);
+    draw_floors(canvas, world, geometry, view);
     let cut = (main_floor(graph, geometry, view) + CUT).min(view.bounds.max.y);
     for solid in geometry.boxes() {
         let corners = section_of_box(&solid, cut);
@@ -27,7 +29,7 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, graph: &GraphView<'_>, view: &Vie
         }
     }
     let width = pixels(canvas, 0.07, 0.8, 3.0);
-    for triangle in geometry.triangles() {
+    for triangle in geometry.triangles().filter(|face| normal(face).y.abs() < STEEP) {
         let mut ends = crossings(&triangle, cut);
         if let (Some(from), Some(to)) = (ends.next(), ends.next())
             && view.touches([from, to])
@@ -47,19 +49,22 @@ fn main_floor(graph: &GraphView<'_>, geometry: &Geometry, view: &View) -> f32 {
     heights.get(heights.len() / 4).copied().unwrap_or(bottom)
 }
 
-fn draw_floors(canvas: &mut dyn DebugDraw, geometry: &Geometry, view: &View) {
+fn draw_floors(canvas: &mut dyn DebugDraw, world: &World, geometry: &Geometry, view: &View) {
     let faces_of = |solid: OrientedBox| {
         let corners = solid.corners();
         OrientedBox::FACES.map(|face| face.map(|corner| corners[corner]).to_vec())
     };
     let faces = geometry.boxes().flat_map(faces_of).chain(geometry.triangles().map(Vec::from));
-    // Lower floors show too, as they would down a stairwell.
+    // Lower floors show too, as they would down a stairwell, unless the terrain covers them.
     let (low, high) = (view.bounds.min.y, view.bounds.max.y);
+    let ground = |at: &Vec3| world.terrain()?.height_at(at.x, at.z);
+    let is_buried = |at: &Vec3| ground(at).is_some_and(|ground| at.y < low.min(ground - 0.1));
     let mut floors: Vec<_> = faces
         .filter_map(|face| {
-            let normal = (face[1] - face[0]).cross(face[2] - face[0]).try_normalize()?;
-            let is_shown =
-                normal.y > 0.3 && view.touches(face.iter().map(|at| at.with_y(at.y.max(low))));
+            let normal = normal(&face);
+            let is_shown = normal.y >= STEEP
+                && !face.iter().all(is_buried)
+                && view.touches(face.iter().map(|at| at.with_y(at.y.max(low))));
             let face = is_shown.then(|| part_below(&face, high))?;
             let height = face.iter().map(|corner| corner.y).sum::<f32>() / face.len() as f32;
             (face.len() >= 3).then_some((height, normal, face))
@@ -75,6 +80,10 @@ fn draw_floors(canvas: &mut dyn DebugDraw, geometry: &Geometry, view: &View) {
             palette::along(palette::FLOORS, 1.0 - (highest - height) / (highest - lowest).max(3.0));
         canvas.polygon(&face, lit(color, -0.3 * normal.xz() / normal.y));
     }
+}
+
+fn normal(face: &[Vec3]) -> Vec3 {
+    (face[1] - face[0]).cross(face[2] - face[0]).normalize_or_zero()
 }
 
 fn sides(polygon: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
