@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::ImportError;
 
 /// The files that a reader may open by name: those held in memory, and then those of a folder.
@@ -38,7 +40,7 @@ impl Files {
         let path = self.path_of(name);
         let bytes = match (self.held.get(name), &self.folder) {
             (Some(bytes), _) => Ok(Cow::Borrowed(&bytes[..])),
-            (None, Some(_)) => fs::read(&path).map(Cow::Owned),
+            (None, Some(_)) => read_either_spelling(&path).map(Cow::Owned),
             (None, None) => Err(io::ErrorKind::NotFound.into()),
         };
         Ok(File { bytes: bytes.map_err(|error| ImportError::io(&path, &error))?, path })
@@ -79,6 +81,16 @@ impl File<'_> {
     pub(crate) fn unsupported(&self, cause: impl fmt::Display) -> ImportError {
         ImportError::unsupported(&self.path, cause)
     }
+}
+
+/// An accented letter may be one character or two, and macOS and Linux disagree on which.
+fn read_either_spelling(path: &Path) -> io::Result<Vec<u8>> {
+    fs::read(path).or_else(|error| {
+        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return Err(error) };
+        let others: [String; 2] = [name.nfc().collect(), name.nfd().collect()];
+        let mut others = others.into_iter().filter(|other| other != name);
+        others.find_map(|other| fs::read(path.with_file_name(other)).ok()).ok_or(error)
+    })
 }
 
 /// A file's ending in lower case, without its dot.

@@ -120,3 +120,10 @@ fn a_header_that_claims_too_much_is_refused() {
     drop(writer);
     assert!(read("a.png", bytes).unwrap_err().cause().contains("too short to hold 16000 x 16000"));
 }
+
+#[test]
+fn an_accented_name_is_found_in_either_spelling() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("caf\u{e9}.map"), MAP).unwrap();
+    assert!(Heightmap::read(folder.path().join("cafe\u{301}.map")).is_ok());
+}

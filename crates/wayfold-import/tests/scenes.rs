@@ -169,6 +169,15 @@ fn a_graph_is_baked_for_the_smallest_profile() {
 }
 
 #[test]
+fn a_road_follows_the_terrain_and_joins_it() {
+    let road = "[areas]\nroad = 0.5\n[[graphs]]\njoin_spacing = 2\n\
+                polylines = [{ points = [[0, 8], [30, 8]], area = 'road', one_way = true }]";
+    let world = world(&format!("{FLAT}{road}"));
+    assert!(cost(&world, [0.0, 8.0], [30.0, 8.0], Agent::new()).unwrap() < 15.1);
+    assert_eq!(cost(&world, [30.0, 8.0], [0.0, 8.0], Agent::new()), Some(30.0));
+}
+
+#[test]
 fn dimacs_weights_are_scaled() {
     let world = world("[[graphs]]\ndimacs = 'town.gr'\nweight_scale = 0.1");
     assert_eq!(cost(&world, [-55.6, 0.0], [55.6, 0.0], Agent::new()), Some(120.0));

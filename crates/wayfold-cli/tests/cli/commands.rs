@@ -95,3 +95,17 @@ fn check_lists_a_loose_link_that_other_commands_refuse() {
     assert_eq!((run.status, &finding["kind"]), (1, &json!("loose_link")));
     assert_eq!(finding["position"], json!([1.0, 9.0, 1.0]));
 }
+
+#[test]
+fn the_demo_routes_upstairs_and_the_command_that_it_suggests_works() {
+    let folder = Folder::new();
+    let run = folder.run("demo --size 200");
+    assert!(run.status == 0 && run.out.contains("inn_1/room_4"), "{run:?}");
+    assert!(folder.path("wayfold-demo/village.png").is_file());
+
+    let run = folder.run(run.out.lines().last().unwrap().trim().strip_prefix("wayfold ").unwrap());
+    assert_eq!(
+        (run.status, run.out.trim()),
+        (1, "unreachable: shut gates are in the way: inn_1/front")
+    );
+}
