@@ -17,6 +17,7 @@
 mod manual;
 pub mod prelude;
 
+pub use wayfold_draw as draw;
 #[cfg(feature = "import")]
 pub use wayfold_import as import;
 pub use wayfold_query as query;
