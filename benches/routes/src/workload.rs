@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use wayfold_import::{Dimacs, Heightmap, Scenario};
-use wayfold_query::core::{Random, Vec2};
-use wayfold_query::{Request, Status};
+use wayfold_query::core::{Random, Vec2, Vec3};
+use wayfold_query::{Agent, Request, Status, World};
 use wayfold_scenes::{Ground, Network, Passage, Sketch, generated};
 
 use crate::Failure;
@@ -68,11 +68,7 @@ impl Workload {
     fn random(name: &str, sketch: Sketch, count: usize) -> Self {
         let (world, positions, mut random) = (sketch.world(), sketch.positions(), Random::new(7));
         let pairs = std::iter::repeat_with(|| [0; 2].map(|_| random.below(positions.len())));
-        // Two nodes of a road map may be in one place; a query has to mean the one that it names.
-        let is_named = |node: usize| {
-            let nearest = world.nearest(positions[node], 0.0, &Default::default());
-            nearest.ok().flatten().is_some_and(|nearest| nearest.node.index() == node)
-        };
+        let is_named = |node: usize| is_named(&world, node, positions[node]);
         let has_route = |&[from, to]: &[usize; 2]| {
             let status = world.reachable(&Request::new(positions[from], positions[to]));
             is_named(from) && is_named(to) && status == Ok(Status::Found)
@@ -80,6 +76,13 @@ impl Workload {
         let queries = pairs.filter(has_route).take(count).collect();
         Self { name: name.to_owned(), sketch, queries }
     }
+}
+
+/// Whether a request for `position` means this node of a world's first graph. It does not if the
+/// node is closed, and may not if it shares its place with another, as on a road map.
+pub fn is_named(world: &World, node: usize, position: Vec3) -> bool {
+    let nearest = world.nearest(position, 0.0, &Agent::new());
+    nearest.ok().flatten().is_some_and(|nearest| nearest.node.index() == node)
 }
 
 /// The heights of Puget Sound: 160 m a sample, and 0.1 m a unit.

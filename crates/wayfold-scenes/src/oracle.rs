@@ -71,11 +71,17 @@ impl Oracle {
     /// ends, or `None` if some step is not an edge.
     pub fn follow(&self, start: usize, points: &[Vec3]) -> Option<(usize, f64)> {
         let is_at = |node: usize, point: Vec3| self.positions[node].distance(point) < 1e-3;
-        let first = is_at(start, *points.first()?).then_some((start, 0.0))?;
-        points[1..].iter().try_fold(first, |(node, cost), &point| {
-            let edges = self.edges[node].iter().filter(|edge| is_at(edge.0, point));
-            edges.min_by(|a, b| a.1.total_cmp(&b.1)).map(|&(next, edge)| (next, cost + edge))
-        })
+        // Several nodes may be in one place, so each that the points could mean is kept.
+        let mut ends = vec![is_at(start, *points.first()?).then_some((start, 0.0))?];
+        for &point in &points[1..] {
+            let onward = |&(node, cost): &(usize, f64)| {
+                self.edges[node].iter().map(move |&(next, edge)| (next, cost + edge))
+            };
+            ends = ends.iter().flat_map(onward).filter(|end| is_at(end.0, point)).collect();
+            ends.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            ends.dedup_by_key(|end| end.0);
+        }
+        ends.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     fn add_steps(&mut self, sketch: &Sketch, profile: &Profile) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use wayfold_benches::Failure;
-use wayfold_benches::workload::{puget_sound, roads};
+use wayfold_benches::workload::{is_named, puget_sound, roads};
 use wayfold_query::core::{Access, LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::{Request, World};
 use wayfold_scenes::{Network, Oracle, Passage, Sketch};
@@ -77,15 +77,15 @@ fn settled_puget_sound(data: &Path) -> Result<(World, Sketch), Failure> {
     Ok((builder.build()?, sketch))
 }
 
-/// Routes from 50 random starts to 20 random goals each, one of which is among the last nodes.
+/// Routes from 25 random starts to 40 random goals each, one of which is among the last nodes.
 fn compare(name: &str, world: &World, sketch: &Sketch) -> Result<(), Failure> {
     let oracle = Oracle::new(sketch, &sketch.profile, &Access::default());
     let (count, scale) = (oracle.open.len(), world.cost_scale().units_per_metre());
     let check_start = |seed: u64| {
         let mut random = Random::new(seed);
         let last = count - 1 - random.below(12);
-        let mut nodes =
-            std::iter::repeat_with(|| random.below(count)).filter(|&node| oracle.open[node]);
+        let mut nodes = std::iter::repeat_with(|| random.below(count))
+            .filter(|&node| oracle.open[node] && is_named(world, node, oracle.positions[node]));
         let start = nodes.next().unwrap_or(last);
         let request = |goal: usize| {
             Request::new(oracle.positions[start], oracle.positions[goal]).with_snap(0.0)
@@ -98,12 +98,12 @@ fn compare(name: &str, world: &World, sketch: &Sketch) -> Result<(), Failure> {
             units == best[goal] && walked.is_some() == units.is_some()
         };
         nodes
-            .take(19)
+            .take(39)
             .chain([last])
             .map(|goal| (is_right(goal), best[goal].is_some()))
             .collect::<Vec<_>>()
     };
-    let results: Vec<_> = (0..50).into_par_iter().flat_map_iter(check_start).collect();
+    let results: Vec<_> = (0..25).into_par_iter().flat_map_iter(check_start).collect();
     let wrong = results.iter().filter(|result| !result.0).count();
     let found = results.iter().filter(|result| result.1).count();
     println!("{name}: {} queries, {found} with a route, {wrong} wrong", results.len());
