@@ -1,9 +1,12 @@
 //! The figures for one level.
 
+mod on_terrain;
+
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{Bounds, Graph, Random, Snap};
+use wayfold_query::BuildError;
 use wayfold_waypoint::Building;
 
 use crate::lattice::Lattice;
@@ -40,7 +43,7 @@ struct Trial<'a> {
     reachable: Vec<(usize, Option<Snap>)>,
 }
 
-pub(crate) fn run(level: &Level, building: &Building) -> Vec<Figure> {
+pub(crate) fn run(level: &Level, building: &Building) -> Result<Vec<Figure>, BuildError> {
     let trial = Trial::new(level, building);
     let (graph, edges) = (building.graph(), trial.router.segments().count());
     let size = format!("{}, {edges}, {}", graph.node_count(), building.entrances().len());
@@ -52,7 +55,8 @@ pub(crate) fn run(level: &Level, building: &Building) -> Vec<Figure> {
     }
     figures.push(trial.faults("edges", trial.router.segments()));
     figures.extend(trial.routes());
-    figures
+    figures.extend(on_terrain::run(&trial)?);
+    Ok(figures)
 }
 
 impl<'a> Trial<'a> {

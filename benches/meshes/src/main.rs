@@ -41,8 +41,7 @@ fn run(data: &Path) -> Result<bool, Box<dyn Error>> {
     let levels =
         LEVELS.iter().map(|spec| Level::read(data, spec)).collect::<Result<Vec<_>, _>>()?;
     let figures = std::thread::scope(|scope| {
-        let check =
-            |level| scope.spawn(move || Level::generate(level).map(|b| checks::run(level, &b)));
+        let check = |level| scope.spawn(move || checks::run(level, &Level::generate(level)?));
         let threads: Vec<_> = levels.iter().map(check).collect();
         threads
             .into_iter()

@@ -15,5 +15,6 @@ pages! {
     Buildings: "docs/buildings.md",
     LinksAndGates: "docs/links-and-gates.md",
     Routes: "docs/routes.md",
+    Structures: "docs/structures.md",
     Terrain: "docs/terrain.md",
 }
