@@ -3,7 +3,7 @@
 //! A link is unusable while its node is too tight, and a node may lie in a pocket of the grid. So a
 //! waypoint gets several: the nearest, and then farther ones for wider agents.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::{Bounds, GraphId, InvalidValue, Limits, LinkKind, NodeId, Profile};
 use wayfold_link::{Link, LinkEnd};
@@ -31,6 +31,11 @@ pub(super) struct Join {
 }
 
 impl Join {
+    /// The agents that can both take the walk and stand at the node.
+    pub(super) fn takers(&self) -> Limits {
+        self.limits.and(Limits::new(2.0 * self.radius, f32::INFINITY, 0.0, 0.0))
+    }
+
     /// The link from a waypoint at `point`, which is `rise` off the ground. The whole walk is the
     /// stub of its terrain end, so that it costs that cell's area.
     pub(super) fn link(&self, from: LinkEnd, point: Vec3, rise: f32, terrain: GraphId) -> Link {
@@ -74,6 +79,16 @@ impl Openings {
             let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
             around.into_iter().all(|step| rooms.at(first + step) >= most - SAME)
         })
+    }
+
+    /// Whether all who can take `join` can walk from its node to that of `other`.
+    pub(super) fn lie_together(&mut self, join: &Join, other: &Join) -> bool {
+        let cell = |node| UVec2::from(self.grid().terrain().column_and_row(node)).as_ivec2();
+        let (a, b) = (cell(join.node), cell(other.node));
+        let (min, max) = (a.min(b), a.max(b));
+        let mut cells =
+            (min.y..=max.y).flat_map(|z| (min.x..=max.x).map(move |x| IVec2::new(x, z)));
+        a == b || cells.all(|cell| self.0.iter_mut().all(|rooms| rooms.at(cell) >= join.radius))
     }
 
     /// The joins from `at` for agents up to this radius, on the side that it is `facing`, or on any

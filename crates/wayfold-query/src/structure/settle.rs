@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hashbrown::HashSet;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 use wayfold_core::{Graph, GraphId, InvalidValue, NodeId, Profile};
 use wayfold_link::{Link, LinkEnd};
 use wayfold_terrain::Terrain;
@@ -10,9 +12,12 @@ use super::gaps::{self, FLANK_SPACING, Gap};
 use super::gauge::Gauge;
 use super::ground::{Ground, Source};
 use super::indoors::{self, Outlets};
-use super::joins::Openings;
+use super::joins::{Join, Openings};
 use super::web::Web;
 use super::{Alleys, Structure, entrances, road, seals};
+
+/// A join stands in for another whose node is within this many metres of its own.
+const JOIN_SPACING: f32 = 3.0;
 
 /// What joins the structures to the terrain.
 pub(crate) struct Settlement {
@@ -50,16 +55,7 @@ pub(crate) fn settle(
     }
     web.knit();
 
-    let mut joined = HashSet::new();
-    for Exit { node, facing, radius } in exits {
-        for join in openings.joins(&ground, web.point(node).xz(), facing, radius) {
-            if joined.insert((node, join.node, join.limits.width.to_bits())) {
-                let last = web.lay(node, join.position, join.limits);
-                let point = web.point(last);
-                web.tie(last, join.link(point.into(), point, 0.0, *terrain_id), join.leads_on);
-            }
-        }
-    }
+    join_exits(&mut web, &ground, &mut openings, exits, *terrain_id);
     let (edges, alley_links) = web.finish()?;
     let (outlets, mut links) =
         (Outlets::new(&edges, &alley_links, &ground, *terrain_id), Vec::new());
@@ -116,6 +112,38 @@ fn place_in_gap(web: &mut Web<'_>, ground: &Ground, gap: Gap, exits: &mut Vec<Ex
         let approach = is_tight.then(|| ground.feet(ahead.into_iter().find(is_as_wide)?)).flatten();
         let node = approach.map_or(middle, |feet| web.place(feet, radius, 0.5 * tolerance));
         exits.push(Exit { node, facing, radius });
+    }
+}
+
+/// Each link's end is a portal of its tile, so a join is left out if one close by serves the same
+/// agents. The widest come first, to serve the most.
+fn join_exits(
+    web: &mut Web<'_>,
+    ground: &Ground,
+    openings: &mut Openings,
+    mut exits: Vec<Exit>,
+    terrain: GraphId,
+) {
+    exits.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    let mut made = RTree::<GeomWithData<[f32; 2], (NodeId, Join)>>::new();
+    for Exit { node, facing, radius } in exits {
+        for join in openings.joins(ground, web.point(node).xz(), facing, radius).iter().rev() {
+            let (site, takers) = (join.position.xz().to_array(), join.takers());
+            let near = made.locate_within_distance(site, JOIN_SPACING * JOIN_SPACING);
+            let is_served = near.map(|entry| entry.data).any(|(start, other)| {
+                let budget = JOIN_SPACING + web.point(node).distance(web.point(start));
+                (other.leads_on || !join.leads_on)
+                    && other.takers().is_no_worse_than(&takers)
+                    && openings.lie_together(join, &other)
+                    && (start == node || web.has_way_round([node, start], budget, &takers))
+            });
+            if !is_served {
+                made.insert(GeomWithData::new(site, (node, *join)));
+                let last = web.lay(node, join.position, join.limits);
+                let point = web.point(last);
+                web.tie(last, join.link(point.into(), point, 0.0, terrain), join.leads_on);
+            }
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Web<'a> {
     /// Of the waypoints that were placed, and not those that edges were cut at.
     index: RTree<Entry>,
     edges: Vec<(NodeId, Edge)>,
+    /// The walks between the placed waypoints, before they were cut.
+    beside: Vec<Vec<(NodeId, Limits)>>,
     /// The links that start at waypoints, each with whether it leads anywhere worth going.
     links: Vec<(NodeId, Link, bool)>,
 }
@@ -37,6 +39,7 @@ impl<'a> Web<'a> {
             points: Vec::new(),
             index: RTree::new(),
             edges: Vec::new(),
+            beside: Vec::new(),
             links: Vec::new(),
         }
     }
@@ -72,14 +75,14 @@ impl<'a> Web<'a> {
 
     /// Joins the placed waypoints by straight walks, shortest first.
     pub(super) fn knit(&mut self) {
-        let mut beside = vec![Vec::new(); self.points.len()];
+        self.beside = vec![Vec::new(); self.points.len()];
         for (length, [from, to]) in self.pairs() {
             let walk = [from, to].map(|end| self.point(end).xz());
             if let Some(limits) = self.ground.measure(walk, self.ground.gauge.most_radius)
-                && !self.has_way_round(&beside, [from, to], DETOUR * length, &limits)
+                && !self.has_way_round([from, to], DETOUR * length, &limits)
             {
-                beside[from.index()].push((to, limits));
-                beside[to.index()].push((from, limits));
+                self.beside[from.index()].push((to, limits));
+                self.beside[to.index()].push((from, limits));
                 let last = self.lay(from, self.point(to), limits);
                 self.add_edge(last, to, limits);
             }
@@ -152,9 +155,8 @@ impl<'a> Web<'a> {
     }
 
     /// Whether edges no worse than `limits` lead between two waypoints within `budget` metres.
-    fn has_way_round(
+    pub(super) fn has_way_round(
         &self,
-        beside: &[Vec<(NodeId, Limits)>],
         [from, to]: [NodeId; 2],
         budget: f32,
         limits: &Limits,
@@ -165,7 +167,7 @@ impl<'a> Web<'a> {
         while let Some(&(node, so_far)) = met.get(next) {
             next += 1;
             for &(far, _) in
-                beside[node.index()].iter().filter(|way| way.1.is_no_worse_than(limits))
+                self.beside[node.index()].iter().filter(|way| way.1.is_no_worse_than(limits))
             {
                 let length = so_far + distance(node, far);
                 if length + distance(far, to) > budget {
