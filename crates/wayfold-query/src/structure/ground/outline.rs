@@ -8,11 +8,15 @@ const STRAIGHT: f32 = 5e-4;
 
 /// A convex polygon. That of an upright face has only two corners.
 #[derive(Clone, Debug)]
-pub(crate) struct Outline(Box<[Vec2]>);
+pub(crate) struct Outline {
+    corners: Box<[Vec2]>,
+    /// Kept, since the index asks for it at every look.
+    envelope: AABB<[f32; 2]>,
+}
 
 impl Outline {
     pub(crate) fn segment(from: Vec2, to: Vec2) -> Self {
-        Self([from, to].into())
+        Self::polygon(&[from, to])
     }
 
     /// The outline with these corners, in order round it, unless there are none.
@@ -28,38 +32,38 @@ impl Outline {
         Some(if corners.iter().all(is_on_line) {
             Self::segment(from, to)
         } else {
-            Self(corners.into())
+            Self::polygon(corners)
         })
     }
 
     pub(crate) fn corners(&self) -> &[Vec2] {
-        &self.0
+        &self.corners
     }
 
     pub(crate) fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> + '_ {
-        let count = self.0.len();
+        let count = self.corners.len();
         (0..if count == 2 { 1 } else { count })
-            .map(move |at| [self.0[at], self.0[(at + 1) % count]])
+            .map(move |at| [self.corners[at], self.corners[(at + 1) % count]])
     }
 
     pub(super) fn envelope(&self) -> AABB<[f32; 2]> {
-        envelope(&self.0, 0.0)
+        self.envelope
     }
 
     /// Whether all of `other` lies in this.
     pub(super) fn covers(&self, other: &Self) -> bool {
-        other.0.iter().all(|&corner| self.nearest(corner).distance(corner) < STRAIGHT)
+        other.corners.iter().all(|&corner| self.nearest(corner).distance(corner) < STRAIGHT)
     }
 
     /// One segment in place of two that lie on a line and meet.
     pub(super) fn merged(&self, other: &Self) -> Option<Self> {
-        let (&[a, b], &[c, d]) = (&*self.0, &*other.0) else { return None };
+        let (&[a, b], &[c, d]) = (&*self.corners, &*other.corners) else { return None };
         let meet = self.distance([c, d]) < STRAIGHT;
-        meet.then(|| Self::new(&[a, b, c, d])).flatten().filter(|both| both.0.len() == 2)
+        meet.then(|| Self::new(&[a, b, c, d])).flatten().filter(|both| both.corners.len() == 2)
     }
 
     pub(crate) fn nearest(&self, point: Vec2) -> Vec2 {
-        if let [from, to] = *self.0 {
+        if let [from, to] = *self.corners {
             return nearest_on([from, to], point);
         }
         if self.contains(point) {
@@ -76,8 +80,12 @@ impl Outline {
             return 0.0;
         }
         let from_ends = walk.map(|end| self.nearest(end).distance_squared(end));
-        let from_corners = self.0.iter().map(|&at| nearest_on(walk, at).distance_squared(at));
+        let from_corners = self.corners.iter().map(|&at| nearest_on(walk, at).distance_squared(at));
         from_corners.fold(from_ends[0].min(from_ends[1]), f32::min).sqrt()
+    }
+
+    fn polygon(corners: &[Vec2]) -> Self {
+        Self { corners: corners.into(), envelope: envelope(corners, 0.0) }
     }
 
     fn contains(&self, point: Vec2) -> bool {
