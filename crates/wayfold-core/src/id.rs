@@ -3,9 +3,9 @@
 use std::fmt;
 
 slotmap::new_key_type! {
-    /// A graph of a world. The key goes stale safely when the graph is removed.
+    /// A graph of a world. It means nothing in a world from another builder.
     pub struct GraphId;
-    /// An offmesh link. The key goes stale safely when the link is removed.
+    /// An offmesh link. It means nothing in a world from another builder.
     pub struct LinkId;
 }
 

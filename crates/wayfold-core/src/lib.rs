@@ -26,12 +26,14 @@ mod edge_list;
 mod estimator;
 mod graph;
 mod id;
+#[doc(hidden)]
 pub mod partition;
 mod profile;
 mod random;
 mod search;
 mod shape;
 mod snap;
+#[doc(hidden)]
 pub mod table;
 
 pub use glam::{self, Quat, Vec2, Vec3};
@@ -52,3 +54,5 @@ pub use random::Random;
 pub use search::{Outcome, Path, Search, SearchOptions, Until, astar, dijkstra};
 pub use shape::{Bounds, OrientedBox, Placement};
 pub use snap::{Probe, Snap};
+#[doc(inline)]
+pub use table::Kernels;

@@ -1,7 +1,7 @@
 //! A graph cut into regions: all that the region hierarchy knows about it.
 //!
-//! This module and [`table`](crate::table) are how the wayfold crates talk to each other. A game
-//! has no need of them.
+//! This module and [`table`](crate::table) are how the wayfold crates talk to each other.
+//! They are no part of the public interface, and may change in any release.
 
 use std::fmt::Debug;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! A region's cached costs and paths, laid out for vector instructions.
 //!
 //! This module and [`partition`](crate::partition) are how the wayfold crates talk to each other.
-//! A game has no need of them.
+//! They are no part of the public interface, and may change in any release.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 

@@ -146,7 +146,7 @@ fn the_four_outcomes_are_told_apart() {
     let mut run = |start, goal, max_nodes| {
         let options = SearchOptions::default().with_max_nodes(max_nodes);
         search.begin(NodeId(start), &[NodeId(goal)], options);
-        (search.resume(&graph, &Euclidean, usize::MAX), search.closest())
+        (search.resume(&graph, &Euclidean, usize::MAX), search.reached().max())
     };
     let ready = |outcome| Poll::Ready(Ok(outcome));
     assert_eq!(run(0, 9, 9).0, ready(Outcome::Found(NodeId(9))));

@@ -19,6 +19,8 @@ pub struct Anchor {
     pub point: Vec3,
     /// The ground that the stub lies on.
     pub area: AreaId,
+    /// The height at which an agent at `point` comes to stand, which may be below it.
+    pub floor: f32,
 }
 
 impl Anchor {
@@ -30,7 +32,7 @@ impl Anchor {
         point: Vec3,
         area: AreaId,
     ) -> Self {
-        Self { graph, node, position, point, area }
+        Self { graph, node, position, point, area, floor: point.y }
     }
 }
 
@@ -87,7 +89,7 @@ impl AttachedLink {
     pub fn fall(&self, direction: Direction) -> f32 {
         let (on, off) = self.ends(direction);
         let falls = matches!(self.link.kind, LinkKind::Drop | LinkKind::Jump);
-        if falls { (on.point.y - off.point.y).max(0.0) } else { 0.0 }
+        if falls { (on.point.y - off.point.y.min(off.floor)).max(0.0) } else { 0.0 }
     }
 
     /// Whether an agent has the ability to take it this way. Its gate is another matter.

@@ -53,13 +53,13 @@ pub enum End {
 }
 
 /// Why a goal cannot be reached. Where something can be done about it, the reason names the
-/// fewest obstacles whose removal would open a way, and prefers gates to missing abilities.
+/// obstacles on the way that meets them least often, and prefers gates to missing abilities.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
     /// Nothing that an agent of this size can use joins the two.
     NoConnection,
-    /// They are joined, but only against a one-way edge or link.
+    /// They are joined, but every way goes against a one-way edge or link.
     OneWay,
     /// Opening these gates would do.
     #[non_exhaustive]
@@ -84,7 +84,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoConnection => write!(f, "nothing connects the start to the goal"),
-            Self::OneWay => write!(f, "the only connection is one-way, in the other direction"),
+            Self::OneWay => write!(f, "every way goes against something one-way"),
             Self::Gates { gates } => write!(f, "shut gates are in the way: {}", gates.join(", ")),
             Self::Links { kinds, .. } => {
                 let kinds: Vec<_> = kinds.kinds().map(|kind| kind.name()).collect();

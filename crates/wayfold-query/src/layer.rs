@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, Vec3};
 use wayfold_core::{
     Cost, CostFloor, Direction, GateId, Graph, InvalidValue, LinkId, LinkKind, NodeId, Profile,
 };
+use wayfold_link::LinkEnd;
 use wayfold_region::{Address, CostedCut, Crossing, CrossingId, Hierarchy};
 use wayfold_terrain::{Grid, Tiles};
 
@@ -52,7 +53,7 @@ impl Layer {
         let tiles = tiles.transpose()?.map(Arc::new);
         let costed = |cut| Arc::new(CostedCut::new(Arc::clone(cut), &profile, scale));
         let cuts: Vec<_> = topology.cuts.iter().map(costed).collect();
-        let ways = ways(topology, &cuts, &profile);
+        let ways = ways(topology, tiles.as_deref().map(Tiles::grid), &cuts, &profile);
 
         let mut builder = Hierarchy::builder(scale);
         builder.set_kernels(kernels);
@@ -113,7 +114,12 @@ impl Layer {
     }
 }
 
-fn ways(topology: &Topology, cuts: &[Arc<CostedCut>], profile: &Profile) -> Vec<Way> {
+fn ways(
+    topology: &Topology,
+    grid: Option<&Grid>,
+    cuts: &[Arc<CostedCut>],
+    profile: &Profile,
+) -> Vec<Way> {
     let mut ways = Vec::new();
     for (index, cut) in cuts.iter().enumerate() {
         let graph = topology.graphs.member_number(index);
@@ -124,12 +130,23 @@ fn ways(topology: &Topology, cuts: &[Arc<CostedCut>], profile: &Profile) -> Vec<
         }));
     }
     for (id, (link, gate)) in &topology.links {
+        // A stub that the world found was checked for the default profile; this one may be larger.
+        let fits =
+            [(link.link.from, link.from), (link.link.to, link.to)].iter().all(|(end, at)| {
+                let was_found = matches!(end, LinkEnd::Near(_) | LinkEnd::On(..));
+                let ground =
+                    grid.filter(|_| was_found && topology.graphs.number(at.graph) == Some(0));
+                ground.is_none_or(|grid| grid.is_clear_to(at.node, at.point))
+            });
         ways.extend(link.directions().iter().map(|&direction| {
             let (on, off) = link.ends(direction);
             Way {
                 from: topology.address(on.graph, on.node),
                 to: topology.address(off.graph, off.node),
-                cost: link.costs(direction, profile).map(|costs| costs.iter().sum()),
+                cost: link
+                    .costs(direction, profile)
+                    .filter(|_| fits)
+                    .map(|costs| costs.iter().sum()),
                 gate: *gate,
                 link: Some((id, direction)),
                 guarded: gate.is_some() || link.link.kind != LinkKind::Walk,

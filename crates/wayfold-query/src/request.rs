@@ -80,7 +80,7 @@ impl Request {
     }
 
     /// Is content with any node this near a goal in a straight line, walls or no walls. The goal
-    /// itself need not be walkable.
+    /// itself need not be walkable. If no node is that near, the goal is snapped as usual.
     pub fn with_range(self, metres: f32) -> Self {
         Self { range: metres, ..self }
     }

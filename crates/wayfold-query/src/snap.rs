@@ -39,8 +39,8 @@ pub(crate) struct Snapper<'a> {
 impl Snapper<'_> {
     /// The best node of any graph, or of the graph numbered `only`.
     ///
-    /// A graph on the place's own level beats one above or below, however near that one's node.
-    /// On one level, the nearest node wins, with a penalty for moving the place to get there.
+    /// A graph on the place's own level beats one below, and that beats one above, however near
+    /// their nodes. On one level, the nearest node wins, with a penalty for moving the place to get there.
     pub(crate) fn snap(&self, place: Place, within: f32, only: Option<u32>) -> Option<Nearest> {
         if !place.point.is_finite() {
             return None;
@@ -62,9 +62,11 @@ impl Snapper<'_> {
             .filter(|(_, member)| only.is_some() || member.cover != Cover::Alleys))
         .filter_map(|(number, member)| self.on_member(number, member, place, within));
         let rank = |found: &Nearest| {
-            let rise = (found.point.y - place.point.y).abs();
-            let level = if rise > self.profile.max_step.max(Probe::TOLERANCE) { rise } else { 0.0 };
-            (level, found.point.distance(found.position) + (1.0 + MOVE_PENALTY) * found.moved)
+            let rise = found.point.y - place.point.y;
+            let step = self.profile.max_step.max(Probe::TOLERANCE);
+            let level = if rise.abs() > step { rise.abs() } else { 0.0 };
+            let walk = found.point.distance(found.position);
+            (rise > step, level, walk + (1.0 + MOVE_PENALTY) * found.moved)
         };
         // The first of equals wins, so a building takes a tie with the ground that it stands on.
         on_members.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })

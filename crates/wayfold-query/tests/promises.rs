@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::table::Kernels;
+use wayfold_query::core::Kernels;
 use wayfold_query::core::{Access, Profile, Random};
 use wayfold_query::{Agent, Answer, Estimate, Method, Reason, Request, Status, World};
 use wayfold_scenes::{Oracle, Sketch, random_access, random_profile, random_sketch};

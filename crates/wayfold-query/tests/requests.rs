@@ -3,8 +3,10 @@
 use wayfold_query::core::{LinkKind, LinkKinds, NodeId, OrientedBox, Profile, Vec3};
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
-use wayfold_query::waypoint::WaypointGraph;
-use wayfold_query::{Agent, Method, Reason, Request, RequestError, Status, World, WorldBuilder};
+use wayfold_query::waypoint::{WaypointEdge, WaypointGraph};
+use wayfold_query::{
+    Agent, Estimate, Method, Reason, Request, RequestError, Status, World, WorldBuilder,
+};
 use wayfold_scenes::Sketch;
 
 /// Two banks, joined by a toll bridge of cost 2 and a ferry of cost 5.
@@ -167,4 +169,136 @@ fn a_region_with_too_many_portals_for_a_table_is_divided() {
     assert_eq!(route.unwrap().cost(), 3000.0);
     // Two whole matrices alone would take 72 MB.
     assert!(world.summary().bytes < 8_000_000, "{:?}", world.summary());
+}
+
+fn flat(columns: u32, rows: u32, cell: f32) -> Terrain {
+    Terrain::builder(Heightfield::flat(columns, rows).unwrap()).cell_size(cell).build().unwrap()
+}
+
+fn on(terrain: Terrain, waypoints: &[[f32; 3]]) -> WorldBuilder {
+    let edges = (1..waypoints.len() as u32).map(|to| (to - 1, to));
+    let graph = WaypointGraph::builder().waypoints(waypoints.iter().copied()).edges(edges);
+    let mut builder = World::builder();
+    builder.set_terrain(terrain);
+    builder.add_graph("other", graph.build().unwrap()).unwrap();
+    builder
+}
+
+#[test]
+fn between_two_graphs_a_point_snaps_down_rather_than_up() {
+    let graph_at = |deck: f32, y: f32| {
+        let world = on(flat(11, 11, 1.0), &[[5.0, deck, 5.0]]).build().unwrap();
+        let nearest = world.nearest([5.0, y, 5.0], 2.0, &Agent::new()).unwrap().unwrap();
+        nearest.position.y
+    };
+    assert_eq!([graph_at(3.0, 1.8), graph_at(3.0, 2.7), graph_at(-3.0, -1.2)], [0.0, 3.0, -3.0]);
+}
+
+#[test]
+fn a_raycast_from_a_road_goes_over_the_terrain_that_it_lies_on() {
+    let world = on(flat(32, 16, 1.0), &[[7.0, 0.0, 10.0], [7.0, 3.0, 14.0]]).build().unwrap();
+    let cast = |from: [f32; 3]| world.raycast(from, [30.0, 0.0, 10.0], &Agent::new()).unwrap();
+    assert_eq!(cast([7.0, 0.0, 10.0]), None);
+    assert_eq!(cast([7.0, 3.0, 14.0]), Some(Vec3::new(7.0, 3.0, 14.0)));
+}
+
+#[test]
+fn an_agent_too_tall_for_a_stub_cannot_use_its_link() {
+    let mut terrain = flat(5, 1, 6.0);
+    terrain.add_occluder(OrientedBox::new([12.0, 2.2, 0.0], [0.2, 0.2, 6.0])).unwrap();
+    terrain.add_occluder(OrientedBox::new([14.0, 2.0, 0.0], [0.2, 4.0, 6.0])).unwrap();
+    let mut builder = on(terrain, &[]);
+    builder.add_link(Link::new(LinkKind::Door, Vec3::X * 13.5, Vec3::X * 16.0));
+    let world = builder.build().unwrap();
+    let passes = |height| {
+        let request = Request::new([0.0, 0.0], [24.0, 0.0]);
+        world.reachable(&request.with_agent(Profile::default().with_height(height))).unwrap()
+    };
+    assert_eq!(
+        [passes(2.0), passes(3.0)],
+        [Status::Found, Status::Unreachable(Reason::NoConnection)]
+    );
+}
+
+#[test]
+fn a_point_does_not_snap_out_through_a_crack() {
+    let mut terrain = flat(5, 1, 1.0);
+    for z in [-1.01, 1.01] {
+        terrain.add_occluder(OrientedBox::new([0.4, 1.0, z], [0.1, 2.0, 2.0])).unwrap();
+    }
+    let world = World::from_terrain(terrain).unwrap();
+    assert_eq!(world.nearest([0.0, 0.0], 2.0, &Agent::new()).unwrap(), None);
+}
+
+#[test]
+fn a_drop_falls_to_the_ground_under_its_end() {
+    let mut builder = on(flat(5, 1, 1.0), &[[0.0, 3.0, 0.0]]);
+    builder.add_link(Link::new(LinkKind::Drop, [0.0, 3.0, 0.0], [4.0, 1.4, 0.0]).one_way());
+    let world = builder.build().unwrap();
+    let dares = |max_drop| {
+        let request = Request::new([0.0, 3.0, 0.0], [2.0, 0.0]);
+        world.reachable(&request.with_agent(Agent::new().with_max_drop(max_drop)))
+            == Ok(Status::Found)
+    };
+    assert!(dares(3.0) && !dares(2.0));
+}
+
+#[test]
+fn a_partial_route_gets_nearer_even_when_estimates_say_nothing() {
+    let mut builder = Sketch::level(64, 64, |_, _| false).builder();
+    builder.add_link(Link::new(LinkKind::Teleporter, Vec3::ZERO, Vec3::Z * 60.0).with_cost(0.0));
+    let world = builder.build().unwrap();
+    for (method, x) in [(Method::Regions, 15.0), (Method::Regions, 2.0), (Method::Dijkstra, 2.0)] {
+        let request = Request::new([30.0, 30.0], [x, 30.0]).with_method(method).with_partial(true);
+        let answer =
+            world.route(&request.with_estimate(Estimate::Octile).with_max_nodes(20)).unwrap();
+        let end = answer.partial().unwrap().points().last().unwrap();
+        assert!(end.x <= 28.0 && end.z == 30.0, "{method:?} ends at {end}");
+    }
+}
+
+#[test]
+fn a_range_never_fails_where_the_bare_goal_is_found() {
+    let world = Sketch::ascii(&["...#"]).world();
+    for (goal, range) in [([3.0, 0.0, 0.0], 0.5), ([2.0, 1.0, 0.0], 0.5), ([3.0, 0.0, 0.0], 1.0)] {
+        let answer = world.route(&Request::new([0.0, 0.0], goal).with_range(range)).unwrap();
+        assert_eq!(answer.into_route().unwrap().cost(), 2.0);
+    }
+}
+
+#[test]
+fn a_weight_does_not_make_a_countable_route_overflow() {
+    let mut builder = Sketch::ascii(&[&"9".repeat(100)]).builder();
+    builder.set_max_cost(1000.0);
+    let answer =
+        builder.build().unwrap().route(&Request::new([0.0, 0.0], [99.0, 0.0]).with_weight(3.0));
+    assert_eq!(answer.unwrap().into_route().unwrap().cost(), 891.0);
+}
+
+#[test]
+fn a_graph_far_away_leaves_costs_fine() {
+    let world = on(flat(64, 64, 1.0), &[[5e6, 0.0, 0.0]]).build().unwrap();
+    let route = world.route(&Request::new([1.0, 1.0], [30.0, 12.0])).unwrap().into_route();
+    assert!((route.unwrap().cost() - 33.5563).abs() < 1e-4);
+    assert!(world.cost_scale().units_per_metre() >= 48.0);
+}
+
+#[test]
+fn the_euclidean_estimate_is_exact_for_waypoints_between_large_cells() {
+    // The best way passes the border of two cells, where rounding to a sample errs the most.
+    let graph = WaypointGraph::builder()
+        .waypoints([
+            [149.0, 50.0, 100.0],
+            [149.5, 50.0, 100.0],
+            [151.0, 50.0, 100.0],
+            [159.2, 50.0, 103.4],
+        ])
+        .edges([(0, 1), (1, 2), (2, 3)])
+        .edge(WaypointEdge::from((0, 2)).with_cost(6.0))
+        .regions([0, 1, 0, 0]);
+    let mut builder = on(flat(4, 4, 100.0), &[]);
+    builder.add_graph("high", graph.build().unwrap()).unwrap();
+    let request =
+        Request::new([149.0, 50.0, 100.0], [151.0, 50.0, 100.0]).with_estimate(Estimate::Euclidean);
+    assert_eq!(builder.build().unwrap().route(&request).unwrap().into_route().unwrap().cost(), 2.0);
 }

@@ -36,6 +36,7 @@ impl Hierarchy {
     pub const LANDMARKS: usize = 12;
 
     /// Starts a hierarchy whose graphs and crossings all count in `scale`.
+    #[doc(hidden)]
     pub fn builder(scale: CostScale) -> HierarchyBuilder {
         HierarchyBuilder {
             scale,

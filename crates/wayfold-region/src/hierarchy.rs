@@ -111,12 +111,14 @@ impl Hierarchy {
     }
 
     /// What can be reached from what.
+    #[doc(hidden)]
     pub fn reach(&self) -> &Reach {
         &self.reach
     }
 
     /// The island that a node is on, unless no agent of this profile can stand there.
     #[inline]
+    #[doc(hidden)]
     pub fn island(&self, address: Address) -> Option<Island> {
         let (region, local) = self.locate(address);
         Some(self.reach.island(region, self.region(region).parts.of(local)?))

@@ -2,8 +2,7 @@
 //!
 //! Most hierarchies keep a few entrances to each region and pay with longer, bent paths. This one
 //! keeps every portal, and makes that cheap: a region's costs are a dense matrix, and a search
-//! takes its rows in vector lanes. It works on anything that is a
-//! [`Partition`](wayfold_core::partition::Partition), and [`Cut`] makes one of any graph.
+//! takes its rows in vector lanes. It works on terrain tiles and on any other graph alike.
 //!
 //! Most games use it through `wayfold-query`. By itself:
 //!
@@ -37,10 +36,13 @@ mod reach;
 mod ruler;
 mod search;
 
+#[doc(hidden)]
 pub use build::HierarchyBuilder;
 pub use crossing::{Address, Crossing, CrossingId};
+#[doc(hidden)]
 pub use cut::{CostedCut, Cut};
 pub use hierarchy::Hierarchy;
 pub use plan::{Plan, Stretch};
+#[doc(hidden)]
 pub use reach::{Island, Reach, ReachSearch};
 pub use search::{Estimate, RegionSearch, SearchSettings};

@@ -49,12 +49,18 @@ impl Ruler {
         const FARTHEST: f64 = (1 << 28) as f64;
         let exact = (site - self.origin) / self.cell;
         let point = exact.round().clamp(DVec2::splat(-FARTHEST), DVec2::splat(FARTHEST));
-        let slack = (exact - point).abs().dot((self.straight + 1).as_dvec2());
+        let per_cell = (self.straight + 1).as_dvec2().max(self.cell * self.per_metre);
+        let slack = (exact - point).abs().dot(per_cell);
         (point.as_ivec2(), (slack - 1e-3).min(FARTHEST).ceil() as i32)
+    }
+
+    /// The length of this many columns and rows, in metres.
+    pub(crate) fn metres(&self, offset: IVec2) -> f64 {
+        (offset.as_dvec2() * self.cell).length()
     }
 
     /// The least that covering this many columns and rows costs, by straight-line distance.
     pub(crate) fn euclidean(&self, offset: IVec2) -> i32 {
-        ((offset.as_dvec2() * self.cell).length() * self.per_metre) as i32
+        (self.metres(offset) * self.per_metre) as i32
     }
 }

@@ -1,8 +1,7 @@
 //! Open ground: a heightfield and occluder boxes, as a grid that agents walk.
 //!
 //! A [`Terrain`] is the ground itself, the same for everyone. A [`Grid`] is a terrain as one
-//! profile sees it, and is a [`Graph`](wayfold_core::Graph). [`Tiles`] cuts a grid into regions
-//! for the hierarchy.
+//! profile sees it, and is a [`Graph`](wayfold_core::Graph).
 //!
 //! ```
 //! use wayfold_core::{Octile, OrientedBox, Profile, astar};
@@ -28,4 +27,5 @@ mod tiles;
 pub use grid::{Closed, Grid, Measure};
 pub use heightfield::Heightfield;
 pub use terrain::{Terrain, TerrainBuilder};
+#[doc(hidden)]
 pub use tiles::Tiles;

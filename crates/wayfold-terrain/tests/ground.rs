@@ -110,7 +110,7 @@ fn a_thin_wall_never_leaks_whether_box_or_mesh() {
         let wall = OrientedBox::new([x, 1.0, 20.0], [1e-5, 2.0, 90.0]).with_yaw(yaw);
         let (mut meshed, corners) = (flat(64, 40), wall.corners());
         meshed
-            .add_triangles(&[[0, 4, 6], [0, 6, 2]].map(|face| face.map(|at| corners[at])))
+            .block_under_triangles(&[[0, 4, 6], [0, 6, 2]].map(|face| face.map(|at| corners[at])))
             .unwrap();
         for terrain in [meshed, with_box(flat(64, 40), wall)] {
             let grid = Grid::new(&terrain, &Profile::default().with_radius(0.0)).unwrap();
@@ -126,7 +126,7 @@ fn a_mesh_that_fills_a_cell_blocks_that_cell_alone() {
         (flat(3, 3), OrientedBox::new([1.0, 1.5, 1.0], [1.0, 3.0, 1.0]).corners());
     let triangles = OrientedBox::FACES
         .map(|[a, b, c, d]| [[a, b, c], [a, c, d]].map(|face| face.map(|at| corners[at])));
-    terrain.add_triangles(triangles.as_flattened()).unwrap();
+    terrain.block_under_triangles(triangles.as_flattened()).unwrap();
     assert_eq!(picture(&terrain, Profile::default()), ".../.#./...");
 }
 

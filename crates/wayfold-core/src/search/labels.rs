@@ -25,17 +25,27 @@ impl Label {
 
 /// Labels in pages that are handed out as nodes are met, so that a short or a paused search of a
 /// huge graph holds little memory. Generation stamps make clearing free.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Labels {
     /// For each run of [`PAGE`] nodes: the generation that last met it, and its page then.
     directory: Vec<(u32, u32)>,
     pages: Vec<[Label; PAGE]>,
+    /// The first node of each page.
+    firsts: Vec<u32>,
+    /// Never 0, which is the stamp of a run that has not been met.
     generation: u32,
+}
+
+impl Default for Labels {
+    fn default() -> Self {
+        Self { directory: Vec::new(), pages: Vec::new(), firsts: Vec::new(), generation: 1 }
+    }
 }
 
 impl Labels {
     pub(super) fn clear(&mut self) {
         self.pages.clear();
+        self.firsts.clear();
         self.generation = self.generation.checked_add(1).unwrap_or_else(|| {
             self.directory.clear();
             1
@@ -46,6 +56,11 @@ impl Labels {
         if self.directory.len() < nodes.div_ceil(PAGE) {
             self.directory = vec![(0, 0); nodes.div_ceil(PAGE)];
         }
+    }
+
+    /// Every node that has a label, and some that do not.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.firsts.iter().flat_map(|&first| (0..PAGE as u32).map(move |at| NodeId(first + at)))
     }
 
     /// The label of a node that has been reached.
@@ -62,6 +77,7 @@ impl Labels {
         if entry.0 != self.generation {
             *entry = (self.generation, self.pages.len() as u32);
             self.pages.push([Label::UNSEEN; PAGE]);
+            self.firsts.push(node.0 - node.0 % PAGE as u32);
         }
         &mut self.pages[entry.1 as usize][node.index() % PAGE]
     }

@@ -127,8 +127,6 @@ struct Progress {
     expanded: usize,
     goals_reached: usize,
     cheapest_goal: Option<NodeId>,
-    /// The least estimate of an expanded node, and that node.
-    closest: Option<(u32, NodeId)>,
     /// Nodes that some sum was too large to label.
     overflowed: Vec<NodeId>,
     end: Option<Result<Outcome<NodeId>, CostOverflow>>,
@@ -172,9 +170,10 @@ impl Search {
         self.progress.expanded
     }
 
-    /// The expanded node with the least estimate, or else the start: where a partial path should lead.
-    pub fn closest(&self) -> Option<NodeId> {
-        self.progress.closest.map(|(_, node)| node).or(self.progress.seeded.then_some(self.start))
+    /// The start, and every node that has been expanded: those that [`Self::path_to`] can lead to
+    /// when a search ends short of its goal.
+    pub fn reached(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.labels.nodes().filter(|&node| self.settled(node).is_some())
     }
 
     /// The integer cost of a node that has been expanded, or is a goal that was found.
@@ -248,9 +247,6 @@ impl Search {
                 self.progress.expanded += 1;
             }
             self.labels.entry(node).units |= Label::EXPANDED;
-            if self.progress.closest.is_none_or(|(least, _)| next.estimate() < least) {
-                self.progress.closest = Some((next.estimate(), node));
-            }
             if is_goal {
                 self.progress.goals_reached += 1;
                 let cheapest = *self.progress.cheapest_goal.get_or_insert(node);

@@ -23,16 +23,18 @@ pub(super) fn attach(
     let near = |end, point: Vec3, only| {
         let found = snapper.snap(point.into(), within, only);
         let loose = || BuildError::LooseLink { link: id, name: name(), end, point, within };
-        found.map(|found| (found.graph, found.node, Some(point))).ok_or_else(loose)
+        found
+            .map(|found| (found.graph, found.node, Some(point), Some(found.point.y)))
+            .ok_or_else(loose)
     };
     let attach_end = |end: &'static str, given: LinkEnd| {
-        let (graph, node, point) = match given {
+        let (graph, node, point, floor) = match given {
             LinkEnd::Near(point) => near(end, point, None)?,
             LinkEnd::On(graph, point) => {
                 near(end, point, Some(number(snapper, end, graph).map_err(invalid)?))?
             }
-            LinkEnd::Node(graph, node) => (graph, node, None),
-            LinkEnd::Via(graph, node, point) => (graph, node, Some(point)),
+            LinkEnd::Node(graph, node) => (graph, node, None, None),
+            LinkEnd::Via(graph, node, point) => (graph, node, Some(point), None),
             other => {
                 return Err(invalid(InvalidValue::new(
                     end,
@@ -41,7 +43,9 @@ pub(super) fn attach(
                 )));
             }
         };
-        anchor(snapper, end, graph, node, point).map_err(invalid)
+        let mut anchor = anchor(snapper, end, graph, node, point).map_err(invalid)?;
+        anchor.floor = floor.unwrap_or(anchor.floor);
+        Ok(anchor)
     };
     let (from, to) = (attach_end("from", link.from)?, attach_end("to", link.to)?);
     Ok(AttachedLink::new(link, from, to))

@@ -136,7 +136,13 @@ fn first_nodes(graphs: &Graphs) -> Result<Vec<u32>, InvalidValue> {
 fn scale(graphs: &Graphs, max_cost: Option<f64>) -> Result<CostScale, InvalidValue> {
     let diagonal = f64::from(graphs.bounds.size().length());
     let cell = graphs.terrain().map_or(1.0, |terrain| terrain.cell_size().min_element().into());
-    let Some(max_cost) = max_cost else { return Ok(CostScale::for_world(diagonal, cell)) };
+    let Some(max_cost) = max_cost else {
+        // Nobody walks the void between graphs that lie far apart, so it need not coarsen costs.
+        let members = graphs.members.iter().map(|member| member.graph.bounds());
+        let boxes = graphs.terrain().map(|terrain| terrain.bounds()).into_iter().chain(members);
+        let walked: f64 = boxes.map(|bounds| f64::from(bounds.size().length())).sum();
+        return Ok(CostScale::for_world(walked.clamp(diagonal / 64.0, diagonal), cell));
+    };
     check::positive("max_cost", max_cost)?;
     // Estimates are multiplied out in the same integers, and need room for any distance.
     Ok(CostScale::new(max_cost.max(2.0 * diagonal).max(cell), cell))

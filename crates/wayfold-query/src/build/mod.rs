@@ -9,7 +9,7 @@ pub(crate) use attach::link_name;
 use std::sync::Arc;
 
 use slotmap::SlotMap;
-use wayfold_core::table::Kernels;
+use wayfold_core::Kernels;
 use wayfold_core::{AreaId, EdgeList, Graph, GraphId, InvalidValue, LinkId, Profile, check};
 use wayfold_link::{Gate, Link};
 use wayfold_region::Hierarchy;

@@ -27,26 +27,28 @@ impl Goals {
 
     /// Snaps the request's goals, and adds the nodes in range of them.
     pub(super) fn gather(&mut self, context: &Context<'_>, request: &Request, start: &Nearest) {
-        let (within, hierarchy) = (request.snap(context.world), &context.layer.hierarchy);
+        let within = request.snap(context.world);
         for (index, place) in request.goals().enumerate() {
             let snapped = context.stand(place, within);
             self.snapped.push(snapped.map(|(found, _)| found));
-            let mut add = |node: Address| {
-                self.islands.extend(hierarchy.island(node));
-                self.nodes.push(node);
-                self.served.push(index);
-            };
             if request.range > 0.0 && place.point.is_finite() {
                 let nearby = Nearby::new(context, place, request.range, false);
                 let own = context.address(start);
                 // A start that is in range already spares listing a wide range.
-                if nearby.holds(own) { add(own) } else { nearby.iter().for_each(&mut add) }
+                let mut add = |node| self.add(context, node, index);
+                if nearby.holds(own) { add(own) } else { nearby.iter().for_each(add) }
             }
-            // A range finer than the nodes still has the goal's own node in it.
-            let own =
-                snapped.filter(|(found, _)| request.range == 0.0 || found.moved <= request.range);
-            own.into_iter().for_each(|(found, _)| add(context.address(&found)));
+            // With no node in range the goal is snapped, so a looser goal never fails.
+            if let Some((found, _)) = snapped.filter(|_| self.served.last() != Some(&index)) {
+                self.add(context, context.address(&found), index);
+            }
         }
+    }
+
+    fn add(&mut self, context: &Context<'_>, node: Address, served: usize) {
+        self.islands.extend(context.layer.hierarchy.island(node));
+        self.nodes.push(node);
+        self.served.push(served);
     }
 
     pub(super) fn any_reachable(&mut self, context: &Context<'_>, from: Island) -> bool {

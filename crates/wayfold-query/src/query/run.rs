@@ -2,7 +2,7 @@
 
 use std::task::{Poll, ready};
 
-use wayfold_core::{NodeId, Outcome, Search, SearchOptions};
+use wayfold_core::{Graph, NodeId, Outcome, Search, SearchOptions};
 use wayfold_region::{Address, RegionSearch};
 
 use super::flat::{Chosen, Flat};
@@ -206,7 +206,11 @@ impl Run {
             self.begin_regions(context, request, context.address(&start));
             return Poll::Pending;
         }
-        let end = outcome.found().or(self.flat.closest());
+        let gap = |node: NodeId| {
+            request.goals().map(|goal| goal.distance(flat.position(node))).fold(f32::MAX, f32::min)
+        };
+        let closest = || self.flat.reached().min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+        let end = outcome.found().or_else(|| request.partial.then(closest).flatten());
         Poll::Ready(self.end(
             context,
             request,

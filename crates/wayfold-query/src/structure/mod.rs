@@ -56,9 +56,9 @@ impl Structure {
     fn block(&self, terrain: &mut Terrain) -> Result<(), InvalidValue> {
         let graph = self.building.graph();
         if let Some(geometry) = graph.geometry() {
-            geometry.boxes().try_for_each(|solid| terrain.add_box(solid))?;
-            terrain.add_triangles(&geometry.triangles().collect::<Vec<_>>())?;
+            geometry.boxes().try_for_each(|solid| terrain.block_under_box(solid))?;
+            terrain.block_under_triangles(&geometry.triangles().collect::<Vec<_>>())?;
         }
-        graph.doors().try_for_each(|door| terrain.add_box(door))
+        graph.doors().try_for_each(|door| terrain.block_under_box(door))
     }
 }

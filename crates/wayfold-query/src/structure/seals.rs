@@ -27,7 +27,7 @@ pub(super) fn seal(
         let inner = inner.map(|way| [at(way.from), at(way.to)]);
         for way in inner.chain(outer.map(|way| threshold(building, way))) {
             if let Some(posts) = close(ground, way, *id) {
-                terrain.add_box(leaf(posts, way, ground.gauge.head))?;
+                terrain.block_under_box(leaf(posts, way, ground.gauge.head))?;
             }
         }
         for (from, edge) in building.graph().edge_list().edges() {

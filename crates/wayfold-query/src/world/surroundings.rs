@@ -3,6 +3,7 @@
 use glam::Vec3;
 use wayfold_core::{Direction, Graph, Probe, Random, check};
 use wayfold_region::ReachSearch;
+use wayfold_terrain::Grid;
 
 use crate::query::{Context, Nearby};
 use crate::{Agent, Place, RequestError, World};
@@ -36,17 +37,22 @@ impl World {
             return Ok(Some(if from.is_on_terrain { ground(from) } else { from.point }));
         };
 
+        let on_terrain = |grid: &Grid| {
+            let falls_short = (to.distance(ground(to)) > within).then(|| ground(to));
+            grid.raycast(start.point, to.point, &layer.profile).or(falls_short)
+        };
         let number = self.topology.address(start.graph, start.node).graph;
-        Ok(match (graphs.member_index(number), layer.grid()) {
-            (None, Some(grid)) => {
-                let falls_short = (to.distance(ground(to)) > within).then(|| ground(to));
-                grid.raycast(start.point, to.point, &layer.profile).or(falls_short)
-            }
-            (index, _) => {
-                let to = if to.is_on_terrain { ground(to) } else { to.point };
-                graphs.members[index.unwrap_or(0)].graph.raycast(start.point, to, &layer.profile)
-            }
-        })
+        let Some(graph) = graphs.member_index(number).map(|at| &*graphs.members[at].graph) else {
+            return Ok(layer.grid().and_then(on_terrain));
+        };
+        let end = if to.is_on_terrain { ground(to) } else { to.point };
+        let stop = graph.raycast(start.point, end, &layer.profile);
+        // A road knows no ground beside its nodes, but the terrain that it lies on does.
+        let lies_on_terrain = ground(start.point.into()).distance(start.point)
+            <= layer.profile.max_step
+            && stop.is_some_and(is_beneath)
+            && !graph.obstructs(start.point, end, &layer.profile);
+        Ok(layer.grid().filter(|_| lies_on_terrain).map_or(stop, on_terrain))
     }
 
     /// A node that the agent can reach from `from`, at most `within` away in a straight line, or

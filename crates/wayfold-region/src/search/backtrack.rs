@@ -1,10 +1,12 @@
 //! From the end of a search back to its start: the plan.
 
+use glam::IVec2;
 use wayfold_core::table::{INFINITE, LANES, Lanes};
 use wayfold_core::{Cost, Outcome};
 
 use super::RegionSearch;
 use super::frontier::{Visit, lanes_of};
+use crate::hierarchy::Region;
 use crate::{Hierarchy, Stretch};
 
 impl RegionSearch {
@@ -12,7 +14,7 @@ impl RegionSearch {
         self.plan.stretches.clear();
         self.plan.last_steps.clear();
         let is_found = self.end == Some(Outcome::Found(()));
-        let last = if is_found { self.best.lane } else { self.closest_portal() };
+        let last = if is_found { self.best.lane } else { self.closest_portal(hierarchy) };
         let (mut region, mut from) = (self.ends.start_region, self.ends.start_node);
         if let Some(lane) = last {
             let visit = self.frontier.visit_at(lane);
@@ -81,20 +83,35 @@ impl RegionSearch {
             return None;
         }
         let table = hierarchy.table(hierarchy.region(visit.region));
-        let expanded = masks.iter().enumerate().flat_map(|(block, masks)| {
-            lanes_of(masks.expanded).map(move |lane| block * LANES + lane)
-        });
-        let mut others = expanded.filter(|&slot| slot != exit);
-        others.find(|&slot| costs.lane(slot) + table.row(slot).lane(exit) <= costs.lane(exit))
+        for (block, masks) in masks.iter().enumerate() {
+            for slot in lanes_of(masks.expanded).map(|lane| block * LANES + lane) {
+                if slot != exit && costs.lane(slot) + table.row(slot).lane(exit) <= costs.lane(exit)
+                {
+                    return Some(slot);
+                }
+            }
+        }
+        None
     }
 
-    /// The lane of the portal with the least estimate, of those that have a cost.
-    fn closest_portal(&self) -> Option<usize> {
-        let visits = self.frontier.visits.iter().filter(|visit| visit.is_estimated);
-        let lanes = visits.flat_map(|visit| visit.lane(0)..visit.blocks().end * LANES);
-        let reached = lanes.filter(|&lane| self.frontier.costs.lane(lane) < INFINITE);
-        reached.min_by_key(|&lane| {
-            (self.frontier.estimates.lane(lane), self.frontier.costs.lane(lane))
-        })
+    /// The lane of the reached portal that is nearest to the goals, if one is nearer than the
+    /// start. Estimates are no guide to that: one teleporter makes them all the same.
+    fn closest_portal(&self, hierarchy: &Hierarchy) -> Option<usize> {
+        let distance = |point| hierarchy.ruler.metres(self.estimator.gap(point));
+        let region = hierarchy.region(self.ends.start_region);
+        let start = hierarchy.partition(region).site(region.number, self.ends.start_node);
+        let (mut least, mut closest) = (distance(hierarchy.ruler.place(start).0), None);
+        for visit in &self.frontier.visits {
+            let Region { outline, origin, .. } = hierarchy.region(visit.region);
+            for slot in 0..outline.portals().len() {
+                let point =
+                    origin + IVec2::new(outline.columns.lane(slot), outline.rows.lane(slot));
+                if self.frontier.costs.lane(visit.lane(slot)) < INFINITE && distance(point) < least
+                {
+                    (least, closest) = (distance(point), Some(visit.lane(slot)));
+                }
+            }
+        }
+        closest
     }
 }

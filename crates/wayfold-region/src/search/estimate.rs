@@ -83,6 +83,11 @@ impl Estimator {
         }
     }
 
+    /// The columns and rows between a point of the ruler's lattice and the goals.
+    pub(super) fn gap(&self, point: IVec2) -> IVec2 {
+        self.low.saturating_sub(point).max(point.saturating_sub(self.high)).max(IVec2::ZERO)
+    }
+
     /// Writes an estimate, from 0 to infinity, for each slot of a region.
     #[inline(always)]
     pub(super) fn fill<S: Simd>(
@@ -103,9 +108,8 @@ impl Estimator {
             }
             estimate.min(INFINITE).store_array(&mut out.0);
             if settings.weight != 1.0 {
-                // A lane that was finite stays so, or a heavy weight would wall the goal off.
                 let weighted = |lane| (f64::from(lane) * f64::from(settings.weight)) as i32;
-                out.0 = out.0.map(|lane| weighted(lane).min(lane.max(INFINITE / 2)));
+                out.0 = out.0.map(|lane| weighted(lane).min(INFINITE));
             }
         }
     }

@@ -116,11 +116,11 @@ impl RegionSearch {
         let (costs, estimates) = (&self.frontier.costs, &self.frontier.estimates);
         let (costs, estimates) = (&costs[visit.blocks()], &estimates[visit.blocks()]);
         let masks = &mut self.frontier.masks[visit.blocks()];
-        let mut least = i32x16::splat(simd, INFINITE);
+        let mut least = i32x16::splat(simd, i32::MAX);
         for ((masks, costs), estimates) in masks.iter().zip(costs).zip(estimates) {
             least = least.min(only(simd, masks.marked, load(simd, costs) + load(simd, estimates)));
         }
-        let limit = least.reduce_min() + window;
+        let limit = least.reduce_min().saturating_add(window);
 
         self.rows.clear();
         self.taken.clear();
@@ -128,7 +128,7 @@ impl RegionSearch {
             masks.iter_mut().zip(costs).zip(estimates).enumerate()
         {
             let keys = load(simd, costs) + load(simd, estimates);
-            let hopeful = masks.marked & keys.simd_lt(self.best.cost).to_bitmask() as u16;
+            let hopeful = masks.marked & keys.simd_lt(self.best.cutoff()).to_bitmask() as u16;
             let taken = hopeful & keys.simd_le(limit).to_bitmask() as u16;
             (masks.marked, masks.expanded) = (hopeful & !taken, masks.expanded | taken);
             self.taken.push(taken);
@@ -176,7 +176,7 @@ impl RegionSearch {
             let masks = &mut self.frontier.masks[block];
             (masks.marked, masks.outside) = (masks.marked & !improved, masks.outside & !improved);
             let keys = costs + load(simd, &self.frontier.estimates[block]);
-            self.improved.push(improved & keys.simd_lt(self.best.cost).to_bitmask() as u16);
+            self.improved.push(improved & keys.simd_lt(self.best.cutoff()).to_bitmask() as u16);
         }
     }
 

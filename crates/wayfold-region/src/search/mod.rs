@@ -64,6 +64,15 @@ struct Best {
     lane: Option<usize>,
 }
 
+impl Best {
+    /// No key from here up can lead to a better route. Until there is one, that is no key at all:
+    /// a weighted estimate may carry the key of a good route past infinity.
+    #[inline(always)]
+    fn cutoff(&self) -> i32 {
+        if self.cost < INFINITE { self.cost } else { i32::MAX }
+    }
+}
+
 impl Default for Best {
     fn default() -> Self {
         Self { cost: INFINITE, goal: 0, lane: None }
@@ -98,8 +107,8 @@ impl RegionSearch {
     /// Pass the same hierarchy and guard until it is ready.
     ///
     /// `guard` says what a guarded crossing costs on top of its own cost, or `None` if it cannot
-    /// be passed. A route too dear to count comes out as [`Outcome::Unreachable`]; ask
-    /// [`Hierarchy::reach`] first to tell the two apart.
+    /// be passed. A route too dear to count comes out as [`Outcome::Unreachable`]; a world
+    /// tells the two apart.
     pub fn resume(
         &mut self,
         hierarchy: &Hierarchy,
@@ -123,7 +132,8 @@ impl RegionSearch {
         }
     }
 
-    /// The plan that was found. If none was, one to the portal that seemed nearest to a goal.
+    /// The plan that was found. If none was, one to the portal that is nearest to the goals
+    /// on the level.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -188,7 +198,7 @@ impl RegionSearch {
         if std::mem::take(&mut self.ends.has_seeds) {
             self.seed(simd, hierarchy, guard);
         }
-        while self.frontier.least_key().is_some_and(|key| key < self.best.cost) {
+        while self.frontier.least_key().is_some_and(|key| key < self.best.cutoff()) {
             if self.expanded >= pause_at {
                 return Poll::Pending;
             }

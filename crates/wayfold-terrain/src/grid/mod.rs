@@ -13,8 +13,8 @@ use std::task::Poll;
 
 use glam::{DVec3, IVec2, Vec3};
 use wayfold_core::{
-    AreaId, Bounds, ChunkTree, CostFloor, CostScale, Direction, Edge, Graph, InvalidValue, NodeId,
-    Probe, Profile, Snap, check,
+    AreaId, Body, Bounds, ChunkTree, CostFloor, CostScale, Direction, Edge, Graph, InvalidValue,
+    NodeId, Probe, Profile, Snap, check,
 };
 
 use crate::Terrain;
@@ -169,7 +169,7 @@ impl Graph for Grid {
     }
 
     fn obstructs(&self, from: Vec3, to: Vec3, _: &Profile) -> bool {
-        self.terrain.obstructs(from, to, self.profile.height)
+        self.terrain.obstructs([from, to], [from, to], Body::new(0.0, self.profile.height))
     }
 
     /// The walk stays on open cells, and does not touch the corner of one that is closed.

@@ -1,9 +1,12 @@
 //! The nearest cell that a point can walk to.
 
 use glam::{IVec2, Vec3};
-use wayfold_core::{Probe, Snap};
+use wayfold_core::{Body, NodeId, Probe, Snap};
 
 use crate::{Closed, Grid};
+
+/// The most cells that are cast to for one point, which bounds the cost of one that is walled in.
+const MOST_TRIES: usize = 512;
 
 impl Grid {
     /// As [`Graph::nearest`](wayfold_core::Graph::nearest) for a point that is on the ground,
@@ -15,6 +18,7 @@ impl Grid {
     /// Of the cells that pass `accept`, the open one whose sample is nearest to `point` on the
     /// level, or in space if `point` has a y. It looks no farther than `within`, and takes no
     /// notice of walls.
+    #[doc(hidden)]
     pub fn closest_cell(
         &self,
         (x, y, z): (f32, Option<f32>, f32),
@@ -45,6 +49,15 @@ impl Grid {
         best
     }
 
+    /// Whether no occluder is in the agent's way between a node and the ground under `point`.
+    pub fn is_clear_to(&self, node: NodeId, point: Vec3) -> bool {
+        let (lattice, cell) = (&self.terrain.lattice, self.terrain.lattice.cell_of(node));
+        let from = point.with_y(self.terrain.height_at(point.x, point.z).unwrap_or(point.y));
+        lattice.cell_at(lattice.measure(point)) == cell
+            || !lattice.contains(cell)
+            || self.is_clear(&Probe::new(point, 0.0), from, self.point(cell))
+    }
+
     /// `axes` has a 1 for each axis that counts toward a distance.
     pub(super) fn snap(&self, probe: &Probe<'_>, axes: Vec3) -> Option<Snap> {
         let (point, lattice) = (probe.point, &self.terrain.lattice);
@@ -61,9 +74,10 @@ impl Grid {
             return Some(Snap::new(lattice.node(cell), foot));
         }
         let y = (axes.y != 0.0).then_some(point.y);
+        let mut tries = 0..MOST_TRIES;
         self.closest_cell((point.x, y, point.z), probe.within, |Snap { point: to, .. }| {
             let from = point.with_y(ground.or(y).unwrap_or(to.y));
-            self.has_ground(from, to) && self.is_clear(probe, from, to)
+            tries.next().is_some() && self.has_ground(from, to) && self.is_clear(probe, from, to)
         })
     }
 
@@ -82,13 +96,14 @@ impl Grid {
     fn is_clear(&self, probe: &Probe<'_>, from: Vec3, to: Vec3) -> bool {
         let cells = from.distance(to) / self.terrain.cell_size().min_element();
         let pieces = (4.0 * cells).clamp(1.0, 256.0) as u32;
+        let body = Body::new(self.profile.radius, self.profile.height);
         let foot = |piece: u32| {
             let at = from.lerp(to, piece as f32 / pieces as f32);
             at.with_y(self.terrain.height_at(at.x, at.z).unwrap_or(at.y))
         };
-        (0..pieces).map(|piece| (foot(piece), foot(piece + 1))).all(|(a, b)| {
-            !self.terrain.obstructs_part(from, a, b, self.profile.height) && probe.is_clear(a, b)
-        })
+        (0..pieces)
+            .map(|piece| (foot(piece), foot(piece + 1)))
+            .all(|(a, b)| !self.terrain.obstructs([from, to], [a, b], body) && probe.is_clear(a, b))
     }
 }
 

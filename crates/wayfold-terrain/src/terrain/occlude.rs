@@ -1,7 +1,7 @@
 //! Solid things on the ground: the headroom that they leave each cell, and their real shape.
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, OrientedBox, check};
+use wayfold_core::{Body, Bounds, InvalidValue, OrientedBox, Profile, check};
 
 use crate::Terrain;
 use crate::chunk::{SIDE, Spot};
@@ -14,7 +14,7 @@ impl Terrain {
     /// ground and an agent's height: so a thin wall never leaks, and a beam overhead blocks only
     /// those too tall for it.
     pub fn add_occluder(&mut self, occluder: OrientedBox) -> Result<(), InvalidValue> {
-        self.add_box(occluder)?;
+        self.block_under_box(occluder)?;
         let bounds = occluder.bounds();
         for corner in self.chunks_under(bounds.min, bounds.max) {
             self.chunk_mut(corner).occluders.push(occluder);
@@ -24,7 +24,7 @@ impl Terrain {
 
     /// Blocks cells under a box, by the same rule as [`Self::add_occluder`]. The box is not kept,
     /// so it is for a part of a building that answers for its own walls and stairs.
-    pub fn add_box(&mut self, occluder: OrientedBox) -> Result<(), InvalidValue> {
+    pub fn block_under_box(&mut self, occluder: OrientedBox) -> Result<(), InvalidValue> {
         occluder.validate()?;
         // A sheet lying on the border of two cells has to block one of them.
         let size = occluder.size.max(Vec3::new(4.0 * TOUCH, 0.0, 4.0 * TOUCH));
@@ -36,7 +36,7 @@ impl Terrain {
 
     /// Blocks cells under the triangles of a mesh, by the same rule as [`Self::add_occluder`].
     /// The triangles are not kept.
-    pub fn add_triangles(&mut self, triangles: &[[Vec3; 3]]) -> Result<(), InvalidValue> {
+    pub fn block_under_triangles(&mut self, triangles: &[[Vec3; 3]]) -> Result<(), InvalidValue> {
         triangles.as_flattened().iter().try_for_each(|&corner| check::point("a corner", corner))?;
         for triangle in triangles {
             let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
@@ -53,22 +53,26 @@ impl Terrain {
         self.chunks_under(bounds.min, bounds.max).flat_map(|corner| &self.chunk(corner).occluders)
     }
 
-    /// Whether an occluder stands in the way of an agent of this `height` that goes straight
-    /// between two points. One that the agent starts inside does not count.
-    pub fn obstructs(&self, from: Vec3, to: Vec3, height: f32) -> bool {
-        self.obstructs_part(from, from, to, height)
-    }
-
-    /// As [`Self::obstructs`], for one part of a walk that began at `start`.
-    pub(crate) fn obstructs_part(&self, start: Vec3, from: Vec3, to: Vec3, height: f32) -> bool {
-        let [start, from, to] = [start, from, to].map(|foot| foot + Vec3::Y * (0.5 * height));
-        let chunks = self.chunks_under(from.min(to), from.max(to));
-        chunks.flat_map(|corner| &self.chunk(corner).occluders).any(|occluder| {
-            // Growing the box by the agent's height shrinks the agent to a point.
+    /// Whether an occluder stands in the way of `body` on one straight `part` of a walk between
+    /// two `ends`. One that the walk starts inside does not count, and the body may stay as near to
+    /// one as it is at an end.
+    pub(crate) fn obstructs(&self, ends: [Vec3; 2], part: [Vec3; 2], body: Body) -> bool {
+        self.occluders_near(Bounds::around(part).grown(body.radius)).any(|occluder| {
             let up = (occluder.rotation.conjugate() * Vec3::Y).abs();
-            let size = occluder.size + up * (height - 2.0 * TOUCH);
-            let grown = OrientedBox::new(occluder.center, size).with_rotation(occluder.rotation);
-            grown.clip_segment(from, to).is_some() && grown.clip_segment(start, start).is_none()
+            // Growing the box by the body shrinks the body to a point.
+            let is_hit = |[from, to]: [Vec3; 2], radius: f32, height: f32| {
+                let size = occluder.size + up * (height - 2.0 * TOUCH) + (1.0 - up) * 2.0 * radius;
+                let center = occluder.center - Vec3::Y * (0.5 * height);
+                let grown = OrientedBox::new(center, size).with_rotation(occluder.rotation);
+                grown.clip_segment(from, to).is_some()
+            };
+            let gap = |end: Vec3| {
+                let outside = occluder.to_local(end).abs() - 0.5 * occluder.size;
+                (outside * (1.0 - up)).max_element() - TOUCH
+            };
+            let radius = body.radius.min(gap(ends[0])).min(gap(ends[1])).max(0.0);
+            // "Inside" is the same for every agent, so a larger one is never let past more.
+            is_hit(part, radius, body.height) && !is_hit([ends[0]; 2], 0.0, Profile::DEFAULT.height)
         })
     }
 
