@@ -40,9 +40,9 @@ pub(crate) const WATER: &[(f32, Color)] = &[
     (1.0, Color::hex(0x2c6396)),
 ];
 
-/// From a structure's lowest floor to its highest.
+/// From the main floor in view to the farthest above or below it.
 pub(crate) const FLOORS: &[(f32, Color)] =
-    &[(0.0, Color::hex(0xd6c3a2)), (1.0, Color::hex(0xfbf6ea))];
+    &[(0.0, Color::hex(0xf8f1e2)), (1.0, Color::hex(0xc9b08a))];
 
 /// The colour `at` a share of the way along a ramp.
 pub(crate) fn along(ramp: &[(f32, Color)], at: f32) -> Color {
@@ -59,7 +59,7 @@ pub(crate) fn link(kind: LinkKind) -> Color {
         LinkKind::Teleporter => 0xa238e0,
         LinkKind::Jump => 0xe0c010,
         LinkKind::Drop => 0x2a56e8,
-        LinkKind::Walk => 0x2f8f6b,
+        LinkKind::Walk => 0x2c6f78,
         _ => 0x70798a,
     })
 }

@@ -27,6 +27,7 @@ pub fn draw_route(canvas: &mut dyn DebugDraw, route: &Route, view: &View) {
             canvas.polyline(stretch, WIDTH, palette::ROUTE);
         } else {
             canvas.polyline(stretch, 0.7 * WIDTH, palette::ROUTE.with_alpha(110));
+            canvas.legend(palette::ROUTE.mix(palette::PAPER, 0.55), "route on another storey");
         }
     }
     for leg in route.legs() {

@@ -88,12 +88,9 @@ impl View {
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         let sides = self.bounds.max - self.bounds.min;
-        check::that(
-            sides.cmpgt(Vec3::ZERO).all(),
-            "the size of the view",
-            sides,
-            "above 0 each way",
-        )
+        check::that(sides.y > 0.0, "the height of the storey", sides.y, "above 0")?;
+        let (level, expected) = (sides.xz(), "above 0 each way");
+        check::that(level.cmpgt(Vec2::ZERO).all(), "the size of the view", level, expected)
     }
 
     pub(crate) fn is_over(&self, site: Vec2) -> bool {

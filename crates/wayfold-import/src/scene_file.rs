@@ -128,10 +128,11 @@ fn parse(text: &Text<'_>) -> Result<Scene, ImportError> {
 
 /// Serde speaks of Rust's types, which a level designer need not know.
 fn in_plain_words(message: &str) -> String {
-    const WORDS: [(&str, &str); 9] = [
+    const WORDS: [(&str, &str); 10] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("unknown variant", "unknown value"),
+        ("expected struct", "expected a table for the"),
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number, 0 or more"),

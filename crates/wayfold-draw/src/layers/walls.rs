@@ -20,8 +20,9 @@ pub(super) fn geometry_of<'a>(graph: &GraphView<'a>) -> Option<&'a Geometry> {
 
 pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
     let Some(geometry) = geometry_of(graph) else { return };
-    draw_floors(canvas, world, geometry, view);
-    let cut = (main_floor(graph, geometry, view) + CUT).min(view.bounds.max.y);
+    let floor = main_floor(graph, geometry, view);
+    draw_floors(canvas, world, geometry, floor, view);
+    let cut = (floor + CUT).min(view.bounds.max.y);
     for solid in geometry.boxes() {
         let corners = section_of_box(&solid, cut);
         if corners.len() >= 3 && view.touches(corners.iter().copied()) {
@@ -49,7 +50,13 @@ fn main_floor(graph: &GraphView<'_>, geometry: &Geometry, view: &View) -> f32 {
     heights.get(heights.len() / 4).copied().unwrap_or(bottom)
 }
 
-fn draw_floors(canvas: &mut dyn DebugDraw, world: &World, geometry: &Geometry, view: &View) {
+fn draw_floors(
+    canvas: &mut dyn DebugDraw,
+    world: &World,
+    geometry: &Geometry,
+    floor: f32,
+    view: &View,
+) {
     let faces_of = |solid: OrientedBox| {
         let corners = solid.corners();
         OrientedBox::FACES.map(|face| face.map(|corner| corners[corner]).to_vec())
@@ -75,9 +82,9 @@ fn draw_floors(canvas: &mut dyn DebugDraw, world: &World, geometry: &Geometry, v
     let (Some(&(lowest, ..)), Some(&(highest, ..))) = (floors.first(), floors.last()) else {
         return;
     };
+    let farthest = (highest - floor).max(floor - lowest).max(3.0);
     for (height, normal, face) in floors {
-        let color =
-            palette::along(palette::FLOORS, 1.0 - (highest - height) / (highest - lowest).max(3.0));
+        let color = palette::along(palette::FLOORS, (height - floor).abs() / farthest);
         canvas.polygon(&face, lit(color, -0.3 * normal.xz() / normal.y));
     }
 }
