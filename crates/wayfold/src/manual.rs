@@ -13,8 +13,16 @@ pages! {
     Readme: "README.md",
     Architecture: "docs/architecture.md",
     Buildings: "docs/buildings.md",
+    CommandLine: "docs/command-line.md",
+    Drawing: "docs/drawing.md",
     LinksAndGates: "docs/links-and-gates.md",
+    Requests: "docs/requests.md",
     Routes: "docs/routes.md",
     Structures: "docs/structures.md",
     Terrain: "docs/terrain.md",
+}
+
+#[cfg(feature = "import")]
+pages! {
+    SceneFile: "docs/scene-file.md",
 }
