@@ -11,7 +11,7 @@ pub enum BuildError {
     #[error(transparent)]
     Invalid(#[from] InvalidValue),
     /// Two graphs, or two areas, have the same name.
-    #[error("there is already a {what} named {name:?}")]
+    #[error("the {what} name {name:?} is already taken")]
     NameTaken {
         /// `"graph"` or `"area"`.
         what: &'static str,
