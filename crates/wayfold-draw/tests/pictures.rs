@@ -70,6 +70,22 @@ fn a_storey_shows_only_its_own_walls() {
 }
 
 #[test]
+fn walls_are_cut_indoors_though_the_roof_has_more_waypoints() {
+    let [floor, roof] = [-0.1, 2.9].map(|y| OrientedBox::new([0.0, y, 0.0], [10.0, 0.2, 10.0]));
+    let wall = OrientedBox::new([0.0, 1.4, 3.0], [10.0, 2.8, 1.0]);
+    let hut = WaypointGraph::builder()
+        .geometry(Geometry::new([floor, roof, wall], []).unwrap())
+        .waypoints([[0.0, 0.0, 0.0]])
+        .waypoints((-4..4).map(|x| [x as f32, 3.0, -2.0]));
+    let mut builder = World::builder();
+    builder.add_graph("hut", hut.build().unwrap()).unwrap();
+    let (world, view) = (builder.build().unwrap(), View::default());
+    let mut picture = Picture::new(world.bounds(), &view, 200).unwrap();
+    draw_world(&mut picture, &world, &view).unwrap();
+    assert!(color_at(&picture, 0.0, 3.0)[1] < 80 && color_at(&picture, 3.0, 1.0)[1] > 80);
+}
+
+#[test]
 fn a_rectangle_fills_the_picture() {
     let view = View::default().with_rectangle([30.0, 20.0], [10.0, 10.0]);
     let picture = Picture::new(Bounds::EMPTY, &view, 200).unwrap();

@@ -1,7 +1,7 @@
 //! A building's floors, and its walls as on a floor plan.
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::OrientedBox;
+use wayfold_core::{Body, Caster, OrientedBox};
 use wayfold_query::{GraphView, World};
 use wayfold_waypoint::{Geometry, WaypointGraph};
 
@@ -41,10 +41,15 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
 }
 
 /// The height that the lower quarter of the waypoints in view come up to. The very lowest may be
-/// on a stair that leads down.
+/// on a stair that leads down. If any are indoors only those count, as a roof may have more.
 fn main_floor(graph: &GraphView<'_>, geometry: &Geometry, view: &View) -> f32 {
     let waypoints = graph.edges().positions().iter().filter(|&&point| view.is_on_storey(point));
-    let mut heights: Vec<f32> = waypoints.map(|point| point.y).collect();
+    let sky = geometry.bounds().max.y + CUT;
+    let (indoors, outdoors): (Vec<Vec3>, Vec<Vec3>) = waypoints.partition(|&&point| {
+        geometry.sweep(Body::new(0.05, 0.05), point + CUT * Vec3::Y, point.with_y(sky)).is_some()
+    });
+    let counted = if indoors.is_empty() { outdoors } else { indoors };
+    let mut heights: Vec<f32> = counted.iter().map(|point| point.y).collect();
     heights.sort_by(f32::total_cmp);
     let bottom = geometry.bounds().min.y.max(view.bounds.min.y);
     heights.get(heights.len() / 4).copied().unwrap_or(bottom)

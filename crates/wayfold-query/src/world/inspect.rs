@@ -10,7 +10,7 @@ use wayfold_link::{AttachedLink, Gates};
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::{Grid, Terrain};
 
-use crate::graphs::{Graphs, Member};
+use crate::graphs::{Cover, Graphs, Member};
 use crate::{Agent, RequestError, World};
 
 /// The size of a world.
@@ -45,6 +45,11 @@ impl<'a> GraphView<'a> {
     /// Its name.
     pub fn name(&self) -> &'a str {
         &self.member.name
+    }
+
+    /// Whether it is the graph that the build adds for doorsteps, and for gaps finer than the grid.
+    pub fn is_alleys(&self) -> bool {
+        matches!(self.member.cover, Cover::Alleys)
     }
 
     /// Its nodes and edges.
