@@ -1,5 +1,6 @@
 //! A scene together with the files that it names.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,9 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
+use wayfold_core::Graph;
 use wayfold_query::{World, WorldBuilder};
+use wayfold_waypoint::WaypointGraph;
 
 use crate::files::ending;
 use crate::key::{Key, line_at};
@@ -81,6 +84,19 @@ impl SceneFile {
     pub fn build_with(&self, change: impl FnOnce(&mut WorldBuilder)) -> Result<World, ImportError> {
         let folder = self.name.parent().unwrap_or(Path::new(""));
         load::world(&self.scene, &self.files, folder, change).map_err(|fault| self.locate(fault))
+    }
+
+    /// A complaint for each `[gates.NAME]` that no link or edge of `world` has: most likely a
+    /// misspelling. It does not fail the build, since a program may add the links itself.
+    pub fn unused_gates(&self, world: &World) -> Vec<ImportError> {
+        let graphs = world.graphs().filter_map(|graph| graph.downcast::<WaypointGraph>());
+        let on_links = world.links().filter_map(|(_, link)| link.link.gate.as_ref());
+        let used: BTreeSet<_> = graphs.flat_map(Graph::gate_names).chain(on_links).collect();
+        let unused = self.scene.gates.keys().filter(|name| !used.contains(name));
+        let complain = |name: &String| {
+            self.locate(Key::top("gates").dot(name).invalid("no link, edge or door has this gate"))
+        };
+        unused.map(complain).collect()
     }
 
     /// Writes the scene, and the files held in memory, into `folder`, which is made if need be.

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wayfold_import::SceneFile;
+use wayfold_import::{ImportError, SceneFile};
 use wayfold_query::{Finding, Problem};
 
 use super::write_json;
@@ -32,7 +32,8 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     kind: &'static str,
-    position: [f32; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<[f32; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<&'a String>,
     message: String,
@@ -41,17 +42,20 @@ struct Entry<'a> {
 impl Check {
     pub(super) fn run(self, out: &mut impl Write) -> Result<Outcome, Failure> {
         let agent = take_agent(&mut self.agent.fields())?;
-        let world =
-            SceneFile::read(&self.world)?.build_with(|builder| builder.set_lenient(true))?;
-        let findings = world.check(&agent)?;
+        let scene = SceneFile::read(&self.world)?;
+        let world = scene.build_with(|builder| builder.set_lenient(true))?;
+        let (findings, gates) = (world.check(&agent)?, scene.unused_gates(&world));
+        let is_clean = findings.is_empty() && gates.is_empty();
         if self.json {
-            write_json(out, &Report { findings: findings.iter().map(entry).collect() })?;
-        } else if findings.is_empty() {
+            let entries = findings.iter().map(entry).chain(gates.iter().map(unused_gate));
+            write_json(out, &Report { findings: entries.collect() })?;
+        } else if is_clean {
             writeln!(out, "nothing found")?;
         } else {
             findings.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
+            gates.iter().try_for_each(|complaint| writeln!(out, "{complaint}"))?;
         }
-        Ok(Outcome::done_if(findings.is_empty()))
+        Ok(Outcome::done_if(is_clean))
     }
 }
 
@@ -60,9 +64,15 @@ fn entry(finding: &Finding) -> Entry<'_> {
         Problem::WaypointInWall { graph, .. } => ("waypoint_in_wall", Some(graph)),
         Problem::LooseLink { .. } => ("loose_link", None),
         Problem::BlockedLink { .. } => ("blocked_link", None),
+        Problem::UnlinkedDoor { graph } => ("unlinked_door", Some(graph)),
         Problem::UnreachableRoom { graph, .. } => ("unreachable_room", Some(graph)),
         Problem::Trap { graph, .. } => ("trap", Some(graph)),
         _ => ("other", None),
     };
-    Entry { kind, position: finding.position.into(), graph, message: finding.problem.to_string() }
+    let position = Some(finding.position.into());
+    Entry { kind, position, graph, message: finding.problem.to_string() }
+}
+
+fn unused_gate(complaint: &ImportError) -> Entry<'_> {
+    Entry { kind: "unused_gate", position: None, graph: None, message: complaint.to_string() }
 }

@@ -97,6 +97,59 @@ fn check_lists_a_loose_link_that_other_commands_refuse() {
 }
 
 #[test]
+fn check_lists_a_gate_that_nothing_has() {
+    let folder = Folder::new();
+    let scene = r#"
+        [[graphs]]
+        waypoints = [[0, 0, 0], [1, 0, 0]]
+        edges = [{ from = 0, to = 1, gate = "hall" }]
+        links = [{ from = [0, 0, 0], to = [1, 0, 0], gate = "front" }]
+        [gates]
+        hall.open = false
+        front.open = false
+        frnt.open = false"#;
+    folder.write("a.toml", scene);
+    assert_eq!(folder.run("info a.toml").status, 0);
+    let run = folder.run("check a.toml");
+    let expected = "a.toml:9: gates.frnt: no link, edge or door has this gate";
+    assert_eq!((run.status, run.out.trim()), (1, expected));
+}
+
+/// A wall across the whole terrain with a door in it, then `more` boxes.
+fn town_wall(more: &str) -> String {
+    format!(
+        r#"
+        terrain.size = [13, 13]
+        [[graphs]]
+        doors = "gate"
+        boxes = [
+            {{ center = [2, 1.5, 6], size = [6, 3, 0.4] }},
+            {{ center = [10, 1.5, 6], size = [6, 3, 0.4] }},
+            {{ center = [6, 1.5, 6], size = [2, 3, 0.1], name = "gate" }},
+            {more}
+        ]"#
+    )
+}
+
+#[test]
+fn check_lists_a_door_on_bare_ground_until_it_has_a_floor() {
+    let folder = Folder::new();
+    folder.write("bare.toml", town_wall(""));
+    let findings = &folder.run("check bare.toml --json").json()["findings"];
+    assert_eq!(findings[0]["kind"], json!("unlinked_door"));
+    assert_eq!(findings[0]["position"], json!([6.0, 0.0, 6.0]));
+
+    // The floor runs through the door, or ends at it.
+    for z in [6.0, 7.5] {
+        let slab = format!("{{ center = [6, -0.1, {z}], size = [2, 0.2, 3] }}");
+        folder.write("paved.toml", town_wall(&slab));
+        assert_eq!(folder.run("check paved.toml").status, 0);
+        let run = folder.run("path paved.toml --from 6,1 --to 6,11 --json");
+        assert_eq!(run.json()["links"], json!(["gate"]));
+    }
+}
+
+#[test]
 fn the_demo_routes_upstairs_and_the_command_that_it_suggests_works() {
     let folder = Folder::new();
     let run = folder.run("demo --size 200");

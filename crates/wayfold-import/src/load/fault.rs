@@ -17,7 +17,7 @@ pub(crate) enum Cause {
 }
 
 impl Key {
-    pub(super) fn invalid(&self, cause: impl Display) -> Fault {
+    pub(crate) fn invalid(&self, cause: impl Display) -> Fault {
         Fault { key: self.clone(), cause: Cause::Here(ErrorKind::Invalid, cause.to_string()) }
     }
 

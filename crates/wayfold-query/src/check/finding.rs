@@ -40,6 +40,12 @@ pub enum Problem {
         /// `"from"` or `"to"`.
         end: &'static str,
     },
+    /// A door stands on the terrain and no link leads through it, so it is only a wall. Doors are
+    /// linked where they have a floor of their building on at least one side.
+    UnlinkedDoor {
+        /// The building.
+        graph: String,
+    },
     /// Waypoints that cannot be reached from the main part of the world, with every gate open.
     UnreachableRoom {
         /// Their graph.
@@ -79,6 +85,9 @@ impl fmt::Display for Problem {
             }
             Self::BlockedLink { name, end } => {
                 write!(f, "the `{end}` end of {name} is attached to a blocked node")
+            }
+            Self::UnlinkedDoor { graph } => {
+                write!(f, "no link leads through a door of {graph:?}; it needs a floor and room")
             }
             Self::UnreachableRoom { graph, waypoints } => {
                 let plural = if *waypoints == 1 { "" } else { "s" };

@@ -1,5 +1,6 @@
 //! The lint for levels.
 
+mod doors;
 mod finding;
 mod rooms;
 mod standing;
@@ -19,8 +20,8 @@ use standing::Standings;
 
 impl World {
     /// Looks for mistakes in the level, as one agent meets it with every gate open: waypoints in
-    /// walls, links that attach to nothing or to a blocked node, rooms that cannot be reached, and
-    /// one-way traps, in that order. It visits every node.
+    /// walls, links that attach to nothing or to a blocked node, doors with no link, rooms that
+    /// cannot be reached, and one-way traps, in that order. It visits every node.
     ///
     /// Only a [lenient](crate::WorldBuilder::set_lenient) build has links that attach to nothing.
     ///
@@ -45,6 +46,7 @@ impl World {
         let mut findings = waypoints_in_walls(&context);
         findings.extend_from_slice(&self.topology.loose_links);
         findings.extend(blocked_links(&context));
+        findings.extend(doors::unlinked(self, &layer.profile));
         if let Some(standings) = Standings::new(&context) {
             findings.extend(rooms::unreachable(&context, &standings));
             findings.extend(standings.traps());
