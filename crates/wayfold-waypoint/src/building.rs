@@ -4,7 +4,8 @@ use glam::Vec3;
 use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement, check};
 
 use crate::WaypointGraph;
-use crate::edge::{check_limits, check_node};
+use crate::edge::check_node;
+use crate::walk::EPSILON;
 
 /// A way between two waypoints of one building that is not plain walking. A world makes it a link.
 #[derive(Clone, Debug, PartialEq)]
@@ -142,7 +143,7 @@ impl Building {
         check_node("from", connection.from, count)
             .and_then(|()| check_node("to", connection.to, count))
             .and_then(|()| check::not_negative("cost", connection.cost.unwrap_or(0.0)))
-            .and_then(|()| check_limits(&connection.limits))
+            .and_then(|()| connection.limits.validate())
             .map_err(|error| error.of(format_args!("connection {index}")))?;
         self.connections.push(connection);
         Ok(self)
@@ -151,12 +152,11 @@ impl Building {
     /// Adds an entrance.
     pub fn with_entrance(mut self, entrance: Entrance) -> Result<Self, InvalidValue> {
         let (outward, index) = (entrance.outward, self.entrances.len());
+        let is_level = outward.is_normalized() && outward.y.abs() <= EPSILON;
         check_node("node", entrance.node, self.graph.node_count())
             .and_then(|()| check::point("rim", entrance.rim))
-            .and_then(|()| {
-                check::that(outward.is_normalized(), "outward", outward, "a level direction")
-            })
-            .and_then(|()| check_limits(&entrance.limits))
+            .and_then(|()| check::that(is_level, "outward", outward, "a level direction"))
+            .and_then(|()| entrance.limits.validate())
             .map_err(|error| error.of(format_args!("entrance {index}")))?;
         self.entrances.push(entrance);
         Ok(self)

@@ -72,7 +72,7 @@ impl WaypointEdge {
         check_node("to", self.to, waypoints)?;
         check::positive("multiplier", self.multiplier)?;
         check::not_negative("cost", self.cost.unwrap_or(0.0))?;
-        check_limits(&self.limits)
+        self.limits.validate()
     }
 }
 
@@ -85,11 +85,4 @@ impl From<(u32, u32)> for WaypointEdge {
 pub(crate) fn check_node(name: &str, node: NodeId, count: usize) -> Result<(), InvalidValue> {
     let expected = format_args!("below {count}, the number of waypoints");
     check::that(node.index() < count, name, node, expected)
-}
-
-pub(crate) fn check_limits(limits: &Limits) -> Result<(), InvalidValue> {
-    let Limits { width, headroom, step, slope, .. } = *limits;
-    [("width", width), ("headroom", headroom), ("step", step), ("slope", slope)]
-        .into_iter()
-        .try_for_each(|(name, measure)| check::that(measure >= 0.0, name, measure, "0 or more"))
 }

@@ -168,7 +168,8 @@ impl Graph for WaypointGraph {
         self.sight(profile).map_or(Some(from), |sight| sight.raycast(from, to))
     }
 
-    /// Geometry is counted in full, even if placed copies share it.
+    /// What it keeps alive by itself. Placed copies share their geometry and each counts it, so a
+    /// sum over copies is too large by [`Geometry::bytes`] for each after the first.
     fn bytes(&self) -> usize {
         // An R-tree spends about as much on its inner nodes as on its entries.
         let index = 2 * self.node_count() * size_of::<Entry>();

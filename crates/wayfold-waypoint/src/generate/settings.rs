@@ -3,6 +3,7 @@
 use wayfold_core::{InvalidValue, Profile, check};
 
 use crate::BakeSettings;
+use crate::walk::EPSILON;
 
 /// How waypoints are generated. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +23,8 @@ pub struct GenerateSettings {
     /// The highest ledge that gets a drop. 0 by default, for none.
     pub max_drop: f32,
     /// The widest gap that gets a jump. 0 by default, for none. A jump lands at most a step
-    /// higher, and at most a step or [`max_drop`](Self::max_drop) lower.
+    /// higher, and at most a step or [`max_drop`](Self::max_drop) lower. It needs room for an arc
+    /// that rises by a quarter of its length.
     pub max_jump: f32,
 }
 
@@ -76,6 +78,7 @@ impl GenerateSettings {
         check::positive("spacing", self.spacing)?;
         check::positive("rim_spacing", self.rim_spacing)?;
         check::positive("cell", self.cell)?;
+        check::that(self.cell >= EPSILON, "cell", self.cell, "at least a millimetre")?;
         check::that(self.spacing >= self.cell, "spacing", self.spacing, "at least one cell")?;
         check::not_negative("max_drop", self.max_drop)?;
         check::not_negative("max_jump", self.max_jump)
