@@ -7,7 +7,10 @@ use super::rims::{self, Rim};
 use super::site::{Site, Spot};
 use crate::Connection;
 use crate::door::first_door;
-use crate::walk::{Survey, Track};
+use crate::walk::{Gauge, Survey, Track};
+
+/// The straight stretches that stand for the arc of a jump.
+const CHORDS: u8 = 8;
 
 /// The drops and the jumps that the settings ask for. Each is one-way.
 pub(super) fn find(site: &mut Site<'_>) -> Vec<Connection> {
@@ -21,7 +24,7 @@ pub(super) fn find(site: &mut Site<'_>) -> Vec<Connection> {
         let brinks = brinks.get_or_insert_with(|| rims::brinks(site, |_, _| true));
         rims::spread(site, brinks, |site, rim| {
             let Some(landing) = find_landing(site, &rim) else { return false };
-            let Some(limits) = flight(site, &rim, landing.feet) else { return false };
+            let Some(limits) = flight(site, &rim, landing.feet, kind) else { return false };
             let [from, to] = [rim.inside, landing].map(|spot| NodeId(site.add(spot)));
             connections.push(Connection::new(kind, from, to).one_way().with_limits(limits));
             true
@@ -45,7 +48,7 @@ fn drop_from(site: &Site<'_>, rim: &Rim) -> Option<Spot> {
 fn jump_from(site: &Site<'_>, rim: &Rim) -> Option<Spot> {
     let (stride, step) = (site.floors.side(), site.agent.max_step);
     let foot = floor_out(site, rim, stride, f32::INFINITY).map_or(f32::NEG_INFINITY, |foot| foot.y);
-    let widest = site.settings.max_jump.min(site.solids.bounds.size().length());
+    let widest = site.settings.max_jump.min(site.solids.bounds.size().with_y(0.0).length());
     let far_side = (2..=(widest / stride).ceil() as u32).find_map(|strides| {
         let distance = (strides as f32 * stride).min(widest);
         floor_out(site, rim, distance, site.settings.max_drop.max(step))
@@ -55,16 +58,34 @@ fn jump_from(site: &Site<'_>, rim: &Rim) -> Option<Spot> {
     site.spot(run_out.arrived().then(|| run_out.end())?)
 }
 
-/// The agents that can go out level from the rim and come straight down on `landing`.
-fn flight(site: &Site<'_>, rim: &Rim, landing: Vec3) -> Option<Limits> {
+/// The agents that can go out from the rim, level for a drop and in an arc for a jump, and then
+/// come straight down on `landing`.
+fn flight(site: &Site<'_>, rim: &Rim, landing: Vec3, kind: LinkKind) -> Option<Limits> {
     let Site { solids, agent, gauge, .. } = *site;
     let track = rim.track(site, (landing - rim.edge).dot(rim.outward));
     if first_door(site.doors, &track, agent).is_some() {
         return None;
     }
     let (shaft, fall) = (Track::at(landing), rim.edge.y - landing.y);
-    let out = site.limits(&track).next()?;
+    let mut out = site.limits(&track).next()?;
+    if kind == LinkKind::Jump {
+        let gauge = Gauge { max_radius: 0.5 * out.width, ..gauge };
+        let [widest, _] = gauge.limits(solids, &arc(rim.edge, landing));
+        out = out.and(widest?);
+    }
     let clearance = solids.clearance(&shaft, out.headroom + fall.max(0.0), gauge.max_radius, agent);
     let down = Limits::new(2.0 * clearance.max(agent.radius), f32::INFINITY, 0.0, 0.0);
     gauge.fits(clearance).then(|| out.and(down))
+}
+
+/// The path of the feet from `edge` to the same height over `landing`, taking off at 45 degrees,
+/// which is the jump that takes the least speed.
+fn arc(edge: Vec3, landing: Vec3) -> Track {
+    let mut track = Track::new(edge, landing);
+    for chord in 1..=CHORDS {
+        let share = f32::from(chord) / f32::from(CHORDS);
+        let distance = share * track.length;
+        track.advance(distance, track.height, edge.y + distance * (1.0 - share));
+    }
+    track
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use wayfold_core::{Body, Caster, Profile};
 
 use super::track::Piece;
-use super::{EPSILON, SEAM, Survey, Track};
+use super::{EPSILON, SEAM, Survey, Track, highest_ground};
 use crate::solids::slope_of;
 
 /// Widths and headrooms are found to within this many metres, and never overstated.
@@ -55,7 +55,10 @@ impl<C: Caster + ?Sized> ByCasts<'_, C> {
                 let tip = track.to_building(Vec3::new(along, piece.high, 0.0) + spoke);
                 let walk = self.follow(hub, tip, agent);
                 let beyond = walk.point((walk.reached + 2.0 * SEAM).min(radius), walk.height);
-                if self.hides(hub + knee, walk.end() + knee) && walk.height <= piece.high + EPSILON
+                let is_too_high = |on: &Piece| on.low > highest_ground(piece, on.start, agent);
+                if walk.pieces.iter().any(is_too_high)
+                    || self.hides(hub + knee, walk.end() + knee)
+                        && walk.height <= piece.high + EPSILON
                     || self.hides(walk.end() + knee, beyond + knee)
                 {
                     return None;

@@ -10,7 +10,7 @@ use wayfold_core::{Bounds, Caster, Profile};
 
 use super::outline::{Outline, Touch};
 use super::track::Piece;
-use super::{EPSILON, Survey, Track, footing};
+use super::{EPSILON, Survey, Track, footing, highest_ground};
 use crate::solids::{Solids, bounds_of, normal};
 
 /// How far short of a face the floor before it is read, in metres.
@@ -24,7 +24,10 @@ trait Measure {
     /// At most the measure of anything in a box, between two distances along the track.
     fn bound(&self, bounds: &Bounds, start: f32, end: f32) -> f32;
 
-    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch>;
+    /// Where a body on `piece` meets `part`. `at_start` gives what is level with the body of the
+    /// same face where the track begins.
+    fn touch(&self, part: &Outline, piece: &Piece, at_start: impl Fn() -> Outline)
+    -> Option<Touch>;
 }
 
 /// How far a wall is from the track.
@@ -36,7 +39,7 @@ impl Measure for Distance {
         gap(bounds, start, end)
     }
 
-    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch> {
+    fn touch(&self, part: &Outline, piece: &Piece, _: impl Fn() -> Outline) -> Option<Touch> {
         part.nearest(piece.start, piece.end)
     }
 }
@@ -50,8 +53,14 @@ impl Measure for Contact {
         if gap(bounds, start, end) <= self.0 { start.max(bounds.min.x - self.0) } else { f32::MAX }
     }
 
-    fn touch(&self, part: &Outline, piece: &Piece) -> Option<Touch> {
-        part.first_touch(piece.start, piece.end, self.0)
+    fn touch(
+        &self,
+        part: &Outline,
+        piece: &Piece,
+        at_start: impl Fn() -> Outline,
+    ) -> Option<Touch> {
+        let began_against = || at_start().nearest(0.0, 0.0).is_some_and(|at| at.measure <= self.0);
+        part.first_touch(piece.start, piece.end, self.0, began_against)
     }
 }
 
@@ -86,7 +95,7 @@ impl<M: Measure> WallSearch<'_, M> {
     fn least_from(&self, first: Suspect, most: f32) -> Option<Touch> {
         // Telling rising ground from a wall is the dear part, and the first suspect is usually a
         // wall, so it is tried alone before any others are gathered.
-        if self.raised_bottom(&first).is_none() {
+        if self.is_out_of_reach(&first) || self.raised_bottom(&first).is_none() {
             return Some(first.touch);
         }
         let suspects = RefCell::new(Vec::new());
@@ -164,7 +173,7 @@ impl<M: Measure> WallSearch<'_, M> {
             let (knee, top) = (bottom.max(self.knee(piece.low)), self.head(piece.high));
             if knee.max(bounds.min.y) <= top.min(bounds.max.y)
                 && self.measure.bound(&bounds, piece.start, piece.end) <= least.0
-                && let Some(touch) = self.measure.touch(&outline.within(1, knee, top), &piece)
+                && let Some(touch) = self.touch(&outline, bottom, &piece)
                 && (touch.measure, piece.low) < least
             {
                 least = (touch.measure, piece.low);
@@ -174,18 +183,29 @@ impl<M: Measure> WallSearch<'_, M> {
         found
     }
 
+    /// Where a body on `piece` meets the part of an outline that is above `bottom`.
+    fn touch(&self, outline: &Outline, bottom: f32, piece: &Piece) -> Option<Touch> {
+        let level_with = |piece: &Piece| {
+            outline.within(1, bottom.max(self.knee(piece.low)), self.head(piece.high))
+        };
+        self.measure.touch(&level_with(piece), piece, || level_with(&self.track.outset()))
+    }
+
     /// Whether a suspect is touched higher up than any ground could rise on the way to it.
     fn is_out_of_reach(&self, suspect: &Suspect) -> bool {
         let Suspect { outline, touch, piece, .. } = suspect;
         let bottom = self.knee(piece.high + footing::stray(touch.distance(), self.agent));
-        let above = self.measure.touch(&outline.within(1, bottom, self.head(piece.high)), piece);
+        let bottom = bottom.min(highest_ground(piece, touch.distance(), self.agent));
+        let above = self.touch(outline, bottom, piece);
         above.is_some_and(|above| above.measure <= touch.measure + 0.01 * EPSILON)
     }
 
     /// The height up to which a suspect can be stepped onto, if that is more than was thought.
     fn raised_bottom(&self, suspect: &Suspect) -> Option<f32> {
-        let knee = self.knee(self.floor_before(&suspect.touch, &suspect.piece));
-        (knee > suspect.bottom.max(self.knee(suspect.piece.low)) + EPSILON).then_some(knee)
+        let Suspect { touch, piece, bottom, .. } = suspect;
+        let highest = highest_ground(piece, touch.distance(), self.agent);
+        let knee = self.knee(self.floor_before(touch, piece)).min(highest);
+        (knee > bottom.max(self.knee(piece.low)) + EPSILON).then_some(knee)
     }
 
     /// The height that an agent has reached when it leaves the track and walks up to a face.

@@ -116,6 +116,7 @@ fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile)
     // The track ends at the last good footing. The walk runs on ahead of it over a seam, or over
     // a face that is too steep to stand on but small enough to step across.
     let (mut distance, mut unborne) = (0.0, 0.0);
+    let mut crest = f32::NEG_INFINITY;
     while distance < track.length {
         while let Some(span) = ahead.first().filter(|span| span.start.x <= distance + EPSILON) {
             here.push(span);
@@ -135,12 +136,15 @@ fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile)
             let first = span.height(distance);
             track.step = track.step.max((first - track.height).abs());
             track.slope = track.slope.max(span.slope);
+            track.ride_over(distance, crest, first);
             track.advance(until, first, span.height(until));
-            unborne = 0.0;
+            (unborne, crest) = (0.0, f32::NEG_INFINITY);
         } else if until - track.reached > agent.max_step
             || (span.height(until) - track.height).abs() > agent.max_step
         {
             return track;
+        } else {
+            crest = crest.max(span.height(distance)).max(span.height(until));
         }
         distance = until;
     }

@@ -1,8 +1,8 @@
 //! What an agent meets when it walks in a straight line.
 //!
 //! The floor must bear the agent's middle. Its body is an upright cylinder from a step above the
-//! floor to the top of its head. Ground that it could walk onto is never a wall, however much of
-//! it rises into that cylinder, or a wide agent could take no stairs.
+//! floor to the top of its head. Ground that it could walk onto may rise into that cylinder, or a
+//! wide agent could take no stairs, but no more steeply than stairs do.
 
 mod casts;
 mod clearance;
@@ -16,6 +16,7 @@ use wayfold_core::{Limits, Profile};
 pub(crate) use casts::ByCasts;
 pub(crate) use clearance::{first_contact, nearest_wall};
 pub(crate) use outline::Outline;
+use track::Piece;
 pub(crate) use track::Track;
 
 /// A gap in the floor up to this long, in metres, is a seam between two slabs and not a hole.
@@ -23,6 +24,20 @@ pub(crate) const SEAM: f32 = 0.04;
 
 /// Lengths this small, in metres, are rounding.
 pub(crate) const EPSILON: f32 = 1e-3;
+
+/// The rise over the run of the steepest stairs, about 53 degrees. Anything steeper is a ladder.
+const STEEPEST_STAIRS: f32 = 4.0 / 3.0;
+
+/// How high ground may be, this far from the middle of a body on `piece`, and not be in its way.
+/// Without this bound a plinth would make a stair of any wall under two steps high.
+fn highest_ground(piece: &Piece, distance: f32, agent: &Profile) -> f32 {
+    let grade = match agent.max_slope {
+        ..=53.0 => STEEPEST_STAIRS,
+        // Rounded up, so that no platform's `tan` shows in a result.
+        slope => ((f64::from(slope).to_radians().tan() * 100.0).ceil() / 100.0) as f32,
+    };
+    (piece.low + agent.max_step).max(piece.high) + 2.0 * EPSILON + grade * distance
+}
 
 /// Measures geometry: exactly if its triangles are known, and otherwise by casts.
 pub(crate) trait Survey {

@@ -95,8 +95,14 @@ impl Outline {
     }
 
     /// The first place between two distances at which a disc on the track touches the outline. A
-    /// disc that overlaps it where the track begins may move away.
-    pub(super) fn first_touch(&self, start: f32, end: f32, radius: f32) -> Option<Touch> {
+    /// body that `began_against` it may move away, but not one that has stepped up into it.
+    pub(super) fn first_touch(
+        &self,
+        start: f32,
+        end: f32,
+        radius: f32,
+        began_against: impl Fn() -> bool,
+    ) -> Option<Touch> {
         let mut first = Touch { measure: f32::INFINITY, along: start, point: Vec3::ZERO };
         let mut offer = |point: Vec3| {
             let along = point.x - (radius * radius - point.z * point.z).sqrt();
@@ -117,8 +123,8 @@ impl Outline {
             return (first.measure <= end).then_some(first);
         }
         let here = self.nearest(start, start)?;
-        let leaving = first.along < 0.0 && here.point.x <= start + EPSILON && here.measure > 1e-4;
-        (here.measure < radius && !leaving).then_some(Touch { measure: start, ..here })
+        let leaving = || here.point.x <= start + EPSILON && here.measure > 1e-4 && began_against();
+        (here.measure < radius && !leaving()).then_some(Touch { measure: start, ..here })
     }
 
     /// The part where `depth`, which is linear, is not negative.

@@ -23,10 +23,18 @@ pub(crate) struct Piece {
     pub(crate) high: f32,
 }
 
+impl Piece {
+    fn standing(height: f32) -> Self {
+        Self { start: 0.0, end: 0.0, low: height, high: height }
+    }
+}
+
 /// A walk that is straight when seen from above.
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
     origin: Vec2,
+    /// The height of the floor there.
+    first_height: f32,
     /// A unit vector.
     heading: Vec2,
     /// How far the walk was meant to go, seen from above.
@@ -47,11 +55,12 @@ impl Track {
         let (origin, offset, height) = (from.xz(), (to - from).xz(), from.y);
         Self {
             origin,
+            first_height: height,
             heading: offset.normalize_or(Vec2::X),
             length: offset.length(),
             reached: 0.0,
             height,
-            pieces: vec![Piece { start: 0.0, end: 0.0, low: height, high: height }],
+            pieces: vec![Piece::standing(height)],
             step: 0.0,
             slope: 0.0,
         }
@@ -93,6 +102,23 @@ impl Track {
             }
         }
         (self.reached, self.height) = (distance, last);
+    }
+
+    /// Where the walk begins, without the rise that its first piece may have.
+    pub(crate) fn outset(&self) -> Piece {
+        Piece::standing(self.first_height)
+    }
+
+    /// Notes that the body rides up to `crest` before `distance`, where it finds floor at `height`.
+    pub(crate) fn ride_over(&mut self, distance: f32, crest: f32, height: f32) {
+        if crest > height {
+            self.pieces.push(Piece {
+                start: self.reached,
+                end: distance,
+                low: height,
+                high: crest,
+            });
+        }
     }
 
     pub(crate) fn arrived(&self) -> bool {

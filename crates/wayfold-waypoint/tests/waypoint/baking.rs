@@ -128,6 +128,38 @@ fn the_side_of_a_ramp_and_a_low_wall_narrow_the_way_past_them() {
 }
 
 #[test]
+fn a_plinth_does_not_make_a_stair_of_a_low_wall() {
+    let wall = |half: f32, height| block([-1.0, 0.0, -half], [1.0, height, half]);
+    let boxes = [ground(), wall(1.05, 0.35), wall(1.0, 0.7)];
+    for graph in bake(boxes, &[[-3.0, 0.0, 1.1], [3.0, 0.0, 1.1]]) {
+        assert_eq!(ways(&graph), []);
+    }
+    for graph in bake(boxes, &[[0.0, 0.0, 3.0], [0.0, 0.7, 0.0]]) {
+        assert_eq!(ways(&graph), []);
+    }
+}
+
+#[test]
+fn the_rim_of_a_bridge_narrows_it_only_with_a_rail_higher_than_a_step() {
+    for (height, width) in [(0.3, 6.0), (0.5, 1.0)] {
+        let rails = [-0.6, 0.5].map(|z| block([-4.0, 0.0, z], [4.0, height, z + 0.1]));
+        for graph in bake(rails.into_iter().chain([slab([-9.0, 9.0], 0.0, [-0.6, 0.6])]), &ACROSS) {
+            assert!((first_limits(&graph).width - width).abs() < 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_ridge_too_steep_to_stand_on_still_lifts_the_head() {
+    let corners = [[-0.1, 0.0], [0.0, 0.3], [0.1, 0.0]];
+    let corners = corners.iter().flat_map(|&[x, y]| [-4.0, 4.0].map(|z| Vec3::new(x, y, z)));
+    let ridge = Mesh::new(corners.collect(), vec![[0, 1, 2], [1, 3, 2], [2, 3, 4], [3, 5, 4]]);
+    let solid = Geometry::new([ground(), slab([-1.0, 1.0], 2.7, [-4.0, 4.0])], [ridge.unwrap()]);
+    let builder = WaypointGraph::builder().geometry(solid.unwrap()).waypoints(ACROSS);
+    assert_eq!(first_limits(&builder.bake(&BakeSettings::default()).unwrap()).headroom, 2.2);
+}
+
+#[test]
 fn a_wall_beyond_a_rug_is_still_a_wall() {
     for yaw in (0..90u8).step_by(3).map(f32::from) {
         let placement = Placement::IDENTITY.with_yaw(yaw);

@@ -121,6 +121,33 @@ fn drops_and_jumps_are_found_only_on_request_and_a_drop_cannot_be_climbed() {
 }
 
 #[test]
+fn a_jump_needs_room_for_its_arc() {
+    // From the rim to a radius past the gap is 2.4 m or a cell more, so the arc rises about 0.6 m.
+    for (ceiling, headroom) in [(2.2, None), (3.0, Some(2.4))] {
+        let floors = [[-4.0, -1.0], [1.0, 4.0]].map(|x| slab(x, 0.0, [-1.0, 1.0]));
+        let roof = block([-5.0, ceiling, -2.0], [5.0, ceiling + 1.0, 2.0]);
+        let settings = GenerateSettings::default().with_jumps(2.5);
+        let solid = geometry(floors.into_iter().chain([roof]));
+        let building = Building::generate(solid, &[], &settings).unwrap();
+        assert_eq!(building.connections().is_empty(), headroom.is_none());
+        for (jump, headroom) in building.connections().iter().zip(headroom.iter().cycle()) {
+            assert!((jump.limits.headroom - headroom).abs() < 0.04, "{jump:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mesh_far_from_the_origin_is_covered() {
+    let far = Placement::at([5000.0, 300.0, -5000.0]).with_yaw(20.0);
+    let floors = [slab([-6.0, 9.0], 0.0, [-6.0, 6.0]), slab([4.5, 9.0], 3.0, [-6.0, 6.0])];
+    let boxes = stairs(15, 0.2, 0.6).chain(floors).map(|solid| far.box_to_world(&solid));
+    let solid = Geometry::new([], boxes.map(|solid| Mesh::from_box(&solid).unwrap())).unwrap();
+    let building = Building::generate(solid, &[], &GenerateSettings::default()).unwrap();
+    let ends = [0.0, 3.0].map(|y| far.to_world(Vec3::new(7.0, y, 4.0)));
+    assert!(routes(&building, ends, &agent(0.4), false));
+}
+
+#[test]
 fn placed_geometry_is_generated_where_it_stands() {
     let placement = Placement::at([500.0, 20.0, -300.0]).with_yaw(33.0);
     let leaf = placement.box_to_world(&block([-0.02, 0.0, -0.5], [0.02, 2.1, 0.5]));
@@ -198,6 +225,16 @@ proptest! {
             let (boxes, ends) = halls(gap, thickness, 3.2, Placement::IDENTITY.with_yaw(yaw));
             prop_assert_eq!(routes(&generate(boxes, &[], radius), ends, &agent(radius), false), passes);
         }
+    }
+
+    #[test]
+    fn so_is_a_plank(radius in 0.1f32..0.9, at in -1.0f32..1.0, yaw in 0.0f32..360.0) {
+        let placement = Placement::IDENTITY.with_yaw(yaw);
+        let banks = [[-4.0, -1.0], [1.0, 4.0]].map(|x| slab(x, 0.0, [-2.0, 2.0]));
+        let plank = slab([-1.0, 1.0], 0.0, [at - radius - 0.1, at + radius + 0.1]);
+        let boxes = banks.iter().chain([&plank]).map(|solid| placement.box_to_world(solid));
+        let ends = [-2.5, 2.5].map(|x| placement.to_world(Vec3::X * x));
+        prop_assert!(routes(&generate(boxes, &[], radius), ends, &agent(radius), false));
     }
 
     #[test]

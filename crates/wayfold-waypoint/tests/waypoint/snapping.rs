@@ -102,6 +102,17 @@ fn a_straight_walk_stops_a_radius_from_a_wall_and_at_the_rim_of_the_floor() {
 }
 
 #[test]
+fn a_straight_walk_does_not_step_up_into_a_ceiling_that_it_began_under() {
+    let (floor, dais) = (slab([-5.0, 5.0], 0.0, [-5.0, 5.0]), slab([0.0, 5.0], 0.3, [-5.0, 5.0]));
+    // The beam is beside the line, 2 m over the floor and 1.7 m over the dais.
+    let beam = block([-5.0, 2.0, 0.2], [0.0, 2.2, 0.4]);
+    let graph = WaypointGraph::builder().geometry(geometry([floor, dais, beam])).build().unwrap();
+    let (from, to) = (Vec3::X * -2.0, Vec3::new(2.0, 0.3, 0.0));
+    assert!(graph.raycast(from, to, &agent(0.4)).is_some_and(|stop| stop.x <= 0.0));
+    assert_eq!(graph.raycast(from, to, &agent(0.4).with_height(1.6)), None);
+}
+
+#[test]
 fn a_straight_walk_does_not_arrive_on_another_storey() {
     let stop = storeys().raycast(Vec3::ZERO, Vec3::new(4.0, 3.0, 0.0), &agent(0.4));
     assert_eq!(stop, Some(Vec3::X * 4.0));
