@@ -67,8 +67,8 @@ impl Grid {
         }
         for row in covered(min.z, max.z, self.size.y) {
             let strip = outline.within(2, row as f32 - reach, row as f32 + reach);
-            let Bounds { min, max } = strip.bounds();
-            visit(row, covered(min.x, max.x, self.size.x), &strip);
+            let (least, most) = strip.range(0);
+            visit(row, covered(least, most, self.size.x), &strip);
         }
     }
 }
@@ -112,8 +112,10 @@ impl Raster {
         let (starts, mut samples) = by_column(&grid, &samples);
         let column = |index: usize| starts[index] as usize..starts[index + 1] as usize;
         for index in 0..starts.len() - 1 {
-            let at = IVec2::new(index as i32 % grid.size.x, index as i32 / grid.size.x);
-            let is_solid = |height| solids.box_around(grid.point(at, height)).is_some();
+            let at = || IVec2::new(index as i32 % grid.size.x, index as i32 / grid.size.x);
+            let is_solid = |height| {
+                !solids.boxes.is_empty() && solids.box_around(grid.point(at(), height)).is_some()
+            };
             keep_roomy(&mut samples[column(index)], agent, is_solid);
         }
         for corners in walls {
@@ -197,9 +199,13 @@ fn keep_roomy(column: &mut [Sample], agent: &Profile, is_solid: impl Fn(f32) -> 
 fn block(column: &mut [Sample], strip: &Outline, x: i32, agent: &Profile) {
     let mut wall = None;
     for sample in column.iter_mut().filter(|sample| sample.bears) {
-        let Bounds { min, max } =
-            *wall.get_or_insert_with(|| strip.within(0, x as f32 - 0.5, x as f32 + 0.5).bounds());
-        sample.bears = max.y <= sample.height + agent.max_step + 2.0 * EPSILON
-            || min.y >= sample.height + agent.height - EPSILON;
+        let is_clear_of = |(bottom, top)| {
+            top <= sample.height + agent.max_step + 2.0 * EPSILON
+                || bottom >= sample.height + agent.height - EPSILON
+        };
+        let in_column = || strip.within(0, x as f32 - 0.5, x as f32 + 0.5).range(1);
+        // Most samples are on other storeys, which the whole strip shows without a cut.
+        sample.bears =
+            is_clear_of(strip.range(1)) || is_clear_of(*wall.get_or_insert_with(in_column));
     }
 }

@@ -305,7 +305,7 @@ impl Survey for Solids {
                 let part = outline.within(1, high + agent.height, high + most);
                 part.nearest(start, end).filter(|touch| touch.measure <= radius)?;
                 let part = part.within(0, start - radius, end + radius).within(2, -radius, radius);
-                Some(part.bounds().min.y - high)
+                Some(part.range(1).0 - high)
             })
             .min_by(f32::total_cmp)
         };

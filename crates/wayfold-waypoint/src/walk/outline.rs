@@ -44,16 +44,26 @@ impl Outline {
     }
 
     /// The part whose coordinate on `axis` is from `least` to `most`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within(&self, axis: usize, least: f32, most: f32) -> Self {
-        let Bounds { min, max } = self.bounds();
-        match (min[axis] < least, max[axis] > most) {
-            _ if max[axis] < least || min[axis] > most => Self::EMPTY,
+        let (min, max) = self.range(axis);
+        match (min < least, max > most) {
+            _ if max < least || min > most => Self::EMPTY,
             (false, false) => *self,
             (true, false) => self.cut(|corner| corner[axis] - least),
             (false, true) => self.cut(|corner| most - corner[axis]),
             (true, true) => self.cut(|c| c[axis] - least).cut(|c| most - c[axis]),
         }
+    }
+
+    /// The least and greatest coordinates on `axis`.
+    #[inline(always)]
+    pub(crate) fn range(&self, axis: usize) -> (f32, f32) {
+        // No corner is NaN, so plain comparisons do, which are cheaper than `f32::min`.
+        let widen =
+            |(min, max), at| (if at < min { at } else { min }, if at > max { at } else { max });
+        let coordinates = self.corners[..self.count].iter().map(|corner| corner[axis]);
+        coordinates.fold((f32::INFINITY, f32::NEG_INFINITY), widen)
     }
 
     #[inline]
@@ -72,13 +82,14 @@ impl Outline {
             }
         };
         let (mut first, mut last) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let ends = if start == end { &[start][..] } else { &[start, end] };
         for (a, b) in self.sides() {
             offer(a);
             let side = (b - a).xz();
-            for along in [start, end] {
-                let share = (Vec2::new(along, 0.0) - a.xz()).dot(side) / side.length_squared();
-                if share > 0.0 && share < 1.0 {
-                    offer(a + (b - a) * share);
+            for &along in ends {
+                let reach = (Vec2::new(along, 0.0) - a.xz()).dot(side);
+                if reach > 0.0 && reach < side.length_squared() {
+                    offer(a + (b - a) * (reach / side.length_squared()));
                 }
             }
             if a.z * b.z <= 0.0 && a.z != b.z {
