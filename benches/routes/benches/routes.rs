@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use criterion::{BatchSize, Criterion};
 use wayfold_benches::workload::Workload;
+use wayfold_import::Island;
 use wayfold_query::Request;
 
 fn main() {
@@ -37,5 +38,14 @@ fn main() {
             );
         });
     }
+
+    let island = Island::generate(1);
+    let world = island.world().expect("the island is valid");
+    let request = Request::new(island.beach, island.room);
+    let mut group = criterion.benchmark_group("island");
+    group
+        .bench_function("beach to upstairs room", |bencher| bencher.iter(|| world.route(&request)));
+    group.bench_function("load and bake", |bencher| bencher.iter(|| island.world()));
+    group.finish();
     criterion.final_summary();
 }
