@@ -16,6 +16,7 @@ pages! {
     CommandLine: "docs/command-line.md",
     Drawing: "docs/drawing.md",
     LinksAndGates: "docs/links-and-gates.md",
+    Performance: "docs/performance.md",
     Requests: "docs/requests.md",
     Routes: "docs/routes.md",
     Structures: "docs/structures.md",

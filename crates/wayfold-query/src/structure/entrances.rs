@@ -13,6 +13,8 @@ const RIM: f32 = 0.02;
 /// A doorstep is tried at this many distances, out to this far past the radius of the widest agent.
 const TRIES: u32 = 8;
 const SPARE: f32 = 0.25;
+/// The radius that most agents are within, in metres.
+const COMMON_RADIUS: f32 = 0.5;
 
 /// Where an agent that has left an entrance has the most room to turn.
 pub(super) struct Doorstep {
@@ -26,15 +28,28 @@ pub(super) fn threshold(building: &Building, entrance: &Entrance) -> [Vec3; 2] {
     [building.graph().position(entrance.node), entrance.rim + entrance.outward * RIM]
 }
 
-/// `None` unless walkable ground lies within a step of the rim.
-pub(super) fn doorstep(
+/// One for the widest agent that fits, and if that lies far out, a near one for common agents.
+/// There is none unless walkable ground lies within a step of the rim.
+pub(super) fn doorsteps(
     ground: &Ground,
     structure: &Structure,
     entrance: &Entrance,
+) -> impl Iterator<Item = Doorstep> {
+    let far = doorstep(ground, structure, entrance, ground.gauge.most_radius);
+    let is_far = far.as_ref().is_some_and(|far| far.link.limits.width > 6.0 * COMMON_RADIUS);
+    let near = is_far.then(|| doorstep(ground, structure, entrance, COMMON_RADIUS)).flatten();
+    far.into_iter().chain(near)
+}
+
+fn doorstep(
+    ground: &Ground,
+    structure: &Structure,
+    entrance: &Entrance,
+    radius: f32,
 ) -> Option<Doorstep> {
     let (rim, outward) = (entrance.rim.xz(), entrance.outward.xz());
     let step = ground.rise(entrance.rim + entrance.outward * RIM)?;
-    let most = (0.5 * entrance.limits.width).min(ground.gauge.most_radius);
+    let most = (0.5 * entrance.limits.width).min(radius);
     let threshold = threshold(&structure.building, entrance).map(Vec3::xz);
     let counts = |print: &Footprint| counts(print, structure, entrance, threshold);
     let inside = ground.measure_among(threshold, most, |print| match print.source {

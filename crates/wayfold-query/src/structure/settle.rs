@@ -70,11 +70,12 @@ fn place_doorsteps(web: &mut Web<'_>, ground: &Ground, structures: &[Structure])
     let mut exits = Vec::new();
     for structure in structures {
         for entrance in structure.building.entrances() {
-            let Some(doorstep) = entrances::doorstep(ground, structure, entrance) else { continue };
-            let radius = 0.5 * doorstep.link.limits.width;
-            let node = web.place(doorstep.feet, radius, 0.0);
-            web.tie(node, doorstep.link, true);
-            exits.push(Exit { node, facing: entrance.outward.xz(), radius });
+            for doorstep in entrances::doorsteps(ground, structure, entrance) {
+                let radius = 0.5 * doorstep.link.limits.width;
+                let node = web.place(doorstep.feet, radius, 0.0);
+                web.tie(node, doorstep.link, true);
+                exits.push(Exit { node, facing: entrance.outward.xz(), radius });
+            }
         }
     }
     exits
