@@ -80,7 +80,7 @@ fn check_tree(selection: &str, banned: &[&str], whose: &str, faults: &mut Vec<St
 
 fn check_source(file: &Path, text: &str, faults: &mut Vec<String>) {
     let mut fault = |holds: bool, what: &str| {
-        faults.extend(holds.then(|| format!("{} {what}", file.display())))
+        faults.extend(holds.then(|| format!("{} {what}", file.display())));
     };
     let is_vague = |part: &Path| {
         part.file_stem().is_some_and(|stem| VAGUE_NAMES.iter().any(|name| stem == *name))

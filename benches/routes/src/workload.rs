@@ -27,8 +27,8 @@ pub struct Workload {
 impl Workload {
     /// The generated worlds, 512 cells on a side.
     pub fn generated(count: usize) -> impl Iterator<Item = Self> {
-        let kinds: [(_, fn(usize) -> Sketch); 4] = [
-            ("weighted terrain", generated::weighted),
+        let kinds = [
+            ("weighted terrain", generated::weighted as fn(usize) -> Sketch),
             ("scattered", generated::scattered),
             ("rooms", generated::rooms),
             ("maze", generated::maze),
