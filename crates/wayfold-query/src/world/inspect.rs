@@ -25,7 +25,8 @@ pub struct Summary {
     pub regions: usize,
     /// The portals open to the default profile, counted once for each region that they are in.
     pub portals: usize,
-    /// The memory that it takes, with every table and landmark.
+    /// The memory that it takes, with every table and landmark. Geometry that placed copies of a
+    /// building share is counted for each.
     pub bytes: usize,
 }
 
