@@ -1,7 +1,7 @@
 //! From a trail of nodes to a route: points, legs, and costs summed again in `f64`.
 
 use glam::Vec3;
-use wayfold_core::{Direction, Graph, LinkKind, NodeId};
+use wayfold_core::{Graph, LinkKind, NodeId};
 use wayfold_region::{CostedCut, CrossingId};
 
 use super::Context;
@@ -113,11 +113,10 @@ impl Writer<'_> {
 /// Appends the nodes' positions, and returns the cost and the length of the walk through them.
 fn trace(cut: &CostedCut, nodes: &[NodeId], points: &mut Vec<Vec3>) -> (f64, f64) {
     let edges = cut.cut().edges();
+    let first = points.len();
     points.extend(nodes.iter().map(|&node| edges.position(node)));
-    nodes.windows(2).fold((0.0, 0.0), |(cost, length), step| {
-        let parallel =
-            cut.inner_edges(step[0], Direction::Forward).filter(|edge| edge.0 == step[1]);
-        let cheapest = parallel.map(|edge| edge.1).fold(f64::INFINITY, f64::min);
-        (cost + cheapest, length + edges.offset(step[0], step[1]).length())
-    })
+    let costs = nodes.windows(2).map(|step| cut.step_cost(step[0], step[1]));
+    let lengths =
+        points[first..].windows(2).map(|step| step[0].as_dvec3().distance(step[1].as_dvec3()));
+    costs.zip(lengths).fold((0.0, 0.0), |sums, (cost, length)| (sums.0 + cost, sums.1 + length))
 }

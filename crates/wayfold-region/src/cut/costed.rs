@@ -11,7 +11,7 @@ use wayfold_core::table::{Block, INFINITE, Lanes, Table, TableCache};
 use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
 
 use super::Cut;
-use crate::components::strong_components;
+use crate::components::{Groups, strong_components};
 
 /// A [`Cut`] as one profile sees it.
 #[derive(Debug)]
@@ -20,6 +20,9 @@ pub struct CostedCut {
     /// For each edge; infinite where the agent does not fit.
     costs: Vec<f64>,
     units: Vec<i32>,
+    /// The far node and the cost of each node's usable inner edges. Measuring a route reads these
+    /// for every step, so they are kept side by side.
+    steps: Groups<(NodeId, f64)>,
 }
 
 impl CostedCut {
@@ -32,7 +35,13 @@ impl CostedCut {
         let costs = cut.edges.edges().iter().map(cost);
         let (costs, units) =
             costs.map(|cost| (cost.unwrap_or(f64::INFINITY), cost.map_or(INFINITE, units))).unzip();
-        Self { cut, costs, units }
+        let mut costed = Self { cut, costs, units, steps: Groups::default() };
+        let nodes = costed.cut.edges.node_count();
+        let steps = (0..nodes as u32).flat_map(|node| {
+            costed.inner_edges(NodeId(node), Direction::Forward).map(move |step| (node, step))
+        });
+        costed.steps = Groups::new(nodes, steps);
+        costed
     }
 
     /// The graph and its regions.
@@ -62,9 +71,16 @@ impl CostedCut {
             .filter(|(_, cost)| cost.is_finite())
     }
 
+    /// The cost of the cheapest inner edge from one node to another; infinite if there is none.
+    #[inline]
+    pub fn step_cost(&self, from: NodeId, to: NodeId) -> f64 {
+        let parallel = self.steps.of(from.0).iter().filter(|step| step.0 == to);
+        parallel.map(|step| step.1).fold(f64::INFINITY, f64::min)
+    }
+
     /// The memory that the costs take.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.costs[..]) + size_of_val(&self.units[..])
+        size_of_val(&self.costs[..]) + size_of_val(&self.units[..]) + self.steps.bytes()
     }
 
     fn edge(&self, index: u32) -> (NodeId, &Edge, Option<f64>) {

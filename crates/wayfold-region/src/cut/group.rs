@@ -4,11 +4,13 @@ use wayfold_core::{Bounds, EdgeList, Graph, NodeId};
 
 /// The most nodes in a region that is made automatically. A query searches the whole of the
 /// regions at its two ends, so larger ones save less on the way than they cost there.
-const AUTOMATIC_NODES: usize = 128;
+const AUTOMATIC_NODES: usize = 256;
 /// A table grows with the square of the portals, and with the portals times the nodes. A given
 /// region past either of these is divided.
 const MOST_PORTALS: usize = 256;
 const MOST_NODES: usize = 4096;
+/// The most nodes in a piece of a region with too many portals, where any node may be one.
+const CROWDED_NODES: usize = 128;
 
 /// The nodes of each region, in rising order.
 pub(super) fn group(
@@ -31,15 +33,16 @@ pub(super) fn group(
         if ids[given[0].index()].is_some() && portals <= MOST_PORTALS && given.len() <= MOST_NODES {
             groups.push(given.to_vec());
         } else {
-            divide(edges, given, &mut groups);
+            let most = if portals > MOST_PORTALS { CROWDED_NODES } else { AUTOMATIC_NODES };
+            divide(edges, given, most, &mut groups);
         }
     }
     groups
 }
 
-/// Halves `nodes` across the longest side of their bounds until the halves are small.
-fn divide(edges: &EdgeList, nodes: &mut [NodeId], groups: &mut Vec<Vec<NodeId>>) {
-    if nodes.len() <= AUTOMATIC_NODES {
+/// Halves `nodes` across the longest side of their bounds until no piece has more than `most`.
+fn divide(edges: &EdgeList, nodes: &mut [NodeId], most: usize, groups: &mut Vec<Vec<NodeId>>) {
+    if nodes.len() <= most {
         nodes.sort_unstable();
         return groups.push(nodes.to_vec());
     }
@@ -48,6 +51,6 @@ fn divide(edges: &EdgeList, nodes: &mut [NodeId], groups: &mut Vec<Vec<NodeId>>)
     let middle = nodes.len() / 2;
     nodes.select_nth_unstable_by(middle, |a, b| along(a).total_cmp(&along(b)).then(a.cmp(b)));
     let (low, high) = nodes.split_at_mut(middle);
-    divide(edges, low, groups);
-    divide(edges, high, groups);
+    divide(edges, low, most, groups);
+    divide(edges, high, most, groups);
 }
