@@ -65,10 +65,10 @@ pub enum Event {
         /// Its kind.
         kind: LinkKind,
         /// Where it gets on.
-        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
         from: Vec3,
         /// Where it gets off.
-        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
         to: Vec3,
     },
     /// It is over a link, and walks on.
@@ -83,7 +83,7 @@ pub enum Event {
     #[non_exhaustive]
     Wrapped {
         /// What was added to its position.
-        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
         shift: Vec3,
     },
     /// It has reached its goal.
@@ -98,7 +98,7 @@ pub enum Event {
 #[non_exhaustive]
 pub struct Stuck {
     /// Where it stood when it said so.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub place: Vec3,
     /// Why.
     pub cause: Cause,
@@ -118,7 +118,9 @@ pub enum Cause {
     /// The ground that it stands on, or its next step, is closed to it.
     Closed(Explanation),
     /// The tree at this place is in its way.
-    Tree(#[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))] Vec3),
+    Tree(
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))] Vec3,
+    ),
     /// Another of its crowd is.
     Follower(FollowerId),
     /// Nothing that navigation knows of is in its way, but the game keeps putting it back.

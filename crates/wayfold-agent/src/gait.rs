@@ -1,6 +1,7 @@
 //! How a follower moves.
 
-use wayfold_core::{InvalidValue, LinkKinds, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, LinkKinds};
 
 /// How a [`Follower`](crate::Follower) moves. Its size and its keys are those of its
 /// [`Agent`](wayfold_query::Agent).
@@ -96,7 +97,7 @@ impl Gait {
     }
 }
 
-wayfold_core::store_fields!(
+wayfold_core::internal::store_fields!(
     nested Gait { speed, acceleration, arrival, stray, patience, handover, gives_way },
     Gait::validate
 );

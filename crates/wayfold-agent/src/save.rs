@@ -8,8 +8,9 @@ use std::fmt;
 
 use hashbrown::HashMap;
 use twox_hash::XxHash3_128;
-use wayfold_core::bytes::{Reader, Writer};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Writer};
+use wayfold_core::internal::check;
 use wayfold_query::{Field, RequestError, World};
 
 /// Raise it when the form of any detail changes: a `Route` and a `Course` are part of it.

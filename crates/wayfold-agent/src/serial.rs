@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use wayfold_core::serial::{arrays, limit};
-use wayfold_core::{LinkKinds, serde_checked};
+use wayfold_core::LinkKinds;
+use wayfold_core::internal::serde_checked;
+use wayfold_core::internal::serial::{arrays, limit};
 
 use crate::{Gait, Tree};
 

@@ -1,8 +1,9 @@
 //! The part of a route that a follower holds in detail.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{GraphId, InvalidValue, LinkId, LinkKind, check, store_fields};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::{check, store_fields};
+use wayfold_core::{GraphId, InvalidValue, LinkId, LinkKind};
 use wayfold_query::{LegKind, Route};
 
 use crate::save::check_sane;

@@ -1,7 +1,7 @@
 //! Who is asking.
 
 use wayfold_query::Agent;
-use wayfold_query::core::check;
+use wayfold_query::core::internal::check;
 
 use crate::error::{Outcome, WayfoldResult};
 use crate::growable::{self, Growable};

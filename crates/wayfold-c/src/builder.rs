@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use wayfold_query::core::{AreaId, OrientedBox, check};
+use wayfold_query::core::internal::check;
+use wayfold_query::core::{AreaId, OrientedBox};
 use wayfold_query::terrain::Terrain;
 use wayfold_query::{Accuracy, World, WorldBuilder};
 

@@ -3,7 +3,8 @@
 use std::ffi::{CString, c_char, c_void};
 
 use wayfold_draw::{Color, DebugDraw, Layers, View, draw_crowd, draw_route, draw_world};
-use wayfold_query::core::{InvalidValue, Vec3, check};
+use wayfold_query::core::internal::check;
+use wayfold_query::core::{InvalidValue, Vec3};
 
 use crate::agent::{WayfoldAgent, read_agent};
 use crate::answer::WayfoldAnswer;

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use wayfold_query::core::check;
+use wayfold_query::core::internal::check;
 
 use crate::error::{Failure, Outcome, WayfoldResult, guard};
 

@@ -4,7 +4,8 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use wayfold_query::core::{InvalidValue, check};
+use wayfold_query::core::InvalidValue;
+use wayfold_query::core::internal::check;
 
 use crate::error::{Failure, Outcome, given};
 

@@ -3,7 +3,7 @@
 #[cfg(feature = "threads")]
 use std::thread::{Builder, JoinHandle};
 
-use wayfold_query::core::check;
+use wayfold_query::core::internal::check;
 
 use crate::error::Outcome;
 #[cfg(feature = "threads")]

@@ -1,6 +1,7 @@
 //! What changes the cost of walking.
 
-use wayfold_query::core::{AreaId, Profile, check};
+use wayfold_query::core::internal::check;
+use wayfold_query::core::{AreaId, Profile};
 
 use crate::error::{Outcome, WayfoldResult};
 use crate::growable::{self, Growable};

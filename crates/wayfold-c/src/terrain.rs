@@ -1,6 +1,6 @@
 //! A terrain's settings and its heights.
 
-use wayfold_query::core::check;
+use wayfold_query::core::internal::check;
 use wayfold_query::terrain::{Heightfield, Terrain, Wrap};
 
 use crate::error::{Outcome, WayfoldResult};

@@ -4,7 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use wayfold_query::core::{LinkId, check};
+use wayfold_query::core::LinkId;
+use wayfold_query::core::internal::check;
 use wayfold_query::{Place, Refresh, World};
 
 use crate::agent::{WayfoldAgent, read_agent};

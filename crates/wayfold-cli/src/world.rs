@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_file::{BakedWorld, Loader};
 use wayfold_import::scene::{CellSize, Terrain};
 use wayfold_import::{ByteOrder, Encoding, Files, SceneFile};

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use slotmap::{Key, KeyData};
 
 use crate::bytes::{Reader, Records, Tag, Writer};
-use crate::{ChunkTree, InvalidValue, check};
+use crate::chunk_tree::ChunkTree;
+use crate::{InvalidValue, check};
 
 #[derive(Debug)]
 struct Slot<T> {

@@ -87,7 +87,6 @@ impl CostScale {
     }
 
     /// The error for a route dearer than [`Self::max_cost`].
-    #[doc(hidden)]
     pub fn overflow(self) -> CostOverflow {
         CostOverflow { max_cost: self.max_cost() }
     }

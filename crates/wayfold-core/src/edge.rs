@@ -128,7 +128,7 @@ impl Limits {
         Self { slope: degrees, ..self }
     }
 
-    #[doc(hidden)]
+    /// Limits from their measures.
     pub const fn new(width: f32, headroom: f32, step: f32, slope: f32) -> Self {
         Self { width, headroom, step, slope }
     }
@@ -140,7 +140,6 @@ impl Limits {
     }
 
     /// Whether every agent that `other` admits is admitted here.
-    #[doc(hidden)]
     pub fn is_no_worse_than(&self, other: &Self) -> bool {
         self.width + Self::SLACK >= other.width
             && self.headroom + Self::SLACK >= other.headroom
@@ -171,5 +170,15 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self::NONE
+    }
+}
+
+impl Profile {
+    /// What `edge` costs this agent when walking it gains `rise` metres of height, or `None` if
+    /// the agent does not fit or keeps out of its area.
+    pub fn edge_cost(&self, edge: &Edge, rise: f64) -> Option<f64> {
+        let climb = f64::from(self.climb_cost) * rise.max(0.0);
+        let is_usable = edge.limits.admits(self) && !self.forbidden_areas().contains(&edge.area);
+        is_usable.then(|| edge.cost * self.area_cost(edge.area) + climb)
     }
 }

@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use glam::{DVec3, Vec3};
 
-use crate::{Bounds, CostFloor, CostScale, Direction, Edge, NodeId, Probe, Profile, Snap};
+use crate::{Bounds, CostFloor, CostScale, Direction, Edge, NodeId, Probe, Profile, Snap, Surface};
 
 /// Nodes and edges. Five methods make a type searchable; the rest let it take a fuller part in a
 /// world.
@@ -58,16 +58,20 @@ pub trait Graph {
         &[]
     }
 
-    /// Whether this graph's walls stand between two points on the ground. It keeps a point from
-    /// snapping through them to some other graph.
-    fn obstructs(&self, _from: Vec3, _to: Vec3, _profile: &Profile) -> bool {
-        false
+    /// The ground between its nodes, if it knows any. A type that implements [`Surface`] returns
+    /// `Some(self)`.
+    fn surface(&self) -> Option<&dyn Surface> {
+        None
     }
 
     /// Where an agent that walks straight from `from` toward `to` has to stop, or `None` if it
-    /// arrives. By default a graph knows no ground between its nodes, so that is at once.
-    fn raycast(&self, from: Vec3, to: Vec3, _profile: &Profile) -> Option<Vec3> {
-        (from.distance(to) > Probe::TOLERANCE).then_some(from)
+    /// arrives. By default its [surface](Self::surface) says, and with none it stops at once.
+    fn raycast(&self, from: Vec3, to: Vec3, profile: &Profile) -> Option<Vec3> {
+        match self.surface() {
+            Some(surface) => surface.first_stop([from, to], profile),
+            None if from.distance(to) <= Probe::TOLERANCE => None,
+            None => Some(from),
+        }
     }
 
     /// The heap memory that the graph holds, for reports.

@@ -1,7 +1,8 @@
 //! The vocabulary of wayfold, and searches that run over any graph.
 //!
 //! Implement [`Graph`] for a type of your own and it can be searched here, dumped for a snapshot
-//! test, or added to a world beside terrain and buildings.
+//! test, or added to a world beside terrain and buildings. Give it a [`Surface`] as well, and routes
+//! over it are straightened and follow its ground.
 //!
 //! ```
 //! use wayfold_core::{Edge, EdgeList, Euclidean, NodeId, Vec3, astar};
@@ -16,68 +17,61 @@
 //! ```
 
 mod access;
-#[doc(hidden)]
-pub mod bytes;
+mod bytes;
 mod cast;
-#[doc(hidden)]
-pub mod check;
+mod check;
 mod chunk_map;
 mod chunk_tree;
 mod cost;
+mod cost_floor;
 mod dump;
 mod edge;
 mod edge_list;
 mod estimator;
+#[cfg(feature = "serde")]
+mod forms;
 mod graph;
 mod id;
+#[doc(hidden)]
+pub mod internal;
 mod invalid;
 mod kernels;
 mod obstacle;
-#[doc(hidden)]
-pub mod partition;
+mod partition;
 mod profile;
 mod progress;
 mod random;
 mod search;
 #[cfg(feature = "serde")]
-#[doc(hidden)]
-pub mod serial;
+mod serial;
 mod shape;
 mod snap;
+mod solid;
 #[cfg(feature = "spelling")]
-#[doc(hidden)]
-pub mod spelling;
-#[doc(hidden)]
-pub mod table;
-#[cfg(feature = "whole-file")]
-#[doc(hidden)]
-pub mod whole_file;
+mod spelling;
+mod surface;
+mod table;
 pub mod work;
 
 pub use glam::{self, Quat, Vec2, Vec3};
 
 pub use access::{Access, LinkKind, LinkKinds};
 pub use cast::{Body, Caster, Hit};
-#[doc(hidden)]
-pub use chunk_map::ChunkMap;
-#[doc(hidden)]
-pub use chunk_tree::ChunkTree;
 pub use cost::{Cost, CostOverflow, CostScale};
+pub use cost_floor::CostFloor;
 pub use dump::dump_graph;
 pub use edge::{Direction, Edge, Limits};
 pub use edge_list::EdgeList;
-pub use estimator::{CostFloor, Estimator, Euclidean, Manhattan, NoEstimate, Octile, Weighted};
+pub use estimator::{Estimator, Euclidean, Manhattan, NoEstimate, Octile, Weighted};
 pub use graph::Graph;
 pub use id::{AreaId, GateId, GraphId, LinkId, NodeId, ObstacleId, OccluderId, RegionId};
 pub use invalid::InvalidValue;
 pub use kernels::Kernels;
 pub use obstacle::{Obstacle, Shape};
 pub use profile::Profile;
-#[doc(hidden)]
-pub use progress::{Cancelled, Reporter};
 pub use progress::{Progress, Stage};
-#[doc(hidden)]
-pub use random::Random;
 pub use search::{End, Outcome, Path, Search, SearchOptions, Until, astar, dijkstra};
 pub use shape::{Bounds, OrientedBox, Placement};
 pub use snap::{Probe, Snap};
+pub use solid::Solid;
+pub use surface::{Barrier, BarrierKind, Surface};

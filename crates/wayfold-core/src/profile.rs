@@ -1,6 +1,6 @@
 //! What changes the cost of walking.
 
-use crate::{AreaId, Edge, InvalidValue, check};
+use crate::{AreaId, InvalidValue, check};
 
 /// An agent's size and tastes. Lengths are metres, and angles are degrees.
 ///
@@ -116,7 +116,6 @@ impl Profile {
     /// What a metre costs extra at this distance from the nearest blocked cell:
     /// `clearance_cost * (e^(4 * nearness) - 1) / (e^4 - 1)`, where nearness runs from 0 at the
     /// preferred clearance to 1 at the cell.
-    #[doc(hidden)]
     pub fn proximity_cost(&self, distance: f64) -> f64 {
         // A series, so that no platform's `exp` shows in a cost.
         let exp_less_one =
@@ -149,16 +148,14 @@ impl Profile {
         self.area_costs.iter().copied()
     }
 
-    /// What `edge` costs this agent when walking it gains `rise` metres of height, or `None` if
-    /// the agent does not fit or keeps out of its area.
-    pub fn edge_cost(&self, edge: &Edge, rise: f64) -> Option<f64> {
-        let climb = f64::from(self.climb_cost) * rise.max(0.0);
-        let is_usable = edge.limits.admits(self) && !self.forbidden_areas.contains(&edge.area);
-        is_usable.then(|| edge.cost * self.area_cost(edge.area) + climb)
+    /// Whether an agent comes to stand on ground that is `rise` metres above its feet: at most
+    /// `within` below them, or at most that and a step above.
+    #[inline]
+    pub fn lands_on(&self, rise: f32, within: f32) -> bool {
+        (-within..=within.min(self.max_step)).contains(&rise)
     }
 
     /// Whether this agent can go wherever `other` can, and never for more.
-    #[doc(hidden)]
     pub fn is_nowhere_dearer_than(&self, other: &Self) -> bool {
         let mut areas = self.area_costs().chain(other.area_costs()).map(|(area, _)| area);
         self.radius <= other.radius

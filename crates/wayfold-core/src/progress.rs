@@ -56,14 +56,12 @@ impl fmt::Display for Stage {
 }
 
 /// The callback has asked for the work to stop.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;
 
 type Callback<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>;
 
 /// Counts steps for a callback, from any thread.
-#[doc(hidden)]
 pub struct Reporter<'a>(Option<Mutex<Tally<'a>>>);
 
 struct Tally<'a> {

@@ -78,7 +78,6 @@ pub struct OrientedBox {
 
 impl OrientedBox {
     /// The six faces as indices into [`Self::corners`], anticlockwise seen from outside.
-    #[doc(hidden)]
     pub const FACES: [[usize; 4]; 6] =
         [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
@@ -118,7 +117,6 @@ impl OrientedBox {
     /// The fractions of the way from `from` to `to` at which their line enters and leaves the
     /// box, or `None` if the segment misses it or only grazes it. The first is negative if `from`
     /// is inside.
-    #[doc(hidden)]
     pub fn clip_segment(&self, from: Vec3, to: Vec3) -> Option<(f32, f32)> {
         let (from, half) = (self.to_local(from), 0.5 * self.size);
         let along = self.to_local(to) - from;
@@ -138,7 +136,6 @@ impl OrientedBox {
 
     /// The box that the base of `body` is inside whenever the body overlaps this one by more than a
     /// millimetre of height: growing the box by the body shrinks the body to a point.
-    #[doc(hidden)]
     #[must_use]
     pub fn grown_by(&self, Body { radius, height }: Body) -> Self {
         let up = (self.rotation.conjugate() * Vec3::Y).abs();

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use wayfold_core::{InvalidValue, whole_file};
+use wayfold_core::InvalidValue;
+use wayfold_file::internal::whole_file;
 use wayfold_query::RequestError;
 
 /// Why something was not drawn or saved.

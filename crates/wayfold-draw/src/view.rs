@@ -1,7 +1,8 @@
 //! Which part of a world is drawn.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue};
 use wayfold_query::Agent;
 
 bitflags::bitflags! {

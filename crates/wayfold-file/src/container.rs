@@ -4,7 +4,7 @@
 use crc32fast::hash as checksum;
 use wayfold_query::World;
 use wayfold_query::core::InvalidValue;
-use wayfold_query::core::bytes::{Reader, Records, Tag, Writer};
+use wayfold_query::core::internal::bytes::{Reader, Records, Tag, Writer};
 
 use crate::Fault;
 

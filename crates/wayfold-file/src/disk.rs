@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use wayfold_core::whole_file;
+use crate::whole_file;
 
 use crate::FileError;
 use crate::container::Format;

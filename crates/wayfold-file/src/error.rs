@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use wayfold_query::BuildError;
-use wayfold_query::core::{Cancelled, InvalidValue};
+use wayfold_query::core::InvalidValue;
+use wayfold_query::core::internal::Cancelled;
 use wayfold_table::TableError;
 
 /// Why a world or a state could not be saved or loaded. Nothing was, not even in part.

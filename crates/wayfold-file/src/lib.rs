@@ -15,9 +15,13 @@ mod baked;
 mod container;
 mod disk;
 mod error;
+#[doc(hidden)]
+pub mod internal;
 mod loader;
 mod registry;
 mod state;
+#[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "no_file_system.rs")]
+mod whole_file;
 
 pub use wayfold_query as query;
 

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use wayfold_query::World;
-use wayfold_query::core::{Progress, Reporter, Stage};
+use wayfold_query::core::internal::Reporter;
+use wayfold_query::core::{Progress, Stage};
 
 use crate::container::{TABLES, WORLD};
 use crate::{BakedWorld, FileError, Registry, disk};

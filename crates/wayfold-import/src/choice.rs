@@ -1,7 +1,7 @@
 //! Settings that are one of a few words.
 
 use wayfold_core::InvalidValue;
-use wayfold_core::spelling::suggestion;
+use wayfold_core::internal::spelling::suggestion;
 
 use crate::text::quoted;
 

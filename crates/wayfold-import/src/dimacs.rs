@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use glam::{DVec2, Vec3};
-use wayfold_core::{NodeId, check};
+use wayfold_core::NodeId;
+use wayfold_core::internal::check;
 
 use crate::earth::metres_per_degree;
 use crate::files::File;

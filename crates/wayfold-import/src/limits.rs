@@ -1,11 +1,12 @@
 //! The most that a file may hold. Each is checked before the memory that it bounds is taken.
 //!
 //! Samples are bounded by [`Heightfield::MAX_SAMPLES`](wayfold_terrain::Heightfield::MAX_SAMPLES),
-//! and coordinates by [`MAX_COORDINATE`](wayfold_core::check::MAX_COORDINATE).
+//! and coordinates by [`MAX_COORDINATE`](wayfold_core::internal::check::MAX_COORDINATE).
 
 use std::fmt::Display;
 
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 
 /// The bytes of any one file.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;

@@ -6,7 +6,9 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use wayfold_core::{Progress, Reporter, whole_file};
+use wayfold_core::Progress;
+use wayfold_core::internal::Reporter;
+use wayfold_file::internal::whole_file;
 use wayfold_query::{World, WorldBuilder};
 
 use crate::files::ending;

@@ -8,7 +8,7 @@ use crate::ImportError;
 use crate::key::{Key, line_at};
 use crate::scene::Scene;
 use crate::text::Text;
-use wayfold_core::spelling::suggestion;
+use wayfold_core::internal::spelling::suggestion;
 
 /// The tables whose keys are the user's own names, and so keep their case.
 const OF_NAMES: [&str; 4] = ["areas", "profiles", "gates", "buildings"];

@@ -15,10 +15,10 @@ pub struct Anchor {
     /// The node.
     pub node: NodeId,
     /// Where the node is.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub position: Vec3,
     /// Where the link's end is. The straight walk between here and the node is its *stub*.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub point: Vec3,
     /// The ground that the stub lies on.
     pub area: AreaId,
@@ -39,7 +39,6 @@ impl Anchor {
     }
 
     /// Takes in that its node has moved, or been painted. An end that is the node moves with it.
-    #[doc(hidden)]
     pub fn follow(&mut self, position: Vec3, area: AreaId) {
         if self.point == self.position {
             (self.point, self.floor) = (position, position.y);

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use wayfold_core::{Access, ChunkTree, GateId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{Access, GateId};
 
 /// How a gate starts out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +64,6 @@ impl Gates {
     }
 
     /// The gate of this name, added open and with no key if there is none.
-    #[doc(hidden)]
     pub fn id_or_add(&mut self, name: &str) -> GateId {
         self.id(name).unwrap_or_else(|| {
             let (names, id) = (Arc::make_mut(&mut self.names), GateId(self.open.len() as u32));

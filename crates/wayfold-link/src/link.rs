@@ -1,6 +1,7 @@
 //! A link as its author describes it.
 
-use wayfold_core::{GraphId, InvalidValue, Limits, LinkKind, NodeId, Vec3, check};
+use wayfold_core::internal::check;
+use wayfold_core::{GraphId, InvalidValue, Limits, LinkKind, NodeId, Vec3};
 
 /// One end of a [`Link`]. A bare point converts to [`LinkEnd::Near`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,16 +13,21 @@ use wayfold_core::{GraphId, InvalidValue, Limits, LinkKind, NodeId, Vec3, check}
 #[non_exhaustive]
 pub enum LinkEnd {
     /// A point, attached to the nearest node of any graph that it can walk to.
-    Near(#[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))] Vec3),
+    Near(
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))] Vec3,
+    ),
     /// A point, attached to the nearest node of this graph that it can walk to.
-    On(GraphId, #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))] Vec3),
+    On(
+        GraphId,
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))] Vec3,
+    ),
     /// A node.
     Node(GraphId, NodeId),
     /// A point, attached to this node. Its author vouches for the way between them.
     Via(
         GraphId,
         NodeId,
-        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))] Vec3,
+        #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))] Vec3,
     ),
 }
 

@@ -1,7 +1,8 @@
 //! The serde forms of the types that have rules.
 
 use serde::{Deserialize, Serialize};
-use wayfold_core::{Limits, LinkKind, serde_checked};
+use wayfold_core::internal::serde_checked;
+use wayfold_core::{Limits, LinkKind};
 
 use crate::{Link, LinkEnd};
 

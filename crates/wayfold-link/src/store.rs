@@ -1,7 +1,8 @@
 //! Links as bytes.
 
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{InvalidValue, check, store_fields};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::{check, store_fields};
 
 use crate::{Anchor, AttachedLink, Link, LinkEnd};
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Tree};
-use wayfold_core::{LinkKind, Profile, Vec3, check};
+use wayfold_core::internal::check;
+use wayfold_core::{LinkKind, Profile, Vec3};
 use wayfold_query::{Agent, End, Place, Request, Status, World};
 
 use crate::allowance::at_most;

@@ -1,7 +1,7 @@
 //! The keys of one request, taken one by one, so that each error names its key.
 
 use serde_json::{Map, Value};
-use wayfold_core::spelling::suggestion;
+use wayfold_core::internal::spelling::suggestion;
 use wayfold_core::{Profile, Vec2, Vec3};
 use wayfold_query::{Place, World};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use wayfold_core::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::{Access, InvalidValue, LinkKinds, Profile};
 use wayfold_link::Link;
 

@@ -8,7 +8,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use wayfold_core::{Cost, GateId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Cost, GateId};
 use wayfold_link::Gates;
 
 use crate::{Request, RequestError, Route, Status, World};

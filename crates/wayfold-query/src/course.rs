@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
-use wayfold_core::{Body, GraphId, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Body, GraphId, NodeId};
 use wayfold_region::Address;
 
 use crate::graphs::Graphs;
@@ -43,7 +44,7 @@ pub struct Course {
     remaining: f64,
 }
 
-wayfold_core::store_fields!(Course { exits, seen, at, goal, remaining }, |it: &Self| {
+wayfold_core::internal::store_fields!(Course { exits, seen, at, goal, remaining }, |it: &Self| {
     check::that(it.seen < 1 << 30, "the regions behind a course", it.seen, "fewer")
 });
 

@@ -1,7 +1,8 @@
 //! What can go wrong in building or editing a world, and in asking it something.
 
 use glam::Vec3;
-use wayfold_core::{Cancelled, CostOverflow, InvalidValue, LinkId};
+use wayfold_core::internal::Cancelled;
+use wayfold_core::{CostOverflow, InvalidValue, LinkId};
 
 /// Why a world could not be built, or edited.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -3,8 +3,11 @@
 use std::fmt;
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::{AreaId, Body, GraphId, ObstacleId, OccluderId, Probe, check};
-use wayfold_terrain::{Closed, Culprit};
+use wayfold_core::internal::check;
+use wayfold_core::{
+    AreaId, Barrier, BarrierKind, Body, GraphId, ObstacleId, OccluderId, Probe, Surface,
+};
+
 use wayfold_waypoint::WaypointGraph;
 
 use crate::graphs::{Cover, Graphs, Member};
@@ -51,7 +54,7 @@ pub struct Explanation {
     /// Whether only the agent's radius meets it, so that a narrower agent would get by.
     pub is_radius: bool,
     /// Where: on the terrain the sample of the blocked cell, and elsewhere where the agent stops.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub point: Vec3,
 }
 
@@ -124,7 +127,7 @@ impl World {
         let member = self.topology.graphs.member(Graphs::number_of(start.graph));
         let why = match member.filter(|member| knows_its_ground(member)) {
             Some(member) => context.on_member(member, line),
-            None => (layer.grid().and_then(|grid| grid.culprit_between(line)))
+            None => (layer.grid().and_then(|grid| grid.why_blocked(line, &layer.profile)))
                 .map(|culprit| context.blame(culprit))
                 .or_else(|| context.by_obstacle(line)),
         };
@@ -161,38 +164,32 @@ impl Context<'_> {
             let floors = member.downcast::<WaypointGraph>()?;
             let floor = floors.floor_under(point, profile.max_step, profile);
             let wall = |is_radius| self.explanation(Obstruction::Wall(member.id), is_radius, point);
-            if floors.is_in_a_wall(point, &thin) {
+            if floors.is_in_wall(point, &thin) {
                 return Some(wall(false));
             }
-            let is_near_a_wall = || floors.is_in_a_wall(point, profile).then(|| wall(true));
+            let is_near_a_wall = || floors.is_in_wall(point, profile).then(|| wall(true));
             self.by_obstacle([floor?; 2]).or_else(is_near_a_wall)
         });
-        let outdoors = || Some(self.blame(self.layer.grid()?.culprit_at(point)?));
+        let outdoors =
+            || Some(self.blame(Surface::why_closed(self.layer.grid()?, point, profile)?));
         let why = indoors.or_else(outdoors).or_else(|| self.by_obstacle([point; 2]));
         Err(why.unwrap_or_else(|| self.explanation(Obstruction::NoGround, false, point)))
     }
 
-    fn blame(&self, culprit: Culprit) -> Explanation {
-        let Culprit { cell, point, closed, is_beside, occluder, obstacle } = culprit;
-        let ground = self.world.terrain().zip(cell);
-        let obstruction = match closed {
-            Closed::Water => Some(Obstruction::Water),
-            Closed::Slope => {
-                (ground.and_then(|(terrain, (x, z))| terrain.gradient(x, z))).map(|gradient| {
-                    Obstruction::Slope { degrees: gradient.atan().to_degrees() as f32 }
-                })
-            }
-            Closed::Area => ground.map(|(terrain, (x, z))| Obstruction::Area(terrain.area(x, z))),
-            Closed::Occluder => occluder.map(|id| {
-                self.topology
-                    .structures
-                    .owner_of(id)
-                    .map_or(Obstruction::Occluder(id), Obstruction::Wall)
-            }),
-            Closed::Obstacle => obstacle.map(Obstruction::Obstacle),
-            _ => None,
+    fn blame(&self, barrier: Barrier) -> Explanation {
+        let obstruction = match barrier.kind {
+            BarrierKind::Water => Obstruction::Water,
+            BarrierKind::Slope(degrees) => Obstruction::Slope { degrees },
+            BarrierKind::Area(id) => Obstruction::Area(id),
+            BarrierKind::Occluder(id) => self
+                .topology
+                .structures
+                .owner_of(id)
+                .map_or(Obstruction::Occluder(id), Obstruction::Wall),
+            BarrierKind::Obstacle(id) => Obstruction::Obstacle(id),
+            _ => Obstruction::NoGround,
         };
-        self.explanation(obstruction.unwrap_or(Obstruction::NoGround), is_beside, point)
+        self.explanation(obstruction, barrier.is_radius, barrier.point)
     }
 
     /// What stops a walk on a graph's own ground.
@@ -204,7 +201,7 @@ impl Context<'_> {
             let stop = thin_stop.or(wide_stop)?;
             let past = stop.move_towards(to.with_y(stop.y), REACH);
             let is_wall = thin_stop.is_none()
-                || member.graph.obstructs(stop.move_towards(from, REACH), past, &thin);
+                || member.obstructs([stop.move_towards(from, REACH), past], &thin);
             let obstruction =
                 if is_wall { Obstruction::Wall(member.id) } else { Obstruction::NoGround };
             Some(self.explanation(obstruction, thin_stop.is_none(), stop))

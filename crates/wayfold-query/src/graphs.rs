@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use wayfold_core::{
-    Bounds, ChunkMap, Graph, GraphId, InvalidValue, NodeId, Probe, Profile, Snap, Vec3,
-};
+use wayfold_core::internal::ChunkMap;
+use wayfold_core::{Bounds, Graph, GraphId, InvalidValue, NodeId, Probe, Profile, Snap, Vec3};
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::WaypointGraph;
 
@@ -56,6 +55,11 @@ impl Member {
             Some((alleys, terrain)) => alleys.nearest_on(terrain, probe),
             None => self.graph.nearest(probe),
         }
+    }
+
+    /// Whether its walls stand between two points.
+    pub(crate) fn obstructs(&self, line: [Vec3; 2], profile: &Profile) -> bool {
+        self.graph.surface().is_some_and(|surface| surface.obstructs(line, profile))
     }
 
     /// [`Graph::raycast`], likewise.

@@ -1,6 +1,7 @@
 //! The links of a world, and where each one is.
 
-use wayfold_core::{Bounds, ChunkMap, GateId, LinkId, LinkKind, Vec3};
+use wayfold_core::internal::ChunkMap;
+use wayfold_core::{Bounds, GateId, LinkId, LinkKind, Vec3};
 use wayfold_link::AttachedLink;
 
 use crate::graphs::Graphs;

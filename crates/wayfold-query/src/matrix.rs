@@ -1,6 +1,7 @@
 //! The costs between many sources and many targets.
 
-use wayfold_core::{Cost, CostScale, Direction, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Cost, CostScale, Direction};
 use wayfold_region::{Address, Approach, Island, IslandSearch};
 
 use crate::field::SPARE_SEARCH;

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::{Body, Bounds, ChunkMap, Obstacle, ObstacleId};
+use wayfold_core::internal::ChunkMap;
+use wayfold_core::{Body, Bounds, Obstacle, ObstacleId};
 use wayfold_terrain::Terrain;
+use wayfold_terrain::internal::set_obstacle;
 
 use crate::zones::Zones;
 
@@ -59,7 +61,7 @@ impl Obstacles {
             self.zones.insert(bounds, (id, shift));
         }
         if let Some(terrain) = terrain {
-            terrain.set_obstacle(id, old, new);
+            set_obstacle(terrain, id, old, new);
         }
     }
 

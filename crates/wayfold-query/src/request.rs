@@ -1,6 +1,7 @@
 //! A question about a route.
 
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 use wayfold_region::{Estimate, SearchSettings};
 
 use crate::{Agent, Place, World};

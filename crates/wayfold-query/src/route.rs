@@ -159,7 +159,7 @@ pub struct Plan {
     /// The regions that it goes through, in order. One that it comes back to is there again.
     pub regions: Vec<RegionId>,
     /// Where it leaves and enters them, and where it gets on and off links.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub portals: Vec<Vec3>,
     /// What it costs, to within the rounding of each step to the world's scale.
     pub cost: f64,

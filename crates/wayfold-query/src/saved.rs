@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{Cost, InvalidValue, check, store_fields};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::{check, store_fields};
+use wayfold_core::{Cost, InvalidValue};
 
 use crate::route::{Footing, Span};
 use crate::world::Stamp;

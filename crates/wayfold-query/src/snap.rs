@@ -1,7 +1,7 @@
 //! The nearest node that a point can walk to, across all graphs.
 
 use glam::Vec3;
-use wayfold_core::{Body, Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap};
+use wayfold_core::{Body, Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap, Surface};
 use wayfold_terrain::Grid;
 use wayfold_waypoint::WaypointGraph;
 
@@ -23,11 +23,11 @@ pub struct Nearest {
     /// The nearest node that can be walked to.
     pub node: NodeId,
     /// Where that node is.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub position: Vec3,
     /// Where the place comes to stand: on the ground beneath it if that is walkable, and otherwise
     /// at the node, or on the way there.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub point: Vec3,
     /// How far that is from the place, in metres; 0 if it was on walkable ground already.
     pub moved: f32,
@@ -101,8 +101,8 @@ impl Snapper<'_> {
     pub(crate) fn is_clear(&self, own: u32, from: Vec3, to: Vec3) -> bool {
         let around = Bounds::around([from, to]).grown(self.profile.height);
         let mut others = self.graphs.members_in(around).filter(|(number, _)| *number != own);
-        !(self.grid.is_some_and(|grid| own != 0 && grid.obstructs(from, to, self.profile))
-            || others.any(|(_, member)| member.graph.obstructs(from, to, self.profile)))
+        !(self.grid.is_some_and(|grid| own != 0 && grid.obstructs([from, to], self.profile))
+            || others.any(|(_, member)| member.obstructs([from, to], self.profile)))
     }
 
     /// Whether no obstacle stands between two points, but for one that the first is inside.
@@ -179,7 +179,7 @@ impl Snapper<'_> {
             walls.geometry().is_some()
                 && feet.distance(place.point) <= step
                 && walls.floor_under(snap.point, step, self.profile).is_none()
-                && !walls.is_in_a_wall(feet, self.profile)
+                && !walls.is_in_wall(feet, self.profile)
                 && self.has_room(feet)
         });
         if stays { Snap::new(snap.node, feet) } else { snap }

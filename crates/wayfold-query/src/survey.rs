@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::{Access, Cost, Direction, GateId, Graph, GraphId, NodeId, Random};
+use wayfold_core::internal::Random;
+use wayfold_core::{Access, Cost, Direction, GateId, Graph, GraphId, NodeId};
 use wayfold_region::{CrossingId, IslandSearch};
 
 use crate::field::SPARE_SEARCH;

@@ -83,7 +83,7 @@ impl Walker {
             Some(_) => {
                 [from, to].iter().all(|&end| self.terrain_at(end).is_some())
                     && on_terrain()
-                    && !member.graph.obstructs(from, to, profile)
+                    && !member.obstructs([from, to], profile)
             }
         }
     }

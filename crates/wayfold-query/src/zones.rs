@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, ChunkTree};
+use wayfold_core::Bounds;
+use wayfold_core::internal::ChunkTree;
 
 const BUCKETS: usize = 4096;
 /// The side of the smallest squares is 2 to this power, in metres.
@@ -97,7 +98,7 @@ fn bucket((grid, square): Square) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::Random;
+    use wayfold_core::internal::Random;
 
     use super::*;
 

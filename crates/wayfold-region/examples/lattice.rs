@@ -1,8 +1,7 @@
 //! Builds the hierarchy of a lattice of streets, and compares its work with plain A*'s.
 
-use wayfold_region::core::{
-    Edge, EdgeList, Euclidean, NodeId, Random, Search, SearchOptions, Vec3,
-};
+use wayfold_region::core::internal::Random;
+use wayfold_region::core::{Edge, EdgeList, Euclidean, NodeId, Search, SearchOptions, Vec3};
 use wayfold_region::{Address, Hierarchy, RegionSearch, SearchSettings};
 
 const SIDE: u32 = 200;

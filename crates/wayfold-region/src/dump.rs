@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use wayfold_core::table::{INFINITE, Lanes};
+use wayfold_core::internal::table::{INFINITE, Lanes};
 use wayfold_core::{Cost, CostScale, Direction};
 
 use crate::hierarchy::Region;

@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 use glam::IVec2;
 use hashbrown::HashSet;
 use wayfold_core::Kernels;
-use wayfold_core::partition::{Local, Partition, Parts};
-use wayfold_core::table::TableCache;
-use wayfold_core::{ChunkTree, Direction, RegionId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::partition::{Local, Partition, Parts};
+use wayfold_core::internal::table::TableCache;
+use wayfold_core::{Direction, RegionId};
 
 use crate::crossing::Exit;
 use crate::landmarks::Landmarks;

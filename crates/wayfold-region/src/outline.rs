@@ -1,8 +1,8 @@
 //! A region's portals: which they are, whom they are shared with, and where they lie.
 
 use glam::IVec2;
-use wayfold_core::partition::{Border, Joint, Local};
-use wayfold_core::table::{Block, LANES, Lanes};
+use wayfold_core::internal::partition::{Border, Joint, Local};
+use wayfold_core::internal::table::{Block, LANES, Lanes};
 
 /// Nothing in an outline depends on where its region is, so nearly all the tiles of a terrain
 /// share one, and it stays in the processor's nearest cache.

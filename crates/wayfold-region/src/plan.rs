@@ -1,6 +1,6 @@
 //! The portals of a route, and refining them into steps.
 
-use wayfold_core::partition::Local;
+use wayfold_core::internal::partition::Local;
 use wayfold_core::{Cost, NodeId, RegionId};
 
 use crate::{Address, CrossingId, Hierarchy};

@@ -1,7 +1,7 @@
 //! A lower bound on cost from distance, in integers.
 
 use glam::{DVec2, IVec2};
-use wayfold_core::table::{Block, LANES};
+use wayfold_core::internal::table::{Block, LANES};
 use wayfold_core::{CostFloor, CostScale};
 
 use crate::HierarchySettings;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use wayfold_core::Kernels;
-use wayfold_core::table::TableCache;
-use wayfold_core::{ChunkTree, Cost, CostScale, EdgeList, Graph, InvalidValue, Profile, RegionId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::table::TableCache;
+use wayfold_core::{Cost, CostScale, EdgeList, Graph, InvalidValue, Profile, RegionId};
 
 use crate::landmarks::Landmarks;
 use crate::ruler::Ruler;

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use wayfold_core::RegionId;
-use wayfold_core::table::Table;
+use wayfold_core::internal::table::Table;
 
 use crate::hierarchy::Region;
 use crate::{Hierarchy, parallel};

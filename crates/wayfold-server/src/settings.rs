@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use wayfold_query::core::{Vec3, check};
+use wayfold_query::core::Vec3;
+use wayfold_query::core::internal::check;
 
 use crate::StartError;
 

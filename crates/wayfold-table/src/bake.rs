@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
-use wayfold_query::core::{InvalidValue, Progress, Reporter, Stage, check};
+use wayfold_query::core::internal::{Reporter, check};
+use wayfold_query::core::{InvalidValue, Progress, Stage};
 use wayfold_query::{Agent, Place, RequestError, Survey, World};
 
 use crate::column::Column;

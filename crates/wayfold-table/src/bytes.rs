@@ -16,7 +16,7 @@
 use std::sync::Arc;
 
 use twox_hash::XxHash3_128;
-use wayfold_query::core::bytes::{Reader, Store, Writer};
+use wayfold_query::core::internal::bytes::{Reader, Store, Writer};
 use wayfold_query::{Agent, Survey, World};
 
 use crate::column::Column;

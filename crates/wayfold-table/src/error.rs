@@ -1,7 +1,8 @@
 //! What can go wrong with a table.
 
 use wayfold_query::RequestError;
-use wayfold_query::core::{Cancelled, InvalidValue};
+use wayfold_query::core::InvalidValue;
+use wayfold_query::core::internal::Cancelled;
 
 /// Why a table could not be baked, read or asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

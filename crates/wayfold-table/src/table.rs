@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_query::core::{Access, GraphId, InvalidValue, NodeId, Vec3, check};
+use wayfold_query::core::internal::check;
+use wayfold_query::core::{Access, GraphId, InvalidValue, NodeId, Vec3};
 use wayfold_query::{Survey, World};
 
 use crate::column::Column;

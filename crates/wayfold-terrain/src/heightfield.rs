@@ -1,6 +1,7 @@
 //! Heights on a regular grid, as they come from a file or a generator.
 
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 
 /// Heights in metres, row by row from row 0. A sample may be void: it has no data, and is blocked.
 #[derive(Clone, Debug)]
@@ -49,7 +50,6 @@ impl Heightfield {
 
     /// The number of samples in a heightfield of this size, or why there can be none. A reader
     /// asks this before it allocates.
-    #[doc(hidden)]
     pub fn sample_count(columns: u32, rows: u32) -> Result<usize, InvalidValue> {
         let samples = u64::from(columns) * u64::from(rows);
         let expected = format_args!("from 1 to {} samples", Self::MAX_SAMPLES);

@@ -17,27 +17,22 @@
 //! ```
 
 mod chunk;
-mod footprint;
+
 mod grid;
 mod heightfield;
+#[doc(hidden)]
+pub mod internal;
 mod lattice;
 pub mod live;
 mod rect;
 #[cfg(feature = "serde")]
 mod serial;
-mod solid;
 mod step;
 mod terrain;
 mod tiles;
 
 pub use wayfold_core as core;
 
-#[doc(hidden)]
-pub use grid::{Blockers, Culprit, GridDraft, Posts};
 pub use grid::{Closed, Grid, Measure};
 pub use heightfield::Heightfield;
-#[doc(hidden)]
-pub use solid::Solid;
 pub use terrain::{Terrain, TerrainBuilder, Wrap};
-#[doc(hidden)]
-pub use tiles::Tiles;

@@ -1,7 +1,7 @@
 //! The serde form of a heightfield.
 
 use serde::{Deserialize, Serialize};
-use wayfold_core::serde_as;
+use wayfold_core::internal::serde_as;
 
 use crate::Heightfield;
 

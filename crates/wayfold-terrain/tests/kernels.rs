@@ -1,10 +1,12 @@
 //! The tile kernels against their scalar twins, and against Dijkstra's algorithm.
 
 use wayfold_core::Kernels;
-use wayfold_core::partition::{Flood, Local, Partition};
-use wayfold_core::table::{INFINITE, Lanes, TableCache};
-use wayfold_core::{Cost, Direction, NoEstimate, NodeId, Profile, Random, Search, SearchOptions};
-use wayfold_terrain::{Grid, Heightfield, Terrain, Tiles};
+use wayfold_core::internal::Random;
+use wayfold_core::internal::partition::{Flood, Local, Partition};
+use wayfold_core::internal::table::{INFINITE, Lanes, TableCache};
+use wayfold_core::{Cost, Direction, NoEstimate, NodeId, Profile, Search, SearchOptions};
+use wayfold_terrain::internal::Tiles;
+use wayfold_terrain::{Grid, Heightfield, Terrain};
 
 /// A grid no larger than one tile, so that a search of all of it is a search of that tile.
 fn one_tile(random: &mut Random) -> Grid {

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::{Caster, EdgeList, GateId, InvalidValue, Limits, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Caster, EdgeList, GateId, InvalidValue, Limits, NodeId};
 
 use crate::graph::Setting;
-use crate::walk::{ByCasts, Survey};
-use crate::{BakeSettings, Geometry, Road, WaypointEdge, WaypointGraph, bake, road};
+use crate::{BakeSettings, Road, WaypointEdge, WaypointGraph, bake, road};
+use wayfold_solid::Geometry;
+use wayfold_solid::internal::{ByCasts, SolidQuery, solids_of};
 
 /// Collects the parts of a [`WaypointGraph`]. Nothing is checked until it is built or baked.
 #[derive(Clone, Debug, Default)]
@@ -73,8 +75,8 @@ impl WaypointGraphBuilder {
         let given = this.edges.len();
         let geometry = this.setting.geometry.clone().map_or_else(|| Geometry::new([], []), Ok)?;
         let points: Vec<_> =
-            this.waypoints.iter().map(|&p| geometry.placement.to_local(p)).collect();
-        this.add_baked(&*geometry.solids, &points, settings)?;
+            this.waypoints.iter().map(|&p| geometry.placement().to_local(p)).collect();
+        this.add_baked(&**solids_of(&geometry), &points, settings)?;
         if this.setting.geometry.is_none() {
             for Limits { width, headroom, .. } in
                 this.edges[given..].iter_mut().map(|e| &mut e.limits)
@@ -117,7 +119,7 @@ impl WaypointGraphBuilder {
 
     fn add_baked(
         &mut self,
-        survey: &impl Survey,
+        solid: &impl SolidQuery,
         points: &[Vec3],
         settings: &BakeSettings,
     ) -> Result<(), InvalidValue> {
@@ -127,7 +129,7 @@ impl WaypointGraphBuilder {
             .iter()
             .map(|edge| [edge.from.min(edge.to), edge.from.max(edge.to)])
             .collect();
-        let baked = bake::bake(survey, points, settings, |pair| given.contains(&pair));
+        let baked = bake::bake(solid, points, settings, |pair| given.contains(&pair));
         self.edges.extend(baked.edges);
         self.setting.on_open_ground = baked.on_open_ground;
         Ok(())
@@ -148,5 +150,12 @@ impl WaypointGraphBuilder {
         let edges = EdgeList::new(self.waypoints, edges)?;
         let regions = self.regions.map(Into::into);
         Ok(WaypointGraph::new(edges, [].into(), regions, gate_names.into(), self.setting))
+    }
+}
+
+impl WaypointGraph {
+    /// Starts a graph with nothing in it.
+    pub fn builder() -> WaypointGraphBuilder {
+        WaypointGraphBuilder::default()
     }
 }

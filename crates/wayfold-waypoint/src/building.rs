@@ -1,11 +1,12 @@
 //! A waypoint graph with the links inside it and the ways into it.
 
 use glam::Vec3;
-use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement};
 
 use crate::WaypointGraph;
 use crate::edge::check_node;
-use crate::walk::EPSILON;
+use wayfold_solid::internal::EPSILON;
 
 /// A way between two waypoints of one building that is not plain walking. A world makes it a link.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,10 +76,10 @@ pub struct Entrance {
     pub node: NodeId,
     /// Where the floor ends, straight out from the waypoint. If the door stands farther out, the
     /// point just past the door, at the floor's height.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub rim: Vec3,
     /// The level unit vector that points out.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub outward: Vec3,
     /// The agents that fit, from the waypoint to the rim and a little beyond.
     pub limits: Limits,
@@ -137,7 +138,6 @@ impl Building {
     }
 
     /// Whether its waypoints were generated, and so cover all its floors.
-    #[doc(hidden)]
     pub fn is_generated(&self) -> bool {
         self.is_generated
     }
@@ -170,7 +170,6 @@ impl Building {
     /// The same building with an [edited](WaypointGraph::edit) copy of its graph. Connections and
     /// entrances go with the waypoints that the copy lacks.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_graph(mut self, graph: WaypointGraph) -> Self {
         let has = |node: NodeId| node.index() < graph.node_count() && !graph.is_removed(node);
         self.connections.retain(|connection| has(connection.from) && has(connection.to));
@@ -188,7 +187,6 @@ impl Building {
     /// Puts `prefix` before the name of each gate, connection and door, so that a placed copy has
     /// its own: `"inn_12/"` turns `front` into `inn_12/front`.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_name_prefix(mut self, prefix: &str) -> Self {
         let connections = self.connections.iter_mut().map(|connection| &mut connection.name);
         let doors = self.entrances.iter_mut().map(|entrance| &mut entrance.door);

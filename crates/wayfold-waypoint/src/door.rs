@@ -1,10 +1,11 @@
 //! Doors: named objects that are passed through, not walked around.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, Placement, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue, Placement, Profile};
 
-use crate::Mesh;
-use crate::walk::Track;
+use wayfold_solid::Mesh;
+use wayfold_solid::internal::Track;
 
 /// How far a door's panel reaches past the door, in metres, to close the gap at its hinges.
 const OVERLAP: f32 = 0.05;

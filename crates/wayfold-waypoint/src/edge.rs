@@ -1,7 +1,8 @@
 //! An edge as a user gives it.
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Edge, GateId, InvalidValue, Limits, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, Edge, GateId, InvalidValue, Limits, NodeId};
 
 /// An edge between two waypoints, which are numbered from 0 in the order that they were added.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::{Direction, Edge, EdgeList, GateId, Graph, InvalidValue, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Direction, Edge, EdgeList, GateId, Graph, InvalidValue, NodeId};
 
 use crate::edge::check_node;
 use crate::{WaypointEdge, WaypointGraph};
@@ -126,7 +127,6 @@ impl WaypointGraphEdit {
     }
 
     /// What [`Self::add_edge`] would say.
-    #[doc(hidden)]
     pub fn check_edge(&self, edge: &WaypointEdge) -> Result<(), InvalidValue> {
         edge.validate(self.points.len())?;
         self.check("from", edge.from)?;

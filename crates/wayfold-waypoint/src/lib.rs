@@ -25,19 +25,15 @@ mod building;
 mod door;
 mod edge;
 mod edit;
-mod floor;
 mod generate;
-mod geometry;
 mod graph;
-mod mesh;
+mod index;
+#[doc(hidden)]
+pub mod internal;
 mod road;
 #[cfg(feature = "serde")]
 mod serial;
-mod sight;
-mod snap;
-mod solids;
 mod store;
-mod walk;
 
 pub use wayfold_core as core;
 
@@ -48,9 +44,6 @@ pub use door::Door;
 pub use edge::WaypointEdge;
 pub use edit::WaypointGraphEdit;
 pub use generate::GenerateSettings;
-pub use geometry::Geometry;
 pub use graph::WaypointGraph;
-pub use mesh::Mesh;
 pub use road::Road;
-#[doc(hidden)]
-pub use store::Geometries;
+pub use wayfold_solid::{Geometry, Mesh};

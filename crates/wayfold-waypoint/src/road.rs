@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use hashbrown::HashMap;
-use wayfold_core::{AreaId, InvalidValue, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, InvalidValue, NodeId};
 
 use crate::WaypointEdge;
 

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use wayfold_core::serial::{arrays, one};
-use wayfold_core::{AreaId, Limits, NodeId, Profile, serde_as, serde_checked};
+use wayfold_core::internal::serde_checked;
+use wayfold_core::internal::serial::{arrays, one};
+use wayfold_core::{AreaId, Limits, NodeId, Profile};
 
-use crate::{BakeSettings, GenerateSettings, Mesh, Road, Support, WaypointEdge};
+use crate::{BakeSettings, GenerateSettings, Road, Support, WaypointEdge};
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "WaypointEdge", deny_unknown_fields)]
@@ -42,20 +43,6 @@ struct RoadForm {
 }
 
 serde_checked!(Road: RoadForm, Road::validate);
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Mesh", deny_unknown_fields)]
-struct MeshForm {
-    #[serde(with = "arrays")]
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
-}
-
-serde_as!(
-    Mesh: MeshForm,
-    |it| MeshForm { vertices: it.vertices().to_vec(), triangles: it.indices().to_vec() },
-    |form| Self::new(form.vertices, form.triangles)
-);
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "BakeSettings", default = "BakeSettings::default", deny_unknown_fields)]

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use glam::Vec3;
 use hashbrown::HashMap;
 use twox_hash::XxHash3_128;
-use wayfold_core::bytes::{Reader, Records, Tag, Writer};
-use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, Placement, check, store_fields};
+use wayfold_core::internal::bytes::{Reader, Records, Tag, Writer};
+use wayfold_core::internal::{check, store_fields};
+use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, Placement};
 
 use crate::door::{MAX_SIZE, Panel};
 use crate::edge::check_node;
 use crate::graph::Setting;
-use crate::solids::Solids;
-use crate::{Building, Connection, Entrance, Geometry, Mesh, WaypointGraph};
+use crate::{Building, Connection, Entrance, WaypointGraph};
+use wayfold_solid::Mesh;
+use wayfold_solid::internal::{Solids, geometry_of, solids_of};
 
 store_fields!(nested Connection { kind, from, to, one_way, limits, name, cost });
 store_fields!(nested Entrance { node, rim, outward, limits, door });
@@ -66,7 +68,8 @@ impl Geometries {
         records: &mut Records<'_>,
     ) {
         let Setting { geometry, doors, on_open_ground } = &graph.setting;
-        let geometry = geometry.as_ref().map(|it| (self.store(&it.solids, records), it.placement));
+        let geometry =
+            geometry.as_ref().map(|it| (self.store(solids_of(it), records), it.placement()));
         out.nested(|out| {
             out.put(graph.edge_list()).put(&graph.removed).put(&graph.regions);
             out.list(graph.gate_names()).put(&geometry).put(doors).put(on_open_ground);
@@ -89,8 +92,7 @@ impl Geometries {
             check::that(ids == count, "the number of region ids", ids, count)?;
 
             let (gate_names, placed): (_, Option<(u64, Placement)>) = input.get()?;
-            let place =
-                |(key, placement)| Ok(Geometry { solids: self.load(key, records)?, placement });
+            let place = |(key, placement)| Ok(geometry_of(self.load(key, records)?, placement));
             let geometry = placed.map(place).transpose()?;
             let setting = Setting { geometry, doors: input.get()?, on_open_ground: input.get()? };
             Ok(WaypointGraph::new(edges, removed, regions, gate_names, setting))

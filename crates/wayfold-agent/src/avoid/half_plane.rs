@@ -71,7 +71,7 @@ pub(crate) fn longest_share(planes: &[HalfPlane], velocity: Vec2) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::Random;
+    use wayfold_core::internal::Random;
 
     use super::*;
 

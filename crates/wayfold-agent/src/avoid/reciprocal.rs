@@ -47,7 +47,7 @@ impl Encounter {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::Random;
+    use wayfold_core::internal::Random;
 
     use super::*;
     use crate::avoid::nearest_allowed;

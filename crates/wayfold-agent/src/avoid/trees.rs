@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use rstar::{AABB, RTree, RTreeObject};
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::check;
 
 /// An upright cylinder that followers walk round, though routes know nothing of it: a tree, a
 /// post, a barrel.

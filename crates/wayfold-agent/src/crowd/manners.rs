@@ -35,7 +35,7 @@ pub(super) struct Manners {
     pub(super) side: Option<Side>,
 }
 
-wayfold_core::store_fields!(
+wayfold_core::internal::store_fields!(
     Manners { since, press, held, pressed, still, peace, slipping, side },
     |it: &Self| check_sane("a time", [it.held, it.pressed, it.still, it.peace, it.slipping])
 );

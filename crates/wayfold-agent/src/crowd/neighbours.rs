@@ -94,7 +94,7 @@ impl Neighbours {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::Random;
+    use wayfold_core::internal::Random;
 
     use super::*;
 

@@ -1,7 +1,8 @@
 //! A crowd in a save game.
 
-use wayfold_core::bytes::{Reader, Store};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Store};
+use wayfold_core::internal::check;
 use wayfold_query::World;
 
 use super::{Crowd, FollowerId, Member};

@@ -67,8 +67,8 @@ pub(super) struct Press {
     pub(super) claim: Claim,
 }
 
-wayfold_core::store_fields!(Claim { since, owner, hands });
-wayfold_core::store_fields!(Press { heading, claim }, |it: &Self| {
+wayfold_core::internal::store_fields!(Claim { since, owner, hands });
+wayfold_core::internal::store_fields!(Press { heading, claim }, |it: &Self| {
     check_sane("a heading", it.heading.to_array())
 });
 

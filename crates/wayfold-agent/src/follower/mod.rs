@@ -7,7 +7,8 @@ mod save;
 mod upkeep;
 
 use glam::Vec3;
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 use wayfold_query::{Agent, Field, Place, RequestError, Route, Walker, World};
 
 use self::errand::{Errand, Goal};

@@ -1,8 +1,9 @@
 //! A follower in a save game.
 
 use glam::{DVec3, Vec3};
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{InvalidValue, LinkKind, check, store_fields};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::{check, store_fields};
+use wayfold_core::{InvalidValue, LinkKind};
 use wayfold_query::link::AttachedLink;
 use wayfold_query::{Place, Request, World};
 

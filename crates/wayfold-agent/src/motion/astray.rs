@@ -32,7 +32,7 @@ pub(super) struct Astray {
     was_jostled: bool,
 }
 
-wayfold_core::store_fields!(Astray { via, wait, was_jostled }, |it: &Self| {
+wayfold_core::internal::store_fields!(Astray { via, wait, was_jostled }, |it: &Self| {
     check_sane("the way back", it.via.unwrap_or_default().extend(it.wait.into()).to_array())
 });
 

@@ -20,7 +20,7 @@ pub(crate) struct Progress {
     pub(crate) stalled: f32,
 }
 
-wayfold_core::store_fields!(Progress { heading, gained, stalled }, |it: &Self| {
+wayfold_core::internal::store_fields!(Progress { heading, gained, stalled }, |it: &Self| {
     check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled]))
 });
 

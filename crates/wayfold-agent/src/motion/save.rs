@@ -1,7 +1,8 @@
 //! A motion as bytes.
 
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::check;
 
 use super::{Motion, Passage};
 use crate::save::check_sane;

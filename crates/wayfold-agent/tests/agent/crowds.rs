@@ -1,7 +1,8 @@
 //! Followers among trees and each other.
 
 use wayfold_agent::{Cause, Crowd, Event, Follower, Gait, State, Tree, Trees};
-use wayfold_core::{LinkKind, NodeId, OrientedBox, Random, Vec3, work};
+use wayfold_core::internal::Random;
+use wayfold_core::{LinkKind, NodeId, OrientedBox, Vec3, work};
 use wayfold_query::link::Link;
 use wayfold_query::waypoint::{Geometry, WaypointEdge, WaypointGraph};
 use wayfold_query::{Agent, World};

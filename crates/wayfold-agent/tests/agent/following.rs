@@ -1,7 +1,8 @@
 //! One follower, with no crowd.
 
 use wayfold_agent::{Cause, Event, Follower, Gait, State};
-use wayfold_core::{LinkKind, Profile, Random, Vec2, Vec3};
+use wayfold_core::internal::Random;
+use wayfold_core::{LinkKind, Profile, Vec2, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::{Agent, FieldRequest, Reason, Request, RequestError, Status, World};
 use wayfold_scenes::Sketch;

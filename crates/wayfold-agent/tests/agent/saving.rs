@@ -2,7 +2,8 @@
 
 use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Loss, State, Tree, Trees};
-use wayfold_core::{LinkKind, OrientedBox, Random, Vec3};
+use wayfold_core::internal::Random;
+use wayfold_core::{LinkKind, OrientedBox, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::{Agent, FieldRequest, RequestError, World};
 use wayfold_scenes::Sketch;

@@ -6,7 +6,8 @@ use bevy_math::{Affine3A, Vec3};
 use bevy_transform::components::Transform;
 use wayfold_agent::Follower;
 use wayfold_query::Place;
-use wayfold_query::core::{InvalidValue, check};
+use wayfold_query::core::InvalidValue;
+use wayfold_query::core::internal::check;
 
 use super::crowd::Member;
 use super::handover::Reply;

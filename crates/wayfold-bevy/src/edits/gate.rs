@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
-use wayfold_query::core::{InvalidValue, check};
+use wayfold_query::core::InvalidValue;
+use wayfold_query::core::internal::check;
 
 /// Holds one of the world's gates open or shut: as the game says, or as the `Transform` of a door
 /// stands. The gate keeps the key that the world gave it.

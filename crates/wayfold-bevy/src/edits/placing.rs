@@ -1,7 +1,8 @@
 //! An obstacle's shape, taken from an entity's frame into the world's.
 
 use bevy_math::{Affine3A, Mat3, Quat, Vec3, Vec3Swizzles};
-use wayfold_query::core::{InvalidValue, Obstacle, OrientedBox, Shape, check};
+use wayfold_query::core::internal::check;
+use wayfold_query::core::{InvalidValue, Obstacle, OrientedBox, Shape};
 
 /// The sine of the greatest tilt at which a cylinder or a prism still counts as upright.
 const UPRIGHT: f32 = 0.01;

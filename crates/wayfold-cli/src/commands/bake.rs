@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_file::BakedWorld;
 
 use super::table::TableFlags;

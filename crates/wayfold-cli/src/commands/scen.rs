@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_import::{Replay, Scenario, ScenarioQuery};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{Request, World};

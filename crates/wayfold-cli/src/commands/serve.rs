@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fs, io};
 
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 use wayfold_import::Island;
 use wayfold_server::{Limits, Server, Settings, StartError};
 

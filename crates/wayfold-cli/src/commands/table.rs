@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use wayfold_core::{check, whole_file};
+use wayfold_core::internal::check;
+use wayfold_file::internal::whole_file;
 use wayfold_protocol::{BadRequest, take_agent, take_places};
 use wayfold_query::{Agent, Place, World};
 use wayfold_table::TableBuilder;

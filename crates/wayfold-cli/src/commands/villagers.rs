@@ -1,7 +1,8 @@
 //! A morning in the demo's village, as requests.
 
 use serde_json::{Value, json};
-use wayfold_core::{Random, Vec3};
+use wayfold_core::Vec3;
+use wayfold_core::internal::Random;
 use wayfold_import::Island;
 use wayfold_query::{Agent, RequestError, World};
 

@@ -27,12 +27,12 @@ pub trait Store: Sized {
 #[macro_export]
 macro_rules! store_fields {
     (nested $name:ty { $($field:tt),* } $(, $check:expr)?) => {
-        impl $crate::bytes::Store for $name {
-            fn write(&self, out: &mut $crate::bytes::Writer) {
+        impl $crate::internal::bytes::Store for $name {
+            fn write(&self, out: &mut $crate::internal::bytes::Writer) {
                 out.nested(|out| { $(out.put(&self.$field);)* });
             }
 
-            fn read(input: &mut $crate::bytes::Reader<'_>) -> Result<Self, $crate::InvalidValue> {
+            fn read(input: &mut $crate::internal::bytes::Reader<'_>) -> Result<Self, $crate::InvalidValue> {
                 let value = input.nested(|input| Ok(Self { $($field: input.get()?),* }))?;
                 $($check(&value)?;)?
                 Ok(value)
@@ -40,14 +40,14 @@ macro_rules! store_fields {
         }
     };
     ($name:ty { $($field:tt),* } $(, $check:expr)?) => {
-        impl $crate::bytes::Store for $name {
+        impl $crate::internal::bytes::Store for $name {
             #[inline]
-            fn write(&self, out: &mut $crate::bytes::Writer) {
+            fn write(&self, out: &mut $crate::internal::bytes::Writer) {
                 $(out.put(&self.$field);)*
             }
 
             #[inline]
-            fn read(input: &mut $crate::bytes::Reader<'_>) -> Result<Self, $crate::InvalidValue> {
+            fn read(input: &mut $crate::internal::bytes::Reader<'_>) -> Result<Self, $crate::InvalidValue> {
                 let value = Self { $($field: input.get()?),* };
                 $($check(&value)?;)?
                 Ok(value)

@@ -183,14 +183,13 @@ impl Search {
 
     /// The path to a node that has been expanded, or is a goal that was found.
     pub fn path_to(&self, node: NodeId) -> Option<Path> {
-        let mut nodes: Vec<_> = self.trail(node).collect();
+        let mut nodes: Vec<_> = self.path_back(node).collect();
         nodes.reverse();
         Some(Path { nodes, cost: self.settled(node)?.cost })
     }
 
     /// The nodes of [`Self::path_to`] from last to first, without allocating.
-    #[doc(hidden)]
-    pub fn trail(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+    pub fn path_back(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         let parent = |&node: &NodeId| Some(self.labels.get(node)?.parent).filter(|&up| up != node);
         std::iter::successors(self.settled(node).map(|_| node), parent)
     }

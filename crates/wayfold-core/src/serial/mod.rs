@@ -5,7 +5,6 @@
 
 pub mod arrays;
 pub mod limit;
-mod vocabulary;
 
 /// Implements both traits through a form that is `#[serde(remote)]` for the type, and a check.
 #[doc(hidden)]

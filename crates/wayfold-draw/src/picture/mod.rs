@@ -9,7 +9,8 @@ mod svg;
 use std::fmt;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue};
 
 use crate::{Color, DebugDraw, Ground, View, palette};
 

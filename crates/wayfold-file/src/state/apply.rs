@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt;
 
-use wayfold_query::core::bytes::Records;
+use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
     GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
 };

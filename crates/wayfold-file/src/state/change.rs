@@ -1,8 +1,9 @@
 //! One difference from a bake, told without ids, so that it means something on another.
 
 use wayfold_query::World;
-use wayfold_query::core::bytes::{Reader, Store, Writer};
-use wayfold_query::core::{InvalidValue, Obstacle, OrientedBox, Vec2, Vec3, store_fields};
+use wayfold_query::core::internal::bytes::{Reader, Store, Writer};
+use wayfold_query::core::internal::store_fields;
+use wayfold_query::core::{InvalidValue, Obstacle, OrientedBox, Vec2, Vec3};
 use wayfold_query::link::{AttachedLink, Link};
 
 /// They are applied in this order.

@@ -16,9 +16,9 @@ use std::path::Path;
 use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_query::World;
-use wayfold_query::core::Reporter;
-use wayfold_query::core::bytes::{Patch, Records, Tag, Writer};
-use wayfold_query::waypoint::Geometries;
+use wayfold_query::core::internal::Reporter;
+use wayfold_query::core::internal::bytes::{Patch, Records, Tag, Writer};
+use wayfold_query::waypoint::internal::Geometries;
 
 use crate::container::STATE;
 use crate::{BakedWorld, Fault, FileError, disk};

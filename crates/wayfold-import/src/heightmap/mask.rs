@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use wayfold_core::{AreaId, InvalidValue, check};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, InvalidValue};
 use wayfold_terrain::{Heightfield, Terrain};
 
 use super::{ByteOrder, Encoding, Format, Heightmap, HeightmapSettings};

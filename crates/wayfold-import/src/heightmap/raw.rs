@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_terrain::Heightfield;
 
 use super::geo::srtm_spacing;

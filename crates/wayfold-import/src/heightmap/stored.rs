@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 use wayfold_terrain::Heightfield;
 
 use super::fill::fill_voids;

@@ -1,7 +1,8 @@
 //! Two rows of buildings along a street, on level ground.
 
 use glam::{Vec2, Vec3};
-use wayfold_core::{Bounds, Placement, Random};
+use wayfold_core::internal::Random;
+use wayfold_core::{Bounds, Placement};
 
 use super::houses;
 use crate::scene::Scene;

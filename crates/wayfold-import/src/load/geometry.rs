@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use wayfold_core::{InvalidValue, OrientedBox, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, OrientedBox};
 use wayfold_waypoint::{Door, Geometry, Mesh};
 
 use super::ground::oriented;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use wayfold_core::{NodeId, Placement, Profile, Reporter, Stage, check};
+use wayfold_core::internal::{Reporter, check};
+use wayfold_core::{NodeId, Placement, Profile, Stage};
 use wayfold_waypoint::{
     BakeSettings, Building, GenerateSettings, Geometry, WaypointEdge, WaypointGraph,
 };

@@ -1,6 +1,7 @@
 //! The terrain, its paint and its occluders.
 
-use wayfold_core::{OrientedBox, Reporter, Vec2, Vec3, check};
+use wayfold_core::internal::{Reporter, check};
+use wayfold_core::{OrientedBox, Vec2, Vec3};
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
 
 use super::{Blame, Fault, Loader};

@@ -14,7 +14,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Cancelled, LinkId, Placement, Reporter, Stage};
+use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::{AreaId, LinkId, Placement, Stage};
 use wayfold_query::link::Gate;
 use wayfold_query::{BuildError, World, WorldBuilder};
 

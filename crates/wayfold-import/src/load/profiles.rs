@@ -34,7 +34,7 @@ impl Loader<'_> {
         }
         for (name, &cost) in &table.areas {
             let key = key.dot("areas").dot(name);
-            wayfold_core::check::positive("the cost", cost).at(&key)?;
+            wayfold_core::internal::check::positive("the cost", cost).at(&key)?;
             profile = profile.with_area_cost(self.area(name, &key)?, cost);
         }
         Ok(profile)

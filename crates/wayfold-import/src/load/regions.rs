@@ -1,6 +1,6 @@
 //! The `[regions]` table.
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_query::{Accuracy, WorldBuilder};
 
 use super::Fault;

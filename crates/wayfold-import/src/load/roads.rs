@@ -1,7 +1,8 @@
 //! Road networks, from polylines or a DIMACS file.
 
 use glam::{Vec2, Vec3};
-use wayfold_core::{Placement, check};
+use wayfold_core::Placement;
+use wayfold_core::internal::check;
 use wayfold_waypoint::{Road, WaypointGraph};
 
 use super::{Blame, Fault, Loader};

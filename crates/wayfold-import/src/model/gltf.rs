@@ -9,7 +9,8 @@ use glam::{DMat4, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Glb, Gltf, Node, Primitive, Semantic, buffer, json};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 
 use super::Object;
 use crate::files::{File, portable};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use earcut::{Earcut, utils3d};
 use glam::Vec3;
-use wayfold_core::check;
+use wayfold_core::internal::check;
 
 use super::Object;
 use crate::ImportError;

@@ -1,7 +1,8 @@
 //! Attaching a link's ends to nodes.
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Graph, GraphId, InvalidValue, LinkId, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, Graph, GraphId, InvalidValue, LinkId, NodeId};
 use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
 
 use crate::BuildError;

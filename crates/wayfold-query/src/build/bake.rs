@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use wayfold_core::{ChunkTree, CostScale, InvalidValue, Profile, Progress, Reporter, check};
+use wayfold_core::internal::{ChunkTree, Reporter, check};
+use wayfold_core::{CostScale, InvalidValue, Profile, Progress};
 use wayfold_link::{Gates, Link};
 use wayfold_terrain::Grid;
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{Cancelled, Profile, RegionId, Reporter, Stage};
+use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::{Profile, RegionId, Stage};
 use wayfold_region::LandmarkSurvey;
 use wayfold_terrain::Grid;
 

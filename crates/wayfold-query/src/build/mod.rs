@@ -10,11 +10,11 @@ pub(crate) use attach::{attach, link_name};
 use std::sync::Arc;
 
 use wayfold_core::Kernels;
-use wayfold_core::{
-    AreaId, ChunkMap, EdgeList, Graph, GraphId, InvalidValue, LinkId, Profile, check,
-};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{AreaId, EdgeList, Graph, GraphId, InvalidValue, LinkId, Profile};
 use wayfold_link::{Gate, Link};
-use wayfold_terrain::{Terrain, Tiles};
+use wayfold_terrain::Terrain;
+use wayfold_terrain::internal::Tiles;
 
 use crate::graphs::{Cover, Graphs, Member};
 use crate::structure::Structure;

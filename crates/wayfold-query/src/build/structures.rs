@@ -1,7 +1,8 @@
 //! Adding buildings and roads, and settling them on the terrain when the world is built.
 
 use slotmap::SecondaryMap;
-use wayfold_core::{Graph, GraphId, InvalidValue, Placement, Profile, Reporter};
+use wayfold_core::internal::Reporter;
+use wayfold_core::{Graph, GraphId, InvalidValue, Placement, Profile};
 use wayfold_waypoint::{Building, WaypointGraph};
 
 use crate::graphs::Cover;

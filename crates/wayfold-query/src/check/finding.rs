@@ -11,7 +11,7 @@ use wayfold_core::NodeId;
 #[non_exhaustive]
 pub struct Finding {
     /// Where to look. An unused gate has no place.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub position: Option<Vec3>,
     /// What is wrong there.
     pub problem: Problem,

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wayfold_core::{
-    Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId, NodeId, RegionId, check,
-};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId, NodeId, RegionId};
 use wayfold_link::{AttachedLink, Gates};
 use wayfold_region::Cut;
 use wayfold_terrain::Terrain;

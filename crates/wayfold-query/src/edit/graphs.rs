@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId};
 use wayfold_link::{AttachedLink, Link, LinkEnd};
 
 use crate::build::{attach, checked_edges};

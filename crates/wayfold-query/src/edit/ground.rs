@@ -1,7 +1,8 @@
 //! Edits of the terrain itself: occluders, heights and paint.
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Bounds, OccluderId, OrientedBox, check};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, Bounds, OccluderId, OrientedBox};
 use wayfold_terrain::{Heightfield, Terrain};
 
 use crate::graphs::Graphs;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::{EdgeList, GraphId, LinkId, LinkKind, Reporter};
+use wayfold_core::internal::Reporter;
+use wayfold_core::{EdgeList, GraphId, LinkId, LinkKind};
 use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
 
 use crate::build::attach;

@@ -1,7 +1,7 @@
 //! An edit that takes a graph from a saved state.
 
 use wayfold_core::InvalidValue;
-use wayfold_core::bytes::{Reader, Records};
+use wayfold_core::internal::bytes::{Reader, Records};
 use wayfold_waypoint::WaypointGraph;
 
 use crate::graphs::{Cover, Member};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::{Bounds, GraphId, InvalidValue, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, GraphId, InvalidValue, NodeId};
 use wayfold_link::Anchor;
 use wayfold_waypoint::{WaypointEdge, WaypointGraph, WaypointGraphEdit};
 

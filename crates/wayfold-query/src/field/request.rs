@@ -1,7 +1,8 @@
 //! What a field is asked for with.
 
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{Cost, CostScale, InvalidValue, check};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::check;
+use wayfold_core::{Cost, CostScale, InvalidValue};
 
 use crate::{Agent, Place, Request};
 

@@ -26,7 +26,7 @@ pub struct FieldNode {
     /// Its id there.
     pub node: NodeId,
     /// Where it is.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub position: Vec3,
     /// What it costs, to within the rounding of each step to the world's scale.
     pub cost: f64,

@@ -22,7 +22,7 @@ pub struct Hop {
     /// The link that it takes, if it is not along an edge.
     pub link: Option<LinkUse>,
     /// If it crosses a wrapped border, the place beyond the edge that stands for that node.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub beyond: Option<Vec3>,
 }
 
@@ -37,10 +37,10 @@ pub struct LinkUse {
     /// Its kind. [`LinkKind::Walk`] asks for nothing but walking.
     pub kind: LinkKind,
     /// Where the agent gets on.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub on: Vec3,
     /// Where it gets off.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub off: Vec3,
 }
 
@@ -66,10 +66,10 @@ pub struct Sample {
     /// The point to walk straight at: the next node, the near end of a link, or the target itself.
     /// Where something is in the way of those, it is the place's own node. Across a wrapped border
     /// it lies beyond the edge of the terrain.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub aim: Vec3,
     /// The unit vector from where the place comes to stand toward `aim`, or zero if it is there.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub direction: Vec3,
 }
 

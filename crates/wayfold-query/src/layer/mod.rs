@@ -10,9 +10,11 @@ pub(crate) use way::{Way, WayId};
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::{Body, ChunkTree, CostFloor, Graph, Profile};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{Body, CostFloor, Graph, Profile};
 use wayfold_region::{Address, CostedCut, Hierarchy};
-use wayfold_terrain::{Grid, Tiles};
+use wayfold_terrain::Grid;
+use wayfold_terrain::internal::Tiles;
 
 use self::costs::{GraphCosts, LinkCosts};
 use crate::Place;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{ChunkTree, Graph, InvalidValue, Profile, RegionId, work};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{Graph, InvalidValue, Profile, RegionId, work};
 use wayfold_region::{CostedCut, Hierarchy, Revision};
-use wayfold_terrain::{Grid, GridDraft, Tiles};
+use wayfold_terrain::Grid;
+use wayfold_terrain::internal::{GridDraft, Tiles};
 
 use super::costs::empty_floor;
 use super::{Layer, WayId};

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use wayfold_core::{Cost, GateId, InvalidValue, LinkKind, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Cost, GateId, InvalidValue, LinkKind};
 use wayfold_region::{Address, CrossingId, Island};
 
 use crate::layer::{Layer, Way};

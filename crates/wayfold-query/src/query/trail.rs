@@ -48,7 +48,7 @@ impl Trail {
     /// Follows a flat search back from `end`.
     pub(crate) fn retrace(&mut self, context: &Context<'_>, search: &Search, end: NodeId) {
         self.clear(search.cost_to(end).unwrap_or_default());
-        self.nodes.extend(search.trail(end));
+        self.nodes.extend(search.path_back(end));
         self.nodes.reverse();
         let (flat, mut first) = (Flat::new(context), 0);
         for at in 0..self.nodes.len() {

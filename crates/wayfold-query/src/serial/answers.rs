@@ -1,8 +1,8 @@
 //! Results, which are only written.
 
 use serde::{Serialize, Serializer};
-use wayfold_core::serial::arrays::Vectors;
-use wayfold_core::serialize_as_message;
+use wayfold_core::internal::serial::arrays::Vectors;
+use wayfold_core::internal::serialize_as_message;
 
 use crate::{Answer, CostMatrix, Leg, Nearest, RequestError, Route, Status};
 

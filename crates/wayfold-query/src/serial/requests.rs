@@ -1,8 +1,9 @@
 //! Questions, which are written and read.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-use wayfold_core::serial::{limit, one, yes};
-use wayfold_core::{Access, InvalidValue, check, serde_as};
+use wayfold_core::internal::serial::{limit, one, yes};
+use wayfold_core::internal::{check, serde_as};
+use wayfold_core::{Access, InvalidValue};
 
 use crate::agent::{Build, Choice};
 use crate::{Agent, Estimate, FieldRequest, Method, Place, Request};

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{AreaId, Bounds, LinkKind, work};
+use wayfold_core::{AreaId, Bounds, LinkKind, Surface, work};
 use wayfold_terrain::Grid;
+use wayfold_terrain::internal::{allows, still_allows};
 use wayfold_waypoint::WaypointGraph;
 
 use super::relief::Relief;
@@ -150,7 +151,7 @@ impl<'a> Lines<'a> {
     ) -> Option<(u32, f64)> {
         let grid = self.grid?;
         self.charge_test(line);
-        let graph = if grid.allows(line, loose) {
+        let graph = if allows(grid, line, loose) {
             Graphs::TERRAIN
         } else {
             // Closed cells have no surcharge, so a line from the grid would dodge it there.
@@ -231,7 +232,7 @@ impl<'a> Lines<'a> {
     /// Whether a line that was drawn on some snapshot of a graph can still be walked.
     pub(crate) fn still_allow(&self, graph: u32, line: [Vec3; 2], loose: [bool; 2]) -> bool {
         if graph == Graphs::TERRAIN {
-            self.grid.is_some_and(|grid| grid.still_allows(line, loose))
+            self.grid.is_some_and(|grid| still_allows(grid, line, loose))
         } else if self.is_outdoors(graph) {
             self.in_alleys(graph, line)
         } else {
@@ -263,7 +264,7 @@ impl<'a> Lines<'a> {
             return member.graph.raycast(line[0], line[1], profile).is_none().then_some(line[1]);
         };
         let mut relief = Relief::new(line, FLOOR_SAG, visit);
-        let arrives = floors.follow(line, profile, |share, height| relief.add(share, height));
+        let arrives = floors.walk(line, profile, &mut |share, height| relief.add(share, height));
         arrives.then(|| line[1].with_y(relief.height()))
     }
 }

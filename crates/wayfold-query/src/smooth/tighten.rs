@@ -1,7 +1,7 @@
 //! The later passes: each bend is dropped, or moved to where the way through it is cheaper.
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_terrain::Posts;
+use wayfold_terrain::internal::{Posts, pull_taut};
 
 use super::{Corner, Lines};
 use crate::graphs::Graphs;
@@ -83,7 +83,8 @@ impl Tightener {
         let ([a, b, c], grid, better) = (bend, lines.grid?, &mut self.better);
         lines.charge_test([a.point, b.point]);
         lines.charge_test([b.point, c.point]);
-        grid.pull_taut(
+        pull_taut(
+            grid,
             bend.map(|it| it.point),
             [a.is_loose, c.is_loose],
             &mut self.posts,

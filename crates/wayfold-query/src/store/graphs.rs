@@ -4,10 +4,12 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use wayfold_core::bytes::{Patch, Reader, Records, Tag, Writer};
-use wayfold_core::{Bounds, ChunkMap, EdgeList, Graph, GraphId, InvalidValue, check};
+use wayfold_core::internal::bytes::{Patch, Reader, Records, Tag, Writer};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue};
 use wayfold_terrain::Terrain;
-use wayfold_waypoint::{Geometries, WaypointGraph};
+use wayfold_waypoint::WaypointGraph;
+use wayfold_waypoint::internal::Geometries;
 
 use crate::World;
 use crate::build::checked_edges;

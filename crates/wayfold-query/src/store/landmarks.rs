@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use wayfold_core::bytes::{Patch, Records, Tag};
+use wayfold_core::internal::bytes::{Patch, Records, Tag};
 use wayfold_core::{InvalidValue, Profile};
 
 use super::{Frame, GraphTypes, store_shape};

@@ -2,8 +2,9 @@
 
 use glam::Vec3Swizzles;
 use hashbrown::HashSet;
-use wayfold_core::bytes::{Records, Tag};
-use wayfold_core::{ChunkMap, InvalidValue, LinkId, check};
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{InvalidValue, LinkId};
 use wayfold_link::{Anchor, AttachedLink, Gates};
 
 use super::gate_id;

@@ -16,8 +16,9 @@ pub(crate) use graphs::{Loaded, Shelf};
 
 use std::sync::Arc;
 
-use wayfold_core::bytes::{Records, Tag};
-use wayfold_core::{Cancelled, ChunkMap, InvalidValue, Profile, Reporter, check};
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::{Cancelled, ChunkMap, Reporter, check};
+use wayfold_core::{InvalidValue, Profile};
 use wayfold_link::{Gate, Gates};
 use wayfold_region::map_each;
 

@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
-use wayfold_core::bytes::{Records, Tag};
-use wayfold_core::{ChunkTree, EdgeList, Graph, InvalidValue, NodeId, RegionId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
 use wayfold_link::Gates;
 use wayfold_region::Cut;
 

@@ -1,7 +1,8 @@
 //! The records of what no edit changes.
 
-use wayfold_core::bytes::{Records, Tag};
-use wayfold_core::{CostScale, InvalidValue, Profile, Vec3, check};
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::check;
+use wayfold_core::{CostScale, InvalidValue, Profile, Vec3};
 use wayfold_terrain::Terrain;
 
 use crate::graphs::Graphs;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use glam::Vec3;
-use wayfold_core::bytes::{Reader, Store, Writer};
-use wayfold_core::{Graph, InvalidValue, NodeId, check};
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use wayfold_core::internal::check;
+use wayfold_core::{Graph, InvalidValue, NodeId};
 use wayfold_waypoint::{WaypointEdge, WaypointGraph, WaypointGraphEdit};
 
 /// The most waypoints that a spacing may add to one road network.

@@ -1,7 +1,8 @@
 //! The range of agents that the ground between structures is measured for.
 
 use wayfold_core::Profile;
-use wayfold_terrain::{Blockers, Terrain};
+use wayfold_terrain::Terrain;
+use wayfold_terrain::internal::Blockers;
 
 /// The least range of radii, and the least height, that is measured, in metres. Named profiles
 /// widen them.

@@ -1,7 +1,8 @@
 //! The ways over the ground that no alley may lead past, other than a building's own.
 
 use glam::Vec3;
-use wayfold_core::{ChunkMap, ChunkTree, GraphId, LinkId, LinkKind, NodeId};
+use wayfold_core::internal::{ChunkMap, ChunkTree};
+use wayfold_core::{GraphId, LinkId, LinkKind, NodeId};
 use wayfold_link::{Link, LinkEnd};
 
 use super::plot::Plot;

@@ -7,7 +7,8 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::{Bounds, GraphId, Limits, LinkKind, NodeId};
 use wayfold_link::{Link, LinkEnd};
-use wayfold_terrain::{Blockers, Terrain};
+use wayfold_terrain::Terrain;
+use wayfold_terrain::internal::Blockers;
 
 use super::gauge::Gauge;
 use super::ground::Ground;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{Bounds, ChunkMap, ChunkTree, GraphId, InvalidValue, OccluderId};
+use wayfold_core::internal::{ChunkMap, ChunkTree};
+use wayfold_core::{Bounds, GraphId, InvalidValue, OccluderId};
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::WaypointGraph;
 

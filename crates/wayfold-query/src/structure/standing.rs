@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use wayfold_core::Solid;
+use wayfold_core::internal::check;
 use wayfold_core::{
-    Bounds, Graph, GraphId, InvalidValue, LinkKind, OccluderId, OrientedBox, Placement, check,
+    Bounds, Graph, GraphId, InvalidValue, LinkKind, OccluderId, OrientedBox, Placement,
 };
 use wayfold_link::{Link, LinkEnd};
-use wayfold_terrain::{Solid, Terrain};
+use wayfold_terrain::Terrain;
 use wayfold_waypoint::{Building, Geometry, WaypointGraph};
 
 use super::Cuts;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use wayfold_core::bytes::Records;
+use wayfold_core::internal::bytes::Records;
 use wayfold_core::{GraphId, InvalidValue, Profile};
 use wayfold_terrain::Terrain;
 
@@ -13,7 +13,9 @@ impl Structures {
     /// Writes the terrain and the blocks. Each structure is in the record of its graph.
     pub(crate) fn store(&self, terrain: Option<&Terrain>, records: &mut Records<'_>) {
         let owners: HashMap<_, _> = self.iter().filter_map(|it| Some((it.solid?, it.id))).collect();
-        terrain.inspect(|terrain| terrain.store(records, |solid| owners.get(&solid).copied()));
+        terrain.inspect(|terrain| {
+            wayfold_terrain::internal::store(terrain, records, |solid| owners.get(&solid).copied())
+        });
         self.blocks.iter().for_each(|blocks| blocks.store(records));
     }
 
@@ -26,7 +28,7 @@ impl Structures {
         let mut standing: Vec<_> = standing.collect();
         let places: HashMap<GraphId, _> =
             standing.iter().zip(0..).map(|(it, at)| (it.id, at)).collect();
-        let terrain = Terrain::load(records, |graph, solid| {
+        let terrain = wayfold_terrain::internal::load(records, |graph, solid| {
             let structure = places.get(&graph).map(|&at: &usize| &mut standing[at]);
             let structure =
                 structure.filter(|it| it.solid.is_none()).ok_or_else(not_a_structure)?;

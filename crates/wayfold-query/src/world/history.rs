@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use wayfold_core::{AreaId, Bounds, ChunkTree, GateId, Profile};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{AreaId, Bounds, GateId, Profile};
 
 /// How many edits are remembered.
 const REMEMBERED: u64 = 256;

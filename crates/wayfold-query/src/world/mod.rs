@@ -18,7 +18,7 @@ pub(crate) use upkeep::Unbuilt;
 
 use std::sync::Arc;
 
-use wayfold_core::check;
+use wayfold_core::internal::check;
 use wayfold_link::Gates;
 use wayfold_terrain::Terrain;
 

@@ -23,7 +23,7 @@ const MOST_BOXES: usize = 16;
 #[non_exhaustive]
 pub struct Blockage {
     /// The last point from which the way on is blocked.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub point: Vec3,
     /// Which of [`Route::points`] that is. For a plan, they are those of the route that it stands for.
     pub index: usize,

@@ -1,7 +1,8 @@
 //! Questions about the ground around a place: raycasts and random points.
 
 use glam::Vec3;
-use wayfold_core::{Direction, Graph, Probe, Random, check};
+use wayfold_core::internal::{Random, check};
+use wayfold_core::{Direction, Graph, Probe};
 use wayfold_region::IslandSearch;
 use wayfold_terrain::Grid;
 
@@ -47,7 +48,7 @@ impl World {
         let lies_on_terrain = ground(start.point.into()).distance(start.point)
             <= layer.profile.max_step
             && stop.is_some_and(is_beneath)
-            && !member.graph.obstructs(start.point, end, &layer.profile);
+            && !member.obstructs([start.point, end], &layer.profile);
         if let Some(grid) = layer.grid().filter(|_| lies_on_terrain) {
             return Ok(on_terrain(grid));
         }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use wayfold_core::table::TableCache;
+use wayfold_core::internal::table::TableCache;
+use wayfold_core::internal::{ChunkTree, check};
 use wayfold_core::{
-    AreaId, Bounds, ChunkTree, CostScale, GateId, Graph, GraphId, InvalidValue, Kernels, NodeId,
-    Profile, RegionId, check,
+    AreaId, Bounds, CostScale, GateId, Graph, GraphId, InvalidValue, Kernels, NodeId, Profile,
+    RegionId,
 };
 use wayfold_region::{Address, Cut, Hierarchy, HierarchySettings};
-use wayfold_terrain::{Terrain, Tiles};
+use wayfold_terrain::Terrain;
+use wayfold_terrain::internal::Tiles;
 
 use crate::graphs::Graphs;
 use crate::links::Links;

@@ -4,7 +4,8 @@
 use std::sync::Arc;
 use std::task::Poll;
 
-use wayfold_core::{ChunkTree, RegionId, work};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{RegionId, work};
 use wayfold_region::LandmarkSurvey;
 
 use super::{Change, Topology};

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 use twox_hash::XxHash3_128;
-use wayfold_core::partition::{Border, Flood, Local, Partition, Parts, Sheet};
-use wayfold_core::table::{Block, INFINITE, Lanes, Table, TableCache};
-use wayfold_core::{ChunkTree, CostScale, Direction, Edge, Graph, NodeId, Profile};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
+use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
+use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
 
 use super::Cut;
 use super::spread::spread;

@@ -6,7 +6,7 @@ mod spread;
 
 pub use costed::CostedCut;
 
-use wayfold_core::partition::Local;
+use wayfold_core::internal::partition::Local;
 use wayfold_core::{Bounds, Direction, Edge, EdgeList, Graph, NodeId};
 
 use crate::components::Groups;

@@ -5,8 +5,8 @@
 //! corrects labels, but seldom has to.
 
 use wayfold_core::Direction;
-use wayfold_core::partition::{Flood, Local, Sheet};
-use wayfold_core::table::INFINITE;
+use wayfold_core::internal::partition::{Flood, Local, Sheet};
+use wayfold_core::internal::table::INFINITE;
 
 use super::Piece;
 

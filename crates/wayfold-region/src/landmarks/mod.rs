@@ -17,9 +17,10 @@ pub use survey::LandmarkSurvey;
 
 use std::sync::Arc;
 
-use wayfold_core::partition::Local;
-use wayfold_core::table::{Block, Lanes};
-use wayfold_core::{ChunkTree, Direction, RegionId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::partition::Local;
+use wayfold_core::internal::table::{Block, Lanes};
+use wayfold_core::{Direction, RegionId};
 
 use crate::Hierarchy;
 use crate::hierarchy::Region;

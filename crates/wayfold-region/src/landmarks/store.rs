@@ -2,9 +2,9 @@
 //! are only ever a shortcut: what does not fit is passed over, and measured again.
 
 use twox_hash::XxHash3_128;
-use wayfold_core::bytes::{Reader, Writer};
-use wayfold_core::partition::Local;
-use wayfold_core::table::{Block, INFINITE, LANES};
+use wayfold_core::internal::bytes::{Reader, Writer};
+use wayfold_core::internal::partition::Local;
+use wayfold_core::internal::table::{Block, INFINITE, LANES};
 use wayfold_core::{Direction, RegionId};
 
 use super::Landmarks;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use wayfold_core::table::{Block, INFINITE, Lanes};
+use wayfold_core::internal::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Direction, RegionId, work};
 
 use super::Landmarks;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use wayfold_core::table::LANES;
-use wayfold_core::{ChunkTree, Direction, RegionId};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::table::LANES;
+use wayfold_core::{Direction, RegionId};
 
 use crate::components::UnionFind;
 use crate::hierarchy::Region;

@@ -13,7 +13,8 @@ pub use search::IslandSearch;
 pub(crate) use sets::relabel;
 
 use hashbrown::HashMap;
-use wayfold_core::{ChunkTree, Direction};
+use wayfold_core::Direction;
+use wayfold_core::internal::ChunkTree;
 
 use crate::CrossingId;
 use crate::components::{Groups, UnionFind, strong_components};

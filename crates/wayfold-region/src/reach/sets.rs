@@ -9,7 +9,8 @@ use std::mem;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::{ChunkTree, RegionId};
+use wayfold_core::RegionId;
+use wayfold_core::internal::ChunkTree;
 
 use super::Set;
 use super::joins::{Part, for_each_join};

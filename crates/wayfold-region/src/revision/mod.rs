@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use wayfold_core::partition::Partition;
+use wayfold_core::internal::partition::Partition;
 use wayfold_core::{CostFloor, RegionId, work};
 
 use self::drafts::Draft;

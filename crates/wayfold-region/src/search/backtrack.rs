@@ -1,7 +1,7 @@
 //! From the end of a search back to its start: the plan.
 
 use glam::IVec2;
-use wayfold_core::table::{INFINITE, LANES, Lanes};
+use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
 use wayfold_core::{Cost, Outcome};
 
 use super::RegionSearch;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use wayfold_core::partition::{Flood, Local};
-use wayfold_core::table::Block;
+use wayfold_core::internal::partition::{Flood, Local};
+use wayfold_core::internal::table::Block;
 use wayfold_core::{Direction, NodeId, RegionId};
 
 use super::Best;

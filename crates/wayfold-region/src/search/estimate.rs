@@ -3,7 +3,7 @@
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use glam::IVec2;
-use wayfold_core::table::{Block, INFINITE, LANES};
+use wayfold_core::internal::table::{Block, INFINITE, LANES};
 use wayfold_core::{Direction, RegionId};
 
 use super::ends::Ends;

@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, mask32x16};
-use wayfold_core::table::{Block, INFINITE, LANES, Lanes, Table};
+use wayfold_core::internal::table::{Block, INFINITE, LANES, Lanes, Table};
 use wayfold_core::{Direction, RegionId};
 
 use super::frontier::{Masks, Visit, lanes_of};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use wayfold_core::RegionId;
-use wayfold_core::table::{Block, LANES, Lanes};
+use wayfold_core::internal::table::{Block, LANES, Lanes};
 
 use super::expand::USUAL;
 use super::queue::Queue;

@@ -2,8 +2,8 @@
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
-use wayfold_core::partition::Seam;
-use wayfold_core::table::{INFINITE, LANES, Lanes};
+use wayfold_core::internal::partition::Seam;
+use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
 use wayfold_core::{Cost, RegionId};
 
 use super::RegionSearch;

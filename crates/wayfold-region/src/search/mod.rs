@@ -24,8 +24,9 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use fearless_simd::Simd;
-use wayfold_core::table::{Block, INFINITE, LANES, Table};
-use wayfold_core::{Cost, Direction, Outcome, RegionId, with_kernels, work};
+use wayfold_core::internal::table::{Block, INFINITE, LANES, Table};
+use wayfold_core::internal::with_kernels;
+use wayfold_core::{Cost, Direction, Outcome, RegionId, work};
 
 use self::ends::Ends;
 use self::estimate::Estimator;

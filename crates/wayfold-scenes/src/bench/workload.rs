@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{Ground, Network, Passage, Sketch, generated};
 use wayfold_import::{Dimacs, Heightmap, Scenario};
-use wayfold_query::core::{Random, Vec2, Vec3};
+use wayfold_query::core::internal::Random;
+use wayfold_query::core::{Vec2, Vec3};
 use wayfold_query::{Agent, Request, Status, World};
 
 use super::Failure;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{ChunkTree, InvalidValue, Profile, check};
+use wayfold_core::internal::{ChunkTree, check};
+use wayfold_core::{InvalidValue, Profile};
 
 use super::GridChunk;
 use super::rules::Rules;

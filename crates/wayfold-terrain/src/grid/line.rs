@@ -23,7 +23,6 @@ impl Grid {
 
     /// As [`Self::measure`], visiting each of those places as a fraction of the way and a height.
     /// On level ground it may visit none.
-    #[doc(hidden)]
     #[inline]
     pub fn follow(&self, line: [Vec3; 2], visit: impl FnMut(f64, f64)) -> Option<Measure> {
         let [from, to] = self.measured(line)?;
@@ -35,7 +34,6 @@ impl Grid {
     }
 
     /// What a metre costs, if all the ground is level and costs the same.
-    #[doc(hidden)]
     #[inline]
     pub fn rate_throughout(&self) -> Option<f64> {
         let (terrain, bounds) = (&self.terrain, self.terrain.bounds());

@@ -1,7 +1,7 @@
 //! A terrain as one profile sees it.
 
+mod barrier;
 mod clearance;
-mod culprit;
 mod draft;
 mod dump;
 mod line;
@@ -10,24 +10,26 @@ mod rules;
 mod scan;
 mod sight;
 mod snap;
+mod surface;
 mod taut;
 mod trace;
 mod update;
 mod walls;
 
-pub use culprit::Culprit;
 pub use draft::GridDraft;
 pub use rules::{Blockers, Closed};
-pub use taut::Posts;
+pub use sight::{allows, still_allows};
+pub use taut::{Posts, pull_taut};
 pub use trace::Measure;
 
 use std::sync::Arc;
 use std::task::Poll;
 
 use glam::{DVec3, IVec2, Vec3};
+use wayfold_core::internal::ChunkTree;
 use wayfold_core::{
-    Body, Bounds, ChunkTree, CostFloor, CostScale, Direction, Edge, Graph, InvalidValue, NodeId,
-    Probe, Profile, Snap,
+    Bounds, CostFloor, CostScale, Direction, Edge, Graph, InvalidValue, NodeId, Probe, Profile,
+    Snap, Surface,
 };
 
 use self::rates::{NO_SURCHARGES, Surcharge};
@@ -77,7 +79,6 @@ impl Grid {
 
     /// Counts costs in another scale than the terrain's own: that of a world around it.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_cost_scale(self, scale: CostScale) -> Self {
         Self { scale, has_own_scale: false, ..self }
     }
@@ -215,37 +216,8 @@ impl Graph for Grid {
         self.terrain.bounds()
     }
 
-    fn obstructs(&self, from: Vec3, to: Vec3, _: &Profile) -> bool {
-        self.terrain.obstructs([from, to], [from, to], Body::new(0.0, self.profile().height))
-    }
-
-    /// The walk stays on open cells, and does not touch the corner of one that is closed. It
-    /// crosses a seam only if an end lies beyond it, and the stop is a point of the line as given.
-    fn raycast(&self, from: Vec3, to: Vec3, _: &Profile) -> Option<Vec3> {
-        if !(from.is_finite() && to.is_finite()) {
-            return Some(from);
-        }
-        let lattice = &self.terrain.lattice;
-        let start = lattice.locate(from);
-        let shift = start - lattice.measure(from);
-        let end = lattice.measure(to) + shift;
-        if lattice.wraps.any() && start.distance(end) > LONGEST_RAY {
-            return Some(from);
-        }
-        let mut last_open = None;
-        for (cell, fraction) in lattice.cells_along(start, end) {
-            if !self.is_open_at(lattice.wrapped(cell)) {
-                let at = start.lerp(end, fraction);
-                let site = (lattice.origin + (at - shift) * lattice.cell).as_vec2();
-                let height = last_open.and_then(|copy| {
-                    let cell = lattice.wrapped(copy);
-                    self.terrain.ground(cell, at + (cell - copy).as_dvec2())
-                });
-                return Some(height.map_or(from, |height| Vec3::new(site.x, height, site.y)));
-            }
-            last_open = Some(cell);
-        }
-        None
+    fn surface(&self) -> Option<&dyn Surface> {
+        Some(self)
     }
 
     /// Without the terrain, which all its grids share.

@@ -5,8 +5,8 @@ use wayfold_core::Profile;
 
 use super::clearance::Reach;
 use super::rates::Rates;
+use crate::chunk::footprint::BlockerId;
 use crate::chunk::{Chunk, OwnBits, Plane, SIDE, SPAN, Spot, set_bits};
-use crate::footprint::BlockerId;
 use crate::{Grid, Terrain};
 
 /// Why an agent cannot stand on a cell.
@@ -59,7 +59,6 @@ impl Grid {
     }
 
     /// Whether a smaller agent might have more open cells than this one. It takes constant time.
-    #[doc(hidden)]
     pub fn size_matters(&self) -> bool {
         self.rules.reach.cells() != IVec2::ZERO || self.terrain.overhangs > 0
     }

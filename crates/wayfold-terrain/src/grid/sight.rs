@@ -12,6 +12,28 @@ use crate::lattice::Lattice;
 /// radius. The walk must then be nearest to that cell at that end.
 pub(super) type Loose = [bool; 2];
 
+/// Whether smoothing may draw this line. It keeps to open cells too, so that a route can be
+/// asked for from any point of it, and no surcharge is dodged.
+#[inline]
+pub fn allows(grid: &Grid, line: [Vec3; 2], loose: [bool; 2]) -> bool {
+    grid.measured(line).is_some_and(|line| {
+        grid.fences().all(|(fence, gap)| grid.keeps_from(fence, line, gap, loose))
+    })
+}
+
+/// Whether a line that smoothing drew for this agent, on some snapshot, can still be walked.
+pub fn still_allows(grid: &Grid, line: [Vec3; 2], loose: [bool; 2]) -> bool {
+    grid.measured(line).is_some_and(|line| {
+        // The stub between an end and its cell's sample needs only the cell.
+        let [first, last] = line.map(cell_of);
+        let is_stub = loose != [false; 2] && first == last;
+        is_stub && grid.is_open_at(grid.terrain.lattice.wrapped(first))
+            || grid
+                .fences()
+                .all(|(fence, gap)| grid.keeps_from(fence, line, grid.eased(gap), loose))
+    })
+}
+
 impl Grid {
     /// Whether the agent can walk straight from one point to another, seen from above, with its
     /// radius from every blocked cell and from every edge that does not wrap. Even an agent of no
@@ -29,30 +51,6 @@ impl Grid {
     #[inline]
     pub(super) fn walking_gap(&self) -> f64 {
         self.eased(f64::from(self.profile().radius) - self.graze())
-    }
-
-    /// Whether smoothing may draw this line. It keeps to open cells too, so that a route can be
-    /// asked for from any point of it, and no surcharge is dodged.
-    #[doc(hidden)]
-    #[inline]
-    pub fn allows(&self, line: [Vec3; 2], loose: [bool; 2]) -> bool {
-        self.measured(line).is_some_and(|line| {
-            self.fences().all(|(fence, gap)| self.keeps_from(fence, line, gap, loose))
-        })
-    }
-
-    /// Whether a line that smoothing drew for this agent, on some snapshot, can still be walked.
-    #[doc(hidden)]
-    pub fn still_allows(&self, line: [Vec3; 2], loose: [bool; 2]) -> bool {
-        self.measured(line).is_some_and(|line| {
-            // The stub between an end and its cell's sample needs only the cell.
-            let [first, last] = line.map(cell_of);
-            let is_stub = loose != [false; 2] && first == last;
-            is_stub && self.is_open_at(self.terrain.lattice.wrapped(first))
-                || self
-                    .fences()
-                    .all(|(fence, gap)| self.keeps_from(fence, line, self.eased(gap), loose))
-        })
     }
 
     /// What a smoothed line keeps out of, and by how many metres.

@@ -13,7 +13,6 @@ const MOST_TRIES: usize = 512;
 impl Grid {
     /// As [`Graph::nearest`](wayfold_core::Graph::nearest) for a point that is on the ground,
     /// whatever its y: distances are taken on the level.
-    #[doc(hidden)]
     pub fn nearest_on_ground(&self, probe: &Probe<'_>) -> Option<Snap> {
         self.snap(probe, Vec3::new(1.0, 0.0, 1.0))
     }
@@ -62,7 +61,6 @@ impl Grid {
     }
 
     /// Whether no occluder is in the agent's way between a node and the ground under `point`.
-    #[doc(hidden)]
     pub fn is_clear_to(&self, node: NodeId, point: Vec3) -> bool {
         let (lattice, cell) = (&self.terrain.lattice, self.terrain.lattice.cell_of(node));
         let from = point.with_y(self.terrain.height_at(point.x, point.z).unwrap_or(point.y));

@@ -22,45 +22,42 @@ struct Post {
     gap: f64,
 }
 
-impl Grid {
-    /// Visits the bends of the shortest way from the first point to the last that passes every
-    /// fenced cell on the same side as the way through the second does. The caller must check it,
-    /// since a bend is placed with no thought for cells on the other side.
-    #[doc(hidden)]
-    pub fn pull_taut(
-        &self,
-        [from, bend, to]: [Vec3; 3],
-        loose: [bool; 2],
-        Posts(posts): &mut Posts,
-        mut visit: impl FnMut(Vec3),
-    ) {
-        let (lattice, Some([a, c])) = (&self.terrain.lattice, self.measured([from, to])) else {
-            return;
+/// Visits the bends of the shortest way from the first point to the last that passes every
+/// fenced cell on the same side as the way through the second does. The caller must check it,
+/// since a bend is placed with no thought for cells on the other side.
+pub fn pull_taut(
+    grid: &Grid,
+    [from, bend, to]: [Vec3; 3],
+    loose: [bool; 2],
+    Posts(posts): &mut Posts,
+    mut visit: impl FnMut(Vec3),
+) {
+    let (lattice, Some([a, c])) = (&grid.terrain.lattice, grid.measured([from, to])) else {
+        return;
+    };
+    let b = lattice.measure(bend);
+    posts.clear();
+    for (fence, gap) in grid.fences() {
+        let mut add = |cell: IVec2| {
+            posts.push(Post { middle: cell.as_dvec2() * lattice.cell, gap });
+            ControlFlow::Continue(())
         };
-        let b = lattice.measure(bend);
-        posts.clear();
-        for (fence, gap) in self.fences() {
-            let mut add = |cell: IVec2| {
-                posts.push(Post { middle: cell.as_dvec2() * lattice.cell, gap });
-                ControlFlow::Continue(())
-            };
-            let _ = self.intruders::<true>(fence, [a, c], gap, loose, &mut add);
-            // Only the outermost cells of a row can hold the string.
-            let _ = self.scan(fence, &Triangle::new([a, b, c]), |first, bits| {
-                if !bits.is_power_of_two() {
-                    add(first + IVec2::X * bits.trailing_zeros() as i32)?;
-                }
-                add(first + IVec2::X * bits.ilog2() as i32)
-            });
-        }
-        let side = (c - a).perp_dot(b - a).signum();
-        let string = Tether { side, half: 0.5 * lattice.cell, graze: self.graze() };
-        string.wind([a, c].map(|end| end * lattice.cell), posts, 0, &mut |at| {
-            let site = (lattice.origin + at).as_vec2();
-            let height = self.terrain.height_at(site.x, site.y);
-            visit(Vec3::new(site.x, height.unwrap_or(bend.y), site.y));
+        let _ = grid.intruders::<true>(fence, [a, c], gap, loose, &mut add);
+        // Only the outermost cells of a row can hold the string.
+        let _ = grid.scan(fence, &Triangle::new([a, b, c]), |first, bits| {
+            if !bits.is_power_of_two() {
+                add(first + IVec2::X * bits.trailing_zeros() as i32)?;
+            }
+            add(first + IVec2::X * bits.ilog2() as i32)
         });
     }
+    let side = (c - a).perp_dot(b - a).signum();
+    let string = Tether { side, half: 0.5 * lattice.cell, graze: grid.graze() };
+    string.wind([a, c].map(|end| end * lattice.cell), posts, 0, &mut |at| {
+        let site = (lattice.origin + at).as_vec2();
+        let height = grid.terrain.height_at(site.x, site.y);
+        visit(Vec3::new(site.x, height.unwrap_or(bend.y), site.y));
+    });
 }
 
 struct Tether {

@@ -23,7 +23,6 @@ pub struct Measure {
 impl Grid {
     /// Appends the position of each of `nodes` to `points`, and measures the walk through them.
     /// Each node must be a neighbour of the one before.
-    #[doc(hidden)]
     pub fn trace(&self, nodes: &[NodeId], points: &mut Vec<Vec3>) -> Measure {
         let (lattice, first) = (self.terrain.lattice, points.len());
         points.resize(first + nodes.len(), Vec3::ZERO);
@@ -35,7 +34,6 @@ impl Grid {
 
     /// Visits the nodes of such a walk at which it turns, and its last, each with the cost since the
     /// one before. Past a seam their points go on beyond the edge.
-    #[doc(hidden)]
     pub fn turns(&self, nodes: &[NodeId], mut visit: impl FnMut(Vec3, f64)) {
         let Some(&first) = nodes.first() else { return };
         let lattice = &self.terrain.lattice;
@@ -55,7 +53,6 @@ impl Grid {
     }
 
     /// Where `to` lies beyond the edge, if the step to it from its neighbour `from` crosses a seam.
-    #[doc(hidden)]
     pub fn beyond(&self, from: NodeId, to: NodeId) -> Option<Vec3> {
         let lattice = &self.terrain.lattice;
         let (from, to) = (lattice.cell_of(from), lattice.cell_of(to));

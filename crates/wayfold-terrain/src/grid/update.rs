@@ -7,8 +7,9 @@ use glam::IVec2;
 use super::GridChunk;
 use super::clearance::Surroundings;
 use crate::chunk::{Chunk, SPAN};
+use crate::grid::GridDraft;
 use crate::rect::Rect;
-use crate::{Grid, GridDraft, Terrain};
+use crate::{Grid, Terrain};
 
 impl Grid {
     /// The same agent's grid of another snapshot of the terrain, older or newer. It equals the one

@@ -3,11 +3,12 @@
 use std::task::Poll;
 
 use glam::{DVec2, UVec2, Vec2};
-use wayfold_core::{InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::check;
 
 use super::layout::{Layout, Quad};
 use super::quadtree::Quadtree;
-use super::survey::{Notes, Survey};
+use super::scout::{Notes, Scout};
 use super::{Budget, LiveAnswer, LiveError, LiveQuery, LiveRequest, LiveRoute, Rect};
 use crate::Wrap;
 
@@ -126,7 +127,7 @@ impl LiveGrid {
         let is_short = ((to - from).abs().cmple(MOST_LAPS * layout.size) | !layout.wraps()).all();
         check::that(is_short, "the line", to - from, format_args!("within {MOST_LAPS} laps"))?;
         let line = [layout.wrapped(from), layout.wrapped(from) + (to - from)];
-        Ok(self.survey(&mut is_blocked, |survey| survey.is_clear(line, radius.into())))
+        Ok(self.scout(&mut is_blocked, |scout| scout.is_clear(line, radius.into())))
     }
 
     /// Whether a route has become blocked for its agent. It asks only about what has been
@@ -143,7 +144,7 @@ impl LiveGrid {
         from: usize,
         mut is_blocked: impl FnMut(Rect) -> bool,
     ) -> Option<usize> {
-        self.survey(&mut is_blocked, |survey| first_blocked(survey, route, from))
+        self.scout(&mut is_blocked, |scout| first_blocked(scout, route, from))
     }
 
     /// Forgets every cell that a rectangle touches, over a seam too. When an obstacle moves, pass
@@ -228,7 +229,7 @@ impl LiveGrid {
     /// or `within` if that is less. It asks nothing.
     pub fn known_distance(&self, point: Vec2, within: f32) -> f32 {
         let position = self.layout.wrapped(self.layout.position(point));
-        self.survey_known(|survey| survey.distance(position, within.into())) as f32
+        self.scout_known(|scout| scout.distance(position, within.into())) as f32
     }
 
     pub(super) fn layout(&self) -> &Layout {
@@ -254,21 +255,21 @@ impl LiveGrid {
     }
 
     pub(super) fn is_known_to_block(&self, route: &LiveRoute) -> bool {
-        self.survey_known(|survey| first_blocked(survey, route, 0)).is_some()
+        self.scout_known(|scout| first_blocked(scout, route, 0)).is_some()
     }
 
     /// Puts a question with no budget.
-    fn survey<T>(
+    fn scout<T>(
         &mut self,
         is_blocked: &mut dyn FnMut(Rect) -> bool,
-        question: impl FnMut(&mut Survey<'_>) -> Poll<T>,
+        question: impl FnMut(&mut Scout<'_>) -> Poll<T>,
     ) -> T {
         let layout = self.layout;
         settle(&layout, &mut |quad| self.ask(quad, &mut { usize::MAX }, is_blocked), question)
     }
 
     /// Puts a question in which all that is unknown counts as free.
-    fn survey_known<T>(&self, question: impl FnMut(&mut Survey<'_>) -> Poll<T>) -> T {
+    fn scout_known<T>(&self, question: impl FnMut(&mut Scout<'_>) -> Poll<T>) -> T {
         let source = &mut |quad| Poll::Ready(self.tree.may_hold_blocked(&self.layout, quad));
         settle(&self.layout, source, question)
     }
@@ -277,19 +278,19 @@ impl LiveGrid {
 fn settle<T>(
     layout: &Layout,
     source: &mut dyn FnMut(Quad) -> Poll<bool>,
-    mut question: impl FnMut(&mut Survey<'_>) -> Poll<T>,
+    mut question: impl FnMut(&mut Scout<'_>) -> Poll<T>,
 ) -> T {
-    let mut survey = Survey { layout, notes: &mut Notes::default(), source };
+    let mut scout = Scout { layout, notes: &mut Notes::default(), source };
     loop {
-        if let Poll::Ready(answer) = question(&mut survey) {
+        if let Poll::Ready(answer) = question(&mut scout) {
             return answer;
         }
     }
 }
 
-fn first_blocked(survey: &mut Survey<'_>, route: &LiveRoute, from: usize) -> Poll<Option<usize>> {
+fn first_blocked(scout: &mut Scout<'_>, route: &LiveRoute, from: usize) -> Poll<Option<usize>> {
     for &(point, line) in route.needs.iter().filter(|need| need.0 >= from) {
-        if !std::task::ready!(survey.is_clear(line, route.radius)) {
+        if !std::task::ready!(scout.is_clear(line, route.radius)) {
             return Poll::Ready(Some(point));
         }
     }

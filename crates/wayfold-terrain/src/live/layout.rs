@@ -2,7 +2,8 @@
 //! grid's least corner, and may lie beyond an edge that wraps.
 
 use glam::{BVec2, DVec2, IVec2, UVec2, Vec2};
-use wayfold_core::{InvalidValue, NodeId, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, NodeId};
 
 use super::Rect;
 use crate::Wrap;

@@ -28,12 +28,12 @@ mod query;
 mod rect;
 mod request;
 mod route;
+mod scout;
 #[cfg(feature = "serde")]
 mod serial;
 mod smooth;
 mod snap;
 mod steps;
-mod survey;
 
 pub use answer::{LiveAnswer, LiveError, LiveReason, LiveStatus};
 pub use budget::Budget;

@@ -6,10 +6,10 @@ use glam::DVec2;
 use wayfold_core::{End, NodeId, Octile, Outcome, Profile, Search, SearchOptions};
 
 use super::layout::Layout;
+use super::scout::{Notes, Scout};
 use super::smooth::{Corner, Smoother, price};
 use super::snap::{Snapper, Stand};
 use super::steps::{Closest, Footings, Steps};
-use super::survey::{Notes, Survey};
 use super::{
     Budget, LiveAnswer, LiveError, LiveGrid, LiveReason, LiveRequest, LiveRoute, LiveStatus, Rect,
 };
@@ -111,8 +111,8 @@ impl LiveQuery {
         loop {
             let exact = *self.version.get_or_insert(grid.version()) == grid.version();
             let source = &mut |quad| grid.ask(quad, queries, is_blocked);
-            let mut survey = Survey { layout, notes: &mut self.notes, source };
-            ready!(self.attempt.resume(&mut survey, nodes))?;
+            let mut scout = Scout { layout, notes: &mut self.notes, source };
+            ready!(self.attempt.resume(&mut scout, nodes))?;
 
             let answer = &self.attempt.answer;
             let mut holds = exact
@@ -121,10 +121,10 @@ impl LiveQuery {
             self.has_failed_before |= !holds;
             if let Some(route) = answer.way.as_ref().filter(|_| holds && !exact) {
                 if self.checked.is_none() {
-                    *survey.notes = Notes::default();
+                    *scout.notes = Notes::default();
                 }
                 // The check may itself have paused, and another search have learned more since.
-                holds = ready!(check(route, self.checked.get_or_insert(0), &mut survey, nodes))
+                holds = ready!(check(route, self.checked.get_or_insert(0), &mut scout, nodes))
                     && !grid.is_known_to_block(route);
             }
             if holds {
@@ -140,15 +140,15 @@ impl LiveQuery {
 fn check(
     route: &LiveRoute,
     checked: &mut usize,
-    survey: &mut Survey<'_>,
+    scout: &mut Scout<'_>,
     nodes: &mut usize,
 ) -> Poll<bool> {
     while let Some(&(_, line)) = route.needs.get(*checked) {
         if *nodes == 0 {
             return Poll::Pending;
         }
-        let is_clear = ready!(survey.is_clear(line, route.radius));
-        *nodes = nodes.saturating_sub(price(survey.layout, line));
+        let is_clear = ready!(scout.is_clear(line, route.radius));
+        *nodes = nodes.saturating_sub(price(scout.layout, line));
         if !is_clear {
             return Poll::Ready(false);
         }
@@ -181,33 +181,29 @@ impl Attempt {
         }
     }
 
-    fn resume(
-        &mut self,
-        survey: &mut Survey<'_>,
-        nodes: &mut usize,
-    ) -> Poll<Result<(), LiveError>> {
-        let layout = survey.layout;
+    fn resume(&mut self, scout: &mut Scout<'_>, nodes: &mut usize) -> Poll<Result<(), LiveError>> {
+        let layout = scout.layout;
         loop {
             self.stage = match &mut self.stage {
                 Stage::SnapStart(snapper) => {
-                    self.start = ready!(snapper.resume(survey, &mut self.footings, nodes));
+                    self.start = ready!(snapper.resume(scout, &mut self.footings, nodes));
                     self.after_start(layout)
                 }
                 Stage::SnapGoal(snapper) => {
-                    self.goal = ready!(snapper.resume(survey, &mut self.footings, nodes));
+                    self.goal = ready!(snapper.resume(scout, &mut self.footings, nodes));
                     self.after_goal(layout)
                 }
                 Stage::Search => {
-                    let outcome = ready!(self.expand(survey, nodes))?;
-                    ready!(self.after_search(survey, outcome))
+                    let outcome = ready!(self.expand(scout, nodes))?;
+                    ready!(self.after_search(scout, outcome))
                 }
                 Stage::Smooth(smoother) => {
-                    let corners = ready!(smoother.resume(survey, &mut self.footings, nodes));
+                    let corners = ready!(smoother.resume(scout, &mut self.footings, nodes));
                     self.after_route(layout, Some(&corners))
                 }
                 Stage::Explain => {
                     self.answer.status =
-                        LiveStatus::Unreachable(match ready!(self.expand(survey, nodes))? {
+                        LiveStatus::Unreachable(match ready!(self.expand(scout, nodes))? {
                             Outcome::Found(_) => LiveReason::Size,
                             Outcome::OutOfBudget => LiveReason::Undetermined,
                             Outcome::Unreachable | Outcome::OffWorld => LiveReason::NoConnection,
@@ -244,18 +240,18 @@ impl Attempt {
 
     fn expand(
         &mut self,
-        survey: &mut Survey<'_>,
+        scout: &mut Scout<'_>,
         nodes: &mut usize,
     ) -> Poll<Result<Outcome<NodeId>, LiveError>> {
         let before = self.search.expanded();
-        let steps = Steps::new(survey, &mut self.footings, &mut self.closest);
+        let steps = Steps::new(scout, &mut self.footings, &mut self.closest);
         let poll = self.search.resume(&steps, &Octile, *nodes);
         *nodes -= self.search.expanded() - before;
         self.answer.expanded += self.search.expanded() - before;
         poll.map_err(|_| LiveError::Overflow)
     }
 
-    fn after_search(&mut self, survey: &mut Survey<'_>, outcome: Outcome<NodeId>) -> Poll<Stage> {
+    fn after_search(&mut self, scout: &mut Scout<'_>, outcome: Outcome<NodeId>) -> Poll<Stage> {
         self.answer.status = match outcome {
             _ if self.goal.is_none() => LiveStatus::OffWorld(End::Goal),
             Outcome::Found(_) => LiveStatus::Found,
@@ -263,20 +259,20 @@ impl Attempt {
             _ => LiveStatus::Unreachable(LiveReason::NoConnection),
         };
         let last = outcome.found().or(self.request.partial.then_some(self.closest.node));
-        let Some(last) = last else { return Poll::Ready(self.after_route(survey.layout, None)) };
-        let corners = ready!(self.corners(survey, last));
+        let Some(last) = last else { return Poll::Ready(self.after_route(scout.layout, None)) };
+        let corners = ready!(self.corners(scout, last));
         Poll::Ready(if self.request.smooth {
             Stage::Smooth(Smoother::new(corners))
         } else {
-            self.after_route(survey.layout, Some(&corners))
+            self.after_route(scout.layout, Some(&corners))
         })
     }
 
     /// The centres of the cells up to `last`; for smoothing, between the exact ends.
-    fn corners(&mut self, survey: &mut Survey<'_>, last: NodeId) -> Poll<Vec<Corner>> {
-        let layout = survey.layout;
+    fn corners(&mut self, scout: &mut Scout<'_>, last: NodeId) -> Poll<Vec<Corner>> {
+        let layout = scout.layout;
         let center = |node| layout.center(layout.cell_of(node));
-        let mut nodes: Vec<_> = self.search.trail(last).collect();
+        let mut nodes: Vec<_> = self.search.path_back(last).collect();
         let first = nodes.pop().unwrap_or(last);
         let start = self.start.filter(|_| self.request.smooth);
         let goal = self.goal.filter(|goal| self.request.smooth && goal.node == last);
@@ -290,8 +286,7 @@ impl Attempt {
         let mut add = |position: DVec2, needs| {
             let from = corners[corners.len() - 1];
             if from.position.distance(position) > layout.slack() {
-                let cost =
-                    from.cost + ready!(self.footings.cost(survey, [from.position, position]));
+                let cost = from.cost + ready!(self.footings.cost(scout, [from.position, position]));
                 corners.push(Corner { position, cost, needs });
             }
             Poll::Ready(())

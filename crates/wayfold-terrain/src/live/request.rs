@@ -1,7 +1,8 @@
 //! A question for a live grid.
 
 use glam::Vec2;
-use wayfold_core::{InvalidValue, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, Profile};
 
 use super::layout::Layout;
 

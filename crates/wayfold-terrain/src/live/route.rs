@@ -14,7 +14,7 @@ pub struct LiveWrap {
     /// point is the same place on the grid.
     pub point: usize,
     /// The vector from the first of those to the second: whole widths and depths of the grid.
-    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
+    #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
     pub shift: Vec2,
 }
 

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer};
-use wayfold_core::serial::{arrays, limit, yes};
-use wayfold_core::{Profile, serde_checked};
+use wayfold_core::Profile;
+use wayfold_core::internal::serde_checked;
+use wayfold_core::internal::serial::{arrays, limit, yes};
 
 use super::{LiveAnswer, LiveRequest, LiveRoute, LiveStatus, LiveWrap};
 

@@ -6,8 +6,8 @@ use std::task::{Poll, ready};
 use glam::DVec2;
 
 use super::layout::{Layout, Line};
+use super::scout::Scout;
 use super::steps::Footings;
-use super::survey::Survey;
 
 /// A pass gives up on a corner after this many shortcuts from it have failed in a row.
 const MOST_MISSES: u32 = 4;
@@ -54,7 +54,7 @@ impl Smoother {
 
     pub(super) fn resume(
         &mut self,
-        survey: &mut Survey<'_>,
+        scout: &mut Scout<'_>,
         footings: &mut Footings,
         nodes: &mut usize,
     ) -> Poll<Vec<Corner>> {
@@ -66,12 +66,12 @@ impl Smoother {
                 let (from, to) = (self.old[self.anchor], self.old[self.probe]);
                 let (line, most) = ([from.position, to.position], to.cost - from.cost);
                 let mut cost = None;
-                if ready!(survey.is_clear(line, footings.radius())) {
+                if ready!(scout.is_clear(line, footings.radius())) {
                     // The margin lets corners in a straight line go, whatever the rounding.
-                    cost = Some(ready!(footings.cost(survey, line)))
+                    cost = Some(ready!(footings.cost(scout, line)))
                         .filter(|&cost| cost <= most + 1e-10 * to.cost);
                 }
-                *nodes = nodes.saturating_sub(price(survey.layout, line));
+                *nodes = nodes.saturating_sub(price(scout.layout, line));
                 self.advance(cost);
             }
             let corners = mem::take(&mut self.new);

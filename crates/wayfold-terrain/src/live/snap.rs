@@ -9,8 +9,8 @@ use hashbrown::HashSet;
 use wayfold_core::NodeId;
 
 use super::layout::Layout;
+use super::scout::Scout;
 use super::steps::Footings;
-use super::survey::Survey;
 
 /// Where an end stands.
 #[derive(Clone, Copy, Debug)]
@@ -44,16 +44,16 @@ impl Snapper {
 
     pub(super) fn resume(
         &mut self,
-        survey: &mut Survey<'_>,
+        scout: &mut Scout<'_>,
         footings: &mut Footings,
         nodes: &mut usize,
     ) -> Poll<Option<Stand>> {
-        let layout = survey.layout;
+        let layout = scout.layout;
         while let Some(&Reverse((_, node))) = self.candidates.peek() {
             if *nodes == 0 {
                 return Poll::Pending;
             }
-            let stand = ready!(self.try_cell(survey, footings, node));
+            let stand = ready!(self.try_cell(scout, footings, node));
             *nodes -= 1;
             if stand.is_some() {
                 return Poll::Ready(stand);
@@ -72,13 +72,13 @@ impl Snapper {
 
     fn try_cell(
         &self,
-        survey: &mut Survey<'_>,
+        scout: &mut Scout<'_>,
         footings: &mut Footings,
         node: NodeId,
     ) -> Poll<Option<Stand>> {
-        let (layout, position) = (survey.layout, self.position);
+        let (layout, position) = (scout.layout, self.position);
         let center = layout.center(layout.cell_of(node));
-        if !ready!(footings.get(survey, layout.cell_of(node))).is_open {
+        if !ready!(footings.get(scout, layout.cell_of(node))).is_open {
             return Poll::Ready(None);
         }
         if self.home == Some(node) {
@@ -87,7 +87,7 @@ impl Snapper {
         // A point that is merely too near a wall stays on its side of it.
         let way = [position, position + layout.offset(position, center)];
         let is_cut_off =
-            ready!(survey.keeps_away([position; 2], 0.0)) && !ready!(survey.keeps_away(way, 0.0));
+            ready!(scout.keeps_away([position; 2], 0.0)) && !ready!(scout.keeps_away(way, 0.0));
         Poll::Ready((!is_cut_off).then_some(Stand { node, position: center }))
     }
 }

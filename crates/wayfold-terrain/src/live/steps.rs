@@ -10,7 +10,7 @@ use wayfold_core::{
 };
 
 use super::layout::{Layout, Line};
-use super::survey::Survey;
+use super::scout::Scout;
 
 /// Round the compass, so that each diagonal lies between two that follow each other.
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -39,13 +39,13 @@ impl Footings {
         self.profile.radius.into()
     }
 
-    pub(super) fn get(&mut self, survey: &mut Survey<'_>, cell: UVec2) -> Poll<Footing> {
-        let layout = survey.layout;
+    pub(super) fn get(&mut self, scout: &mut Scout<'_>, cell: UVec2) -> Poll<Footing> {
+        let layout = scout.layout;
         if let Some(&footing) = self.known.get(&layout.node(cell)) {
             return Poll::Ready(footing);
         }
         let reach = self.radius().max(self.shyness()).max(2.0 * layout.slack());
-        let distance = ready!(survey.distance(layout.center(cell), reach));
+        let distance = ready!(scout.distance(layout.center(cell), reach));
         let footing = Footing {
             is_open: distance > 0.0 && distance >= self.radius() - layout.slack(),
             rate: 1.0 + self.profile.proximity_cost(distance) + layout.border_rate(cell),
@@ -55,8 +55,8 @@ impl Footings {
     }
 
     /// The integral of the rate along a line. For a step, that is its length times the mean rate.
-    pub(super) fn cost(&mut self, survey: &mut Survey<'_>, [from, to]: Line) -> Poll<f64> {
-        let (layout, along) = (survey.layout, to - from);
+    pub(super) fn cost(&mut self, scout: &mut Scout<'_>, [from, to]: Line) -> Poll<f64> {
+        let (layout, along) = (scout.layout, to - from);
         if self.shyness() == 0.0 && layout.border_cost == 0.0 {
             return Poll::Ready(along.length());
         }
@@ -71,7 +71,7 @@ impl Footings {
             // Rounding leaves a sliver of a third cell where a line goes through a corner.
             if until - done > 1e-12 {
                 let cell = layout.cell_at(from + along * (0.5 * (done + until)));
-                sum += (until - done) * ready!(self.get(survey, cell)).rate;
+                sum += (until - done) * ready!(self.get(scout, cell)).rate;
             }
             next = DVec2::select(next.cmple(DVec2::splat(until)), next + stride, next);
             done = until;
@@ -107,17 +107,17 @@ pub(super) struct Closest {
 pub(super) struct Steps<'a, 'b> {
     layout: &'b Layout,
     floor: CostFloor,
-    state: RefCell<(&'a mut Survey<'b>, &'a mut Footings, &'a mut Closest)>,
+    state: RefCell<(&'a mut Scout<'b>, &'a mut Footings, &'a mut Closest)>,
 }
 
 impl<'a, 'b> Steps<'a, 'b> {
     pub(super) fn new(
-        survey: &'a mut Survey<'b>,
+        scout: &'a mut Scout<'b>,
         footings: &'a mut Footings,
         closest: &'a mut Closest,
     ) -> Self {
-        let (layout, floor) = (survey.layout, CostFloor::on_grid(survey.layout.cell, 1.0));
-        Self { layout, floor, state: RefCell::new((survey, footings, closest)) }
+        let (layout, floor) = (scout.layout, CostFloor::on_grid(scout.layout.cell, 1.0));
+        Self { layout, floor, state: RefCell::new((scout, footings, closest)) }
     }
 
     fn center(&self, node: NodeId) -> DVec2 {
@@ -138,12 +138,12 @@ impl Graph for Steps<'_, '_> {
     /// A step between open cells keeps the radius all the way: the distance to a cell is least at
     /// one of the centres around the step, and those are all open.
     fn neighbours(&self, node: NodeId, _: Direction, mut visit: impl FnMut(Edge)) -> Poll<()> {
-        let (survey, footings, closest) = &mut *self.state.borrow_mut();
+        let (scout, footings, closest) = &mut *self.state.borrow_mut();
         let (layout, cell) = (self.layout, self.layout.cell_of(node));
-        let here = ready!(footings.get(survey, cell));
+        let here = ready!(footings.get(scout, cell));
         let mut try_step = |step: IVec2| {
             let Some(next) = layout.neighbour(cell, step) else { return Poll::Ready(false) };
-            let there = ready!(footings.get(survey, next));
+            let there = ready!(footings.get(scout, next));
             if there.is_open {
                 let length = (step.as_dvec2() * layout.cell).length();
                 visit(Edge::new(layout.node(next), length * 0.5 * (here.rate + there.rate)));

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{ChunkMap, InvalidValue, check};
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::{ChunkMap, check};
 
 use crate::chunk::{Chunk, SIDE};
 use crate::lattice::Lattice;

@@ -7,8 +7,8 @@ use wayfold_core::{OrientedBox, Shape};
 
 use super::polygon::Polygon;
 use crate::Terrain;
+use crate::chunk::footprint::{Blocker, HeadroomDraft};
 use crate::chunk::{Chunk, SIDE, Spot};
-use crate::footprint::{Blocker, HeadroomDraft};
 use crate::rect::Rect;
 use crate::step::STEPS;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec3};
-use wayfold_core::{Bounds, InvalidValue, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue};
 
 use crate::chunk::{SIDE, SPAN, Spot, fill_voids};
 use crate::rect::Rect;

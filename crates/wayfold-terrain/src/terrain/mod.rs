@@ -11,17 +11,20 @@ mod wrap;
 
 pub(crate) use builder::MOST_CLEARANCE;
 pub use builder::TerrainBuilder;
+pub use occlude::set_obstacle;
+pub use store::{load, sectors_changed_by, store};
 pub use wrap::Wrap;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
-use wayfold_core::{AreaId, Bounds, ChunkMap, ChunkTree, CostScale, NodeId, OccluderId};
+use wayfold_core::internal::{ChunkMap, ChunkTree};
+use wayfold_core::{AreaId, Bounds, CostScale, NodeId, OccluderId};
 
 use crate::Heightfield;
+use crate::chunk::footprint::Blocker;
 use crate::chunk::{Chunk, SIDE, Spot};
-use crate::footprint::Blocker;
 use crate::lattice::Lattice;
 
 /// Heights, painted areas and occluders. Sample (column, row) is a node, and its cell is the
@@ -108,7 +111,6 @@ impl Terrain {
 
     /// The columns and the rows of the cells that lie over or under a box. What reaches past a seam
     /// is left off.
-    #[doc(hidden)]
     pub fn cells_under(&self, bounds: Bounds) -> [Range<u32>; 2] {
         let cells = self.lattice.cells_under(self.lattice.extent(bounds));
         [0, 1].map(|axis| {
@@ -118,7 +120,6 @@ impl Terrain {
 
     /// The x and z of a node, without the rounding of a `Vec3`.
     #[inline]
-    #[doc(hidden)]
     pub fn site(&self, node: NodeId) -> DVec2 {
         self.lattice.site(self.lattice.cell_of(node))
     }
@@ -131,7 +132,6 @@ impl Terrain {
 
     /// The rise over the run that a slope limit is held against, or `None` if the cell is void or
     /// outside.
-    #[doc(hidden)]
     pub fn gradient(&self, column: u32, row: u32) -> Option<f64> {
         let cell = self.cell(column, row)?;
         let (chunk, spot) = (self.chunk(cell), Spot::of(cell));
@@ -181,7 +181,6 @@ impl Terrain {
     }
 
     /// Whether the two differ in nothing but what an edit can change.
-    #[doc(hidden)]
     pub fn has_settings_of(&self, other: &Self) -> bool {
         let settings = |of: &Self| (of.lattice, of.water_level, of.max_clearance, of.border_cost);
         settings(self) == settings(other)

@@ -3,14 +3,34 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
+use wayfold_core::internal::check;
 use wayfold_core::{
-    Body, Bounds, InvalidValue, Obstacle, ObstacleId, OccluderId, OrientedBox, Profile, check,
+    Body, Bounds, InvalidValue, Obstacle, ObstacleId, OccluderId, OrientedBox, Profile,
 };
 
 use super::canvas::{Canvas, TOUCH};
-use crate::footprint::{Blocker, BlockerId, Footprint};
+use crate::Terrain;
+use crate::chunk::footprint::{Blocker, BlockerId, Footprint};
 use crate::rect::Rect;
-use crate::{Solid, Terrain};
+use wayfold_core::Solid;
+
+/// Adds, moves or removes an obstacle, which must be valid. `old` is what was last set under
+/// this id. It blocks cells by the same rule as an occluder, but snapping does not look at its
+/// shape.
+pub fn set_obstacle(
+    terrain: &mut Terrain,
+    id: ObstacleId,
+    old: Option<&Obstacle>,
+    new: Option<&Arc<Obstacle>>,
+) {
+    if let Some(old) = old {
+        terrain.lift(BlockerId::Movable(id), old.bounds());
+    }
+    if let Some(new) = new {
+        let blocker = Blocker::Obstacle(Arc::clone(new));
+        terrain.lay(BlockerId::Movable(id), &blocker, terrain.lattice.cells());
+    }
+}
 
 impl Terrain {
     /// Adds a solid box. It blocks each cell that it overlaps, by more than an edge, between the
@@ -24,7 +44,6 @@ impl Terrain {
     /// Blocks the cells under some geometry, by the same rule as [`Self::add_occluder`], until
     /// [`Self::remove_occluder`]. Snapping does not look at its shape, so it is for a building
     /// that answers for its own walls and stairs.
-    #[doc(hidden)]
     pub fn add_solid(&mut self, solid: Arc<dyn Solid>) -> Result<OccluderId, InvalidValue> {
         Ok(self.add_fixed(checked_solid(solid)?))
     }
@@ -42,25 +61,6 @@ impl Terrain {
             Blocker::Occluder(occluder) => Some((id, occluder)),
             _ => None,
         })
-    }
-
-    /// Adds, moves or removes an obstacle, which must be valid. `old` is what was last set under
-    /// this id. It blocks cells by the same rule as an occluder, but snapping does not look at its
-    /// shape.
-    #[doc(hidden)]
-    pub fn set_obstacle(
-        &mut self,
-        id: ObstacleId,
-        old: Option<&Obstacle>,
-        new: Option<&Arc<Obstacle>>,
-    ) {
-        if let Some(old) = old {
-            self.lift(BlockerId::Movable(id), old.bounds());
-        }
-        if let Some(new) = new {
-            let blocker = Blocker::Obstacle(Arc::clone(new));
-            self.lay(BlockerId::Movable(id), &blocker, self.lattice.cells());
-        }
     }
 
     /// The occluders that reach over or under the part of a box that is inside the terrain, and

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use wayfold_core::bytes::{Patch, Reader, Records, Store, Tag, Writer};
-use wayfold_core::{AreaId, ChunkMap, GraphId, InvalidValue, OccluderId, OrientedBox, check};
+use wayfold_core::internal::bytes::{Patch, Reader, Records, Store, Tag, Writer};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{AreaId, GraphId, InvalidValue, OccluderId, OrientedBox};
 
 use super::occlude::checked_solid;
+use crate::chunk::footprint::{Blocker, BlockerId};
 use crate::chunk::{Chunk, Plane, SIDE, SPAN, Spot};
-use crate::footprint::{Blocker, BlockerId};
 use crate::rect::Rect;
-use crate::{Heightfield, Solid, Terrain, Wrap};
+use crate::{Heightfield, Terrain, Wrap};
+use wayfold_core::Solid;
 
 const SETTINGS: Tag = *b"TERR";
 const SECTORS: Tag = *b"SECT";
@@ -21,76 +23,78 @@ const SECTOR: i32 = 32;
 /// The one NaN that stands for a void.
 const VOID: u32 = 0x7fc0_0000;
 
-impl Terrain {
-    /// The first column and row, and the last, of each sector that a patch to its records changes.
-    #[doc(hidden)]
-    pub fn sectors_changed_by(&self, patch: &Patch) -> impl Iterator<Item = [UVec2; 2]> {
-        let cells = patch.keys(SECTORS).map(|key| sector_cells(self.lattice.size, key));
-        cells.map(|cells| [cells.min, cells.max].map(|corner| corner.as_uvec2()))
+/// Writes all but the obstacles. A solid with an `owner` is written as that graph's id.
+pub fn store(
+    terrain: &Terrain,
+    records: &mut Records<'_>,
+    owner: impl Fn(OccluderId) -> Option<GraphId>,
+) {
+    let lattice = &terrain.lattice;
+    records.add(SETTINGS, 0, |out| {
+        let origin =
+            Vec3::new(lattice.origin.x as f32, terrain.base_height, lattice.origin.y as f32);
+        let clearance = (terrain.max_clearance / terrain.cell_size().min_element()).round() as u32;
+        out.put(&[terrain.columns(), terrain.rows()]).put(&terrain.cell_size()).put(&origin);
+        out.put(&[lattice.wraps.x, lattice.wraps.y]).put(&terrain.border_cost);
+        out.put(&terrain.water_level)
+            .put(&clearance)
+            .put(&[terrain.bounds.min.y, terrain.bounds.max.y]);
+    });
+    for key in 0..sector_counts(lattice.size).element_product() as u64 {
+        let cells = sector_cells(lattice.size, key);
+        let chunk = terrain.chunk(cells.min);
+        let height = |cell| chunk.height(Spot::of(cell)).map_or(VOID, f32::to_bits);
+        records.add(SECTORS, key, |out| {
+            out.put(&Cells::new(cells.iter().map(height)));
+            out.put(&Cells::new(cells.iter().map(|cell| chunk.areas.get(Spot::of(cell)))));
+        });
     }
+    terrain.fixed.store(records, OCCLUDERS, |_, id, blocker, out| {
+        match (blocker, owner(id)) {
+            (Blocker::Occluder(occluder), _) => out.put(&0u8).put(occluder),
+            (_, Some(graph)) => out.put(&1u8).put(&graph),
+            (Blocker::Solid(solid, _), None) => out
+                .put(&2u8)
+                .put(&solid.boxes().collect::<Vec<_>>())
+                .put(&solid.triangles().collect::<Vec<_>>()),
+            (Blocker::Obstacle(_), None) => unreachable!("an obstacle is never fixed"),
+        };
+    });
+}
 
+/// The first column and row, and the last, of each sector that a patch to its records changes.
+pub fn sectors_changed_by(terrain: &Terrain, patch: &Patch) -> impl Iterator<Item = [UVec2; 2]> {
+    let cells = patch.keys(SECTORS).map(|key| sector_cells(terrain.lattice.size, key));
+    cells.map(|cells| [cells.min, cells.max].map(|corner| corner.as_uvec2()))
+}
+
+/// Reads what [`store`] wrote, if it did. `solid_of` gives an owner's solid.
+pub fn load(
+    records: &Records<'_>,
+    mut solid_of: impl FnMut(GraphId, OccluderId) -> Result<Arc<dyn Solid>, InvalidValue>,
+) -> Result<Option<Terrain>, InvalidValue> {
+    if records.get(SETTINGS, 0).is_none() {
+        return Ok(None);
+    }
+    let mut terrain = records.read(SETTINGS, 0, Terrain::without_chunks)?;
+    terrain.load_chunks(records)?;
+    let fixed = ChunkMap::load(records, OCCLUDERS, |id, input| {
+        match input.variant("the kind of an occluder", 3)? {
+            0 => input.get().map(Blocker::Occluder),
+            1 => checked_solid(solid_of(input.get()?, id)?),
+            _ => checked_solid(Arc::new(Parts(input.get()?, input.get()?))),
+        }
+    })?;
+    for (id, blocker) in fixed.iter() {
+        terrain.lay(BlockerId::Fixed(id), blocker, terrain.lattice.cells());
+    }
+    Ok(Some(Terrain { fixed, ..terrain }))
+}
+
+impl Terrain {
     /// The y from which the heights of a patch count.
-    #[doc(hidden)]
     pub fn base_height(&self) -> f32 {
         self.base_height
-    }
-
-    /// Writes all but the obstacles. A solid with an `owner` is written as that graph's id.
-    #[doc(hidden)]
-    pub fn store(&self, records: &mut Records<'_>, owner: impl Fn(OccluderId) -> Option<GraphId>) {
-        let lattice = &self.lattice;
-        records.add(SETTINGS, 0, |out| {
-            let origin =
-                Vec3::new(lattice.origin.x as f32, self.base_height, lattice.origin.y as f32);
-            let clearance = (self.max_clearance / self.cell_size().min_element()).round() as u32;
-            out.put(&[self.columns(), self.rows()]).put(&self.cell_size()).put(&origin);
-            out.put(&[lattice.wraps.x, lattice.wraps.y]).put(&self.border_cost);
-            out.put(&self.water_level).put(&clearance).put(&[self.bounds.min.y, self.bounds.max.y]);
-        });
-        for key in 0..sector_counts(lattice.size).element_product() as u64 {
-            let cells = sector_cells(lattice.size, key);
-            let chunk = self.chunk(cells.min);
-            let height = |cell| chunk.height(Spot::of(cell)).map_or(VOID, f32::to_bits);
-            records.add(SECTORS, key, |out| {
-                out.put(&Cells::new(cells.iter().map(height)));
-                out.put(&Cells::new(cells.iter().map(|cell| chunk.areas.get(Spot::of(cell)))));
-            });
-        }
-        self.fixed.store(records, OCCLUDERS, |_, id, blocker, out| {
-            match (blocker, owner(id)) {
-                (Blocker::Occluder(occluder), _) => out.put(&0u8).put(occluder),
-                (_, Some(graph)) => out.put(&1u8).put(&graph),
-                (Blocker::Solid(solid, _), None) => out
-                    .put(&2u8)
-                    .put(&solid.boxes().collect::<Vec<_>>())
-                    .put(&solid.triangles().collect::<Vec<_>>()),
-                (Blocker::Obstacle(_), None) => unreachable!("an obstacle is never fixed"),
-            };
-        });
-    }
-
-    /// Reads what [`Self::store`] wrote, if it did. `solid_of` gives an owner's solid.
-    #[doc(hidden)]
-    pub fn load(
-        records: &Records<'_>,
-        mut solid_of: impl FnMut(GraphId, OccluderId) -> Result<Arc<dyn Solid>, InvalidValue>,
-    ) -> Result<Option<Self>, InvalidValue> {
-        if records.get(SETTINGS, 0).is_none() {
-            return Ok(None);
-        }
-        let mut terrain = records.read(SETTINGS, 0, Self::without_chunks)?;
-        terrain.load_chunks(records)?;
-        let fixed = ChunkMap::load(records, OCCLUDERS, |id, input| {
-            match input.variant("the kind of an occluder", 3)? {
-                0 => input.get().map(Blocker::Occluder),
-                1 => checked_solid(solid_of(input.get()?, id)?),
-                _ => checked_solid(Arc::new(Parts(input.get()?, input.get()?))),
-            }
-        })?;
-        for (id, blocker) in fixed.iter() {
-            terrain.lay(BlockerId::Fixed(id), blocker, terrain.lattice.cells());
-        }
-        Ok(Some(Self { fixed, ..terrain }))
     }
 
     fn without_chunks(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {

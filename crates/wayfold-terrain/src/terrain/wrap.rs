@@ -26,7 +26,6 @@ pub enum Wrap {
 
 impl Wrap {
     /// From whether x wraps, and whether z does.
-    #[doc(hidden)]
     pub const fn new(x: bool, z: bool) -> Self {
         match (x, z) {
             (false, false) => Self::None,
@@ -55,7 +54,6 @@ impl Terrain {
 
     /// The metres along x and z after which it repeats; 0 where it does not wrap.
     #[inline]
-    #[doc(hidden)]
     pub fn period(&self) -> DVec2 {
         let lattice = &self.lattice;
         DVec2::select(lattice.wraps, lattice.size.as_dvec2() * lattice.cell, DVec2::ZERO)
@@ -87,7 +85,6 @@ impl Terrain {
 
     /// The copy of `point` that is nearest to `near`. It may lie beyond a wrapped edge.
     #[inline]
-    #[doc(hidden)]
     pub fn nearest_copy(&self, point: Vec3, near: Vec3) -> Vec3 {
         if !self.lattice.wraps.any() {
             return point;
@@ -101,7 +98,6 @@ impl Terrain {
     }
 
     /// Zero, and then the offsets by which other copies of a box can meet the terrain.
-    #[doc(hidden)]
     pub fn shifts(&self, bounds: Bounds) -> impl Iterator<Item = Vec3> + use<> {
         let lattice = self.lattice;
         let has_copies = lattice.wraps.any() && !bounds.is_empty();

@@ -9,8 +9,8 @@
 //! neighbour can tell it.
 
 use glam::IVec2;
-use wayfold_core::partition::{Border, Joint, Local, Seam};
-use wayfold_core::table::LANES;
+use wayfold_core::internal::partition::{Border, Joint, Local, Seam};
+use wayfold_core::internal::table::LANES;
 
 use super::tile::OpenRows;
 use super::{Tile, Tiles};

@@ -5,8 +5,8 @@
 
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
-use wayfold_core::partition::Local;
-use wayfold_core::table::INFINITE;
+use wayfold_core::internal::partition::Local;
+use wayfold_core::internal::table::INFINITE;
 
 use super::steps::Steps;
 use super::tile::{OpenRows, Tile, VECTOR};

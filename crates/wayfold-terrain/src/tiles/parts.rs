@@ -1,6 +1,6 @@
 //! The connected parts of a tile, by flooding rows of bits.
 
-use wayfold_core::partition::Parts;
+use wayfold_core::internal::partition::Parts;
 
 use super::tile::{MOST, OpenRows, Tile};
 

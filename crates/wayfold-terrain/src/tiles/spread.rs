@@ -3,9 +3,10 @@
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use glam::IVec2;
-use wayfold_core::partition::{Flood, Local, Sheet};
-use wayfold_core::table::INFINITE;
-use wayfold_core::{Direction, NodeId, with_kernels};
+use wayfold_core::internal::partition::{Flood, Local, Sheet};
+use wayfold_core::internal::table::INFINITE;
+use wayfold_core::internal::with_kernels;
+use wayfold_core::{Direction, NodeId};
 
 use super::steps::Steps;
 use super::tile::{Tile, VECTOR};

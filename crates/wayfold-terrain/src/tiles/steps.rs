@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 use wayfold_core::Direction;
-use wayfold_core::table::INFINITE;
+use wayfold_core::internal::table::INFINITE;
 
 use super::tile::{MOST, OpenRows, Tile, VECTOR};
 use crate::Grid;

@@ -8,8 +8,8 @@
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use twox_hash::XxHash3_128;
-use wayfold_core::partition::Local;
-use wayfold_core::table::{Block, LANES, Lanes, Table};
+use wayfold_core::internal::partition::Local;
+use wayfold_core::internal::table::{Block, LANES, Lanes, Table};
 
 use super::steps::Steps;
 use super::tile::{OpenRows, Tile};

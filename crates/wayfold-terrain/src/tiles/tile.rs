@@ -1,7 +1,7 @@
 //! One tile's place in the grid, and how the kernels lay it out in memory.
 
 use glam::IVec2;
-use wayfold_core::partition::Local;
+use wayfold_core::internal::partition::Local;
 
 use crate::Grid;
 use crate::chunk::{SIDE, Spot};

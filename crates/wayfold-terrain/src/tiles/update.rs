@@ -1,7 +1,7 @@
 //! Which tiles an edit changes, and whether it makes any cheaper.
 
 use glam::IVec2;
-use wayfold_core::partition::Partition;
+use wayfold_core::internal::partition::Partition;
 
 use super::steps::Steps;
 use super::{Tile, Tiles};

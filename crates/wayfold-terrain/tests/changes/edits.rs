@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use wayfold_core::Kernels;
-use wayfold_core::partition::{Local, Partition};
-use wayfold_core::table::TableCache;
+use wayfold_core::internal::partition::{Local, Partition};
+use wayfold_core::internal::table::TableCache;
+use wayfold_core::internal::{ChunkMap, Random};
 use wayfold_core::{
-    AreaId, ChunkMap, CostScale, Graph, NodeId, ObstacleId, OccluderId, OrientedBox, Profile,
-    Random, Vec3,
+    AreaId, CostScale, Graph, NodeId, ObstacleId, OccluderId, OrientedBox, Profile, Vec3,
 };
-use wayfold_terrain::{Grid, GridDraft, Heightfield, Terrain, Tiles};
+use wayfold_terrain::internal::set_obstacle;
+use wayfold_terrain::internal::{GridDraft, Tiles};
+use wayfold_terrain::{Grid, Heightfield, Terrain};
 
 use crate::model::{Model, Thing, pick, picture, profile, round, steps};
 
@@ -39,7 +41,7 @@ impl Editor {
             Thing::Triangles(all) => Id::Fixed(self.terrain.add_solid(Arc::new(all)).unwrap()),
             Thing::Obstacle(obstacle) => {
                 let id = self.obstacles.insert(());
-                self.terrain.set_obstacle(id, None, Some(&Arc::new(obstacle)));
+                set_obstacle(&mut self.terrain, id, None, Some(&Arc::new(obstacle)));
                 Id::Movable(id)
             }
         });
@@ -50,7 +52,7 @@ impl Editor {
         match (self.ids.remove(at), self.model.things.remove(at)) {
             (Id::Movable(id), Thing::Obstacle(old)) => {
                 self.obstacles.remove(id);
-                self.terrain.set_obstacle(id, Some(&old), None);
+                set_obstacle(&mut self.terrain, id, Some(&old), None);
             }
             (Id::Fixed(id), _) => {
                 assert!(self.terrain.remove_occluder(id).is_some());
@@ -76,7 +78,7 @@ impl Editor {
             (1, Some(&Id::Movable(id)), Some(Thing::Obstacle(old))) => {
                 let new =
                     old.moved_to(old.center() + Vec3::new(round(random, -2.0, 2.0), 0.0, 0.5));
-                self.terrain.set_obstacle(id, Some(old), Some(&Arc::new(new.clone())));
+                set_obstacle(&mut self.terrain, id, Some(old), Some(&Arc::new(new.clone())));
                 self.model.things[at] = Thing::Obstacle(new);
             }
             (2 | 3, ..) => {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use wayfold_core::internal::{ChunkMap, Random};
 use wayfold_core::{
-    AreaId, ChunkMap, Direction, Graph, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Quat,
-    Random, Vec2, Vec3,
+    AreaId, Direction, Graph, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Quat, Vec2, Vec3,
 };
+use wayfold_terrain::internal::set_obstacle;
 use wayfold_terrain::{Grid, Heightfield, Terrain, Wrap};
 
 pub(crate) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
@@ -139,7 +140,7 @@ impl Model {
                 Thing::Occluder(solid) => _ = terrain.add_occluder(solid).unwrap(),
                 Thing::Triangles(all) => _ = terrain.add_solid(Arc::new(all)).unwrap(),
                 Thing::Obstacle(obstacle) => {
-                    terrain.set_obstacle(ids.insert(()), None, Some(&Arc::new(obstacle)));
+                    set_obstacle(&mut terrain, ids.insert(()), None, Some(&Arc::new(obstacle)));
                 }
             }
         }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use wayfold_core::Kernels;
-use wayfold_core::partition::{Local, Partition};
-use wayfold_core::table::LANES;
-use wayfold_core::{AreaId, Bounds, Graph, Octile, Probe, Profile, Random, Vec3, astar};
-use wayfold_terrain::{Grid, Heightfield, Terrain, Tiles, Wrap};
+use wayfold_core::internal::Random;
+use wayfold_core::internal::partition::{Local, Partition};
+use wayfold_core::internal::table::LANES;
+use wayfold_core::{AreaId, Bounds, Graph, Octile, Probe, Profile, Surface, Vec3, astar};
+use wayfold_terrain::internal::Tiles;
+use wayfold_terrain::{Grid, Heightfield, Terrain, Wrap};
 
 use crate::model::{Model, pick, profile, round};
 
@@ -65,8 +67,8 @@ fn everything_crosses_the_seam_as_if_copies_lay_beyond_it() {
             );
             assert_eq!(terrain.height_at(from.x, from.z), wide_terrain.height_at(there.x, there.z));
             assert_eq!(
-                grid.obstructs(from, to, &profile),
-                wide.obstructs(there, to + middle, &profile),
+                grid.obstructs([from, to], &profile),
+                wide.obstructs([there, to + middle], &profile),
                 "seed {seed}"
             );
 

@@ -1,7 +1,8 @@
 //! Random maps, wraps, agents and slices.
 
+use wayfold_core::internal::Random;
 use wayfold_core::{End, glam::IVec2};
-use wayfold_core::{Profile, Random, Vec2};
+use wayfold_core::{Profile, Vec2};
 use wayfold_terrain::live::{Budget, LiveReason, LiveRequest, LiveStatus};
 
 use crate::map::Map;

@@ -1,5 +1,6 @@
 //! Finding the edges that an agent can walk between given waypoints.
 
+mod gauge;
 mod settings;
 mod support;
 mod web;
@@ -7,14 +8,15 @@ mod web;
 use glam::Vec3;
 use wayfold_core::{Limits, NodeId};
 
+pub(crate) use gauge::Gauge;
 pub use settings::{BakeSettings, Support};
 pub(crate) use support::{floor_under, walk_on_floor};
 pub(crate) use web::Web;
 
 use crate::WaypointEdge;
-use crate::graph::index_of;
-use crate::walk::{Survey, Track};
+use crate::index::index_of;
 use support::Stand;
+use wayfold_solid::internal::{SolidQuery, Track};
 
 /// The result of a bake.
 pub(crate) struct Baked {
@@ -25,17 +27,17 @@ pub(crate) struct Baked {
 
 /// Bakes edges between `points`, except for the pairs that `is_given` holds, lesser node first.
 pub(crate) fn bake(
-    survey: &impl Survey,
+    solid: &impl SolidQuery,
     points: &[Vec3],
     settings: &BakeSettings,
     is_given: impl Fn([NodeId; 2]) -> bool,
 ) -> Baked {
     let gauge = settings.gauge();
-    let mut stands = support::stands(survey, points, settings);
+    let mut stands = support::stands(solid, points, settings);
     let on_open_ground = stands.iter().all(|stand| matches!(stand, Stand::Terrain(_)));
     let mut web = Web::new(gauge, settings.detour);
     for (&point, stand) in points.iter().zip(&mut stands) {
-        let room = stand.feet().and_then(|feet| gauge.best_limits(survey, &Track::at(feet)));
+        let room = stand.feet().and_then(|feet| gauge.best_limits(solid, &Track::at(feet)));
         if room.is_none() {
             *stand = Stand::Nothing;
         }
@@ -48,7 +50,7 @@ pub(crate) fn bake(
     });
     for pair in web.shortest_first(pairs.filter(|pair| !is_given(pair.map(NodeId)))) {
         let ends = pair.map(|node| stands[node as usize]);
-        web.offer(pair, survey, || support::walk(survey, ends, settings));
+        web.offer(pair, solid, || support::walk(solid, ends, settings));
     }
     Baked { edges: web.edges().collect(), on_open_ground }
 }

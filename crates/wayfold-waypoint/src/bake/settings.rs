@@ -1,8 +1,9 @@
 //! What a bake is told.
 
-use wayfold_core::{InvalidValue, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, Profile};
 
-use crate::walk::Gauge;
+use crate::bake::Gauge;
 
 /// When an edge must have a floor of the geometry under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

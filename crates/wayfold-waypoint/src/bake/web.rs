@@ -7,7 +7,8 @@ use glam::Vec3;
 use wayfold_core::{Limits, NodeId};
 
 use crate::WaypointEdge;
-use crate::walk::{EPSILON, Gauge, Survey, Track};
+use crate::bake::Gauge;
+use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 #[derive(Clone, Copy)]
 struct Strand {
@@ -50,7 +51,7 @@ impl<'a> Web<'a> {
     pub(crate) fn offer(
         &mut self,
         [a, b]: [u32; 2],
-        survey: &impl Survey,
+        solid: &impl SolidQuery,
         walk: impl FnOnce() -> Option<Track>,
     ) {
         let length = self.distance(a, b);
@@ -68,7 +69,7 @@ impl<'a> Web<'a> {
         }
         let gauge =
             Gauge { max_radius: 0.5 * ideal.width, max_height: ideal.headroom, ..self.gauge };
-        for limits in gauge.limits(survey, &track).into_iter().flatten() {
+        for limits in gauge.limits(solid, &track).into_iter().flatten() {
             if !self.connects(a, b, &limits, most) {
                 self.strands[a as usize].push(Strand { to: b, length, limits });
                 self.strands[b as usize].push(Strand { to: a, length, limits });

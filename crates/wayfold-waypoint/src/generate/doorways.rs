@@ -7,7 +7,7 @@ use super::site::{DOOR_MARGIN, Site, Spot};
 use crate::Connection;
 use crate::bake::walk_on_floor;
 use crate::door::Panel;
-use crate::walk::Track;
+use wayfold_solid::internal::Track;
 
 /// The connections through one door: the widest first, and then more along a wide one.
 pub(super) fn connect(site: &mut Site<'_>, door: &Panel, name: &str) -> Vec<Connection> {

@@ -5,7 +5,7 @@ use wayfold_core::Profile;
 
 use super::raster::Raster;
 use crate::door::Panel;
-use crate::walk::{EPSILON, Track};
+use wayfold_solid::internal::{EPSILON, Track};
 
 /// The offsets to a cell's neighbours. A side and its opposite differ in the lowest bit.
 pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];

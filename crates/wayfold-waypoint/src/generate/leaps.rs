@@ -6,8 +6,9 @@ use wayfold_core::{Limits, LinkKind, NodeId};
 use super::rims::{self, Rim};
 use super::site::{Site, Spot};
 use crate::Connection;
+use crate::bake::Gauge;
 use crate::door::first_door;
-use crate::walk::{Gauge, Survey, Track};
+use wayfold_solid::internal::{SolidQuery, Track};
 
 /// The straight stretches that stand for the arc of a jump.
 const CHORDS: u8 = 8;

@@ -22,11 +22,13 @@ use wayfold_core::InvalidValue;
 pub use settings::GenerateSettings;
 
 use crate::door::Panel;
-use crate::{Building, Door, Geometry, WaypointGraph};
+use crate::{Building, Door, WaypointGraph};
 use floors::Floors;
 use raster::Raster;
 use site::Site;
 use territory::Territories;
+use wayfold_solid::Geometry;
+use wayfold_solid::internal::solids_of;
 
 impl Building {
     /// Finds the floors, stairs, ramps and doorways of `geometry`, and covers them with a sparse
@@ -53,12 +55,13 @@ impl Building {
         settings: &GenerateSettings,
     ) -> Result<Self, InvalidValue> {
         settings.validate()?;
-        let (agent, placement) = (&settings.bake.agent, geometry.placement);
+        let (agent, placement) = (&settings.bake.agent, geometry.placement());
         let panels: Arc<[Panel]> = doors.iter().map(|door| door.panel_in(&placement)).collect();
-        let mut floors = Floors::new(Raster::new(&geometry.solids, agent, settings.cell)?, agent);
+        let mut floors =
+            Floors::new(Raster::new(solids_of(&geometry), agent, settings.cell)?, agent);
         panels.iter().for_each(|panel| floors.cut(panel, agent));
 
-        let mut site = Site::new(&geometry.solids, &panels, &floors, settings);
+        let mut site = Site::new(solids_of(&geometry), &panels, &floors, settings);
         let mut connections = Vec::new();
         for (door, panel) in doors.iter().zip(&*panels) {
             connections.extend(doorways::connect(&mut site, panel, door.name()));

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue, Profile};
 
-use crate::solids::{Solids, UPRIGHT, normal, slope_of};
-use crate::walk::{EPSILON, Outline, SEAM};
+use wayfold_solid::internal::{CRACK, EPSILON, Outline};
+use wayfold_solid::internal::{Solids, UPRIGHT, normal, slope_of};
 
 /// The most columns, and the most samples in them: about 2 GB of working memory.
 const MAX_SAMPLES: usize = 50_000_000;
@@ -155,8 +156,8 @@ fn sample(grid: &Grid, corners: [Vec3; 3], bears: bool, samples: &mut Vec<(u32, 
         return;
     }
     let gradient = -normal.xz() / normal.y;
-    // Reaching half a seam past each side closes the seams.
-    grid.rows(corners, (0.5 * SEAM / grid.cell).min(0.5), |row, columns, _| {
+    // Reaching half a crack past each side closes the cracks.
+    grid.rows(corners, (0.5 * CRACK / grid.cell).min(0.5), |row, columns, _| {
         samples.extend(columns.map(|x| {
             let column = IVec2::new(x, row);
             let height = corners[0].y + gradient.dot(column.as_vec2() - corners[0].xz());

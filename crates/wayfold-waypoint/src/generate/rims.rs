@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::floors::SIDES;
 use super::site::{Site, Spot, Taken};
-use crate::walk::{SEAM, Track};
+use wayfold_solid::internal::{CRACK, Track};
 
 /// A cell at the edge of a floor, with no wall near enough to keep the agent from it.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ fn inset(site: &Site<'_>) -> f32 {
 fn rim(site: &Site<'_>, brink: &Brink) -> Option<Rim> {
     let side = site.floors.side();
     let edge_from = |point: Vec3| {
-        let walk = site.walk(site.feet(point)?, brink.side * (4.0 * side + 2.0 * SEAM));
+        let walk = site.walk(site.feet(point)?, brink.side * (4.0 * side + 2.0 * CRACK));
         (!walk.arrived()).then(|| walk.end())
     };
     let start = brink.point - brink.side * side;
@@ -122,13 +122,13 @@ fn rim(site: &Site<'_>, brink: &Brink) -> Option<Rim> {
 }
 
 fn rim_at(site: &Site<'_>, edge: Vec3, outward: Vec3) -> Option<Rim> {
-    let start = site.feet(edge - outward * SEAM)?;
+    let start = site.feet(edge - outward * CRACK)?;
     // The second try is for a door that stands just where the first would be.
     [0.0, 0.15].into_iter().find_map(|farther| {
         let distance = inset(site) + farther;
-        let walk_in = site.walk(start, -outward * (distance - SEAM));
+        let walk_in = site.walk(start, -outward * (distance - CRACK));
         let inside = site.spot(walk_in.arrived().then(|| walk_in.end())?)?;
-        let walk_out = site.walk(inside.feet, outward * (distance + 3.0 * SEAM));
+        let walk_out = site.walk(inside.feet, outward * (distance + 3.0 * CRACK));
         (!walk_out.arrived()).then(|| Rim { inside, edge: walk_out.end(), outward })
     })
 }

@@ -1,9 +1,10 @@
 //! What waypoint generation is told.
 
-use wayfold_core::{InvalidValue, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, Profile};
 
 use crate::BakeSettings;
-use crate::walk::EPSILON;
+use wayfold_solid::internal::EPSILON;
 
 /// How waypoints are generated. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]

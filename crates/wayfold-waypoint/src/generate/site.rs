@@ -7,11 +7,12 @@ use wayfold_core::{Limits, Profile};
 
 use super::GenerateSettings;
 use super::floors::Floors;
+use crate::bake::Gauge;
 use crate::bake::{Web, walk_on_floor};
 use crate::door::{Panel, first_door};
-use crate::graph::index_of;
-use crate::solids::Solids;
-use crate::walk::{Gauge, Survey, Track, nearest_wall};
+use crate::index::index_of;
+use wayfold_solid::internal::Solids;
+use wayfold_solid::internal::{SolidQuery, Track, nearest_wall};
 
 /// No waypoint is nearer a door's panel than this, in metres, so each is plainly on one side.
 pub(super) const DOOR_MARGIN: f32 = 0.05;

@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wayfold_core::{Graph, LinkKind, OrientedBox, Placement, Probe, Profile, Vec3, dump_graph};
+use wayfold_core::{
+    Graph, LinkKind, OrientedBox, Placement, Probe, Profile, Surface, Vec3, dump_graph,
+};
 use wayfold_waypoint::{Building, Door, GenerateSettings, Geometry, Mesh};
 
 use crate::parts::*;
@@ -49,7 +51,7 @@ fn a_door_is_a_connection_that_no_edge_snap_or_straight_walk_passes() {
     assert_eq!((connection.gate(), connection.limits.width), (Some("front"), 1.0));
     let ends = [Vec3::X * -0.03, Vec3::X * 0.03];
     assert!(routes(&building, ends, &agent, true) && !routes(&building, ends, &agent, false));
-    assert!(building.graph().obstructs(ends[0], ends[1], &agent));
+    assert!(building.graph().obstructs([ends[0], ends[1]], &agent));
     let stop = building.graph().raycast(Vec3::X * -2.0, Vec3::X * 2.0, &agent).unwrap();
     assert!(stop.abs_diff_eq(Vec3::X * -0.4, 1e-3), "{stop}");
 }

@@ -1,6 +1,6 @@
 //! The nearest waypoint, walls between points, and straight walks.
 
-use wayfold_core::{Graph, NodeId, Probe, Snap, Vec3};
+use wayfold_core::{Graph, NodeId, Probe, Snap, Surface, Vec3};
 use wayfold_waypoint::{BakeSettings, WaypointGraph};
 
 use crate::parts::*;
@@ -43,8 +43,8 @@ fn a_point_never_joins_a_waypoint_behind_a_wall() {
     let start = Vec3::X * 2.0;
     assert_eq!(graph.nearest(&Probe::new(start, 2.5)), Some(Snap::new(NodeId(0), Vec3::ZERO)));
     assert_eq!(graph.nearest(&Probe::new(start, 1.5)), None);
-    assert!(graph.obstructs(start, Vec3::X * 3.0, &agent(0.4)));
-    assert!(!graph.obstructs(start, Vec3::ZERO, &agent(0.4)));
+    assert!(graph.obstructs([start, Vec3::X * 3.0], &agent(0.4)));
+    assert!(!graph.obstructs([start, Vec3::ZERO], &agent(0.4)));
 }
 
 #[test]

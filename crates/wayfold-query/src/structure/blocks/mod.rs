@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hashbrown::HashSet;
-use wayfold_core::{Bounds, ChunkMap, Graph, GraphId, LinkId, OccluderId, OrientedBox, Profile};
+use wayfold_core::internal::ChunkMap;
+use wayfold_core::{Bounds, Graph, GraphId, LinkId, OccluderId, OrientedBox, Profile};
 use wayfold_terrain::Terrain;
 
 use super::Structure;

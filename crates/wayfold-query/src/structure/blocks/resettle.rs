@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
-use wayfold_core::{Bounds, InvalidValue, OrientedBox, Reporter, Stage};
+use wayfold_core::internal::Reporter;
+use wayfold_core::{Bounds, InvalidValue, OrientedBox, Stage};
 use wayfold_region::map_each;
 use wayfold_terrain::Terrain;
 

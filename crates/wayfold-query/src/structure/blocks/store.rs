@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::bytes::{Records, Tag};
-use wayfold_core::{
-    Bounds, ChunkMap, EdgeList, GraphId, InvalidValue, LinkId, Profile, check, store_fields,
-};
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::{ChunkMap, check, store_fields};
+use wayfold_core::{Bounds, EdgeList, GraphId, InvalidValue, LinkId, Profile};
 use wayfold_region::map_each;
 use wayfold_terrain::Terrain;
 

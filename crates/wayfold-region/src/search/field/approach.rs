@@ -1,7 +1,7 @@
 //! The costs at a few nodes, from a search that stops as soon as it knows them.
 
-use wayfold_core::partition::{Flood, Local};
-use wayfold_core::table::{Block, INFINITE};
+use wayfold_core::internal::partition::{Flood, Local};
+use wayfold_core::internal::table::{Block, INFINITE};
 use wayfold_core::{Cost, Direction, RegionId};
 
 use super::FieldSearch;

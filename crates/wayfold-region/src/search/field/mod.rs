@@ -8,9 +8,10 @@ pub use solved::RegionField;
 
 use std::task::Poll;
 
-use wayfold_core::partition::{Flood, Local, Sheet};
-use wayfold_core::table::{Block, INFINITE, Lanes};
-use wayfold_core::{Cost, Direction, RegionId, with_kernels, work};
+use wayfold_core::internal::partition::{Flood, Local, Sheet};
+use wayfold_core::internal::table::{Block, INFINITE, Lanes};
+use wayfold_core::internal::with_kernels;
+use wayfold_core::{Cost, Direction, RegionId, work};
 
 use super::{Guard, Pass, RegionSearch, SearchSettings};
 use crate::{Address, CrossingId, Hierarchy};

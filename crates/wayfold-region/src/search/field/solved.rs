@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
-use wayfold_core::partition::{Flood, Local, Sheet};
-use wayfold_core::table::{Block, LANES, Lanes};
+use wayfold_core::internal::partition::{Flood, Local, Sheet};
+use wayfold_core::internal::table::{Block, LANES, Lanes};
 use wayfold_core::{Cost, Direction, NodeId, RegionId};
 
 use super::FieldSearch;

@@ -1,4 +1,4 @@
-//! Writing a file whole or not at all, for the crates that save something.
+//! Writing a file whole or not at all.
 
 use std::io::{self, Write};
 use std::path::Path;

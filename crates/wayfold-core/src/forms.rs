@@ -1,4 +1,4 @@
-//! The forms of this crate's own types.
+//! The serde forms of this crate's own types.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use slotmap::{Key, KeyData};
 
-use super::{arrays, limit};
+use crate::serial::{arrays, limit};
 use crate::{
     Access, AreaId, Bounds, GraphId, InvalidValue, Limits, LinkId, LinkKind, LinkKinds, Obstacle,
     ObstacleId, OccluderId, OrientedBox, Placement, Profile, Shape, check, serde_as, serde_checked,

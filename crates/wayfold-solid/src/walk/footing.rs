@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::Profile;
 
-use super::{EPSILON, SEAM, Track};
+use super::{CRACK, EPSILON, Track};
 use crate::solids::{Floor, Solids, bounds_of};
 
 /// A corner this near the line, in metres, is on it.
@@ -113,7 +113,7 @@ pub(super) fn follow(solids: &Solids, from: Vec3, to: Vec3, agent: &Profile) -> 
 fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile) -> Track {
     let spans = spans(solids, &track, low, high);
     let (mut here, mut ahead) = (Vec::<&Span>::new(), &spans[..]);
-    // The track ends at the last good footing. The walk runs on ahead of it over a seam, or over
+    // The track ends at the last good footing. The walk runs on ahead of it over a crack, or over
     // a face that is too steep to stand on but small enough to step across.
     let (mut distance, mut unborne) = (0.0, 0.0);
     let mut crest = f32::NEG_INFINITY;
@@ -126,7 +126,7 @@ fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile)
         let Some((span, until)) = underfoot(&here, ahead, distance, track.height, agent) else {
             let next = ahead.first().map_or(track.length, |span| span.start.x.min(track.length));
             (unborne, distance) = (unborne + next - distance, next);
-            if unborne > SEAM {
+            if unborne > CRACK {
                 return track;
             }
             continue;
@@ -148,7 +148,7 @@ fn walk(solids: &Solids, mut track: Track, low: f32, high: f32, agent: &Profile)
         }
         distance = until;
     }
-    if track.length - track.reached <= SEAM {
+    if track.length - track.reached <= CRACK {
         track.finish_at(track.height);
     }
     track

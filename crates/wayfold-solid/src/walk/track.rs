@@ -14,13 +14,15 @@ const MAX_CUTS: f32 = 256.0;
 
 /// A nearly level stretch of a track.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    /// Distances along the track.
-    pub(crate) start: f32,
-    pub(crate) end: f32,
-    /// The least and greatest heights of its floor.
-    pub(crate) low: f32,
-    pub(crate) high: f32,
+pub struct Piece {
+    /// How far along the track it starts.
+    pub start: f32,
+    /// How far along it ends.
+    pub end: f32,
+    /// The least height of its floor.
+    pub low: f32,
+    /// The greatest.
+    pub high: f32,
 }
 
 impl Piece {
@@ -31,27 +33,29 @@ impl Piece {
 
 /// A walk that is straight when seen from above.
 #[derive(Clone, Debug)]
-pub(crate) struct Track {
+pub struct Track {
     origin: Vec2,
     /// The height of the floor there.
     first_height: f32,
     /// A unit vector.
     heading: Vec2,
     /// How far the walk was meant to go, seen from above.
-    pub(crate) length: f32,
+    pub length: f32,
     /// How far it has come.
-    pub(crate) reached: f32,
+    pub reached: f32,
     /// The height of the floor there.
-    pub(crate) height: f32,
+    pub height: f32,
     /// Never empty.
-    pub(crate) pieces: Vec<Piece>,
-    pub(crate) step: f32,
-    pub(crate) slope: f32,
+    pub pieces: Vec<Piece>,
+    /// The highest step so far.
+    pub step: f32,
+    /// The steepest slope so far, in degrees.
+    pub slope: f32,
 }
 
 impl Track {
     /// A walk from `from` toward `to` that has not set out.
-    pub(crate) fn new(from: Vec3, to: Vec3) -> Self {
+    pub fn new(from: Vec3, to: Vec3) -> Self {
         let (origin, offset, height) = (from.xz(), (to - from).xz(), from.y);
         Self {
             origin,
@@ -67,19 +71,19 @@ impl Track {
     }
 
     /// Standing still.
-    pub(crate) fn at(point: Vec3) -> Self {
+    pub fn at(point: Vec3) -> Self {
         Self::new(point, point)
     }
 
     /// A walk over ground that is not known, and is taken to be even.
-    pub(crate) fn straight(from: Vec3, to: Vec3) -> Self {
+    pub fn straight(from: Vec3, to: Vec3) -> Self {
         let mut track = Self::new(from, to);
         track.finish_at(to.y);
         track
     }
 
     /// Goes the rest of the way over even ground that ends at this height.
-    pub(crate) fn finish_at(&mut self, height: f32) {
+    pub fn finish_at(&mut self, height: f32) {
         let (run, rise) = (self.length - self.reached, height - self.height);
         if rise != 0.0 {
             self.slope = self.slope.max(slope_of(Vec3::new(rise, run, 0.0)));
@@ -88,7 +92,7 @@ impl Track {
     }
 
     /// Goes on to `distance`, over floor whose height runs evenly from `first` to `last`.
-    pub(crate) fn advance(&mut self, distance: f32, first: f32, last: f32) {
+    pub fn advance(&mut self, distance: f32, first: f32, last: f32) {
         let cuts = ((last - first).abs() / PIECE_RISE).ceil().clamp(1.0, MAX_CUTS);
         let (from, to) = (Vec2::new(self.reached, first), Vec2::new(distance, last));
         for cut in 0..cuts as u32 {
@@ -105,12 +109,12 @@ impl Track {
     }
 
     /// Where the walk begins, without the rise that its first piece may have.
-    pub(crate) fn outset(&self) -> Piece {
+    pub fn outset(&self) -> Piece {
         Piece::standing(self.first_height)
     }
 
     /// Notes that the body rides up to `crest` before `distance`, where it finds floor at `height`.
-    pub(crate) fn ride_over(&mut self, distance: f32, crest: f32, height: f32) {
+    pub fn ride_over(&mut self, distance: f32, crest: f32, height: f32) {
         if crest > height {
             self.pieces.push(Piece {
                 start: self.reached,
@@ -121,35 +125,36 @@ impl Track {
         }
     }
 
-    pub(crate) fn arrived(&self) -> bool {
+    /// Whether the floor led all the way.
+    pub fn arrived(&self) -> bool {
         self.reached >= self.length
     }
 
     /// Where the walk has come to.
-    pub(crate) fn end(&self) -> Vec3 {
+    pub fn end(&self) -> Vec3 {
         self.point(self.reached, self.height)
     }
 
     /// The point this far along, at this height.
-    pub(crate) fn point(&self, distance: f32, height: f32) -> Vec3 {
+    pub fn point(&self, distance: f32, height: f32) -> Vec3 {
         self.to_building(Vec3::new(distance, height, 0.0))
     }
 
     /// The height of the floor this far along, to within a piece's rise.
-    pub(crate) fn height_at(&self, distance: f32) -> f32 {
+    pub fn height_at(&self, distance: f32) -> f32 {
         let piece = self.pieces.iter().find(|piece| distance <= piece.end);
         piece.map_or(self.height, |piece| piece.high)
     }
 
     /// The least and greatest heights of the floor.
-    pub(crate) fn heights(&self) -> (f32, f32) {
+    pub fn heights(&self) -> (f32, f32) {
         let widen = |(low, high): (f32, f32), p: &Piece| (low.min(p.low), high.max(p.high));
         self.pieces.iter().fold((f32::INFINITY, f32::NEG_INFINITY), widen)
     }
 
     /// A point in the track's frame: x along it, y unchanged, and z to its side.
     #[inline]
-    pub(crate) fn to_track(&self, point: Vec3) -> Vec3 {
+    pub fn to_track(&self, point: Vec3) -> Vec3 {
         let offset = point.xz() - self.origin;
         Vec3::new(self.heading.dot(offset), point.y, self.heading.perp_dot(offset))
     }
@@ -160,14 +165,14 @@ impl Track {
     }
 
     /// Undoes [`Self::to_track`].
-    pub(crate) fn to_building(&self, point: Vec3) -> Vec3 {
+    pub fn to_building(&self, point: Vec3) -> Vec3 {
         let flat = self.origin + self.heading.rotate(point.xz());
         Vec3::new(flat.x, point.y, flat.y)
     }
 
     /// A box in the track's frame around one in the building's.
     #[inline]
-    pub(crate) fn bounds_to_track(&self, bounds: Bounds) -> Bounds {
+    pub fn bounds_to_track(&self, bounds: Bounds) -> Bounds {
         let (half, turn) = (0.5 * (bounds.max - bounds.min), self.heading.abs());
         let middle = self.to_track(bounds.min + half);
         let half = Vec3::new(turn.dot(half.xz()), half.y, turn.yx().dot(half.xz()));

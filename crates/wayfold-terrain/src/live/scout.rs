@@ -26,15 +26,15 @@ impl Default for Notes {
     }
 }
 
-/// Each of its questions may pause, and loses nothing that it had learned when it is put again.
-pub(super) struct Survey<'a> {
+/// Measures distances for one search or one check. Each of its questions may pause, and loses nothing that it had learned when it is put again.
+pub(super) struct Scout<'a> {
     pub(super) layout: &'a Layout,
     pub(super) notes: &'a mut Notes,
     /// Whether a quad is blocked; pending when the game may not be asked any more.
     pub(super) source: &'a mut dyn FnMut(Quad) -> Poll<bool>,
 }
 
-impl Survey<'_> {
+impl Scout<'_> {
     /// The distance to the nearest blocked cell or unwrapped edge, or `reach` if that is less.
     pub(super) fn distance(&mut self, position: DVec2, reach: f64) -> Poll<f64> {
         let reach = reach.min(self.layout.margin(position)).max(0.0);

@@ -1,29 +1,25 @@
 //! The waypoint graph itself.
 
+mod sight;
+mod snap;
+mod surface;
+
 use std::fmt;
 use std::sync::Arc;
 use std::task::Poll;
 
 use glam::Vec3;
 use rstar::RTree;
-use rstar::primitives::GeomWithData;
+
 use wayfold_core::{
     Bounds, CostFloor, CostScale, Direction, Edge, EdgeList, Graph, InvalidValue, NodeId,
-    OrientedBox, Placement, Probe, Profile, Snap,
+    OrientedBox, Placement, Probe, Profile, Snap, Surface,
 };
 
+use self::sight::Sight;
 use crate::door::Panel;
-use crate::sight::Sight;
-use crate::{Geometry, WaypointGraphBuilder, snap};
-
-type Entry = GeomWithData<[f32; 3], NodeId>;
-
-/// `left_out` is in rising order.
-pub(crate) fn index_of(points: &[Vec3], left_out: &[NodeId]) -> RTree<Entry> {
-    let entry = |(node, point): (u32, &Vec3)| Entry::new(point.to_array(), NodeId(node));
-    let entries = (0..).zip(points).map(entry);
-    RTree::bulk_load(entries.filter(|entry| left_out.binary_search(&entry.data).is_err()).collect())
-}
+use crate::index::{Entry, index_of};
+use wayfold_solid::Geometry;
 
 /// What lies around and between the waypoints.
 #[derive(Clone, Debug, Default)]
@@ -49,11 +45,6 @@ pub struct WaypointGraph {
 }
 
 impl WaypointGraph {
-    /// Starts a graph with nothing in it.
-    pub fn builder() -> WaypointGraphBuilder {
-        WaypointGraphBuilder::default()
-    }
-
     pub(crate) fn new(
         edges: EdgeList,
         removed: Arc<[NodeId]>,
@@ -84,7 +75,7 @@ impl WaypointGraph {
     /// A box for each door, where it stands when shut: its x runs along the door, and its z
     /// through it. Doors are no part of the geometry.
     pub fn doors(&self) -> impl ExactSizeIterator<Item = OrientedBox> + '_ {
-        let placement = self.geometry().map_or(Placement::IDENTITY, |geometry| geometry.placement);
+        let placement = self.geometry().map_or(Placement::IDENTITY, Geometry::placement);
         self.setting.doors.iter().map(move |&Panel { ends: [a, b], height, thickness }| {
             let size = Vec3::new(a.distance(b), height, thickness).max(Vec3::splat(1e-3));
             let yaw = f64::from(a.z - b.z).atan2(f64::from(b.x - a.x)).to_degrees() as f32;
@@ -106,7 +97,6 @@ impl WaypointGraph {
 
     /// Puts `prefix` before the name of each gate, so that a placed copy has gates of its own.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_name_prefix(self, prefix: &str) -> Self {
         let gate_names = self.gate_names.iter().map(|name| format!("{prefix}{name}")).collect();
         Self { gate_names, ..self }
@@ -121,7 +111,7 @@ impl WaypointGraph {
             .collect()
     }
 
-    pub(crate) fn sight<'a>(&'a self, agent: &'a Profile) -> Option<Sight<'a>> {
+    fn sight<'a>(&'a self, agent: &'a Profile) -> Option<Sight<'a>> {
         Sight::new(&self.setting, agent)
     }
 }
@@ -168,19 +158,9 @@ impl Graph for WaypointGraph {
         &self.gate_names
     }
 
-    /// A door counts as a wall, open or shut.
-    fn obstructs(&self, from: Vec3, to: Vec3, profile: &Profile) -> bool {
-        self.sight(profile).is_some_and(|sight| sight.obstructs(from, to))
-    }
-
-    /// The agent stops where its body touches a wall, where the floor under its middle ends or is
-    /// too steep or stepped for it, and at a door, open or shut. It knows nothing of the gates,
-    /// costs and directions of edges.
-    fn raycast(&self, from: Vec3, to: Vec3, profile: &Profile) -> Option<Vec3> {
-        if from.distance(to) <= Probe::TOLERANCE {
-            return None;
-        }
-        self.sight(profile).map_or(Some(from), |sight| sight.raycast(from, to))
+    /// Only a graph with geometry has one.
+    fn surface(&self) -> Option<&dyn Surface> {
+        self.geometry().map(|_| self as _)
     }
 
     /// What it keeps alive by itself. Placed copies share their geometry and each counts it, so a

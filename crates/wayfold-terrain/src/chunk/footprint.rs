@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use wayfold_core::{Bounds, Obstacle, ObstacleId, OccluderId, OrientedBox};
 
-use crate::Solid;
-use crate::chunk::{OwnBits, SIDE, Spot, set_bits};
+use super::{OwnBits, SIDE, Spot, set_bits};
+use wayfold_core::Solid;
 
 /// Those that stay put come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

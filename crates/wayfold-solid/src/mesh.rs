@@ -1,7 +1,8 @@
 //! Checked triangles.
 
 use glam::Vec3;
-use wayfold_core::{Bounds, InvalidValue, OrientedBox, check};
+use wayfold_core::internal::check;
+use wayfold_core::{Bounds, InvalidValue, OrientedBox};
 
 /// Triangles whose corners all exist and are all somewhere. They may be wound either way, and
 /// need not close.

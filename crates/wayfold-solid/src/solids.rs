@@ -11,10 +11,10 @@ use wayfold_core::{Body, Bounds, Caster, Hit, InvalidValue, OrientedBox};
 use crate::Mesh;
 
 /// A face whose unit normal rises less than this is upright, and bears nobody.
-pub(crate) const UPRIGHT: f32 = 0.01;
+pub const UPRIGHT: f32 = 0.01;
 
 /// A triangle that could lie underfoot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
     pub(crate) corners: [Vec3; 3],
     /// In degrees, rounded to a hundredth so that no platform's `atan` shows in a result.
@@ -30,19 +30,23 @@ impl Floor {
 }
 
 /// Every triangle of a [`Geometry`](crate::Geometry), with the faces of its boxes.
-pub(crate) struct Solids {
-    pub(crate) boxes: Vec<OrientedBox>,
+#[derive(Debug)]
+pub struct Solids {
+    /// The boxes, which are solid right through.
+    pub boxes: Vec<OrientedBox>,
     /// Twelve for each box, then those of the meshes.
-    pub(crate) triangles: Vec<[Vec3; 3]>,
+    pub triangles: Vec<[Vec3; 3]>,
     pub(crate) floors: Vec<Floor>,
     pub(crate) triangle_tree: Bvh,
     pub(crate) floor_tree: Bvh,
     box_tree: Bvh,
-    pub(crate) bounds: Bounds,
+    /// A box around every triangle.
+    pub bounds: Bounds,
 }
 
 impl Solids {
-    pub(crate) fn new(
+    /// Checks the boxes, and indexes them with the meshes.
+    pub fn new(
         boxes: Vec<OrientedBox>,
         meshes: impl IntoIterator<Item = Mesh>,
     ) -> Result<Self, InvalidValue> {
@@ -69,12 +73,13 @@ impl Solids {
         })
     }
 
-    pub(crate) fn mesh_triangles(&self) -> &[[Vec3; 3]] {
+    /// The triangles that are no face of a box.
+    pub fn mesh_triangles(&self) -> &[[Vec3; 3]] {
         &self.triangles[12 * self.boxes.len()..]
     }
 
     /// A box that has `point` inside it, and not just on its surface.
-    pub(crate) fn box_around(&self, point: Vec3) -> Option<&OrientedBox> {
+    pub fn box_around(&self, point: Vec3) -> Option<&OrientedBox> {
         let near = self.box_tree.leaves(move |node| bounds_of(node).contains(point));
         near.map(|index| &self.boxes[index as usize])
             .find(|solid| solid.to_local(point).abs().cmplt(0.5 * solid.size - 1e-4).all())
@@ -127,7 +132,7 @@ impl Caster for Solids {
 }
 
 /// The slope of a surface with this normal, in degrees.
-pub(crate) fn slope_of(normal: Vec3) -> f32 {
+pub fn slope_of(normal: Vec3) -> f32 {
     let (across, up) = (f64::from(normal.with_y(0.0).length()), f64::from(normal.y.abs()));
     ((across.atan2(up).to_degrees() * 100.0).round() / 100.0) as f32
 }
@@ -138,7 +143,7 @@ pub(crate) fn bounds_of(node: &BvhNode) -> Bounds {
 }
 
 /// Zero for a triangle with no area.
-pub(crate) fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+pub fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
 

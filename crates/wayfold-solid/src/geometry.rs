@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::{Body, Bounds, Caster, Hit, InvalidValue, OrientedBox, Placement};
+use wayfold_core::{Body, Bounds, Caster, Hit, InvalidValue, OrientedBox, Placement, Solid};
 
 use crate::Mesh;
 use crate::solids::Solids;
@@ -14,8 +14,8 @@ use crate::solids::Solids;
 /// A box is solid right through. A mesh is a surface, solid from both sides.
 #[derive(Clone)]
 pub struct Geometry {
-    pub(crate) solids: Arc<Solids>,
-    pub(crate) placement: Placement,
+    solids: Arc<Solids>,
+    placement: Placement,
 }
 
 impl Geometry {
@@ -32,6 +32,11 @@ impl Geometry {
     pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
         placement.validate()?;
         Ok(Self { solids: Arc::clone(&self.solids), placement: self.placement.then(placement) })
+    }
+
+    /// How it has been turned and moved since it was made.
+    pub fn placement(&self) -> Placement {
+        self.placement
     }
 
     /// A box around everything.
@@ -84,4 +89,28 @@ impl fmt::Debug for Geometry {
             .field("placement", &self.placement)
             .finish()
     }
+}
+
+impl Solid for Geometry {
+    fn boxes(&self) -> Box<dyn Iterator<Item = OrientedBox> + '_> {
+        Box::new(self.boxes())
+    }
+
+    fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
+        Box::new(self.triangles())
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.bounds()
+    }
+}
+
+/// The index of a geometry, in its own frame.
+pub fn solids_of(geometry: &Geometry) -> &Arc<Solids> {
+    &geometry.solids
+}
+
+/// The geometry of an index, at a placement that has been checked.
+pub fn geometry_of(solids: Arc<Solids>, placement: Placement) -> Geometry {
+    Geometry { solids, placement }
 }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use wayfold_core::{Graph, NodeId, Probe, Snap};
 
+use super::sight::Sight;
 use crate::WaypointGraph;
-use crate::sight::Sight;
 
 /// The most waypoints tried for one point, which bounds the cost of a point that reaches none.
 const MAX_TRIES: usize = 256;

@@ -9,8 +9,8 @@ use super::EPSILON;
 const MAX_CORNERS: usize = 10;
 
 /// A convex polygon. It is measured against a track that runs along the x axis.
-#[derive(Clone, Copy)]
-pub(crate) struct Outline {
+#[derive(Clone, Copy, Debug)]
+pub struct Outline {
     corners: [Vec3; MAX_CORNERS],
     count: usize,
 }
@@ -37,7 +37,8 @@ impl Outline {
     const EMPTY: Self = Self { corners: [Vec3::ZERO; MAX_CORNERS], count: 0 };
 
     #[inline]
-    pub(crate) fn new(triangle: [Vec3; 3]) -> Self {
+    /// A whole triangle.
+    pub fn new(triangle: [Vec3; 3]) -> Self {
         let mut outline = Self::EMPTY;
         triangle.into_iter().for_each(|corner| outline.push(corner));
         outline
@@ -45,7 +46,7 @@ impl Outline {
 
     /// The part whose coordinate on `axis` is from `least` to `most`.
     #[inline(always)]
-    pub(crate) fn within(&self, axis: usize, least: f32, most: f32) -> Self {
+    pub fn within(&self, axis: usize, least: f32, most: f32) -> Self {
         let (min, max) = self.range(axis);
         match (min < least, max > most) {
             _ if max < least || min > most => Self::EMPTY,
@@ -58,7 +59,7 @@ impl Outline {
 
     /// The least and greatest coordinates on `axis`.
     #[inline(always)]
-    pub(crate) fn range(&self, axis: usize) -> (f32, f32) {
+    pub fn range(&self, axis: usize) -> (f32, f32) {
         // No corner is NaN, so plain comparisons do, which are cheaper than `f32::min`.
         let widen =
             |(min, max), at| (if at < min { at } else { min }, if at > max { at } else { max });
@@ -67,7 +68,8 @@ impl Outline {
     }
 
     #[inline]
-    pub(crate) fn bounds(&self) -> Bounds {
+    /// A box around it.
+    pub fn bounds(&self) -> Bounds {
         Bounds::around(self.corners[..self.count].iter().copied())
     }
 

@@ -1,9 +1,10 @@
-//! Geometry that blocks cells, and is kept by whoever made it.
+//! The shape of whatever stops a body.
 
 use std::fmt::Debug;
 
 use glam::Vec3;
-use wayfold_core::{Bounds, OrientedBox};
+
+use crate::{Bounds, OrientedBox};
 
 /// Boxes and triangles in the world's frame, such as a building's. It must always give the same.
 pub trait Solid: Debug + Send + Sync {

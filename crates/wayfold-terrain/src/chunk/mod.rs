@@ -1,11 +1,13 @@
 //! A square of cells: the unit that snapshots of a terrain share.
 
+pub(crate) mod footprint;
+
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use wayfold_core::AreaId;
 
-use crate::footprint::Footprint;
+use self::footprint::Footprint;
 
 /// Cells along a chunk's side.
 pub(crate) const SIDE: i32 = 32;

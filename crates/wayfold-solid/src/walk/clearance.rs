@@ -10,7 +10,7 @@ use wayfold_core::{Bounds, Caster, Profile};
 
 use super::outline::{Outline, Touch};
 use super::track::Piece;
-use super::{EPSILON, Survey, Track, footing, highest_ground};
+use super::{EPSILON, SolidQuery, Track, footing, highest_ground};
 use crate::solids::{Solids, bounds_of, normal};
 
 /// How far short of a face the floor before it is read, in metres.
@@ -238,12 +238,7 @@ fn starts_in_a_box(solids: &Solids, track: &Track, agent: &Profile) -> bool {
 }
 
 /// How far along `track` a body of this radius first touches a wall.
-pub(crate) fn first_contact(
-    solids: &Solids,
-    track: &Track,
-    radius: f32,
-    agent: &Profile,
-) -> Option<f32> {
+pub fn first_contact(solids: &Solids, track: &Track, radius: f32, agent: &Profile) -> Option<f32> {
     if starts_in_a_box(solids, track, agent) {
         return Some(0.0);
     }
@@ -261,7 +256,7 @@ pub(crate) fn first_contact(
 
 /// The distance to the wall nearest `track` for a body of this height, if it is under `most`,
 /// and the point of that wall.
-pub(crate) fn nearest_wall(
+pub fn nearest_wall(
     solids: &Solids,
     track: &Track,
     height: f32,
@@ -275,7 +270,7 @@ pub(crate) fn nearest_wall(
     Some((touch.measure, track.to_building(touch.point)))
 }
 
-impl Survey for Solids {
+impl SolidQuery for Solids {
     fn floor(&self, at: Vec3, above: f32, below: f32, agent: &Profile) -> Option<f32> {
         footing::floor(self, at, above, below, agent)
     }

@@ -4,14 +4,15 @@ use glam::Vec3;
 use wayfold_core::{Body, Caster, Profile};
 
 use super::track::Piece;
-use super::{EPSILON, SEAM, Survey, Track, highest_ground};
+use super::{CRACK, EPSILON, SolidQuery, Track, highest_ground};
 use crate::solids::slope_of;
 
 /// Widths and headrooms are found to within this many metres, and never overstated.
 const PRECISION: f32 = 0.004;
 
-/// A survey made of rays and sweeps.
-pub(crate) struct ByCasts<'a, C: ?Sized>(pub(crate) &'a C);
+/// Answers [`SolidQuery`] with rays and sweeps.
+#[derive(Debug)]
+pub struct ByCasts<'a, C: ?Sized>(pub &'a C);
 
 impl<C: Caster + ?Sized> ByCasts<'_, C> {
     /// The height and the normal of the first surface from `above` over `at` to `below` under it.
@@ -54,7 +55,7 @@ impl<C: Caster + ?Sized> ByCasts<'_, C> {
                 let spoke = Vec3::new(x, 0.0, z).normalize() * radius;
                 let tip = track.to_building(Vec3::new(along, piece.high, 0.0) + spoke);
                 let walk = self.follow(hub, tip, agent);
-                let beyond = walk.point((walk.reached + 2.0 * SEAM).min(radius), walk.height);
+                let beyond = walk.point((walk.reached + 2.0 * CRACK).min(radius), walk.height);
                 let is_too_high = |on: &Piece| on.low > highest_ground(piece, on.start, agent);
                 if walk.pieces.iter().any(is_too_high)
                     || self.hides(hub + knee, walk.end() + knee)
@@ -82,7 +83,7 @@ fn greatest(mut least: f32, mut most: f32, passes: impl Fn(f32) -> bool) -> f32 
     least
 }
 
-impl<C: Caster + ?Sized> Survey for ByCasts<'_, C> {
+impl<C: Caster + ?Sized> SolidQuery for ByCasts<'_, C> {
     fn floor(&self, at: Vec3, above: f32, below: f32, agent: &Profile) -> Option<f32> {
         let (height, normal) = self.surface(at, above, below)?;
         (slope_of(normal) <= agent.max_slope).then_some(height)
@@ -90,8 +91,8 @@ impl<C: Caster + ?Sized> Survey for ByCasts<'_, C> {
 
     fn follow(&self, from: Vec3, to: Vec3, agent: &Profile) -> Track {
         let mut track = Track::new(from, to);
-        // Two misses in a row are then a hole, and any hole wider than a seam gives two.
-        let samples = (track.length / (0.5 * SEAM)).ceil();
+        // Two misses in a row are then a hole, and any hole wider than a crack gives two.
+        let samples = (track.length / (0.5 * CRACK)).ceil();
         let (mut grade, mut missed) = (0.0f32, false);
         for sample in 1..=samples as u32 {
             let distance = track.length * (sample as f32 / samples);
@@ -112,7 +113,7 @@ impl<C: Caster + ?Sized> Survey for ByCasts<'_, C> {
                 _ => return track,
             }
         }
-        if track.length - track.reached <= SEAM {
+        if track.length - track.reached <= CRACK {
             track.finish_at(track.height);
         }
         track

@@ -3,14 +3,14 @@
 use glam::{FloatExt, Vec3};
 use wayfold_core::{Placement, Profile};
 
+use super::Setting;
 use crate::bake::{floor_under, walk_on_floor};
 use crate::door::{Panel, first_door};
-use crate::graph::Setting;
-use crate::solids::Solids;
-use crate::walk::{EPSILON, Survey, Track, first_contact};
+use wayfold_solid::internal::Solids;
+use wayfold_solid::internal::{EPSILON, SolidQuery, Track, first_contact, solids_of};
 
 /// A building as one agent meets it. Its methods take and give points of the world.
-pub(crate) struct Sight<'a> {
+pub(super) struct Sight<'a> {
     solids: &'a Solids,
     placement: Placement,
     doors: &'a [Panel],
@@ -19,20 +19,20 @@ pub(crate) struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
-    pub(crate) fn new(setting: &'a Setting, agent: &'a Profile) -> Option<Self> {
+    pub(super) fn new(setting: &'a Setting, agent: &'a Profile) -> Option<Self> {
         let Setting { geometry, doors, on_open_ground } = setting;
-        let (solids, placement) = geometry.as_ref().map(|g| (&*g.solids, g.placement))?;
+        let (solids, placement) = geometry.as_ref().map(|g| (&**solids_of(g), g.placement()))?;
         Some(Self { solids, placement, doors, on_open_ground: *on_open_ground, agent })
     }
 
     /// Where `point` comes to stand, if a floor is at most `within` below it or a step above.
-    pub(crate) fn landing(&self, point: Vec3, within: f32) -> Option<Vec3> {
+    pub(super) fn landing(&self, point: Vec3, within: f32) -> Option<Vec3> {
         let (local, above) = (self.placement.to_local(point), within.min(self.agent.max_step));
         let height = self.solids.floor(local, above, within, self.agent)?;
         Some(point.with_y(self.placement.to_world(local.with_y(height)).y))
     }
 
-    pub(crate) fn is_in_a_wall(&self, point: Vec3) -> bool {
+    pub(super) fn is_in_a_wall(&self, point: Vec3) -> bool {
         let point = self.placement.to_local(point);
         let feet = floor_under(self.solids, point, self.agent).unwrap_or(point);
         let radius = self.agent.radius.max(2.0 * EPSILON);
@@ -40,11 +40,11 @@ impl<'a> Sight<'a> {
     }
 
     /// Whether a surface lies between two points.
-    pub(crate) fn hides(&self, from: Vec3, to: Vec3) -> bool {
+    pub(super) fn hides(&self, from: Vec3, to: Vec3) -> bool {
         self.solids.hides(self.placement.to_local(from), self.placement.to_local(to))
     }
 
-    pub(crate) fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
+    pub(super) fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         let [mut from, to] = [from, to].map(|point| self.placement.to_local(point));
         if !(from.is_finite() && to.is_finite()) {
             return true;
@@ -66,7 +66,7 @@ impl<'a> Sight<'a> {
             || is_level && first_contact(self.solids, &track, 0.0, self.agent).is_some()
     }
 
-    pub(crate) fn raycast(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+    pub(super) fn raycast(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let [start, goal] = [from, to].map(|point| self.placement.to_local(point));
         let Some((track, ends_at_goal)) = self.track(start, goal) else { return Some(from) };
         let wall = first_contact(self.solids, &track, self.agent.radius, self.agent);
@@ -83,7 +83,7 @@ impl<'a> Sight<'a> {
         Some(self.placement.to_world(stop))
     }
 
-    pub(crate) fn follow(&self, line: [Vec3; 2], mut visit: impl FnMut(f64, f64)) -> bool {
+    pub(super) fn follow(&self, line: [Vec3; 2], mut visit: impl FnMut(f64, f64)) -> bool {
         /// A level piece is marked this many metres in from its ends, so a stair is one point.
         const INSET: f32 = 0.15;
         let [start, goal] = line.map(|point| self.placement.to_local(point));
@@ -125,7 +125,7 @@ impl<'a> Sight<'a> {
 
     /// Whether the agent can walk straight from a point of the floor to a waypoint. Either may be
     /// nearer a wall than its radius, but the way never narrows to less than it has been.
-    pub(crate) fn joins(&self, from: Vec3, waypoint: Vec3) -> bool {
+    pub(super) fn joins(&self, from: Vec3, waypoint: Vec3) -> bool {
         let [from, to] = [from, waypoint].map(|point| self.placement.to_local(point));
         // Most waypoints that fail are behind a wall or on another storey, which two rays can tell.
         let hides = |share: f32| {

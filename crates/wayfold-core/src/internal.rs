@@ -1,0 +1,35 @@
+//! What the crates of wayfold share with each other. It may change in any release.
+
+pub use crate::chunk_map::ChunkMap;
+pub use crate::chunk_tree::ChunkTree;
+pub use crate::progress::{Cancelled, Reporter};
+pub use crate::random::Random;
+#[cfg(feature = "serde")]
+pub use crate::{serde_as, serde_checked, serialize_as_message};
+pub use crate::{store_fields, with_kernels};
+
+pub mod bytes {
+    pub use crate::bytes::*;
+}
+
+pub mod check {
+    pub use crate::check::*;
+}
+
+pub mod partition {
+    pub use crate::partition::*;
+}
+
+#[cfg(feature = "serde")]
+pub mod serial {
+    pub use crate::serial::*;
+}
+
+#[cfg(feature = "spelling")]
+pub mod spelling {
+    pub use crate::spelling::*;
+}
+
+pub mod table {
+    pub use crate::table::*;
+}

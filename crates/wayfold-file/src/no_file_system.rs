@@ -1,0 +1,9 @@
+//! What takes the place of `whole_file` on the web, where there are no files.
+
+use std::io;
+use std::path::Path;
+
+/// Fails, as every call of `std::fs` does there.
+pub fn write(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
