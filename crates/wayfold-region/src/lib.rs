@@ -25,19 +25,19 @@
 mod components;
 mod crossing;
 mod cut;
-mod dump;
 mod hierarchy;
+mod islands;
 mod landmarks;
-mod outline;
+mod lanes;
+mod of_graph;
 mod parallel;
 mod plan;
 mod prefetch;
-mod reach;
+mod region;
 mod revision;
 mod ruler;
 mod search;
 mod settings;
-mod tables;
 
 pub use wayfold_core as core;
 
@@ -48,14 +48,14 @@ pub use crossing::{Crossing, CrossingId};
 pub use cut::{CostedCut, Cut};
 pub use hierarchy::Hierarchy;
 #[doc(hidden)]
-pub use landmarks::LandmarkSurvey;
+pub use islands::{Island, IslandSearch, Islands};
+#[doc(hidden)]
+pub use landmarks::LandmarkBuilder;
 #[doc(hidden)]
 pub use parallel::{alone, map_each};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use plan::Span;
-#[doc(hidden)]
-pub use reach::{Island, IslandSearch, Islands};
 #[doc(hidden)]
 pub use revision::Revision;
 #[doc(hidden)]

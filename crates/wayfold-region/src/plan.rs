@@ -3,7 +3,8 @@
 use wayfold_core::partition::Local;
 use wayfold_core::{Cost, NodeId, RegionId};
 
-use crate::{Address, CrossingId, Hierarchy};
+use crate::crossing::{Address, CrossingId};
+use crate::hierarchy::Hierarchy;
 
 /// The part of a plan that is inside one region. It may have no steps at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 use wayfold_core::table::{Block, LANES};
 use wayfold_core::{CostFloor, CostScale};
 
-use crate::HierarchySettings;
+use crate::settings::HierarchySettings;
 
 /// Measures octile distance on a lattice: the terrain's samples, if there is a terrain.
 ///

@@ -3,15 +3,10 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use wayfold_core::Kernels;
 use wayfold_core::table::TableCache;
-use wayfold_core::{ChunkTree, Cost, CostScale, EdgeList, Graph, InvalidValue, Profile, RegionId};
+use wayfold_core::{CostScale, Kernels};
 
-use crate::landmarks::Landmarks;
-use crate::ruler::Ruler;
-use crate::{Address, CostedCut, Crossing, CrossingId, Cut, Hierarchy};
-
-/// The settings of a [`Hierarchy`].
+/// The settings of a hierarchy.
 #[derive(Clone, Debug)]
 pub struct HierarchySettings {
     /// What all its graphs and crossings count in.
@@ -43,44 +38,5 @@ impl HierarchySettings {
             tables: Arc::default(),
             kernels: Kernels::default(),
         }
-    }
-}
-
-impl Hierarchy {
-    /// The number of landmarks that suits most worlds.
-    #[doc(hidden)]
-    pub const LANDMARKS: usize = 12;
-
-    /// A hierarchy of no graphs, to be [revised](Self::revise).
-    #[doc(hidden)]
-    pub fn empty(settings: &HierarchySettings) -> Self {
-        Self {
-            graphs: ChunkTree::default(),
-            regions: ChunkTree::default(),
-            set_count: 0,
-            reach: Arc::default(),
-            landmarks: Landmarks::default(),
-            ruler: Ruler::new(settings),
-            tables: Arc::clone(&settings.tables),
-            window: settings.scale.edge(settings.region_width).units() as i32,
-            kernels: settings.kernels,
-            is_sparse: false,
-        }
-    }
-
-    /// The whole hierarchy of one graph, for the default profile and with every gate open.
-    pub fn of_graph(graph: &impl Graph) -> Result<Self, InvalidValue> {
-        let scale = graph.cost_scale();
-        let cut = Cut::new(EdgeList::copy_of(graph)?, |node| graph.region_id(node), &[]);
-        let costed = Arc::new(CostedCut::new(Arc::new(cut), &Profile::default(), scale));
-        let mut revision = Self::empty(&HierarchySettings::new(scale)).revise();
-        revision.add_graph(0, RegionId(0), costed.clone());
-        for &index in costed.cut().crossing_edges() {
-            let (from, edge, cost) = costed.edge(index);
-            let [from, to] = [from, edge.node].map(|node| Address::new(0, node));
-            let cost = cost.map_or(Cost::INFINITE, |cost| scale.edge(cost));
-            revision.set_crossing(CrossingId(index.into()), Crossing::new(from, to, cost, false));
-        }
-        Ok(revision.finish().0.with_landmarks(Self::LANDMARKS, false))
     }
 }

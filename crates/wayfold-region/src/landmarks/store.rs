@@ -7,8 +7,7 @@ use wayfold_core::partition::Local;
 use wayfold_core::table::{Block, INFINITE, LANES};
 use wayfold_core::{Direction, RegionId};
 
-use super::Landmarks;
-use crate::Hierarchy;
+use crate::hierarchy::{Hierarchy, Landmarks};
 
 /// Two ways for each of the 64 landmarks that a world may have.
 const MOST_COLUMNS: usize = 128;

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use wayfold_core::RegionId;
 
-use crate::crossing::Exit;
-use crate::hierarchy::Region;
-use crate::outline::Outline;
-use crate::tables::TableSlot;
-use crate::{Crossing, CrossingId, Hierarchy};
+use crate::crossing::{Crossing, CrossingId, Exit};
+use crate::hierarchy::Hierarchy;
+use crate::region::{Outline, Region, TableSlot};
 
 #[derive(Debug)]
 pub(super) struct Draft {

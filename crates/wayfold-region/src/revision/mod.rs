@@ -14,10 +14,11 @@ use wayfold_core::partition::Partition;
 use wayfold_core::{CostFloor, RegionId, work};
 
 use self::drafts::Draft;
-use crate::hierarchy::{Member, Region};
-use crate::outline::Outline;
-use crate::reach::{Islands, clusters, relabel};
-use crate::{Address, Crossing, CrossingId, Hierarchy, parallel};
+use crate::crossing::{Address, Crossing, CrossingId};
+use crate::hierarchy::{Hierarchy, Member};
+use crate::islands::{Islands, clusters, relabel};
+use crate::parallel;
+use crate::region::{Outline, Region};
 
 /// How many regions of a new hierarchy get their exits, or their labels, for one [`work::REGION`].
 const BATCH: usize = 8;
@@ -185,7 +186,8 @@ impl Revision {
                     return 1;
                 };
                 let regions = group.iter().filter_map(|id| self.made.remove_entry(id)).collect();
-                self.has_new_bridges |= relabel(&mut self.next, regions);
+                self.has_new_bridges |=
+                    relabel(&mut self.next.regions, &mut self.next.set_count, regions);
                 self.changed.extend(&group);
                 group.len().div_ceil(BATCH)
             }

@@ -5,10 +5,12 @@ use wayfold_core::table::{INFINITE, LANES, Lanes};
 use wayfold_core::{Cost, Outcome};
 
 use super::RegionSearch;
-use super::frontier::{Visit, lanes_of};
-use crate::hierarchy::Region;
+use super::frontier::Visit;
+use crate::hierarchy::Hierarchy;
+use crate::lanes::lanes_of;
+use crate::plan::Span;
 use crate::prefetch::prefetch;
-use crate::{Hierarchy, Span};
+use crate::region::Region;
 
 impl RegionSearch {
     /// It is inlined into the vector twin only for its instruction that counts bits.

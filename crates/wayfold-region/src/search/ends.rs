@@ -7,8 +7,9 @@ use wayfold_core::table::Block;
 use wayfold_core::{Direction, NodeId, RegionId};
 
 use super::Best;
+use crate::crossing::Address;
+use crate::hierarchy::Hierarchy;
 use crate::prefetch::prefetch;
-use crate::{Address, Hierarchy};
 
 /// A region with goals in it.
 #[derive(Clone, Debug)]

@@ -8,9 +8,10 @@ use wayfold_core::{Direction, RegionId};
 
 use super::ends::Ends;
 use super::expand::{USUAL, load};
-use crate::hierarchy::Region;
+use super::{Estimate, SearchSettings};
+use crate::hierarchy::Hierarchy;
+use crate::region::Region;
 use crate::ruler::Ruler;
-use crate::{Estimate, Hierarchy, SearchSettings};
 
 /// How many of the landmarks' bounds a search uses: those that are highest at its start. Each is
 /// one more fetch from memory for every region.

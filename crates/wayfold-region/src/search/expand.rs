@@ -7,10 +7,11 @@ use fearless_simd::{i32x16, mask32x16};
 use wayfold_core::table::{Block, INFINITE, LANES, Lanes, Table};
 use wayfold_core::{Direction, RegionId};
 
-use super::frontier::{Masks, Visit, lanes_of};
+use super::frontier::{Masks, Visit};
 use super::{Best, Guard, RegionSearch};
-use crate::Hierarchy;
-use crate::hierarchy::Region;
+use crate::hierarchy::Hierarchy;
+use crate::lanes::lanes_of;
+use crate::region::Region;
 
 /// The blocks of a usual tile in an exact world. The kernel is compiled a second time for this
 /// number, which unrolls its loops and drops their checks.

@@ -7,8 +7,9 @@ use wayfold_core::table::{Block, LANES, Lanes};
 
 use super::expand::USUAL;
 use super::queue::Queue;
+use crate::crossing::CrossingId;
+use crate::hierarchy::Hierarchy;
 use crate::prefetch::prefetch;
-use crate::{CrossingId, Hierarchy};
 
 /// A region that the search has met.
 #[derive(Clone, Copy, Debug)]
@@ -201,15 +202,4 @@ impl Frontier {
         self.queue.pop();
         self.visits[head].rank = Visit::IDLE;
     }
-}
-
-/// The set bits of a mask, lowest first.
-#[inline(always)]
-pub(crate) fn lanes_of(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
-    let mut mask = mask.into();
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lane)
-    })
 }

@@ -2,21 +2,22 @@
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
+use wayfold_core::Cost;
 use wayfold_core::partition::Seam;
 use wayfold_core::table::{INFINITE, LANES, Lanes};
-use wayfold_core::{Cost, RegionId};
 
 use super::RegionSearch;
 use super::expand::{Pass, load, only};
-use super::frontier::{Visit, lanes_of};
+use super::frontier::Visit;
 use crate::crossing::Exit;
-use crate::hierarchy::Region;
+use crate::lanes::lanes_of;
+use crate::region::{Region, neighbour_of};
 
 impl RegionSearch {
     #[inline(always)]
     pub(super) fn hand_on<S: Simd>(&mut self, pass: Pass<'_, S>, visit: Visit, region: &Region) {
         let (hierarchy, outline, first) = (pass.hierarchy, &*region.outline, visit.first as usize);
-        let neighbour = |by: i32| RegionId(visit.region.0.wrapping_add_signed(by));
+        let neighbour = |by: i32| neighbour_of(visit.region, by);
         for seam in &outline.border.seams {
             let block = first + usize::from(seam.block);
             let lanes = self.frontier.masks[block].news & seam.lanes;

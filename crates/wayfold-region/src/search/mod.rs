@@ -17,7 +17,6 @@ mod queue;
 mod settings;
 
 pub use field::{Approach, FieldSearch, RegionField};
-pub(crate) use frontier::lanes_of;
 pub use settings::{Estimate, SearchSettings};
 
 use std::sync::Arc;
@@ -31,9 +30,11 @@ use self::ends::Ends;
 use self::estimate::Estimator;
 use self::expand::Pass;
 use self::frontier::Frontier;
-use crate::hierarchy::Region;
-use crate::tables::Held;
-use crate::{Address, CrossingId, Hierarchy, Plan};
+use crate::crossing::{Address, CrossingId};
+use crate::hierarchy::{Held, Hierarchy};
+use crate::lanes::lanes_of;
+use crate::plan::Plan;
+use crate::region::{Region, neighbour_of};
 
 /// What a guarded crossing costs on top of its own cost, or `None` if it cannot be passed.
 type Guard<'a> = &'a dyn Fn(CrossingId) -> Option<Cost>;
@@ -190,7 +191,7 @@ impl RegionSearch {
             let shared =
                 hierarchy.region(region).outline.shared().filter(|shared| shared.1 == slot);
             for (neighbour, _, far_slot) in shared {
-                let far = RegionId(region.0.wrapping_add_signed(neighbour));
+                let far = neighbour_of(region, neighbour);
                 self.frontier.offer(hierarchy, far, far_slot, 0, 0, 0);
             }
         }

@@ -5,7 +5,8 @@ use wayfold_core::table::{Block, INFINITE};
 use wayfold_core::{Cost, Direction, RegionId};
 
 use super::FieldSearch;
-use crate::{Address, CrossingId, Hierarchy};
+use crate::crossing::{Address, CrossingId};
+use crate::hierarchy::Hierarchy;
 
 /// How much work is done between two looks at whether a cost is known.
 const STRIDE: usize = 64;

@@ -13,7 +13,8 @@ use wayfold_core::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Cost, Direction, RegionId, with_kernels, work};
 
 use super::{Guard, Pass, RegionSearch, SearchSettings};
-use crate::{Address, CrossingId, Hierarchy};
+use crate::crossing::{Address, CrossingId};
+use crate::hierarchy::Hierarchy;
 
 /// The state of one search for a [`RegionField`], and memory to reuse for the next. How it is
 /// sliced does not change its result.

@@ -9,8 +9,9 @@ use wayfold_core::table::{Block, LANES, Lanes};
 use wayfold_core::{Cost, Direction, NodeId, RegionId};
 
 use super::FieldSearch;
-use crate::search::frontier::lanes_of;
-use crate::{Address, CrossingId, Hierarchy};
+use crate::crossing::{Address, CrossingId};
+use crate::hierarchy::Hierarchy;
+use crate::lanes::lanes_of;
 
 /// Set in a [`Sheet::next`] whose other bits are an index into [`Filled::departures`].
 const LEAVES: u16 = 1 << 15;

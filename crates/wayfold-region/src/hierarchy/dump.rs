@@ -5,8 +5,9 @@ use std::fmt::{self, Write};
 use wayfold_core::table::{INFINITE, Lanes};
 use wayfold_core::{Cost, CostScale, Direction};
 
-use crate::hierarchy::Region;
-use crate::{Address, Hierarchy};
+use super::Hierarchy;
+use crate::crossing::Address;
+use crate::region::Region;
 
 impl Hierarchy {
     /// The region graph as text for a snapshot test. For each region it has a line for each open

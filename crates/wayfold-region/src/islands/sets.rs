@@ -11,11 +11,9 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::{ChunkTree, RegionId};
 
-use super::Set;
 use super::joins::{Part, for_each_join};
-use crate::Hierarchy;
 use crate::components::UnionFind;
-use crate::hierarchy::Region;
+use crate::region::{Region, Set};
 
 /// A breadth-first flood from one part of the rim, which stays outside the changed regions.
 struct Flood {
@@ -47,8 +45,12 @@ struct Groups {
 
 /// Puts changed regions into a hierarchy, and names their sets. It returns whether the ways between
 /// sets have changed. No region that touches these may be waiting to change.
-pub(crate) fn relabel(hierarchy: &mut Hierarchy, changed: Vec<(RegionId, Region)>) -> bool {
-    let (regions, mut groups) = (&mut hierarchy.regions, Groups::new(&changed));
+pub(crate) fn relabel(
+    regions: &mut ChunkTree<Region>,
+    set_count: &mut u64,
+    changed: Vec<(RegionId, Region)>,
+) -> bool {
+    let mut groups = Groups::new(&changed);
     for (id, _) in &changed {
         for_each_join(regions, *id, |_, far| _ = groups.member(regions, far));
     }
@@ -67,8 +69,8 @@ pub(crate) fn relabel(hierarchy: &mut Hierarchy, changed: Vec<(RegionId, Region)
     let mut names = groups.names(regions, &before);
     let mut name = |member: u32| {
         *names.entry(groups.together.find(member)).or_insert_with(|| {
-            hierarchy.set_count += 1;
-            Set(hierarchy.set_count)
+            *set_count += 1;
+            Set(*set_count)
         })
     };
     let mut has_new_bridges = false;

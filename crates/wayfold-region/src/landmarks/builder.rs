@@ -8,13 +8,15 @@ use hashbrown::HashMap;
 use wayfold_core::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Direction, RegionId, work};
 
-use super::Landmarks;
-use crate::tables::TableSlot;
-use crate::{Hierarchy, Island, RegionSearch, parallel};
+use crate::hierarchy::{Hierarchy, Landmarks};
+use crate::islands::Island;
+use crate::parallel;
+use crate::region::TableSlot;
+use crate::search::RegionSearch;
 
 /// The work of giving a hierarchy landmarks.
 #[derive(Debug)]
-pub struct LandmarkSurvey {
+pub struct LandmarkBuilder {
     given: Hierarchy,
     /// The same, as it gains the landmarks.
     hierarchy: Hierarchy,
@@ -104,7 +106,7 @@ impl Notes {
     }
 }
 
-impl LandmarkSurvey {
+impl LandmarkBuilder {
     /// See [`Hierarchy::with_landmarks`].
     pub fn new(hierarchy: &Hierarchy, count: usize, is_symmetric: bool) -> Self {
         let ways = [Direction::Forward, Direction::Backward].into_iter();

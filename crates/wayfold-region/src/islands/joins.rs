@@ -6,8 +6,8 @@ use wayfold_core::table::LANES;
 use wayfold_core::{ChunkTree, Direction, RegionId};
 
 use crate::components::UnionFind;
-use crate::hierarchy::Region;
-use crate::search::lanes_of;
+use crate::lanes::lanes_of;
+use crate::region::{Region, neighbour_of};
 
 /// One part of one region.
 pub(super) type Part = (RegionId, u16);
@@ -31,7 +31,7 @@ pub(super) fn for_each_join(
         }
     };
     let with_id = |id: RegionId| Some((id, regions.get(id.index())?));
-    let neighbour = |by: i32| with_id(RegionId(id.0.wrapping_add_signed(by)));
+    let neighbour = |by: i32| with_id(neighbour_of(id, by));
 
     for seam in &region.outline.border.seams {
         let Some(far) = neighbour(seam.neighbour) else { continue };
@@ -64,7 +64,7 @@ pub(crate) fn clusters(
             let seams = outline.border.seams.iter().map(|seam| seam.neighbour);
             let shared = seams.chain(outline.border.joints.iter().map(|joint| joint.neighbour));
             let crossed = exits.iter().flat_map(|exits| exits.iter().map(|exit| exit.far_region));
-            let near = shared.map(|by| RegionId(id.0.wrapping_add_signed(by))).chain(crossed);
+            let near = shared.map(|by| neighbour_of(*id, by)).chain(crossed);
             near.filter_map(|far| ids.binary_search(&far).ok())
                 .for_each(|far| together.merge(at, far as u32));
         }

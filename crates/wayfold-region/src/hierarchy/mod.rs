@@ -1,92 +1,24 @@
 //! The regions of one or more graphs, for one profile.
 
-use std::sync::{Arc, LazyLock};
+mod dump;
+mod landmark_costs;
+mod tables;
 
-use glam::IVec2;
+pub(crate) use landmark_costs::Landmarks;
+pub(crate) use tables::Held;
+
+use std::sync::Arc;
+
 use hashbrown::HashSet;
-use wayfold_core::Kernels;
 use wayfold_core::partition::{Local, Partition, Parts};
 use wayfold_core::table::TableCache;
-use wayfold_core::{ChunkTree, Direction, RegionId};
+use wayfold_core::{ChunkTree, Direction, Kernels, RegionId};
 
-use crate::crossing::Exit;
-use crate::landmarks::Landmarks;
-use crate::outline::Outline;
-use crate::reach::Set;
+use crate::crossing::{Address, CrossingId, Exit};
+use crate::islands::{Island, Islands};
+use crate::region::Region;
 use crate::ruler::Ruler;
-use crate::tables::TableSlot;
-use crate::{Address, Crossing, CrossingId, Island, Islands};
-
-/// What a search reads comes first, and fills one cache line.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub(crate) struct Region {
-    pub(crate) outline: Arc<Outline>,
-    /// What the outline's columns and rows are counted from.
-    pub(crate) origin: IVec2,
-    /// The crossings that leave it, and those that enter it, each by rising slot.
-    pub(crate) exits: [Arc<[Exit]>; 2],
-    pub(crate) table: TableSlot,
-    pub(crate) parts: Arc<Parts>,
-    /// The set that each part is in.
-    pub(crate) sets: Arc<[Set]>,
-    /// Every crossing with an end here, usable or not, by rising id.
-    pub(crate) crossings: Arc<[(CrossingId, Crossing)]>,
-    pub(crate) graph: u32,
-    /// Its number in that graph's partition.
-    pub(crate) number: u32,
-}
-
-impl Default for Region {
-    /// A vacant region: its id is free for the next graph that is added.
-    fn default() -> Self {
-        static VACANT: LazyLock<Region> = LazyLock::new(|| Region {
-            outline: Arc::default(),
-            table: TableSlot::default(),
-            exits: Default::default(),
-            parts: Arc::default(),
-            sets: Arc::default(),
-            crossings: Arc::default(),
-            origin: IVec2::ZERO,
-            graph: Region::VACANT,
-            number: 0,
-        });
-        VACANT.clone()
-    }
-}
-
-impl Region {
-    /// The graph of a vacant region.
-    pub(crate) const VACANT: u32 = u32::MAX;
-
-    pub(crate) fn is_vacant(&self) -> bool {
-        self.graph == Self::VACANT
-    }
-
-    /// The part that the portal in a slot is in, if there is one and it is open.
-    #[inline]
-    pub(crate) fn part_at(&self, slot: usize) -> Option<u16> {
-        self.parts.of(*self.outline.portals().get(slot)?)
-    }
-
-    #[inline]
-    pub(crate) fn exits(&self, direction: Direction) -> &[Exit] {
-        &self.exits[direction as usize]
-    }
-
-    /// Whether any usable crossing leaves or enters it.
-    #[inline]
-    pub(crate) fn has_crossings(&self) -> bool {
-        !(self.exits[0].is_empty() && self.exits[1].is_empty())
-    }
-
-    /// The portals where an agent can stand, each with its slot and its part.
-    pub(crate) fn open_portals(&self) -> impl Iterator<Item = (usize, Local, u16)> + '_ {
-        let portals = self.outline.portals().iter().copied().enumerate();
-        let portals = portals.filter(|&(_, portal)| portal != Local::NONE);
-        portals.filter_map(|(slot, portal)| Some((slot, portal, self.parts.of(portal)?)))
-    }
-}
+use crate::settings::HierarchySettings;
 
 /// Portals, tables, landmarks and reachability for some graphs and the crossings between them.
 ///
@@ -122,6 +54,27 @@ impl Member {
 }
 
 impl Hierarchy {
+    /// The number of landmarks that suits most worlds.
+    #[doc(hidden)]
+    pub const LANDMARKS: usize = 12;
+
+    /// A hierarchy of no graphs, to be [revised](Self::revise).
+    #[doc(hidden)]
+    pub fn empty(settings: &HierarchySettings) -> Self {
+        Self {
+            graphs: ChunkTree::default(),
+            regions: ChunkTree::default(),
+            set_count: 0,
+            reach: Arc::default(),
+            landmarks: Landmarks::default(),
+            ruler: Ruler::new(settings),
+            tables: Arc::clone(&settings.tables),
+            window: settings.scale.edge(settings.region_width).units() as i32,
+            kernels: settings.kernels,
+            is_sparse: false,
+        }
+    }
+
     /// One more than the highest id of a region. A graph that was removed leaves its ids vacant.
     pub fn region_count(&self) -> usize {
         self.regions.len()

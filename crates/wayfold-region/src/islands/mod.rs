@@ -15,13 +15,9 @@ pub(crate) use sets::relabel;
 use hashbrown::HashMap;
 use wayfold_core::{ChunkTree, Direction};
 
-use crate::CrossingId;
 use crate::components::{Groups, UnionFind, strong_components};
-use crate::hierarchy::Region;
-
-/// The name of a set. It depends on the edits that led there, so its order must not reach a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Set(u64);
+use crate::crossing::CrossingId;
+use crate::region::{Region, Set};
 
 /// A largest set of nodes that can all reach each other without passing a guard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

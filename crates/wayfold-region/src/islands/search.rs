@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use wayfold_core::Direction;
 
 use super::{Island, Islands};
-use crate::CrossingId;
+use crate::crossing::CrossingId;
 
 /// Memory for asking a [`Islands`] questions, kept from one to the next.
 ///

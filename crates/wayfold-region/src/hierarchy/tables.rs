@@ -1,46 +1,14 @@
 //! How a region comes by its table: for good, or on loan under a memory cap.
 
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::Arc;
 
 use wayfold_core::RegionId;
 use wayfold_core::table::Table;
 
-use crate::hierarchy::Region;
-use crate::{Hierarchy, parallel};
-
-/// Where a region's table is. Whenever it is built, and however often, it holds the same bytes.
-#[derive(Debug, Default)]
-#[repr(C)]
-pub(crate) struct TableSlot {
-    owned: OnceLock<Arc<Table>>,
-    /// Under a cap: the table that the cache keeps, until it makes room for another.
-    lent: Mutex<Weak<Table>>,
-}
-
-impl TableSlot {
-    pub(crate) fn owning(table: Arc<Table>) -> Self {
-        Self { owned: table.into(), ..Self::default() }
-    }
-
-    #[inline]
-    pub(crate) fn owned(&self) -> Option<&Arc<Table>> {
-        self.owned.get()
-    }
-
-    fn lent(&self) -> MutexGuard<'_, Weak<Table>> {
-        self.lent.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Clone for TableSlot {
-    fn clone(&self) -> Self {
-        match self.owned() {
-            Some(table) => Self::owning(Arc::clone(table)),
-            None => Self { lent: self.lent().clone().into(), ..Self::default() },
-        }
-    }
-}
+use super::Hierarchy;
+use crate::parallel;
+use crate::region::Region;
 
 /// A table that stays while this does.
 pub(crate) enum Held<'a> {
@@ -96,7 +64,7 @@ impl Hierarchy {
         let build =
             || self.partition(region).table(region.number, region.outline.portals(), &self.tables);
         if self.tables.cap().is_none() {
-            return (Held::Owned(slot.owned.get_or_init(build)), true);
+            return (Held::Owned(slot.get_or_build(build)), true);
         }
         let kept = slot.lent().upgrade();
         let is_new = kept.is_none();

@@ -1,0 +1,28 @@
+//! The hierarchy of a user's own graph, built in one call.
+
+use std::sync::Arc;
+
+use wayfold_core::{Cost, EdgeList, Graph, InvalidValue, Profile, RegionId};
+
+use crate::crossing::{Address, Crossing, CrossingId};
+use crate::cut::{CostedCut, Cut};
+use crate::hierarchy::Hierarchy;
+use crate::settings::HierarchySettings;
+
+impl Hierarchy {
+    /// The whole hierarchy of one graph, for the default profile and with every gate open.
+    pub fn of_graph(graph: &impl Graph) -> Result<Self, InvalidValue> {
+        let scale = graph.cost_scale();
+        let cut = Cut::new(EdgeList::copy_of(graph)?, |node| graph.region_id(node), &[]);
+        let costed = Arc::new(CostedCut::new(Arc::new(cut), &Profile::default(), scale));
+        let mut revision = Self::empty(&HierarchySettings::new(scale)).revise();
+        revision.add_graph(0, RegionId(0), costed.clone());
+        for &index in costed.cut().crossing_edges() {
+            let (from, edge, cost) = costed.edge(index);
+            let [from, to] = [from, edge.node].map(|node| Address::new(0, node));
+            let cost = cost.map_or(Cost::INFINITE, |cost| scale.edge(cost));
+            revision.set_crossing(CrossingId(index.into()), Crossing::new(from, to, cost, false));
+        }
+        Ok(revision.finish().0.with_landmarks(Self::LANDMARKS, false))
+    }
+}
