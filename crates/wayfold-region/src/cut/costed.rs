@@ -1,7 +1,5 @@
-//! A cut graph with one profile's costs: a partition whose tables come from Dijkstra's algorithm.
+//! A cut graph with one profile's costs: a partition whose tables take one flood for each portal.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
@@ -11,7 +9,7 @@ use wayfold_core::table::{Block, INFINITE, Lanes, Table, TableCache};
 use wayfold_core::{ChunkTree, CostScale, Direction, Edge, Graph, NodeId, Profile};
 
 use super::Cut;
-use super::spread::spread;
+use super::flood::{Ties, Tree, flood, scratch_len};
 use crate::components::{Groups, strong_components};
 
 /// A [`Cut`] as one profile sees it.
@@ -130,6 +128,29 @@ impl CostedCut {
         arcs.filter(|arc| arc.2 < INFINITE)
     }
 
+    /// Floods a region over the edges that no obstacle covers. Most regions have no obstacle, and
+    /// get a copy of the loop that does not look for one.
+    #[inline(always)]
+    fn flood_region<N: Copy + From<u16> + Into<i32>>(
+        &self,
+        region: u32,
+        seeds: impl Iterator<Item = (Local, i32)>,
+        direction: Direction,
+        ties: Ties,
+        tree: Tree<'_, N>,
+        scratch: &mut [i32],
+    ) {
+        let (piece, all) = (&self.cut.regions[region as usize], &*self.units);
+        match self.covered(region) {
+            [] => flood(piece, |edge| all[edge as usize], seeds, direction, ties, tree, scratch),
+            covered => {
+                let units =
+                    |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
+                flood(piece, units, seeds, direction, ties, tree, scratch);
+            }
+        }
+    }
+
     fn build_table(&self, region: u32, portals: &[Local], nodes: usize) -> Table {
         let slots: Vec<_> = (0..portals.len()).filter(|&at| portals[at] != Local::NONE).collect();
         let (mut table, mut flood) = (Table::new(portals.len(), &slots, nodes), Flood::default());
@@ -214,31 +235,17 @@ impl Partition for CostedCut {
 
     /// The trail holds each node's neighbour on the way to a source.
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        let Flood { costs, trail, queue: memory } = flood;
+        let count = self.cut.regions[region as usize].nodes.len();
+        let Flood { costs, trail, .. } = flood;
         costs.clear();
-        costs.resize(piece.nodes.len(), INFINITE);
+        costs.resize(count, INFINITE);
         trail.clear();
-        trail.extend(0..piece.nodes.len() as i32);
-        let mut queue = BinaryHeap::from(std::mem::take(memory));
-        for source in sources {
-            costs[source.index()] = 0;
-            queue.push(Reverse(source.0.into()));
-        }
-        while let Some(Reverse(entry)) = queue.pop() {
-            let (cost, node) = ((entry >> 32) as i32, Local(entry as u32));
-            if cost > costs[node.index()] {
-                continue;
-            }
-            for &(far, index) in piece.arcs(node, direction) {
-                let cost = cost + self.units[index as usize];
-                if cost < costs[far.index()] && is_free(covered, index) {
-                    (costs[far.index()], trail[far.index()]) = (cost, node.0 as i32);
-                    queue.push(Reverse((cost as u64) << 32 | u64::from(far.0)));
-                }
-            }
-        }
-        *memory = queue.into_vec();
+        trail.extend(0..count as i32);
+        trail.resize(count + scratch_len(count), 0);
+        let (next, scratch) = trail.split_at_mut(count);
+        let seeds = sources.iter().map(|&source| (source, 0));
+        self.flood_region(region, seeds, direction, Ties::Cheapest, Tree { costs, next }, scratch);
+        trail.truncate(count);
     }
 
     fn spread(
@@ -249,15 +256,16 @@ impl Partition for CostedCut {
         memory: &mut Flood,
         sheet: &mut Sheet,
     ) {
-        let (piece, all) = (&self.cut.regions[region as usize], &*self.units);
-        match self.covered(region) {
-            [] => spread(piece, |edge| all[edge as usize], seeds, direction, memory, sheet),
-            covered => {
-                let units =
-                    |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
-                spread(piece, units, seeds, direction, memory, sheet);
-            }
+        let nodes = &self.cut.regions[region as usize].nodes;
+        if sheet.nodes.is_empty() {
+            sheet.nodes.clone_from(nodes);
+            sheet.costs.resize(nodes.len(), INFINITE);
+            sheet.next.extend(0..nodes.len() as u16);
         }
+        memory.trail.resize(scratch_len(nodes.len()), 0);
+        let tree = Tree { costs: &mut sheet.costs, next: &mut sheet.next };
+        let seeds = seeds.iter().copied();
+        self.flood_region(region, seeds, direction, Ties::First, tree, &mut memory.trail);
     }
 
     fn flooded(&self, _region: u32, flood: &Flood, nodes: &[Local], costs: &mut [Block]) {

@@ -1,8 +1,8 @@
 //! Any graph, cut into regions.
 
 mod costed;
+mod flood;
 mod group;
-mod spread;
 
 pub use costed::CostedCut;
 
