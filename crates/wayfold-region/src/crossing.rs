@@ -5,7 +5,7 @@ use wayfold_core::{Cost, NodeId, RegionId};
 /// A node of one of a hierarchy's graphs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
-    /// The number of the graph.
+    /// The number of the graph: 0 in a hierarchy of one graph.
     pub graph: u32,
     /// Which of its nodes.
     pub node: NodeId,
@@ -19,7 +19,7 @@ impl Address {
     }
 }
 
-/// A crossing, by a number that whoever added it chose.
+/// A crossing, by the number that it was added under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CrossingId(pub u64);
 

@@ -7,19 +7,19 @@ use std::cell::Cell;
 use rayon::prelude::*;
 
 thread_local! {
-    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+    static IS_SINGLE_THREADED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Keeps this thread from sharing out work while it runs `job`, so that rayon's global pool, which
-/// never ends, is not started. Work that `job` installs in another pool is shared as ever.
-pub fn alone<T>(job: impl FnOnce() -> T) -> T {
+/// Runs `job` with all its work on this thread, so that rayon's global pool, which never ends, is
+/// not started. Work that `job` installs in another pool still runs in parallel.
+pub fn single_threaded<T>(job: impl FnOnce() -> T) -> T {
     struct Restore(bool);
     impl Drop for Restore {
         fn drop(&mut self) {
-            IS_ALONE.set(self.0);
+            IS_SINGLE_THREADED.set(self.0);
         }
     }
-    let _restore = Restore(IS_ALONE.replace(true));
+    let _restore = Restore(IS_SINGLE_THREADED.replace(true));
     job()
 }
 
@@ -27,7 +27,7 @@ pub fn alone<T>(job: impl FnOnce() -> T) -> T {
 pub(crate) fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     // The few regions of an edit are done before another thread would wake.
     #[cfg(feature = "threads")]
-    if count > 32 && !IS_ALONE.get() {
+    if count > 32 && !IS_SINGLE_THREADED.get() {
         return (0..count).into_par_iter().map(job).collect();
     }
     (0..count).map(job).collect()
@@ -36,7 +36,7 @@ pub(crate) fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync + Send)
 /// Runs a long job for each item.
 pub(crate) fn for_each<T: Send>(items: &mut [T], job: impl Fn(&mut T) + Sync + Send) {
     #[cfg(feature = "threads")]
-    if items.len() > 1 && !IS_ALONE.get() {
+    if items.len() > 1 && !IS_SINGLE_THREADED.get() {
         return items.par_iter_mut().for_each(job);
     }
     items.iter_mut().for_each(job);
@@ -45,7 +45,7 @@ pub(crate) fn for_each<T: Send>(items: &mut [T], job: impl Fn(&mut T) + Sync + S
 /// Runs a long job on each item, and returns what it made of each.
 pub fn map_each<T: Send, U: Send>(items: Vec<T>, job: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
     #[cfg(feature = "threads")]
-    if items.len() > 1 && !IS_ALONE.get() {
+    if items.len() > 1 && !IS_SINGLE_THREADED.get() {
         return items.into_par_iter().map(job).collect();
     }
     items.into_iter().map(job).collect()
@@ -56,9 +56,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn work_stays_on_a_thread_only_while_it_is_alone() {
+    fn work_stays_on_one_thread_only_inside_single_threaded() {
         let in_pool = || map(64, |_| rayon::current_thread_index().is_some());
-        assert_eq!(alone(in_pool), [false; 64]);
+        assert_eq!(single_threaded(in_pool), [false; 64]);
         assert_eq!(in_pool(), [true; 64]);
     }
 }

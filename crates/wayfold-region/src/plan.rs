@@ -18,6 +18,24 @@ pub struct Span {
     pub(crate) exit: Option<u16>,
 }
 
+impl Span {
+    pub(crate) fn start(&self, hierarchy: &Hierarchy) -> Address {
+        hierarchy.address(hierarchy.region(self.region), self.from)
+    }
+
+    /// Appends the span's nodes after its first. It is a walk along stored hops, not a search.
+    #[inline]
+    pub(crate) fn refine(&self, hierarchy: &Hierarchy, plan: &Plan, nodes: &mut Vec<NodeId>) {
+        let Some(slot) = self.exit.map(usize::from) else {
+            return nodes.extend(&plan.last_steps);
+        };
+        let region = hierarchy.region(self.region);
+        let (table, to) = (hierarchy.table(region), region.outline.portals()[slot]);
+        let hops = table.hops(slot);
+        hierarchy.partition(region).follow_hops(region.number, hops, self.from, to, nodes);
+    }
+}
+
 /// A route as the spans between its portals, not yet refined into steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
@@ -29,58 +47,25 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The spans, in order.
-    #[doc(hidden)]
-    pub fn spans(&self) -> &[Span] {
-        &self.spans
-    }
-
     /// Where it ends.
     pub fn end(&self) -> Address {
         self.end
     }
 
-    /// What it costs.
+    /// What it costs, in the units of the graph's [`CostScale`](wayfold_core::CostScale).
     pub fn cost(&self) -> Cost {
         self.cost
     }
 }
 
 impl Hierarchy {
-    /// Where a span starts.
-    #[doc(hidden)]
-    pub fn start_of(&self, span: &Span) -> Address {
-        self.address(self.region(span.region), span.from)
-    }
-
-    /// The portal where a span ends, unless it ends at the goal.
-    #[doc(hidden)]
-    pub fn exit_of(&self, span: &Span) -> Option<Address> {
-        let region = self.region(span.region);
-        span.exit.map(|slot| self.address(region, region.outline.portals()[usize::from(slot)]))
-    }
-
-    /// Appends the nodes of one span of `plan`, after its first. It is a walk along stored
-    /// hops, not a search.
-    #[inline]
-    #[doc(hidden)]
-    pub fn refine_span(&self, plan: &Plan, span: &Span, nodes: &mut Vec<NodeId>) {
-        let Some(slot) = span.exit.map(usize::from) else {
-            return nodes.extend(&plan.last_steps);
-        };
-        let region = self.region(span.region);
-        let (table, to) = (self.table(region), region.outline.portals()[slot]);
-        let hops = table.hops(slot);
-        self.partition(region).follow_hops(region.number, hops, span.from, to, nodes);
-    }
-
     /// Every node of a plan.
     pub fn refine(&self, plan: &Plan) -> Vec<Address> {
         let (mut addresses, mut nodes, mut is_new) = (Vec::new(), Vec::new(), true);
         for span in &plan.spans {
-            let start = self.start_of(span);
+            let start = span.start(self);
             nodes.extend(is_new.then_some(start.node));
-            self.refine_span(plan, span, &mut nodes);
+            span.refine(self, plan, &mut nodes);
             addresses.extend(nodes.drain(..).map(|node| Address::new(start.graph, node)));
             is_new = span.crossing.is_some();
         }

@@ -9,7 +9,7 @@ use wayfold_core::{CostScale, Kernels};
 /// The settings of a hierarchy.
 #[derive(Clone, Debug)]
 pub struct HierarchySettings {
-    /// What all its graphs and crossings count in.
+    /// The unit of cost of all its graphs and crossings.
     pub scale: CostScale,
     /// The first point of the lattice on which distances are measured: a terrain's first sample.
     pub origin: DVec2,
@@ -17,12 +17,12 @@ pub struct HierarchySettings {
     pub cell: DVec2,
     /// After how many metres the world repeats along x and z; 0 where it does not.
     pub period: DVec2,
-    /// About how wide a region is, in metres. A search takes a region's portals together when they
-    /// are this close in promise. It changes the speed, never the cost.
+    /// About how wide a region is, in metres. A search takes a region's portals together when their
+    /// keys are this close. It changes the speed, never the cost.
     pub region_width: f64,
     /// Hierarchies with one cache share their tables.
     pub tables: Arc<TableCache>,
-    /// Which twin of the search kernel runs.
+    /// Whether the vector or the scalar kernel runs.
     pub kernels: Kernels,
 }
 

@@ -22,7 +22,7 @@ pub struct CostedCut {
     /// The far node and the cost of each node's inner edges that fit. Measuring a route reads these
     /// for every step, so they are kept side by side.
     steps: Arc<Groups<(NodeId, f64)>>,
-    /// For each region, those of [`Cut::edges_of`] that an obstacle covers. It may end early.
+    /// For each region, the edges that an obstacle covers. Regions past the list's end have none.
     covered: ChunkTree<Arc<[u32]>>,
 }
 
@@ -46,13 +46,13 @@ impl CostedCut {
         costed
     }
 
-    /// Those of a region's [edges](Cut::edges_of) that an obstacle covers.
+    /// The indices of a region's [edges](Cut::edges_of) that an obstacle covers.
     #[inline]
     pub fn covered(&self, region: u32) -> &[u32] {
         self.covered.get(region as usize).map_or(&[], |edges| edges)
     }
 
-    /// Sets [`Self::covered`], which must rise.
+    /// Sets [`Self::covered`]. The indices must be in rising order.
     pub fn set_covered(&mut self, region: u32, edges: &[u32]) {
         *self.covered.entry(region as usize) = edges.into();
     }
@@ -85,14 +85,15 @@ impl CostedCut {
         (0..self.costs.len() as u32).map(|index| self.edge(index))
     }
 
-    /// The edges at a node that are in a table, and that the agent can take: the far node, and the cost.
+    /// The edges at a node that are in a table, and that the agent can take: the far node, and the
+    /// cost.
     #[inline]
     pub fn inner_edges(&self, node: NodeId, way: Direction) -> impl Iterator<Item = (NodeId, f64)> {
         let (region, local) = self.locate(node);
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        (piece.arcs(local, way).iter())
+        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
+        (subgraph.arcs(local, way).iter())
             .filter(|arc| is_free(covered, arc.1))
-            .map(|&(far, index)| (piece.nodes[far.index()], self.costs[index as usize]))
+            .map(|&(far, index)| (subgraph.nodes[far.index()], self.costs[index as usize]))
             .filter(|(_, cost)| cost.is_finite())
     }
 
@@ -117,9 +118,9 @@ impl CostedCut {
 
     /// A region's usable edges: from, to, and the cost.
     fn arcs(&self, region: u32) -> impl Iterator<Item = (u32, u32, i32)> {
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        let arcs = (0..piece.nodes.len() as u32).flat_map(move |from| {
-            let arcs = piece
+        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
+        let arcs = (0..subgraph.nodes.len() as u32).flat_map(move |from| {
+            let arcs = subgraph
                 .arcs(Local(from), Direction::Forward)
                 .iter()
                 .filter(|arc| is_free(covered, arc.1));
@@ -140,13 +141,13 @@ impl CostedCut {
         tree: Tree<'_, N>,
         scratch: &mut [i32],
     ) {
-        let (piece, all) = (&self.cut.regions[region as usize], &*self.units);
+        let (subgraph, all) = (&self.cut.regions[region as usize], &*self.units);
         match self.covered(region) {
-            [] => flood(piece, |edge| all[edge as usize], seeds, direction, ties, tree, scratch),
+            [] => flood(subgraph, |edge| all[edge as usize], seeds, direction, ties, tree, scratch),
             covered => {
                 let units =
                     |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
-                flood(piece, units, seeds, direction, ties, tree, scratch);
+                flood(subgraph, units, seeds, direction, ties, tree, scratch);
             }
         }
     }
@@ -224,7 +225,7 @@ impl Partition for CostedCut {
 
     fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
         let nodes = self.cut.regions[region as usize].nodes.len();
-        // No tile's content starts with a 0.
+        // The leading 0 keeps this key apart from those of terrain tiles, which never start so.
         let words = [0, nodes as u32, portals.len() as u32]
             .into_iter()
             .chain(portals.iter().map(|portal| portal.0))

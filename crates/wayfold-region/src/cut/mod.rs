@@ -1,4 +1,8 @@
 //! Any graph, cut into regions.
+//!
+//! A graph is cut by its region ids, or else halved across its longest side until a region has at
+//! most 256 nodes. A given region with more than 256 portals or 4,096 nodes is too large for a
+//! table, and is halved likewise. That keeps it on the fast path, and keeps memory linear.
 
 mod costed;
 mod flood;
@@ -21,14 +25,14 @@ pub struct Cut {
     edges: EdgeList,
     /// Each node's region, and its number there.
     homes: Vec<(u32, Local)>,
-    regions: Vec<Piece>,
+    regions: Vec<Subgraph>,
     /// The edges that are in no table, as indices into `edges`.
     crossing: Vec<u32>,
 }
 
-/// One region's share of the graph.
+/// One region's nodes, and the edges between them that have no gate.
 #[derive(Debug)]
-struct Piece {
+struct Subgraph {
     nodes: Vec<NodeId>,
     /// For each direction and node: the far node, and the edge's index in the whole graph.
     arcs: [Groups<(Local, u32)>; 2],
@@ -57,15 +61,15 @@ impl Cut {
                 crossing.push(index);
             }
         }
-        let piece = |(nodes, inner): (Vec<NodeId>, Vec<(Local, Local, u32)>)| {
+        let subgraph = |(nodes, inner): (Vec<NodeId>, Vec<(Local, Local, u32)>)| {
             let onward = inner.iter().map(|&(from, to, index)| (from.0, (to, index)));
             let back = inner.iter().map(|&(from, to, index)| (to.0, (from, index)));
-            Piece {
+            Subgraph {
                 arcs: [Groups::new(nodes.len(), onward), Groups::new(nodes.len(), back)],
                 nodes,
             }
         };
-        let regions = groups.into_iter().zip(inner).map(piece).collect();
+        let regions = groups.into_iter().zip(inner).map(subgraph).collect();
         Self { edges, homes, regions, crossing }
     }
 
@@ -86,7 +90,7 @@ impl Cut {
     }
 
     /// The edges that have a gate or leave their region, as rising indices into the graph's. No
-    /// table holds them, so each has to be added to the hierarchy as a [`Crossing`](crate::Crossing).
+    /// table holds them, so each has to be added to the hierarchy as a crossing.
     pub fn crossing_edges(&self) -> &[u32] {
         &self.crossing
     }
@@ -106,11 +110,11 @@ impl Cut {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        let piece = |piece: &Piece| {
-            size_of_val(&piece.nodes[..]) + piece.arcs[0].bytes() + piece.arcs[1].bytes()
+        let subgraph = |subgraph: &Subgraph| {
+            size_of_val(&subgraph.nodes[..]) + subgraph.arcs[0].bytes() + subgraph.arcs[1].bytes()
         };
         let indices = size_of_val(&self.homes[..]) + size_of_val(&self.crossing[..]);
-        self.edges.bytes() + indices + self.regions.iter().map(piece).sum::<usize>()
+        self.edges.bytes() + indices + self.regions.iter().map(subgraph).sum::<usize>()
     }
 
     /// The edges that leave a node, as indices into the graph's.
@@ -124,7 +128,7 @@ impl Cut {
     }
 }
 
-impl Piece {
+impl Subgraph {
     #[inline]
     fn arcs(&self, node: Local, direction: Direction) -> &[(Local, u32)] {
         self.arcs[direction as usize].of(node.0)

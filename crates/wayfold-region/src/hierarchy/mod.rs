@@ -1,73 +1,91 @@
 //! The regions of one or more graphs, for one profile.
+//!
+//! Most hierarchies keep a few entrances to each tile, and pay with longer, bent paths. This one
+//! keeps every border node as a *portal*, and makes that cheap with vector instructions. It knows a
+//! graph only as a [`Partition`], which it calls once for a region and never for a node.
+//!
+//! **Tiles.** A terrain region is 16 x 16 steps, so 17 x 17 samples, and neighbours share their
+//! border line. Every step, with the cells beside it, then lies inside one region. The 64 border
+//! samples are its portals, with the ends of links added. They are numbered side by side, a corner
+//! and then 15 samples, so a side is one 16-lane block, and facing sides line up lane for lane.
+//!
+//! **Compact tiles** make a *sparse* hierarchy, whose routes may not be the best. They are 32 steps
+//! wide, with a portal every 8 samples: 16 in all, which is one block. A gap or a strip of cheaper
+//! ground that holds no portal adds its middle sample. The sides take turns at the slots, so a slot
+//! depends on its own side alone, and an edit changes only the tiles that it touches.
+//!
+//! **Other graphs** share no nodes between regions. The module `cut` divides them.
 
 mod dump;
 mod landmark_costs;
 mod tables;
 
 pub(crate) use landmark_costs::Landmarks;
-pub(crate) use tables::Held;
+pub(crate) use tables::TableRef;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
-use wayfold_core::partition::{Local, Partition, Parts};
+use wayfold_core::partition::{Local, Partition};
 use wayfold_core::table::TableCache;
-use wayfold_core::{ChunkTree, Direction, Kernels, RegionId};
+use wayfold_core::{ChunkTree, Kernels, RegionId};
 
-use crate::crossing::{Address, CrossingId, Exit};
-use crate::islands::{Island, Islands};
+use crate::crossing::Address;
+use crate::islands::{Island, IslandSearch, Islands};
+use crate::lattice::Lattice;
 use crate::region::Region;
-use crate::ruler::Ruler;
 use crate::settings::HierarchySettings;
 
-/// Portals, tables, landmarks and reachability for some graphs and the crossings between them.
+/// Portals, tables, landmarks and islands for some graphs and the crossings between them.
 ///
 /// It is immutable, and is searched by a [`RegionSearch`](crate::RegionSearch) from any number of
 /// threads. A clone shares everything.
+///
+/// As with an index into a slice, a method panics if it is given an [`Address`] that is no node of
+/// the hierarchy.
 #[derive(Clone, Debug)]
 pub struct Hierarchy {
-    pub(crate) graphs: ChunkTree<Option<Member>>,
+    pub(crate) graphs: ChunkTree<Option<GraphEntry>>,
     pub(crate) regions: ChunkTree<Region>,
     /// How many sets have ever been named.
     pub(crate) set_count: u64,
-    pub(crate) reach: Arc<Islands>,
+    pub(crate) islands: Arc<Islands>,
     pub(crate) landmarks: Landmarks,
-    pub(crate) ruler: Ruler,
+    pub(crate) lattice: Lattice,
     pub(crate) tables: Arc<TableCache>,
-    /// How far past a region's best portal the others are taken with it.
+    /// A search expands a portal with its region's best one if their keys differ by at most this.
     pub(crate) window: i32,
     pub(crate) kernels: Kernels,
     /// Whether some graph has been added whose partition is sparse.
     pub(crate) is_sparse: bool,
 }
 
+/// One of the graphs, and where its regions start among all the regions.
 #[derive(Clone, Debug)]
-pub(crate) struct Member {
+pub(crate) struct GraphEntry {
     pub(crate) partition: Arc<dyn Partition>,
     pub(crate) first_region: u32,
 }
 
-impl Member {
+impl GraphEntry {
     pub(crate) fn regions(&self) -> impl Iterator<Item = RegionId> + use<> {
         (self.first_region..self.first_region + self.partition.region_count()).map(RegionId)
     }
 }
 
 impl Hierarchy {
-    /// The number of landmarks that suits most worlds.
-    #[doc(hidden)]
+    /// The number of landmarks that suits most graphs.
     pub const LANDMARKS: usize = 12;
 
-    /// A hierarchy of no graphs, to be [revised](Self::revise).
-    #[doc(hidden)]
-    pub fn empty(settings: &HierarchySettings) -> Self {
+    /// A hierarchy of no graphs.
+    pub(crate) fn new(settings: &HierarchySettings) -> Self {
         Self {
             graphs: ChunkTree::default(),
             regions: ChunkTree::default(),
             set_count: 0,
-            reach: Arc::default(),
+            islands: Arc::default(),
             landmarks: Landmarks::default(),
-            ruler: Ruler::new(settings),
+            lattice: Lattice::new(settings),
             tables: Arc::clone(&settings.tables),
             window: settings.scale.edge(settings.region_width).units() as i32,
             kernels: settings.kernels,
@@ -85,15 +103,8 @@ impl Hierarchy {
         self.locate(address).0
     }
 
-    /// The graph that a region is part of, unless there is no such region.
-    #[doc(hidden)]
-    pub fn graph_of(&self, region: RegionId) -> Option<u32> {
-        self.regions.get(region.index()).filter(|own| !own.is_vacant()).map(|own| own.graph)
-    }
-
     /// Whether a region is known to have the same steps and crossings as in another revision.
-    #[doc(hidden)]
-    pub fn shares_region(&self, other: &Self, region: RegionId) -> bool {
+    pub(crate) fn has_same_region(&self, other: &Self, region: RegionId) -> bool {
         let both = self.regions.get(region.index()).zip(other.regions.get(region.index()));
         both.is_some_and(|(a, b)| Arc::ptr_eq(&a.parts, &b.parts) && a.exits == b.exits)
     }
@@ -104,56 +115,27 @@ impl Hierarchy {
         region.open_portals().map(move |(_, portal, _)| self.address(region, portal))
     }
 
-    /// The usable crossings that leave a node, or with [`Direction::Backward`] enter it.
+    /// The island that a node is on, or `None` if no agent can stand there. Two nodes are on one
+    /// island exactly when each can reach the other. It is a look-up, and takes constant time.
     #[inline]
-    #[doc(hidden)]
-    pub fn crossings_at(
-        &self,
-        address: Address,
-        direction: Direction,
-    ) -> impl Iterator<Item = CrossingId> + '_ {
-        let (region, local) = self.locate(address);
-        let region = self.region(region);
-        let is_here = move |exit: &&Exit| region.outline.portals()[usize::from(exit.slot)] == local;
-        region.exits(direction).iter().filter(is_here).map(|exit| exit.id)
-    }
-
-    /// What can be reached from what.
-    #[doc(hidden)]
-    pub fn reach(&self) -> &Islands {
-        &self.reach
-    }
-
-    /// The island that a node is on, unless no agent of this profile can stand there.
-    #[inline]
-    #[doc(hidden)]
     pub fn island(&self, address: Address) -> Option<Island> {
         let (region, local) = self.locate(address);
         let Region { parts, sets, .. } = self.region(region);
-        Some(self.reach.island(sets[usize::from(parts.of(local)?)]))
+        Some(self.islands.island(sets[usize::from(parts.of(local)?)]))
     }
 
-    /// The memory that some hierarchies take together, counting once all that they share. Their
-    /// partitions are left out.
-    #[doc(hidden)]
-    pub fn bytes<'a>(hierarchies: impl IntoIterator<Item = &'a Self>) -> usize {
-        let mut seen = HashSet::new();
-        let mut once = |at: *const (), bytes: usize| if seen.insert(at) { bytes } else { 0 };
-        let mut total = 0;
-        for Self { regions, reach, landmarks, tables, .. } in hierarchies {
-            total += once(Arc::as_ptr(tables).cast(), tables.bytes());
-            total += reach.bytes() + landmarks.shares().map(|(at, n)| once(at, n)).sum::<usize>();
-            for Region { outline, table, exits, parts, sets, crossings, .. } in regions.iter() {
-                total += size_of_val(&**sets) + size_of_val(&**crossings);
-                total += size_of::<Region>() + size_of_val(&*exits[0]) + size_of_val(&*exits[1]);
-                total +=
-                    size_of::<Parts>() + size_of_val(&*parts.labels) + size_of_val(&*parts.arcs);
-                total += once(Arc::as_ptr(outline).cast(), outline.bytes());
-                total +=
-                    table.owned().map_or(0, |table| once(Arc::as_ptr(table).cast(), table.bytes()));
-            }
+    /// Whether there is a route from one node to another, with every gate open.
+    ///
+    /// Ask this before a search, which gives up only after it has tried every portal that it can
+    /// reach. Where all edges run both ways it takes constant time. Otherwise it searches the graph
+    /// of islands, and never the nodes.
+    pub fn is_reachable(&self, from: Address, to: Address) -> bool {
+        thread_local! {
+            static SEARCH: RefCell<IslandSearch> = RefCell::default();
         }
-        total
+        self.island(from).zip(self.island(to)).is_some_and(|(from, to)| {
+            SEARCH.with_borrow_mut(|search| search.connects(&self.islands, from, to, |_| true))
+        })
     }
 
     #[inline]
@@ -163,9 +145,9 @@ impl Hierarchy {
 
     #[inline]
     pub(crate) fn locate(&self, address: Address) -> (RegionId, Local) {
-        let member = self.member(address.graph);
-        let (number, local) = member.partition.locate(address.node);
-        (RegionId(member.first_region + number), local)
+        let entry = self.entry(address.graph);
+        let (number, local) = entry.partition.locate(address.node);
+        (RegionId(entry.first_region + number), local)
     }
 
     /// See [`Partition::twin`].
@@ -176,7 +158,7 @@ impl Hierarchy {
     }
 
     #[inline]
-    fn member(&self, graph: u32) -> &Member {
+    fn entry(&self, graph: u32) -> &GraphEntry {
         self.graphs[graph as usize].as_ref().expect("the graph is in the hierarchy")
     }
 
@@ -186,6 +168,6 @@ impl Hierarchy {
 
     #[inline]
     pub(crate) fn partition(&self, region: &Region) -> &dyn Partition {
-        &*self.member(region.graph).partition
+        &*self.entry(region.graph).partition
     }
 }

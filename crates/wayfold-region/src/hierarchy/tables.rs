@@ -1,4 +1,13 @@
-//! How a region comes by its table: for good, or on loan under a memory cap.
+//! How a region gets its table: to keep, or from the cache under a memory cap.
+//!
+//! A table has a row of costs for each open portal, and for each portal the next hop from every
+//! node (4 bits on terrain), so refining a plan is a walk and not a search. The partition builds
+//! it. A tile's table comes from a sweep: each lane has one portal as its target, and the tile is
+//! relaxed in reading order and then in reverse until nothing changes. Other graphs take one flood
+//! from each portal.
+//!
+//! Under a cap the cache owns the tables, and drops them by second chance. A region keeps a weak
+//! pointer, and a search holds the tables that it has read until its plan is refined.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -10,20 +19,20 @@ use super::Hierarchy;
 use crate::parallel;
 use crate::region::Region;
 
-/// A table that stays while this does.
-pub(crate) enum Held<'a> {
+/// A table that the cache cannot drop while this reference lives.
+pub(crate) enum TableRef<'a> {
     Owned(&'a Table),
-    Lent(Arc<Table>),
+    Cached(Arc<Table>),
 }
 
-impl Deref for Held<'_> {
+impl Deref for TableRef<'_> {
     type Target = Table;
 
     #[inline(always)]
     fn deref(&self) -> &Table {
         match self {
             Self::Owned(table) => table,
-            Self::Lent(table) => table,
+            Self::Cached(table) => table,
         }
     }
 }
@@ -31,47 +40,40 @@ impl Deref for Held<'_> {
 impl Hierarchy {
     /// Builds every table that no search has needed yet, on all cores.
     pub fn build_tables(&self) {
-        self.build_tables_of(&(0..self.regions.len() as u32).map(RegionId).collect::<Vec<_>>());
-    }
-
-    /// Builds the tables that these regions lack, on all cores if there are many.
-    #[doc(hidden)]
-    pub fn build_tables_of(&self, regions: &[RegionId]) {
-        parallel::map(regions.len(), |at| self.build_table(regions[at]));
+        parallel::map(self.regions.len(), |at| self.ensure_table(RegionId(at as u32)));
     }
 
     /// Builds a region's table, and says whether it had to. Under a cap, only searches build them.
-    #[doc(hidden)]
-    pub fn build_table(&self, region: RegionId) -> bool {
+    pub(crate) fn ensure_table(&self, region: RegionId) -> bool {
         let region = self.regions.get(region.index()).filter(|region| !region.is_vacant());
         self.tables.cap().is_none() && region.is_some_and(|region| self.fetch_table(region).1)
     }
 
     #[inline(always)]
-    pub(crate) fn table<'a>(&self, region: &'a Region) -> Held<'a> {
+    pub(crate) fn table<'a>(&self, region: &'a Region) -> TableRef<'a> {
         match region.table.owned() {
-            Some(table) => Held::Owned(table),
+            Some(table) => TableRef::Owned(table),
             None => self.fetch_table(region).0,
         }
     }
 
     /// A region's table, and whether it had to be built.
-    pub(crate) fn fetch_table<'a>(&self, region: &'a Region) -> (Held<'a>, bool) {
+    pub(crate) fn fetch_table<'a>(&self, region: &'a Region) -> (TableRef<'a>, bool) {
         let slot = &region.table;
         if let Some(table) = slot.owned() {
-            return (Held::Owned(table), false);
+            return (TableRef::Owned(table), false);
         }
         let build =
             || self.partition(region).table(region.number, region.outline.portals(), &self.tables);
         if self.tables.cap().is_none() {
-            return (Held::Owned(slot.get_or_build(build)), true);
+            return (TableRef::Owned(slot.get_or_build(build)), true);
         }
-        let kept = slot.lent().upgrade();
+        let kept = slot.cached().upgrade();
         let is_new = kept.is_none();
         let table = kept.inspect(|table| table.touch()).unwrap_or_else(build);
         if is_new {
-            *slot.lent() = Arc::downgrade(&table);
+            *slot.cached() = Arc::downgrade(&table);
         }
-        (Held::Lent(table), is_new)
+        (TableRef::Cached(table), is_new)
     }
 }

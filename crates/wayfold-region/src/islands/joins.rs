@@ -33,11 +33,11 @@ pub(super) fn for_each_join(
     let with_id = |id: RegionId| Some((id, regions.get(id.index())?));
     let neighbour = |by: i32| with_id(neighbour_of(id, by));
 
-    for seam in &region.outline.border.seams {
-        let Some(far) = neighbour(seam.neighbour) else { continue };
-        let [here, there] = [seam.block, seam.far_block].map(|block| usize::from(block) * LANES);
+    for side in &region.outline.border.seams {
+        let Some(far) = neighbour(side.neighbour) else { continue };
+        let [here, there] = [side.block, side.far_block].map(|block| usize::from(block) * LANES);
         let are_plain = region.parts.labels.is_empty() && far.1.parts.labels.is_empty();
-        let lanes = lanes_of(seam.lanes).take(if are_plain { 1 } else { LANES });
+        let lanes = lanes_of(side.lanes).take(if are_plain { 1 } else { LANES });
         lanes.for_each(|lane| join(here + lane, far, there + lane));
     }
     for joint in &region.outline.border.joints {
@@ -52,7 +52,8 @@ pub(super) fn for_each_join(
     }
 }
 
-/// The regions of `made` in groups, so that no two groups touch, either as they are or as they were.
+/// The regions of `made` in groups, so that no two groups touch, either as they are or as they
+/// were.
 pub(crate) fn clusters(
     before: &ChunkTree<Region>,
     made: &BTreeMap<RegionId, Region>,
@@ -61,8 +62,8 @@ pub(crate) fn clusters(
     let mut together = UnionFind::new(ids.len());
     for (at, (id, region)) in (0..).zip(made) {
         for Region { outline, exits, .. } in before.get(id.index()).into_iter().chain([region]) {
-            let seams = outline.border.seams.iter().map(|seam| seam.neighbour);
-            let shared = seams.chain(outline.border.joints.iter().map(|joint| joint.neighbour));
+            let sides = outline.border.seams.iter().map(|side| side.neighbour);
+            let shared = sides.chain(outline.border.joints.iter().map(|joint| joint.neighbour));
             let crossed = exits.iter().flat_map(|exits| exits.iter().map(|exit| exit.far_region));
             let near = shared.map(|by| neighbour_of(*id, by)).chain(crossed);
             near.filter_map(|far| ids.binary_search(&far).ok())

@@ -1,8 +1,15 @@
 //! What can be reached from what, known without tables and without a search of the world.
 //!
-//! There are two levels. Parts of regions that are joined both ways, for everyone, make a *set*, and
-//! each region keeps the sets of its parts; an edit relabels them locally. The one-way and guarded
-//! ways between sets are few, and their graph is made again whenever one of them changes.
+//! - A *part* is a strongly connected component of one region, labelled without the region's table.
+//! - A *set* is the parts that share a portal, or have unguarded crossings both ways. Each region
+//!   keeps the sets of its parts, and an edit relabels them locally.
+//! - Gates, abilities and one-way edges form a small directed graph over the sets. An *island* is a
+//!   strongly connected component of its unguarded edges, and the edges left between islands are
+//!   *bridges*. That graph is made again only when an edit has changed it.
+//! - A *landmass* is the islands that are joined if guards and directions are ignored.
+//!
+//! An [`IslandSearch`] searches the bridges from both ends to say whether there is a route. When
+//! there is none, it finds the fewest barriers that are in the way.
 
 mod joins;
 mod search;
@@ -19,7 +26,10 @@ use crate::components::{Groups, UnionFind, strong_components};
 use crate::crossing::CrossingId;
 use crate::region::{Region, Set};
 
-/// A largest set of nodes that can all reach each other without passing a guard.
+/// A largest set of nodes that can all reach each other without passing a gate. In the hierarchy
+/// of your own graph every gate is open, and divides nothing.
+///
+/// Compare islands of one hierarchy only: their values mean nothing in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Island(u64);
 
@@ -35,7 +45,7 @@ impl Island {
     }
 }
 
-/// A way from one island to another.
+/// A one-way or guarded way from one island to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Bridge {
     far: Island,
@@ -44,14 +54,14 @@ struct Bridge {
 }
 
 /// The islands of a hierarchy, and the small directed graph of the one-way and guarded ways
-/// between them. A [`IslandSearch`] asks it questions.
+/// between them. An [`IslandSearch`] asks it questions.
 #[derive(Debug, Default)]
 pub struct Islands {
-    /// The sets at which some such way starts or ends.
+    /// The island of each set at which a bridge starts or ends.
     islands: HashMap<Set, Island>,
-    /// For each of their islands, the group of those joined to it in any way at all.
+    /// For each of those islands, its landmass: the islands joined to it in any way at all.
     landmasses: Vec<u32>,
-    /// The bridges that leave each, and those that enter it.
+    /// The bridges that leave each island, and those that enter it.
     bridges: [Groups<Bridge>; 2],
 }
 
@@ -137,7 +147,7 @@ impl Region {
         self.parts.arcs.iter().map(move |&(from, to)| [from, to].map(set))
     }
 
-    /// Whether the two give [`Islands::new`] the same to go on.
+    /// Whether [`Islands::new`] would find the same bridges in both regions.
     fn has_bridges_of(&self, other: &Self) -> bool {
         fn ends(
             region: &Region,

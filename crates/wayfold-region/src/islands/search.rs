@@ -9,7 +9,7 @@ use wayfold_core::Direction;
 use super::{Island, Islands};
 use crate::crossing::CrossingId;
 
-/// Memory for asking a [`Islands`] questions, kept from one to the next.
+/// Memory for asking [`Islands`] questions, kept from one to the next.
 ///
 /// Each question takes `passes`, which says whether the agent gets past a guarded crossing.
 #[derive(Debug, Default)]
@@ -24,26 +24,26 @@ pub struct IslandSearch {
 impl IslandSearch {
     /// Whether there is a way from one island to another.
     ///
-    /// It grows from both ends, always on the side that has looked at fewer bridges, so a room is
-    /// settled by its own doors, however many others open off the street.
+    /// It grows from both ends, always on the side that has looked at fewer bridges, so a locked
+    /// room is ruled out by its own doors, however many others open off the street.
     pub fn connects(
         &mut self,
-        reach: &Islands,
+        islands: &Islands,
         from: Island,
         to: Island,
         passes: impl Fn(CrossingId) -> bool,
     ) -> bool {
-        if from == to || !reach.are_joined(from, to) {
+        if from == to || !islands.are_joined(from, to) {
             return from == to;
         }
-        self.clear(reach);
+        self.clear(islands);
         self.meet(Direction::Forward, from);
         self.meet(Direction::Backward, to);
         let (mut done, mut work) = ([0; 2], [0; 2]);
         loop {
             let next = |way: Direction| {
                 let island = *self.queues[way as usize].get(done[way as usize])?;
-                Some((way, reach.bridges(island, way)))
+                Some((way, islands.bridges(island, way)))
             };
             let Some((onward, back)) = next(Direction::Forward).zip(next(Direction::Backward))
             else {
@@ -64,19 +64,19 @@ impl IslandSearch {
 
     /// Finds every island that can be reached from `from`, or with [`Direction::Backward`] can
     /// reach it, and returns a test for being one of them.
-    pub fn spread<'a, P: Fn(CrossingId) -> bool>(
+    pub fn reachable<'a, P: Fn(CrossingId) -> bool>(
         &'a mut self,
-        reach: &Islands,
+        islands: &Islands,
         from: Island,
         direction: Direction,
         passes: P,
     ) -> impl Fn(Island) -> bool + use<'a, P> {
-        self.clear(reach);
+        self.clear(islands);
         self.meet(direction, from);
         let mut done = 0;
         while let Some(&island) = self.queues[direction as usize].get(done) {
             done += 1;
-            for bridge in reach.bridges(island, direction) {
+            for bridge in islands.bridges(island, direction) {
                 if bridge.guard.is_none_or(&passes) {
                     self.meet(direction, bridge.far);
                 }
@@ -88,7 +88,7 @@ impl IslandSearch {
     /// The guarded crossings in the way: those with a penalty above 0, in order, on the way from
     /// `from` to one of `goals` whose penalties add up to least.
     pub fn barriers(
-        reach: &Islands,
+        islands: &Islands,
         from: Island,
         goals: &[Island],
         penalty: impl Fn(CrossingId) -> u64,
@@ -104,7 +104,7 @@ impl IslandSearch {
                 let way = std::iter::successors(next, |(island, _)| onward[island]);
                 return Some(way.filter_map(|(_, barrier)| barrier).collect());
             }
-            for bridge in reach.bridges(island, Direction::Backward) {
+            for bridge in islands.bridges(island, Direction::Backward) {
                 let penalty = bridge.guard.map_or(0, &penalty);
                 let barrier = bridge.guard.filter(|_| penalty > 0);
                 queue.push(Reverse((total + penalty, bridge.far, Some((island, barrier)))));
@@ -113,10 +113,10 @@ impl IslandSearch {
         None
     }
 
-    fn clear(&mut self, reach: &Islands) {
+    fn clear(&mut self, islands: &Islands) {
         self.generation += 1;
         for (met, queue) in self.met.iter_mut().zip(&mut self.queues) {
-            met.resize(met.len().max(reach.landmasses.len()), 0);
+            met.resize(met.len().max(islands.landmasses.len()), 0);
             queue.clear();
         }
     }

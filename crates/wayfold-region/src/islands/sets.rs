@@ -1,7 +1,7 @@
 //! Keeping each part's set up to date when some regions change.
 //!
 //! The new parts are joined to each other and to the parts around them, the *rim*. Usually that
-//! settles it: the rim's parts are together just as they were. If not, a set may have been split, or
+//! shows the rim's parts to be together just as they were. If not, a set may have been split, or
 //! two joined. Floods then grow from the rim at an equal pace, until they meet or all but one side
 //! has run out. So the time goes by the smaller side, and only that side is renamed.
 
@@ -17,7 +17,7 @@ use crate::region::{Region, Set};
 
 /// A breadth-first flood from one part of the rim, which stays outside the changed regions.
 struct Flood {
-    /// Its member in [`Groups::together`].
+    /// Its member in [`Relabelling::together`].
     member: u32,
     /// The set that all its parts were in.
     set: Set,
@@ -27,13 +27,13 @@ struct Flood {
 }
 
 impl Flood {
-    fn is_over(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.done == self.parts.len()
     }
 }
 
-/// What is known to be joined.
-struct Groups {
+/// The groups of parts that are known to be joined so far.
+struct Relabelling {
     /// The members are the new parts, and then the floods.
     together: UnionFind,
     /// For each changed region, the member of its first part.
@@ -50,36 +50,36 @@ pub(crate) fn relabel(
     set_count: &mut u64,
     changed: Vec<(RegionId, Region)>,
 ) -> bool {
-    let mut groups = Groups::new(&changed);
+    let mut work = Relabelling::new(&changed);
     for (id, _) in &changed {
-        for_each_join(regions, *id, |_, far| _ = groups.member(regions, far));
+        for_each_join(regions, *id, |_, far| _ = work.member(regions, far));
     }
     let swap =
         |(id, region): (RegionId, Region)| (id, mem::replace(regions.entry(id.index()), region));
     let before: Vec<_> = changed.into_iter().map(swap).collect();
     for (id, _) in &before {
-        let first = groups.firsts[id];
+        let first = work.firsts[id];
         for_each_join(regions, *id, |part, far| {
-            let far = groups.member(regions, far);
-            groups.together.merge(first + u32::from(part), far);
+            let far = work.member(regions, far);
+            work.together.merge(first + u32::from(part), far);
         });
     }
-    groups.settle(regions);
+    work.flood_until_decided(regions);
 
-    let mut names = groups.names(regions, &before);
+    let mut names = work.names(regions, &before);
     let mut name = |member: u32| {
-        *names.entry(groups.together.find(member)).or_insert_with(|| {
+        *names.entry(work.together.find(member)).or_insert_with(|| {
             *set_count += 1;
             Set(*set_count)
         })
     };
     let mut has_new_bridges = false;
     for (id, before) in &before {
-        let (region, first) = (regions.entry(id.index()), groups.firsts[id]);
+        let (region, first) = (regions.entry(id.index()), work.firsts[id]);
         region.sets = (first..first + u32::from(region.parts.count)).map(&mut name).collect();
         has_new_bridges |= !region.has_bridges_of(before);
     }
-    for flood in &groups.floods {
+    for flood in &work.floods {
         let set = name(flood.member);
         for &(id, part) in flood.parts.iter().filter(|_| set != flood.set) {
             let region = regions.entry(id.index());
@@ -91,7 +91,7 @@ pub(crate) fn relabel(
     has_new_bridges
 }
 
-impl Groups {
+impl Relabelling {
     fn new(changed: &[(RegionId, Region)]) -> Self {
         let mut count = 0;
         let first = |(id, region): &(RegionId, Region)| {
@@ -117,23 +117,23 @@ impl Groups {
         })
     }
 
-    /// Grows floods until, among those that are not over, each group has one set and each set one
-    /// group. All that no flood has reached then keeps its set.
-    fn settle(&mut self, regions: &ChunkTree<Region>) {
+    /// Grows floods until, among those still running, each group has one set and each set one
+    /// group. Every part that no flood has reached then keeps its set.
+    fn flood_until_decided(&mut self, regions: &ChunkTree<Region>) {
         let mut pace = 1;
         loop {
-            let going = (0..self.floods.len()).filter(|&at| !self.floods[at].is_over());
-            let mut going: Vec<_> = going
+            let running = (0..self.floods.len()).filter(|&at| !self.floods[at].is_finished());
+            let mut running: Vec<_> = running
                 .map(|at| (self.together.find(self.floods[at].member), self.floods[at].set, at))
                 .collect();
             let mut contested = Vec::new();
-            going.sort_unstable();
+            running.sort_unstable();
             let mixed =
-                going.chunk_by(|a, b| a.0 == b.0).filter(|own| own[0].1 != own[own.len() - 1].1);
+                running.chunk_by(|a, b| a.0 == b.0).filter(|own| own[0].1 != own[own.len() - 1].1);
             contested.extend(mixed.flatten().map(|flood| flood.2));
-            going.sort_by_key(|flood| flood.1);
+            running.sort_by_key(|flood| flood.1);
             let split =
-                going.chunk_by(|a, b| a.1 == b.1).filter(|own| own[0].0 != own[own.len() - 1].0);
+                running.chunk_by(|a, b| a.1 == b.1).filter(|own| own[0].0 != own[own.len() - 1].0);
             contested.extend(split.flatten().map(|flood| flood.2));
             if contested.is_empty() {
                 return;
@@ -160,14 +160,16 @@ impl Groups {
         }
     }
 
-    /// The groups that keep an old name. One that goes on beyond its floods must. Any other does if
-    /// it can, so that the graph of bridges need not be made again.
+    /// The groups that keep an old name. A group that extends beyond its floods must keep it. Any
+    /// other does if it can, so that the graph of bridges need not be made again.
     fn names(
         &mut self,
         regions: &ChunkTree<Region>,
         before: &[(RegionId, Region)],
     ) -> HashMap<u32, Set> {
-        let floods = |is_over| self.floods.iter().filter(move |flood| flood.is_over() == is_over);
+        let floods = |is_finished| {
+            self.floods.iter().filter(move |flood| flood.is_finished() == is_finished)
+        };
         let outside = floods(false).chain(floods(true)).map(|flood| (flood.member, flood.set));
         let inside = before.iter().flat_map(|(id, before)| {
             let (region, first) = (&regions[id.index()], self.firsts[id]);

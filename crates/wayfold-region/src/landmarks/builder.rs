@@ -17,11 +17,12 @@ use crate::search::RegionSearch;
 /// The work of giving a hierarchy landmarks.
 #[derive(Debug)]
 pub struct LandmarkBuilder {
+    /// The hierarchy as it was given.
     given: Hierarchy,
-    /// The same, as it gains the landmarks.
+    /// A working copy, which gains the landmarks.
     hierarchy: Hierarchy,
-    /// Whether that is given the costs of every table for as long as this takes. Under a cap, each
-    /// flood would otherwise build them all again, and a sparse hierarchy's are small.
+    /// Whether the working copy keeps the costs of every table. Under a memory cap each flood would
+    /// otherwise build them all again, and a sparse hierarchy's costs are small.
     keeps_costs: bool,
     count: usize,
     /// One flood for each direction that differs.
@@ -32,7 +33,7 @@ pub struct LandmarkBuilder {
     round: usize,
     /// How many open portals each island has.
     sizes: HashMap<Island, i32>,
-    notes: Vec<Notes>,
+    states: Vec<RegionState>,
     /// On each landmass, the portal that is farthest from its landmarks so far.
     farthest: HashMap<u64, Candidate>,
 }
@@ -52,12 +53,12 @@ enum Stage {
 
 /// What is known of one region.
 #[derive(Debug)]
-struct Notes {
+struct RegionState {
     id: RegionId,
     blocks: usize,
-    /// The open ones, by part.
+    /// The open portals, sorted by part.
     portals: Vec<Portal>,
-    /// For each part that has any, its island and its farthest.
+    /// For each part with a portal: its island, and its portal farthest from the landmarks.
     parts: Vec<(Island, Candidate)>,
     columns: Vec<Block>,
 }
@@ -70,7 +71,7 @@ struct Portal {
     distance: i32,
 }
 
-impl Notes {
+impl RegionState {
     fn read(
         &mut self,
         floods: &[(Direction, RegionSearch)],
@@ -122,7 +123,7 @@ impl LandmarkBuilder {
             stage: Stage::Counting(0),
             round: 0,
             sizes: HashMap::new(),
-            notes: Vec::new(),
+            states: Vec::new(),
             farthest: HashMap::new(),
         }
     }
@@ -146,11 +147,11 @@ impl LandmarkBuilder {
         while !self.is_done() {
             self.finish_round();
         }
-        Hierarchy { landmarks: self.hierarchy.landmarks.measured_on(&self.given), ..self.given }
+        Hierarchy { landmarks: self.hierarchy.landmarks.tied_to(&self.given), ..self.given }
     }
 
-    /// Works on all cores until the next landmark is picked, or all is done. It takes two more calls
-    /// than there are landmarks.
+    /// Works on all cores until the next landmark is picked, or all is done. It takes two more
+    /// calls than there are landmarks.
     pub fn finish_round(&mut self) {
         if matches!(self.stage, Stage::Counting(_)) {
             self.build_tables(0..self.hierarchy.regions.len());
@@ -184,7 +185,7 @@ impl LandmarkBuilder {
                 self.stage = Stage::Reading(at + count);
                 return count * work::REGION;
             }
-            Stage::Reading(_) if self.round > self.count => self.name_columns(),
+            Stage::Reading(_) if self.round > self.count => self.list_bounds(),
             Stage::Reading(_) => self.begin_floods(),
             Stage::Flooding => {
                 for (way, flood) in &mut self.floods {
@@ -202,11 +203,11 @@ impl LandmarkBuilder {
         work::REGION
     }
 
-    /// Says whether any had to be built.
+    /// Builds the tables of some regions, and says whether any was missing.
     fn build_tables(&mut self, regions: Range<usize>) -> bool {
         let (hierarchy, first) = (&mut self.hierarchy, regions.start);
         if !self.keeps_costs {
-            let build = |at| hierarchy.build_table(RegionId((first + at) as u32));
+            let build = |at| hierarchy.ensure_table(RegionId((first + at) as u32));
             return parallel::map(regions.len(), build).contains(&true);
         }
         let costs = parallel::map(regions.len(), |at| {
@@ -222,37 +223,37 @@ impl LandmarkBuilder {
     }
 
     fn count_portals(&mut self, at: usize) {
-        let (region, reach) = (&self.hierarchy.regions[at], &self.hierarchy.reach);
+        let (region, islands) = (&self.hierarchy.regions[at], &self.hierarchy.islands);
         let mut portals: Vec<_> = region
             .open_portals()
             .map(|(slot, _, part)| Portal { slot, part, distance: 0 })
             .collect();
         portals.sort_by_key(|portal| portal.part);
         let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {
-            let island = reach.island(region.sets[usize::from(own[0].part)]);
+            let island = islands.island(region.sets[usize::from(own[0].part)]);
             *self.sizes.entry(island).or_default() += own.len() as i32;
             (island, Candidate::default())
         });
         let (parts, blocks) = (parts.collect(), region.outline.blocks());
         let columns = Vec::with_capacity(blocks * self.count * self.floods.len());
-        self.notes.push(Notes { id: RegionId(at as u32), blocks, portals, parts, columns });
+        self.states.push(RegionState { id: RegionId(at as u32), blocks, portals, parts, columns });
     }
 
     /// Reads the floods in some regions, on all cores if they are many.
     fn read(&mut self, regions: Range<usize>) {
         let Self { floods, sizes, round, .. } = self;
         let floods = if *round > 0 { &floods[..] } else { &[] };
-        let mut batches: Vec<_> = self.notes[regions.clone()].chunks_mut(256).collect();
+        let mut batches: Vec<_> = self.states[regions.clone()].chunks_mut(256).collect();
         parallel::for_each(&mut batches, |batch| {
-            batch.iter_mut().for_each(|notes| notes.read(floods, sizes, *round));
+            batch.iter_mut().for_each(|state| state.read(floods, sizes, *round));
         });
-        for notes in &mut self.notes[regions] {
-            for &(island, candidate) in &notes.parts {
-                let best = self.farthest.entry(self.hierarchy.reach.landmass(island));
+        for state in &mut self.states[regions] {
+            for &(island, candidate) in &state.parts {
+                let best = self.farthest.entry(self.hierarchy.islands.landmass(island));
                 best.and_modify(|best| *best = candidate.max(*best)).or_insert(candidate);
             }
             if self.round > self.count {
-                self.hierarchy.landmarks.columns.push(std::mem::take(&mut notes.columns).into());
+                self.hierarchy.landmarks.columns.push(std::mem::take(&mut state.columns).into());
             }
         }
     }
@@ -264,11 +265,11 @@ impl LandmarkBuilder {
         (self.stage, self.round) = (Stage::Flooding, self.round + 1);
     }
 
-    fn name_columns(&mut self) {
+    fn list_bounds(&mut self) {
         let each = self.floods.len();
         let ways = [(0, Direction::Forward), (each - 1, Direction::Backward)];
-        let readings = |round| ways.map(|(column, way)| (round * each + column, way));
-        let Landmarks { readings: own, .. } = &mut self.hierarchy.landmarks;
-        (*own, self.stage) = ((0..self.count).flat_map(readings).collect(), Stage::Done);
+        let bounds = |round| ways.map(|(column, way)| (round * each + column, way));
+        let Landmarks { bounds: own, .. } = &mut self.hierarchy.landmarks;
+        (*own, self.stage) = ((0..self.count).flat_map(bounds).collect(), Stage::Done);
     }
 }

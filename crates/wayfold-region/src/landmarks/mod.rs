@@ -1,14 +1,19 @@
 //! Landmarks: costs from and to a few far portals, which bound the cost between any two.
 //!
-//! A column holds, for every portal `v`, either `d(L, v)` or `d(v, L)` with every guard open. By
-//! the triangle inequality, the difference between two portals' values is at most the cost between
-//! them, and it stays so under anything that only raises costs: a shut gate, a wider agent.
+//! They are picked farthest first, and a named profile has 12 by default. A landmark `L` is one
+//! portal on each landmass, so every landmass has all 12. A column holds, for every portal `v`,
+//! either `d(L, v)` or `d(v, L)`. Where costs are the same both ways, one column serves for both.
 //!
-//! `L` is a set, with one portal on each landmass, so one column serves all of them at once.
+//! By the triangle inequality, the difference between two portals' values is at most the cost
+//! between them, and it stays so under anything that only raises costs. A world measures landmarks
+//! with every gate open and no obstacles, so they hold whatever is shut or moved, and must be
+//! dropped only when a cost falls. For the same reason an unnamed profile borrows the landmarks of
+//! a named one that is nowhere more costly. If there is none, it makes do with distance.
 //!
-//! In a sparse partition an obstacle or a wider agent makes new portals. Each takes the values of
-//! the nearest one along its border. The bounds then know nothing of the detours that new portals
-//! save, which routes are allowed anyway. So the landmarks are kept, as they were measured.
+//! In a sparse hierarchy an obstacle or a wider agent makes new portals. The landmarks stay lined
+//! up with the portals that they were measured on, and a new portal reads the values of the nearest
+//! one along its border. The bounds then ignore the detours that new portals save, which a route
+//! in a sparse hierarchy is allowed to make anyway.
 
 mod builder;
 mod store;
@@ -19,20 +24,14 @@ use crate::hierarchy::Hierarchy;
 
 impl Hierarchy {
     /// Builds every table, and picks `count` landmarks, each as far as can be from those before.
+    /// They replace any that the hierarchy had. Each takes two searches of the whole hierarchy, and
+    /// eight bytes for every portal.
     ///
     /// `is_symmetric` promises that every edge and crossing costs the same both ways, which halves
-    /// the time and the memory.
+    /// the time and the memory. If the promise is false, a search may miss the best route;
+    /// [`EdgeList::is_symmetric`](wayfold_core::EdgeList::is_symmetric) checks it.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_landmarks(self, count: usize, is_symmetric: bool) -> Self {
         LandmarkBuilder::new(&self, count, is_symmetric).finish()
-    }
-
-    /// Takes the landmarks of a hierarchy of the same graphs and crossings, in which nothing costs
-    /// more than it does here.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_landmarks_of(self, cheaper: &Self) -> Self {
-        Self { landmarks: cheaper.landmarks.clone(), ..self }
     }
 }

@@ -1,5 +1,5 @@
 //! Landmarks as bytes. They are tied to the order of the portals, which tuning may change, so they
-//! are only ever a shortcut: what does not fit is passed over, and measured again.
+//! are only ever a shortcut: stored landmarks that do not fit are ignored, and measured again.
 
 use twox_hash::XxHash3_128;
 use wayfold_core::bytes::{Reader, Writer};
@@ -14,12 +14,11 @@ const MOST_COLUMNS: usize = 128;
 
 impl Hierarchy {
     /// Writes the landmarks. Each block is a mask of its finite lanes, and then those.
-    #[doc(hidden)]
-    pub fn store_landmarks(&self, out: &mut Writer) {
-        let measured = self.landmarks.basis.as_deref().unwrap_or(self);
-        out.put(&measured.hash_of_portals()).put(&self.landmarks.readings);
+    pub(crate) fn write_landmarks(&self, out: &mut Writer) {
+        let measured = self.landmarks.measured_on.as_deref().unwrap_or(self);
+        out.put(&measured.hash_of_portals()).put(&self.landmarks.bounds);
         for (id, region) in (0..).map(RegionId).zip(measured.regions.iter()) {
-            // What a lane without a portal holds tells of past edits, and is never read.
+            // A lane without a portal is never read, and its value depends on past edits.
             let portals = region.outline.portals().chunks(LANES).cycle();
             for (Block(lanes), portals) in self.landmarks.of(id).iter().zip(portals) {
                 let finite =
@@ -30,14 +29,12 @@ impl Hierarchy {
         }
     }
 
-    /// This with the landmarks in `bytes`, if they fit. A search is safe with any that do, though
-    /// it is exact only with true ones. A sparse hierarchy must be the one that they were measured on.
-    #[doc(hidden)]
-    pub fn with_stored_landmarks(&self, bytes: &[u8]) -> Option<Self> {
+    /// A copy of the hierarchy with the landmarks in `bytes`, unless they were for other portals.
+    pub(crate) fn read_landmarks(&self, bytes: &[u8]) -> Option<Self> {
         let mut input = Reader::new(bytes);
-        let (hash, readings): (u64, Vec<(usize, Direction)>) = input.get().ok()?;
-        let last = readings.iter().map(|reading| reading.0).max()?;
-        (hash == self.hash_of_portals() && last.max(readings.len() - 1) < MOST_COLUMNS)
+        let (hash, bounds): (u64, Vec<(usize, Direction)>) = input.get().ok()?;
+        let last = bounds.iter().map(|reading| reading.0).max()?;
+        (hash == self.hash_of_portals() && last.max(bounds.len() - 1) < MOST_COLUMNS)
             .then_some(())?;
         let columns = self.regions.iter().map(|region| {
             let mut blocks = vec![Block::INFINITE; region.outline.blocks() * (last + 1)];
@@ -45,8 +42,8 @@ impl Hierarchy {
             Some(blocks.into())
         });
         let columns = columns.collect::<Option<_>>()?;
-        let landmarks = Landmarks { columns, readings: readings.into(), basis: None };
-        input.is_empty().then(|| Self { landmarks: landmarks.measured_on(self), ..self.clone() })
+        let landmarks = Landmarks { columns, bounds: bounds.into(), measured_on: None };
+        input.is_empty().then(|| Self { landmarks: landmarks.tied_to(self), ..self.clone() })
     }
 
     fn hash_of_portals(&self) -> u64 {

@@ -14,7 +14,8 @@ use wayfold_core::{Direction, RegionId};
 
 use crate::crossing::{Crossing, CrossingId, Exit};
 
-/// The name of a set. It depends on the edits that led there, so its order must not reach a result.
+/// The name of a set: parts of regions that are joined both ways for every agent. Names depend on
+/// past edits, so their order must never affect a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Set(pub(crate) u64);
 

@@ -1,4 +1,4 @@
-//! A region's portals: which they are, whom they are shared with, and where they lie.
+//! A region's portals: which they are, which regions share them, and where they lie.
 
 use glam::IVec2;
 use wayfold_core::partition::{Border, Joint, Local};
@@ -10,11 +10,12 @@ use wayfold_core::table::{Block, LANES, Lanes};
 pub(crate) struct Outline {
     /// With the ends of crossings added, and padded to whole blocks.
     pub(crate) border: Border,
-    /// Each portal's column and row on the ruler's lattice, from the region's own origin.
+    /// Each portal's column and row on the lattice, from the region's own origin.
     pub(crate) columns: Vec<Block>,
     pub(crate) rows: Vec<Block>,
-    /// For each block, the lanes that have joints; and where each slot's start, since they are sorted.
+    /// For each block, the lanes that have joints.
     pub(crate) jointed: Vec<u16>,
+    /// Where each slot's joints start in the border's sorted list.
     first_joints: Vec<u16>,
     /// The most that rounding a portal to the lattice can add to an estimate.
     pub(crate) slack: i32,
@@ -78,16 +79,17 @@ impl Outline {
         self.portals().iter().position(|&portal| portal == node)
     }
 
-    /// Each sharing of a portal: the neighbour, as in a seam, then its slot here, and there.
+    /// For each portal and each region that shares it: the offset of that region's id, the
+    /// portal's slot here, and its slot there.
     pub(crate) fn shared(&self) -> impl Iterator<Item = (i32, usize, usize)> + '_ {
-        let seams = self.border.seams.iter().flat_map(|seam| {
+        let sides = self.border.seams.iter().flat_map(|side| {
             let [here, there] =
-                [seam.block, seam.far_block].map(|block| usize::from(block) * LANES);
-            let lanes = (0..LANES).filter(|lane| seam.lanes >> lane & 1 != 0);
-            lanes.map(move |lane| (seam.neighbour, here + lane, there + lane))
+                [side.block, side.far_block].map(|block| usize::from(block) * LANES);
+            let lanes = (0..LANES).filter(|lane| side.lanes >> lane & 1 != 0);
+            lanes.map(move |lane| (side.neighbour, here + lane, there + lane))
         });
         let joints = self.border.joints.iter();
-        seams.chain(joints.map(|joint| (joint.neighbour, joint.slot.into(), joint.far_slot.into())))
+        sides.chain(joints.map(|joint| (joint.neighbour, joint.slot.into(), joint.far_slot.into())))
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -10,7 +10,7 @@ use wayfold_core::table::Table;
 pub(crate) struct TableSlot {
     owned: OnceLock<Arc<Table>>,
     /// Under a cap: the table that the cache keeps, until it makes room for another.
-    lent: Mutex<Weak<Table>>,
+    cached: Mutex<Weak<Table>>,
 }
 
 impl TableSlot {
@@ -28,8 +28,8 @@ impl TableSlot {
         self.owned.get_or_init(build)
     }
 
-    pub(crate) fn lent(&self) -> MutexGuard<'_, Weak<Table>> {
-        self.lent.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn cached(&self) -> MutexGuard<'_, Weak<Table>> {
+        self.cached.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -37,7 +37,7 @@ impl Clone for TableSlot {
     fn clone(&self) -> Self {
         match self.owned() {
             Some(table) => Self::owning(Arc::clone(table)),
-            None => Self { lent: self.lent().clone().into(), ..Self::default() },
+            None => Self { cached: self.cached().clone().into(), ..Self::default() },
         }
     }
 }

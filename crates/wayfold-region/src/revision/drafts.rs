@@ -1,4 +1,4 @@
-//! One region on its way to being made again.
+//! One region while it is being rebuilt.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -50,7 +50,7 @@ impl Draft {
             let ends = region.crossings.iter().flat_map(|(_, own)| [own.from, own.to]);
             let ends = ends.filter(|end| end.graph == region.graph);
             let ends = ends.map(|end| partition.locate(end.node)).filter(|end| end.0 == number);
-            let place = |node| hierarchy.ruler.place(partition.site(number, node));
+            let place = |node| hierarchy.lattice.place(partition.site(number, node));
             let (outline, origin) =
                 Outline::new(partition.border(number), ends.map(|end| end.1), place);
             if outline != *region.outline {

@@ -1,8 +1,14 @@
 //! Making the next hierarchy from one that exists, or from an empty one.
 //!
-//! A revision is told what has changed, and then makes only the regions that are touched: first
-//! their portals and parts, then their exits, and last their places in [`Islands`](crate::Islands).
-//! What comes out depends on the graphs and crossings alone, never on the revisions that led there.
+//! A revision is told what has changed, and then rebuilds only the regions that are touched:
+//!
+//! 1. It makes their portals and parts.
+//! 2. It makes their exits, and those of the regions at the far ends of their crossings.
+//! 3. It joins the new parts to those around them, and renames the sets that have split or merged
+//!    (see `islands::sets`). The graph over the sets is made again only if it has changed.
+//!
+//! Tables wait until they are asked for. What comes out depends on the graphs and crossings alone,
+//! never on the revisions that led there.
 
 mod drafts;
 
@@ -15,7 +21,7 @@ use wayfold_core::{CostFloor, RegionId, work};
 
 use self::drafts::Draft;
 use crate::crossing::{Address, Crossing, CrossingId};
-use crate::hierarchy::{Hierarchy, Member};
+use crate::hierarchy::{GraphEntry, Hierarchy};
 use crate::islands::{Islands, clusters, relabel};
 use crate::parallel;
 use crate::region::{Outline, Region};
@@ -50,13 +56,11 @@ enum Stage {
     Done,
 }
 
-impl Hierarchy {
-    /// Starts on the next hierarchy.
-    #[doc(hidden)]
-    pub fn revise(&self) -> Revision {
-        Revision {
-            before: self.clone(),
-            next: self.clone(),
+impl Revision {
+    pub(crate) fn new(before: &Hierarchy) -> Self {
+        Self {
+            before: before.clone(),
+            next: before.clone(),
             drafts: BTreeMap::new(),
             stage: Stage::Portals,
             made: BTreeMap::new(),
@@ -66,13 +70,11 @@ impl Hierarchy {
             has_new_bridges: false,
         }
     }
-}
 
-impl Revision {
     /// Takes a graph out, with every crossing that has an end on it. Do this before any is added.
     pub fn remove_graph(&mut self, graph: u32) {
-        let Some(member) = self.next.graphs.entry(graph as usize).take() else { return };
-        for id in member.regions() {
+        let Some(entry) = self.next.graphs.entry(graph as usize).take() else { return };
+        for id in entry.regions() {
             for &(crossing, Crossing { from, to, .. }) in
                 self.before.region(id).crossings.clone().iter()
             {
@@ -85,18 +87,18 @@ impl Revision {
     /// Adds a graph under a free number, with regions from `first_region` on that are free too.
     pub fn add_graph(&mut self, graph: u32, first_region: RegionId, partition: Arc<dyn Partition>) {
         self.next.is_sparse |= partition.is_sparse();
-        let member = Member { partition, first_region: first_region.0 };
-        for (number, id) in (0..).zip(member.regions()) {
+        let entry = GraphEntry { partition, first_region: first_region.0 };
+        for (number, id) in (0..).zip(entry.regions()) {
             self.draft(id).reset(Some((graph, number)));
         }
-        *self.next.graphs.entry(graph as usize) = Some(member);
+        *self.next.graphs.entry(graph as usize) = Some(entry);
     }
 
     /// Gives a graph new costs, which differ only in the regions of these numbers.
     pub fn update_graph(&mut self, graph: u32, partition: Arc<dyn Partition>, changed: &[u32]) {
-        let Some(member) = self.next.graphs.entry(graph as usize) else { return };
-        member.partition = partition;
-        let first = member.first_region;
+        let Some(entry) = self.next.graphs.entry(graph as usize) else { return };
+        entry.partition = partition;
+        let first = entry.first_region;
         changed.iter().for_each(|number| self.draft(RegionId(first + number)).has_new_costs = true);
     }
 
@@ -123,7 +125,7 @@ impl Revision {
     /// Lets searches estimate by level distance. `grid` is the floor of the steps of the lattice,
     /// and `edges` is that of every other edge and crossing, on the same cell.
     pub fn set_floors(&mut self, grid: Option<CostFloor>, edges: CostFloor) {
-        self.next.ruler.set_floors(grid, edges);
+        self.next.lattice.set_floors(grid, edges);
     }
 
     /// Does about this much of the work, and at least one step, and returns how much it did. The
@@ -142,8 +144,8 @@ impl Revision {
         matches!(self.stage, Stage::Done)
     }
 
-    /// Does the rest of the work. It returns the hierarchy, and its regions that have changed. Their
-    /// tables are built when searches need them.
+    /// Does the rest of the work. It returns the hierarchy, and its regions that have changed.
+    /// Their tables are built when searches need them.
     pub fn finish(mut self) -> (Hierarchy, Vec<RegionId>) {
         self.advance(usize::MAX);
         self.changed.sort_unstable();
@@ -180,7 +182,7 @@ impl Revision {
             Stage::Labels(groups) => {
                 let Some(group) = groups.pop() else {
                     if self.has_new_bridges {
-                        self.next.reach = Arc::new(Islands::new(&self.next.regions));
+                        self.next.islands = Arc::new(Islands::new(&self.next.regions));
                     }
                     self.stage = Stage::Done;
                     return 1;
@@ -199,7 +201,7 @@ impl Revision {
         let before = self.before.regions.get(id.index());
         if before.is_none_or(|before| !Arc::ptr_eq(&before.outline, &region.outline)) {
             region.outline = Arc::clone(self.outlines.get_or_insert(region.outline));
-            self.next.landmarks.follow(id, before, &region);
+            self.next.landmarks.move_to_new_portals(id, before, &region);
         }
         let ends = region.crossings.iter().flat_map(|(_, crossing)| [crossing.from, crossing.to]);
         self.unchecked.extend(ends.map(|end| self.next.region_of(end)).filter(|&far| far != id));

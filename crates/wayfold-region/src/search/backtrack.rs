@@ -13,7 +13,7 @@ use crate::prefetch::prefetch;
 use crate::region::Region;
 
 impl RegionSearch {
-    /// It is inlined into the vector twin only for its instruction that counts bits.
+    /// Inlined into the vector kernel, so that it may use the instruction that counts bits.
     #[inline(always)]
     pub(super) fn write_plan(&mut self, hierarchy: &Hierarchy) {
         self.plan.spans.clear();
@@ -101,14 +101,14 @@ impl RegionSearch {
     }
 
     /// The lane of the reached portal that is nearest to the goals, if one is nearer than the
-    /// start. Estimates are no guide to that: one teleporter makes them all the same.
+    /// start. Estimates cannot tell: one teleporter makes them all the same.
     fn closest_portal(&self, hierarchy: &Hierarchy) -> Option<usize> {
         let distance = |point| {
-            hierarchy.ruler.metres(self.estimator.target.gap(hierarchy.ruler.period, point))
+            hierarchy.lattice.metres(self.estimator.target.gap(hierarchy.lattice.period, point))
         };
         let region = hierarchy.region(self.ends.start_region);
         let start = hierarchy.partition(region).site(region.number, self.ends.start_node);
-        let (mut least, mut closest) = (distance(hierarchy.ruler.place(start).0), None);
+        let (mut least, mut closest) = (distance(hierarchy.lattice.place(start).0), None);
         for visit in &self.frontier.visits {
             let Region { outline, origin, .. } = hierarchy.region(visit.region);
             for slot in 0..outline.portals().len() {

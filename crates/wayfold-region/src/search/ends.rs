@@ -45,7 +45,7 @@ impl Ends {
         (self.start, self.floods) = (start, 0);
         (self.start_region, self.start_node) = hierarchy.locate(start);
         self.sort_goals(hierarchy, goals);
-        // They arrive while the regions are flooded.
+        // The landmarks' costs reach the cache while the regions are flooded.
         let ends =
             self.goals.first().map(|goal| goal.region).into_iter().chain([self.start_region]);
         ends.for_each(|region| prefetch(hierarchy.landmarks.of(region)));
@@ -55,8 +55,8 @@ impl Ends {
         self.floods > self.goals.len()
     }
 
-    /// Floods the next region. If it has both the start and a goal, the route inside it is returned:
-    /// as a first candidate, not as the answer, since the best may leave and come back.
+    /// Floods the next region. If it has both the start and a goal, the route inside it is
+    /// returned: as a first candidate, not as the answer, since the best may leave and come back.
     pub(super) fn flood_next(&mut self, hierarchy: &Hierarchy) -> Option<Best> {
         self.floods += 1;
         let Some(goal) = self.floods.checked_sub(2) else {

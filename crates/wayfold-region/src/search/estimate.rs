@@ -1,4 +1,12 @@
 //! Lower bounds on the cost from a region's portals to the goals.
+//!
+//! The estimate at a portal is the larger of two bounds.
+//!
+//! - **Distance**, times the least that a metre costs anywhere. On open ground it is the true cost
+//!   to the unit, so a search runs straight at its goal. One teleporter makes it nearly zero. In a
+//!   wrapping world it is the shorter way round.
+//! - **Landmarks**, which survive teleporters and cheap roads. A search uses the nine bounds that
+//!   are highest at its start.
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
@@ -10,8 +18,8 @@ use super::ends::Ends;
 use super::expand::{USUAL, load};
 use super::{Estimate, SearchSettings};
 use crate::hierarchy::Hierarchy;
+use crate::lattice::Lattice;
 use crate::region::Region;
-use crate::ruler::Ruler;
 
 /// How many of the landmarks' bounds a search uses: those that are highest at its start. Each is
 /// one more fetch from memory for every region.
@@ -42,7 +50,7 @@ impl Bound {
 
 #[derive(Debug, Default)]
 pub(super) struct Estimator {
-    /// `None` until it has been aimed: a flood has no goal.
+    /// `None` if there is no goal, as in a flood.
     settings: Option<SearchSettings>,
     bounds: Vec<Bound>,
     pub(super) target: Target,
@@ -50,7 +58,7 @@ pub(super) struct Estimator {
     buffer: Vec<Block>,
 }
 
-/// The box around the goals on the ruler's lattice, and the slack of rounding them to it.
+/// The box around the goals on the lattice, and the slack of rounding them to it.
 #[derive(Debug, Default)]
 pub(super) struct Target {
     low: IVec2,
@@ -62,7 +70,7 @@ pub(super) struct Target {
 
 impl Estimator {
     #[inline(always)]
-    pub(super) fn aim<S: Simd>(
+    pub(super) fn set_goals<S: Simd>(
         &mut self,
         simd: S,
         hierarchy: &Hierarchy,
@@ -75,7 +83,7 @@ impl Estimator {
             let region = hierarchy.region(goal.region);
             for &node in &ends.goal_nodes[goal.nodes.clone()] {
                 let site = hierarchy.partition(region).site(region.number, node);
-                let (point, slack) = hierarchy.ruler.place(site);
+                let (point, slack) = hierarchy.lattice.place(site);
                 let Target { low, high, slack: most, .. } = &mut self.target;
                 (*low, *high, *most) = (low.min(point), high.max(point), slack.max(*most));
             }
@@ -91,7 +99,7 @@ impl Estimator {
     fn choose_bounds<S: Simd>(&mut self, simd: S, hierarchy: &Hierarchy, ends: &Ends) {
         let (Self { bounds, buffer, .. }, landmarks) = (self, &hierarchy.landmarks);
         let unset = |&(column, way): &_| Bound { column, way, at_goal: INFINITE, at_start: 0 };
-        bounds.extend(landmarks.readings.iter().map(unset));
+        bounds.extend(landmarks.bounds.iter().map(unset));
 
         // Backward, the largest of `d(p, L) - g(p)` is found as the least of its negative.
         for goal in &ends.goals {
@@ -144,7 +152,7 @@ impl Estimator {
     ) {
         let Some(settings) = self.settings else { return out.fill(Block::ZERO) };
         let columns = hierarchy.landmarks.lined_up(id, region, &mut self.buffer);
-        let (blocks, target) = (out.len(), self.target.seen_from(&hierarchy.ruler, region));
+        let (blocks, target) = (out.len(), self.target.seen_from(&hierarchy.lattice, region));
         if let Ok(out) = <&mut [_; USUAL]>::try_from(&mut *out) {
             *out = highest(simd, &self.bounds, columns, USUAL);
         } else {
@@ -155,7 +163,8 @@ impl Estimator {
         let places = region.outline.columns.iter().zip(&region.outline.rows);
         for (out, (columns, rows)) in out.iter_mut().zip(places) {
             let gap = target.gaps(simd, [load(simd, columns), load(simd, rows)]);
-            let distance = distance(simd, &hierarchy.ruler, gap, settings.estimate) - target.slack;
+            let distance =
+                distance(simd, &hierarchy.lattice, gap, settings.estimate) - target.slack;
             distance.max(load(simd, out)).min(INFINITE).store_array(&mut out.0);
         }
         if settings.weight != 1.0 {
@@ -165,7 +174,8 @@ impl Estimator {
     }
 }
 
-/// The highest of some bounds, and of 0, for the first `N` blocks of columns that are `stride` apart.
+/// The highest of some bounds, and of 0, for the first `N` blocks of columns that are `stride`
+/// apart.
 #[inline(always)]
 fn highest<S: Simd, const N: usize>(
     simd: S,
@@ -189,26 +199,26 @@ fn highest<S: Simd, const N: usize>(
 #[inline(always)]
 fn distance<S: Simd>(
     simd: S,
-    ruler: &Ruler,
+    lattice: &Lattice,
     [x, z]: [i32x16<S>; 2],
     estimate: Estimate,
 ) -> i32x16<S> {
-    let along_axes = x * ruler.straight.x + z * ruler.straight.y;
+    let along_axes = x * lattice.straight.x + z * lattice.straight.y;
     if matches!(estimate, Estimate::Landmarks | Estimate::Octile) {
-        return along_axes - x.min(z) * ruler.shortcut;
+        return along_axes - x.min(z) * lattice.shortcut;
     }
     match estimate {
         Estimate::Manhattan => along_axes,
         Estimate::Euclidean => {
             let (x, z): ([i32; LANES], [i32; LANES]) = (x.into(), z.into());
-            load(simd, &ruler.euclidean(&x, &z))
+            load(simd, &lattice.euclidean(&x, &z))
         }
         _ => i32x16::splat(simd, 0),
     }
 }
 
 impl Target {
-    /// The columns and rows between a point of the ruler's lattice and the goals.
+    /// The columns and rows between a point of the lattice and the goals.
     pub(super) fn gap(&self, period: IVec2, point: IVec2) -> IVec2 {
         let (below, above) = (self.low.saturating_sub(point), point.saturating_sub(self.high));
         let round = period
@@ -219,9 +229,9 @@ impl Target {
 
     /// The same from a region's origin, with its slack added.
     #[inline(always)]
-    fn seen_from(&self, ruler: &Ruler, region: &Region) -> Self {
+    fn seen_from(&self, lattice: &Lattice, region: &Region) -> Self {
         let (low, high) = (self.low - region.origin, self.high - region.origin);
-        let round = ruler.wraps().then(|| (ruler.period - (high - low)).max(IVec2::ZERO));
+        let round = lattice.wraps().then(|| (lattice.period - (high - low)).max(IVec2::ZERO));
         Self { low, high, round, slack: self.slack + region.outline.slack }
     }
 

@@ -40,17 +40,17 @@ pub(super) fn only<S: Simd>(simd: S, mask: u16, values: i32x16<S>) -> i32x16<S> 
 impl RegionSearch {
     /// Gives a region the costs in `offers`, as if it had improved them itself.
     #[inline(always)]
-    pub(super) fn adopt<S: Simd>(&mut self, pass: Pass<'_, S>, id: RegionId) {
+    pub(super) fn seed<S: Simd>(&mut self, pass: Pass<'_, S>, id: RegionId) {
         let (index, region) =
             (self.frontier.visit(pass.hierarchy, id).0, pass.hierarchy.region(id));
         let visit = self.estimated(pass, index, region);
-        self.frontier.masks[visit.blocks()].iter_mut().for_each(|masks| masks.news = 0);
+        self.frontier.masks[visit.blocks()].iter_mut().for_each(|masks| masks.pending = 0);
         self.accept_offers(pass.simd, visit, region);
-        self.hand_on(pass, visit, region);
+        self.propagate(pass, visit, region);
     }
 
-    /// Takes the turn of a visit that came up with this key. It returns false if the budget does not
-    /// span to that.
+    /// Takes the turn of a visit that came up with this key. It returns false if that would
+    /// exceed `max_nodes`.
     #[inline(always)]
     pub(super) fn expand<S: Simd>(
         &mut self,
@@ -71,7 +71,7 @@ impl RegionSearch {
         if !is_affordable {
             return false;
         }
-        self.hand_on(pass, visit, region);
+        self.propagate(pass, visit, region);
         for block in visit.blocks() {
             let marked = self.frontier.masks[block].marked;
             if marked != 0 {
@@ -132,12 +132,12 @@ impl RegionSearch {
             masks.iter_mut().zip(costs).zip(estimates).enumerate()
         {
             if may_skip && masks.marked != 0 {
-                masks.marked &= !outdone(simd, costs, table.sideways(block));
+                masks.marked &= !dominated(simd, costs, table.sideways(block));
             }
             let keys = load(simd, costs) + load(simd, estimates);
             let taken = masks.marked & !keys.simd_gt(limit).to_bitmask() as u16;
             (masks.marked, masks.expanded) = (masks.marked ^ taken, masks.expanded | taken);
-            (masks.news, rows) = (taken, rows + taken.count_ones() as usize);
+            (masks.pending, rows) = (taken, rows + taken.count_ones() as usize);
         }
         if rows > self.settings.max_nodes - self.expanded {
             return false;
@@ -156,13 +156,13 @@ impl RegionSearch {
         true
     }
 
-    /// Lowers the costs to the offers, and turns the news from what was taken to what has to be
-    /// handed on. A portal that its own region improves needs no turn of its own: every row of a
-    /// table already takes the best way through the others.
+    /// Lowers the costs to the offers, and changes `pending` from the portals that were taken to
+    /// those to propagate. A portal that its own region improves needs no turn of its own: every
+    /// row of a table already takes the best way through the others.
     #[inline(always)]
     fn accept_offers<S: Simd>(&mut self, simd: S, visit: Visit, region: &Region) {
-        // A portal that was taken came over a seam, and then all who share it know its cost
-        // already, or over a crossing, and then they do not.
+        // A portal that was taken got its cost over a shared side, in which case the regions that
+        // share it know that cost already, or over a crossing, in which case they do not.
         let has_crossings = region.has_crossings();
         let (costs, masks) =
             (visit.of_mut(&mut self.frontier.costs), visit.of_mut(&mut self.frontier.masks));
@@ -178,15 +178,16 @@ impl RegionSearch {
             if cutoff < i32::MAX {
                 improved &= (offers + load(simd, estimates)).simd_lt(cutoff).to_bitmask() as u16;
             }
-            masks.news = improved | if has_crossings { masks.news } else { 0 };
+            masks.pending = improved | if has_crossings { masks.pending } else { 0 };
         }
     }
 }
 
-/// The portals that are reached as cheaply from the one beside them. Its row offers all that theirs
-/// would, and where a search runs along a side, that is nearly all of the side.
+/// The portals that are reached as cheaply by way of the portal beside them. They need no row,
+/// since that portal's row offers as much. Where a search runs along a side, nearly all of it is
+/// spared.
 #[inline(always)]
-fn outdone<S: Simd>(simd: S, costs: &Block, [from_before, from_after]: &[Block; 2]) -> u16 {
+fn dominated<S: Simd>(simd: S, costs: &Block, [from_before, from_after]: &[Block; 2]) -> u16 {
     let costs = load(simd, costs);
     let before = costs.slide::<{ LANES - 1 }>(costs) + load(simd, from_before);
     let after = costs.slide::<1>(costs) + load(simd, from_after);
@@ -194,7 +195,7 @@ fn outdone<S: Simd>(simd: S, costs: &Block, [from_before, from_after]: &[Block; 
 }
 
 /// The slots whose bit is set in one mask of each of up to four blocks. One loop serves them all,
-/// since the processor misjudges the end of each.
+/// since the end of each loop is a mispredicted branch.
 #[inline(always)]
 fn slots_of(masks: &[Masks], mask: impl Fn(&Masks) -> u16) -> impl Iterator<Item = usize> {
     lanes_of(masks.iter().rev().fold(0, |bits, masks| bits << LANES | u64::from(mask(masks))))
@@ -231,7 +232,7 @@ fn min_plus<S: Simd, const N: usize>(
 ) {
     let mut least = [i32x16::splat(simd, INFINITE); N];
     for (group, masks) in masks.chunks(USUAL).enumerate() {
-        for slot in slots_of(masks, |masks| masks.news) {
+        for slot in slots_of(masks, |masks| masks.pending) {
             let slot = group * USUAL * LANES + slot;
             let cost = costs.lane(slot);
             for (least, entries) in least.iter_mut().zip(table.part_of_row::<N>(slot, first)) {
@@ -244,7 +245,7 @@ fn min_plus<S: Simd, const N: usize>(
     }
 }
 
-/// As [`offer_rows`], against the edges.
+/// As [`offer_rows`], for a search that runs backward.
 #[inline(always)]
 fn offer_columns<S: Simd>(
     simd: S,
@@ -255,8 +256,8 @@ fn offer_columns<S: Simd>(
 ) {
     offers.fill(Block::INFINITE);
     for (block, (masks, costs)) in masks.iter().zip(costs).enumerate() {
-        if masks.news != 0 {
-            let costs = only(simd, masks.news, load(simd, costs)).min(INFINITE);
+        if masks.pending != 0 {
+            let costs = only(simd, masks.pending, load(simd, costs)).min(INFINITE);
             for (slot, row) in table.rows() {
                 let offer = offers.lane_mut(slot);
                 *offer = (load(simd, &row[block]) + costs).reduce_min().min(*offer);

@@ -60,8 +60,8 @@ pub(super) struct Masks {
     pub(super) outside: u16,
     /// Its row has been read.
     pub(super) expanded: u16,
-    /// During its region's turn: first whether it was taken, and then whether to hand it on.
-    pub(super) news: u16,
+    /// During its region's turn: first whether it was taken, and then whether to propagate it.
+    pub(super) pending: u16,
     /// The visit that the block belongs to.
     visit: u32,
 }
@@ -72,8 +72,8 @@ pub(super) struct Frontier {
     directory: Vec<(u32, u32)>,
     generation: u32,
     pub(super) visits: Vec<Visit>,
-    /// The next four run in step. `estimates` and `sources` are written before they are read, so
-    /// they are never cleared.
+    /// The next four have the same indices. `estimates` and `sources` are written before they are
+    /// read, so they are never cleared.
     pub(super) costs: Vec<Block>,
     pub(super) masks: Vec<Masks>,
     pub(super) estimates: Vec<Block>,
@@ -81,7 +81,8 @@ pub(super) struct Frontier {
     pub(super) sources: Vec<Block>,
     /// Each crossing that improved a portal, with the lane that it left from.
     pub(super) crossed: Vec<(CrossingId, usize)>,
-    /// Ranks, with a visit in the low 32 bits. An entry whose visit has another rank by now is stale.
+    /// Ranks, with a visit in the low 32 bits. An entry whose visit has another rank by now is
+    /// stale.
     queue: Queue,
 }
 

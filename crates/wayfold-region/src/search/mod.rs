@@ -1,10 +1,25 @@
 //! The search over portals.
 //!
-//! The queue holds regions, not nodes. A region has a mask of the portals that were improved from
-//! outside, and its key is their least cost plus estimate. When it comes up, the rows of its most
-//! promising marked portals are min-plussed onto its costs, and whatever that improved is handed
-//! to its neighbours. This corrects labels, so a region may come up more than once. The search is
-//! over when the least key reaches the best complete cost.
+//! 1. **The ends.** One flood finds the costs from the start to its region's portals, and another
+//!    those from the goal's portals to the goal. If the ends share a region, the route inside it is
+//!    the first candidate and not the answer: the best route may leave and come back.
+//! 2. **The turns.** The queue holds regions, not nodes. A region has a mask of the portals that
+//!    were improved from outside. Its key is their least cost plus estimate, with ties broken
+//!    toward the goal. On its turn, the marked portals within a tile's width of the key offer their
+//!    rows of the table, and every portal keeps the least sum (a min-plus product). A portal that
+//!    is reached as cheaply from the one beside it needs no row, which spares about 40% of them.
+//!    Improved costs then go to the regions that share those portals, and over crossings. A later
+//!    turn may lower a cost again, so a region may come up more than once.
+//! 3. **The plan.** The search stops when the least key reaches the best complete cost, and walks
+//!    back. Between regions, each portal knows which one gave it its cost. Inside a region, the
+//!    predecessor is the expanded row that adds up.
+//!
+//! Gates and abilities act only on crossings, which are tested in step 2 and are in no table. So a
+//! door toggles in constant time, and keys cost nothing.
+//!
+//! The kernels are written once over `fearless_simd`, and compiled twice: for AVX2 or NEON, chosen
+//! at run time, and as scalar code that tests hold equal to it. A region's turn is compiled once
+//! more for the usual four blocks, which unrolls it.
 
 mod backtrack;
 mod ends;
@@ -12,11 +27,11 @@ mod estimate;
 mod expand;
 mod field;
 mod frontier;
-mod hand_on;
+mod propagate;
 mod queue;
 mod settings;
 
-pub use field::{Approach, FieldSearch, RegionField};
+pub use field::{FieldSearch, PortalCosts, RegionField};
 pub use settings::{Estimate, SearchSettings};
 
 use std::sync::Arc;
@@ -31,7 +46,7 @@ use self::estimate::Estimator;
 use self::expand::Pass;
 use self::frontier::Frontier;
 use crate::crossing::{Address, CrossingId};
-use crate::hierarchy::{Held, Hierarchy};
+use crate::hierarchy::{Hierarchy, TableRef};
 use crate::lanes::lanes_of;
 use crate::plan::Plan;
 use crate::region::{Region, neighbour_of};
@@ -57,11 +72,12 @@ pub struct RegionSearch {
     other_work: usize,
     /// Whether the frontier has yet to be given the start.
     needs_seeds: bool,
-    /// The costs that are offered to the region in hand. There may be more blocks than it has.
+    /// The costs that are offered to the region whose turn it is. There may be more blocks than it
+    /// has.
     offers: Vec<Block>,
-    /// Under a cap, the tables that it has read, so that its plan is refined without building any.
-    /// A flood has no plan, and holds only the last.
-    loans: Vec<Arc<Table>>,
+    /// Under a memory cap, the tables that it has read, so that its plan is refined without
+    /// building any. A flood has no plan, and holds only the last.
+    pub(crate) pinned_tables: Vec<Arc<Table>>,
     is_flood: bool,
     plan: Plan,
     end: Option<Outcome<()>>,
@@ -116,19 +132,16 @@ impl RegionSearch {
     }
 
     /// Goes on for about this much [`work`]; it may overrun by one region's step, or one table.
-    /// Pass the same hierarchy until it is ready. A route too dear to count comes out as
+    /// Pass the same hierarchy until it is ready. A route whose cost overflows comes out as
     /// [`Outcome::Unreachable`]; a world tells the two apart.
     pub fn resume(&mut self, hierarchy: &Hierarchy, budget: usize) -> Poll<Outcome<()>> {
-        self.resume_guarded(hierarchy, ALL_OPEN, budget)
+        self.resume_with(hierarchy, ALL_OPEN, budget)
     }
 
-    /// `guard` says what a guarded crossing costs on top of its own cost, or `None` if it cannot
-    /// be passed. It must be the same in every slice.
-    #[doc(hidden)]
-    pub fn resume_guarded(
+    pub(crate) fn resume_with(
         &mut self,
         hierarchy: &Hierarchy,
-        guard: &dyn Fn(CrossingId) -> Option<Cost>,
+        guard: Guard<'_>,
         budget: usize,
     ) -> Poll<Outcome<()>> {
         if self.end.is_none() {
@@ -148,8 +161,8 @@ impl RegionSearch {
         }
     }
 
-    /// The plan that was found. If none was, one to the portal that is nearest to the goals
-    /// on the level.
+    /// The plan that was found. If none was, a plan to the reached portal that is nearest to the
+    /// goals, ignoring height.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -160,7 +173,7 @@ impl RegionSearch {
     }
 
     /// The portals that have been expanded, each once for every region that it was expanded in.
-    #[doc(hidden)]
+    /// Draw them to see where a search spent its time.
     pub fn touched<'a>(&'a self, hierarchy: &'a Hierarchy) -> impl Iterator<Item = Address> + 'a {
         self.frontier.visits.iter().flat_map(move |visit| {
             let (region, masks) =
@@ -172,15 +185,10 @@ impl RegionSearch {
         })
     }
 
-    /// How much [`work`] it has done: that, the regions at its ends, and the tables that it built.
+    /// How much [`work`] it has done, in portals, in the regions at its ends and in building
+    /// tables.
     pub fn work(&self) -> usize {
         self.expanded * work::NODE + self.other_work
-    }
-
-    /// Lets go of the tables that it holds under a cap, once its plan has been refined.
-    #[doc(hidden)]
-    pub fn release_tables(&mut self) {
-        self.loans.clear();
     }
 
     /// Sets up a flood of every portal from `sources`, with every guard open.
@@ -215,22 +223,22 @@ impl RegionSearch {
         self.frontier.clear(hierarchy.region_count());
         (self.settings, self.best, self.end) = (settings, Best::default(), None);
         (self.expanded, self.other_work, self.is_flood) = (0, 0, true);
-        self.loans.clear();
+        self.pinned_tables.clear();
     }
 
     /// Sees that a region has its table until the search is done with it, and says whether that
     /// took building one.
     #[inline(always)]
-    fn secure_table(&mut self, hierarchy: &Hierarchy, region: &Region) -> bool {
+    fn pin_table(&mut self, hierarchy: &Hierarchy, region: &Region) -> bool {
         if region.table.owned().is_some() {
             return false;
         }
         let (table, is_new) = hierarchy.fetch_table(region);
-        if let Held::Lent(table) = table {
+        if let TableRef::Cached(table) = table {
             if self.is_flood {
-                self.loans.clear();
+                self.pinned_tables.clear();
             }
-            self.loans.push(table);
+            self.pinned_tables.push(table);
         }
         self.other_work += work::TABLE * usize::from(is_new);
         is_new
@@ -242,7 +250,7 @@ impl RegionSearch {
             if !self.ends.are_flooded() {
                 self.best = self.ends.flood_next(hierarchy).unwrap_or(self.best);
                 self.other_work += work::REGION;
-            } else if !self.secure_table(hierarchy, hierarchy.region(self.ends.start_region)) {
+            } else if !self.pin_table(hierarchy, hierarchy.region(self.ends.start_region)) {
                 return Poll::Ready(());
             }
         }
@@ -266,9 +274,9 @@ impl RegionSearch {
         let hierarchy = pass.hierarchy;
         if self.needs_seeds {
             std::task::ready!(self.prepare(hierarchy, pause_at));
-            self.estimator.aim(pass.simd, hierarchy, &self.ends, self.settings);
+            self.estimator.set_goals(pass.simd, hierarchy, &self.ends, self.settings);
             self.offers.clone_from(&self.ends.seeds);
-            self.adopt(pass, self.ends.start_region);
+            self.seed(pass, self.ends.start_region);
             self.needs_seeds = false;
         }
         while let Some(head) = self.frontier.head().filter(|head| head.0 < self.best.cutoff()) {
@@ -276,7 +284,7 @@ impl RegionSearch {
                 return Poll::Pending;
             }
             let region = hierarchy.region(self.frontier.visits[head.1].region);
-            if self.secure_table(hierarchy, region) {
+            if self.pin_table(hierarchy, region) {
                 continue;
             }
             self.frontier.pop(head.1);

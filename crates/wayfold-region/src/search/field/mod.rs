@@ -1,9 +1,21 @@
-//! The search over portals with no goal: the costs between some sources and everything.
+//! The search over portals with no goal and no estimate: the costs between some sources and
+//! everything.
+//!
+//! A field keeps each portal's cost, and which portal gave it that cost. A region is filled in on
+//! first use, from the portals whose cost came from outside: a tile by the sweep and one vector
+//! pass for the next steps, any other region by a scan that needs no heap. Each portal has only one
+//! right cost, so neither the slicing nor the order of filling shows in a result.
+//!
+//! In a sparse hierarchy, a border node that is no portal has a cost in each of its two tiles. A
+//! field takes the lower, so that every step leads downhill.
+//!
+//! A cost matrix runs the same search, and stops it when the queue's least key passes the costs
+//! that it wants: see [`FieldSearch::cost_at`].
 
-mod approach;
+mod portal_costs;
 mod solved;
 
-pub use approach::Approach;
+pub use portal_costs::PortalCosts;
 pub use solved::RegionField;
 
 use std::task::Poll;
@@ -20,10 +32,10 @@ use crate::hierarchy::Hierarchy;
 /// sliced does not change its result.
 #[derive(Debug, Default)]
 pub struct FieldSearch {
-    /// It is never aimed, so its estimates are all zero.
+    /// It has no goal, so its estimates are all zero.
     search: RegionSearch,
     direction: Direction,
-    /// By region.
+    /// Sorted by region.
     sources: Vec<(RegionId, Local)>,
     /// How many of them the search has been given.
     seeded: usize,
@@ -52,7 +64,8 @@ impl FieldSearch {
         (self.direction, self.seeded) = (direction, 0);
     }
 
-    /// Goes on for about this much [`work`]. `guard` is as for [`RegionSearch::resume`].
+    /// Goes on for about this much [`work`]. `guard` gives the extra cost of a guarded crossing,
+    /// or `None` if it cannot be passed.
     pub fn resume(
         &mut self,
         hierarchy: &Hierarchy,
@@ -92,6 +105,6 @@ impl FieldSearch {
         self.sheets.push((id, sheet));
         self.search.other_work += work::REGION;
         let search = &mut self.search;
-        with_kernels!(hierarchy.kernels, simd => search.adopt(Pass { simd, hierarchy, guard, way }, id));
+        with_kernels!(hierarchy.kernels, simd => search.seed(Pass { simd, hierarchy, guard, way }, id));
     }
 }

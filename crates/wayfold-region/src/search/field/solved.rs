@@ -29,7 +29,7 @@ pub struct RegionField {
     cutoff: i32,
     is_sparse: bool,
     /// The regions that the search met, in the order of their blocks.
-    shares: Vec<Share>,
+    regions: Vec<FieldRegion>,
     index: HashMap<RegionId, u32>,
     /// These four are as in the search's frontier.
     costs: Vec<Block>,
@@ -40,8 +40,9 @@ pub struct RegionField {
     sheets: Vec<(RegionId, Sheet)>,
 }
 
+/// A region that the search visited.
 #[derive(Debug)]
-struct Share {
+struct FieldRegion {
     region: RegionId,
     graph: u32,
     first_block: u32,
@@ -59,13 +60,13 @@ struct Filled {
 #[derive(Clone, Copy, Debug)]
 struct Departure {
     crossing: Option<CrossingId>,
-    to: Spot,
+    to: FieldNode,
 }
 
-/// A node of one of the shares.
+/// A node, by the index of its region in [`RegionField::regions`].
 #[derive(Clone, Copy, Debug)]
-struct Spot {
-    share: u32,
+struct FieldNode {
+    visit: u32,
     node: Local,
 }
 
@@ -73,7 +74,7 @@ impl FieldSearch {
     /// The field, once [`Self::resume`] is ready.
     pub fn finish(&mut self, hierarchy: &Hierarchy) -> RegionField {
         let frontier = &self.search.frontier;
-        let shares = frontier.visits.iter().map(|visit| Share {
+        let regions = frontier.visits.iter().map(|visit| FieldRegion {
             region: visit.region,
             graph: hierarchy.region(visit.region).graph,
             first_block: visit.first,
@@ -83,7 +84,7 @@ impl FieldSearch {
             direction: self.direction,
             cutoff: self.search.best.cost,
             is_sparse: hierarchy.is_sparse,
-            shares: shares.collect(),
+            regions: regions.collect(),
             index: frontier.visits.iter().map(|visit| visit.region).zip(0..).collect(),
             costs: frontier.costs.clone(),
             outside: frontier.masks.iter().map(|masks| masks.outside).collect(),
@@ -106,7 +107,7 @@ impl RegionField {
         let (mut at, cost) = self.find(hierarchy, node)?;
         let mut crossing = None;
         while cost > Cost::ZERO && crossing.is_none() {
-            let Filled { sheet, departures } = self.filled(hierarchy, at.share);
+            let Filled { sheet, departures } = self.filled(hierarchy, at.visit);
             let next = sheet.next[at.node.index()];
             if next & LEAVES == 0 {
                 let node = Address { node: sheet.nodes[usize::from(next)], ..node };
@@ -115,7 +116,7 @@ impl RegionField {
             Departure { crossing, to: at } = departures[usize::from(next ^ LEAVES)];
         }
         let far = || {
-            let region = hierarchy.region(self.shares[at.share as usize].region);
+            let region = hierarchy.region(self.regions[at.visit as usize].region);
             (hierarchy.address(region, at.node), crossing)
         };
         Some((cost, crossing.is_some().then(far)))
@@ -133,8 +134,8 @@ impl RegionField {
     ) -> Option<Cost> {
         let ((mut at, cost), mut is_new) = (self.find(hierarchy, start)?, true);
         loop {
-            let Filled { sheet, departures } = self.filled(hierarchy, at.share);
-            let (graph, mut node) = (self.shares[at.share as usize].graph, at.node.index());
+            let Filled { sheet, departures } = self.filled(hierarchy, at.visit);
+            let (graph, mut node) = (self.regions[at.visit as usize].graph, at.node.index());
             nodes.extend(is_new.then(|| sheet.nodes[node]));
             while sheet.next[node] & LEAVES == 0 {
                 if usize::from(sheet.next[node]) == node {
@@ -155,15 +156,16 @@ impl RegionField {
     /// Every node that is within the limit, once, with its cost. It fills each region that it
     /// comes to.
     pub fn nodes<'a>(&'a self, hierarchy: &'a Hierarchy) -> impl Iterator<Item = (Address, Cost)> {
-        (0..).zip(&self.shares).flat_map(move |(index, share)| {
+        (0..).zip(&self.regions).flat_map(move |(index, visit)| {
             let Sheet { costs, nodes, .. } = &self.filled(hierarchy, index).sheet;
-            let is_shared = hierarchy.region(share.region).outline.shared().next().is_some();
+            let is_shared = hierarchy.region(visit.region).outline.shared().next().is_some();
             (0..).zip(costs.iter().zip(nodes)).filter_map(move |(local, (&cost, &node))| {
-                let node = Address::new(share.graph, node);
-                let is_here = |(at, _): (Spot, _)| (at.share, at.node) == (index, Local(local));
+                let node = Address::new(visit.graph, node);
+                let is_here =
+                    |(at, _): (FieldNode, _)| (at.visit, at.node) == (index, Local(local));
                 let is_home = || match self.is_sparse {
                     true => self.find(hierarchy, node).is_some_and(is_here),
-                    false => !is_shared || hierarchy.locate(node) == (share.region, Local(local)),
+                    false => !is_shared || hierarchy.locate(node) == (visit.region, Local(local)),
                 };
                 (cost < self.cutoff && is_home()).then(|| (node, Cost::new(cost as u32)))
             })
@@ -172,23 +174,23 @@ impl RegionField {
 
     /// Fills every region now.
     pub fn fill(&self, hierarchy: &Hierarchy) {
-        (0..self.shares.len() as u32).for_each(|share| _ = self.filled(hierarchy, share));
+        (0..self.regions.len() as u32).for_each(|visit| _ = self.filled(hierarchy, visit));
     }
 
     /// Whether every region that the search met is the same in `other`, which may then be given in
     /// the place of `searched`.
-    pub fn holds_in(&self, searched: &Hierarchy, other: &Hierarchy) -> bool {
-        self.shares.iter().all(|&Share { region, .. }| {
-            other.shares_region(searched, region)
+    pub fn is_valid_in(&self, searched: &Hierarchy, other: &Hierarchy) -> bool {
+        self.regions.iter().all(|&FieldRegion { region, .. }| {
+            other.has_same_region(searched, region)
                 && Arc::ptr_eq(&other.region(region).outline, &searched.region(region).outline)
         })
     }
 
     /// The guarded crossings that the search came to, passed or not.
     pub fn guarded(&self, hierarchy: &Hierarchy) -> impl Iterator<Item = CrossingId> {
-        self.shares.iter().flat_map(move |share| {
-            let costs = &self.costs[share.first_block as usize..];
-            let exits = hierarchy.region(share.region).exits(self.direction).iter();
+        self.regions.iter().flat_map(move |visit| {
+            let costs = &self.costs[visit.first_block as usize..];
+            let exits = hierarchy.region(visit.region).exits(self.direction).iter();
             exits
                 .filter(move |exit| exit.guarded && costs.lane(exit.slot.into()) < self.cutoff)
                 .map(|exit| exit.id)
@@ -200,17 +202,17 @@ impl RegionField {
         let sheet = |Sheet { costs, next, nodes }: &Sheet| {
             size_of_val(&costs[..]) + size_of_val(&next[..]) + size_of_val(&nodes[..])
         };
-        let filled = self.shares.iter().filter_map(|share| share.filled.get());
+        let filled = self.regions.iter().filter_map(|visit| visit.filled.get());
         filled.map(|it| sheet(&it.sheet) + size_of_val(&it.departures[..])).sum::<usize>()
             + self.sheets.iter().map(|it| sheet(&it.1)).sum::<usize>()
-            + size_of_val(&self.shares[..])
+            + size_of_val(&self.regions[..])
             + self.index.allocation_size()
             + self.costs.len() * (2 * size_of::<Block>() + size_of::<u16>())
             + size_of_val(&self.crossed[..])
     }
 
     #[inline]
-    fn find(&self, hierarchy: &Hierarchy, node: Address) -> Option<(Spot, Cost)> {
+    fn find(&self, hierarchy: &Hierarchy, node: Address) -> Option<(FieldNode, Cost)> {
         let (home, node) = hierarchy.locate(node);
         let found = self.find_in(hierarchy, home, node);
         let Some((far, twin)) = self.is_sparse.then(|| hierarchy.twin(home, node)).flatten() else {
@@ -227,22 +229,22 @@ impl RegionField {
         hierarchy: &Hierarchy,
         region: RegionId,
         node: Local,
-    ) -> Option<(Spot, Cost)> {
-        let share = *self.index.get(&region)?;
-        let cost = self.filled(hierarchy, share).sheet.costs[node.index()];
-        (cost < self.cutoff).then(|| (Spot { share, node }, Cost::new(cost as u32)))
+    ) -> Option<(FieldNode, Cost)> {
+        let visit = *self.index.get(&region)?;
+        let cost = self.filled(hierarchy, visit).sheet.costs[node.index()];
+        (cost < self.cutoff).then(|| (FieldNode { visit, node }, Cost::new(cost as u32)))
     }
 
     #[inline]
-    fn filled(&self, hierarchy: &Hierarchy, share: u32) -> &Filled {
-        let share = &self.shares[share as usize];
-        share.filled.get_or_init(|| self.fill_share(hierarchy, share))
+    fn filled(&self, hierarchy: &Hierarchy, visit: u32) -> &Filled {
+        let visit = &self.regions[visit as usize];
+        visit.filled.get_or_init(|| self.fill_region(hierarchy, visit))
     }
 
     /// Only the portals whose cost came from outside are seeds: the others owe theirs to these,
     /// or to a source.
-    fn fill_share(&self, hierarchy: &Hierarchy, share: &Share) -> Filled {
-        let (region, first) = (hierarchy.region(share.region), share.first_block as usize);
+    fn fill_region(&self, hierarchy: &Hierarchy, visit: &FieldRegion) -> Filled {
+        let (region, first) = (hierarchy.region(visit.region), visit.first_block as usize);
         let entries = || {
             let blocks = first..first + region.outline.blocks();
             let lanes =
@@ -250,7 +252,7 @@ impl RegionField {
             (lanes.filter(|&lane| self.costs.lane(lane) < self.cutoff))
                 .map(|lane| (region.outline.portals()[lane - first * LANES], lane))
         };
-        let inside = self.sheets.binary_search_by_key(&share.region, |sheet| sheet.0);
+        let inside = self.sheets.binary_search_by_key(&visit.region, |sheet| sheet.0);
         let mut sheet = inside.map(|at| self.sheets[at].1.clone()).unwrap_or_default();
         MEMORY.with_borrow_mut(|(memory, seeds)| {
             seeds.clear();
@@ -270,15 +272,18 @@ impl RegionField {
         Filled { sheet, departures }
     }
 
-    /// The lane that handed a cost on had it earlier, or has a lower one, so no way goes in circles.
+    /// A cost comes from a lane that had it earlier, or has a lower one, so no way goes in circles.
     fn departure(&self, hierarchy: &Hierarchy, lane: usize) -> Departure {
         let source = self.sources.lane(lane);
         let crossed = (source < 0).then(|| self.crossed[!source as usize]);
         let lane = crossed.map_or(source as usize, |(_, from)| from);
-        let share = self.shares.partition_point(|it| it.first_block as usize * LANES <= lane) - 1;
-        let Share { region, first_block, .. } = self.shares[share];
+        let visit = self.regions.partition_point(|it| it.first_block as usize * LANES <= lane) - 1;
+        let FieldRegion { region, first_block, .. } = self.regions[visit];
         let node = hierarchy.region(region).outline.portals()[lane - first_block as usize * LANES];
-        Departure { crossing: crossed.map(|(id, _)| id), to: Spot { share: share as u32, node } }
+        Departure {
+            crossing: crossed.map(|(id, _)| id),
+            to: FieldNode { visit: visit as u32, node },
+        }
     }
 }
 

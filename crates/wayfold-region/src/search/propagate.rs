@@ -15,19 +15,19 @@ use crate::region::{Region, neighbour_of};
 
 impl RegionSearch {
     #[inline(always)]
-    pub(super) fn hand_on<S: Simd>(&mut self, pass: Pass<'_, S>, visit: Visit, region: &Region) {
+    pub(super) fn propagate<S: Simd>(&mut self, pass: Pass<'_, S>, visit: Visit, region: &Region) {
         let (hierarchy, outline, first) = (pass.hierarchy, &*region.outline, visit.first as usize);
         let neighbour = |by: i32| neighbour_of(visit.region, by);
-        for seam in &outline.border.seams {
-            let block = first + usize::from(seam.block);
-            let lanes = self.frontier.masks[block].news & seam.lanes;
+        for side in &outline.border.seams {
+            let block = first + usize::from(side.block);
+            let lanes = self.frontier.masks[block].pending & side.lanes;
             if lanes != 0 {
-                let far = self.frontier.visit(hierarchy, neighbour(seam.neighbour)).0;
-                self.share(pass.simd, block, far, Seam { lanes, ..*seam });
+                let far = self.frontier.visit(hierarchy, neighbour(side.neighbour)).0;
+                self.share(pass.simd, block, far, Seam { lanes, ..*side });
             }
         }
         for (block, &jointed) in outline.jointed.iter().enumerate() {
-            for lane in lanes_of(self.frontier.masks[first + block].news & jointed) {
+            for lane in lanes_of(self.frontier.masks[first + block].pending & jointed) {
                 let (slot, lane) = (block * LANES + lane, (first + block) * LANES + lane);
                 let (cost, estimate) =
                     (self.frontier.costs.lane(lane), self.frontier.estimates.lane(lane));
@@ -39,18 +39,18 @@ impl RegionSearch {
         }
         for exit in region.exits(pass.way) {
             let lane = visit.lane(exit.slot.into());
-            if self.frontier.masks[lane / LANES].news >> (lane % LANES) & 1 != 0 {
+            if self.frontier.masks[lane / LANES].pending >> (lane % LANES) & 1 != 0 {
                 self.cross(pass, lane, exit);
             }
         }
     }
 
-    /// Copies a block's costs across a seam where they are better. The portals are the same nodes on
-    /// both sides, so this side's estimates serve to queue the far one, which may never come up.
+    /// Copies a block's costs across a side where they are better. The portals are the same nodes
+    /// on both sides, so this side's estimates serve to queue the far one, which may never come up.
     #[inline(always)]
-    fn share<S: Simd>(&mut self, simd: S, block: usize, far: usize, seam: Seam) {
-        let far_block = self.frontier.visits[far].first as usize + usize::from(seam.far_block);
-        let costs = only(simd, seam.lanes, load(simd, &self.frontier.costs[block]));
+    fn share<S: Simd>(&mut self, simd: S, block: usize, far: usize, side: Seam) {
+        let far_block = self.frontier.visits[far].first as usize + usize::from(side.far_block);
+        let costs = only(simd, side.lanes, load(simd, &self.frontier.costs[block]));
         let far_costs = load(simd, &self.frontier.costs[far_block]);
         let better = costs.simd_lt(far_costs);
         let lanes = better.to_bitmask() as u16;

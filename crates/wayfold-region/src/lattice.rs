@@ -6,13 +6,13 @@ use wayfold_core::{CostFloor, CostScale};
 
 use crate::settings::HierarchySettings;
 
-/// Measures octile distance on a lattice: the terrain's samples, if there is a terrain.
+/// The points between which octile distance is measured: the terrain's samples, if it has any.
 ///
 /// On open, level ground the bound is then the true cost to the unit, so a search runs straight at
 /// its goal, where one that fell short by a rounding error would fill the whole parallelogram of
 /// equally good routes. Other nodes are rounded to the lattice, and pay for that with some slack.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ruler {
+pub(crate) struct Lattice {
     origin: DVec2,
     cell: DVec2,
     scale: CostScale,
@@ -26,11 +26,11 @@ pub(crate) struct Ruler {
     per_metre: f64,
 }
 
-impl Ruler {
+impl Lattice {
     /// A period so long that no way round is shorter.
     const NEVER: i32 = i32::MAX;
 
-    /// A ruler whose bounds are all 0, until it is given floors.
+    /// A lattice whose bounds are all 0, until it is given floors.
     pub(crate) fn new(
         &HierarchySettings { origin, cell, period, scale, .. }: &HierarchySettings,
     ) -> Self {

@@ -13,14 +13,14 @@ const STRIDE: usize = 64;
 
 /// The costs between a node and the portals of its region. One serves any number of searches.
 #[derive(Clone, Debug)]
-pub struct Approach {
+pub struct PortalCosts {
     region: RegionId,
     node: Local,
     costs: Vec<Block>,
 }
 
-impl Approach {
-    /// The approach to `node` for searches that run in `direction`.
+impl PortalCosts {
+    /// The costs of `node`, for searches that run in `direction`.
     pub fn new(hierarchy: &Hierarchy, node: Address, direction: Direction) -> Self {
         let ((id, node), mut flood) = (hierarchy.locate(node), Flood::default());
         let region = hierarchy.region(id);
@@ -39,12 +39,12 @@ impl FieldSearch {
         &mut self,
         hierarchy: &Hierarchy,
         guard: &dyn Fn(CrossingId) -> Option<Cost>,
-        approach: &Approach,
+        target: &PortalCosts,
     ) -> Cost {
         loop {
             if self.seeded == self.sources.len() {
                 // A better way would have a portal in the queue, with a key below this.
-                let cost = self.best_so_far(approach);
+                let cost = self.best_so_far(target);
                 if self.search.frontier.head().is_none_or(|(key, _)| cost <= key) {
                     return Cost::new(cost as u32);
                 }
@@ -53,10 +53,10 @@ impl FieldSearch {
         }
     }
 
-    fn best_so_far(&self, approach: &Approach) -> i32 {
-        let inside = self.sheets.binary_search_by_key(&approach.region, |sheet| sheet.0);
-        let inside = inside.map_or(INFINITE, |at| self.sheets[at].1.costs[approach.node.index()]);
-        let pairs = self.search.flooded(approach.region).iter().zip(&approach.costs);
+    fn best_so_far(&self, target: &PortalCosts) -> i32 {
+        let inside = self.sheets.binary_search_by_key(&target.region, |sheet| sheet.0);
+        let inside = inside.map_or(INFINITE, |at| self.sheets[at].1.costs[target.node.index()]);
+        let pairs = self.search.flooded(target.region).iter().zip(&target.costs);
         pairs.flat_map(|(a, b)| a.0.iter().zip(&b.0)).map(|(a, b)| a + b).fold(inside, i32::min)
     }
 }

@@ -1,0 +1,16 @@
+//! What the other wayfold crates need of this one. It may change in any release.
+
+mod hierarchy;
+mod search;
+
+pub use self::hierarchy::HierarchyExt;
+pub use self::search::{PlanExt, RegionSearchExt};
+pub use crate::crossing::{Crossing, CrossingId};
+pub use crate::cut::{CostedCut, Cut};
+pub use crate::islands::{IslandSearch, Islands};
+pub use crate::landmarks::LandmarkBuilder;
+pub use crate::parallel::{map_each, single_threaded};
+pub use crate::plan::Span;
+pub use crate::revision::Revision;
+pub use crate::search::{FieldSearch, PortalCosts, RegionField};
+pub use crate::settings::HierarchySettings;
