@@ -6,6 +6,7 @@ use glam::Vec3Swizzles;
 use wayfold_core::internal::check;
 use wayfold_core::{Body, GraphId, NodeId};
 use wayfold_region::Address;
+use wayfold_region::internal::{HierarchyExt, PlanExt};
 
 use crate::graphs::Graphs;
 use crate::query::{self, Ahead, Context};

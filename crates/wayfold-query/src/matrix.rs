@@ -2,7 +2,8 @@
 
 use wayfold_core::internal::check;
 use wayfold_core::{Cost, CostScale, Direction};
-use wayfold_region::{Address, Approach, Island, IslandSearch};
+use wayfold_region::internal::{HierarchyExt, IslandSearch, PortalCosts};
+use wayfold_region::{Address, Island};
 
 use crate::field::SPARE_SEARCH;
 use crate::lease::Lease;
@@ -94,7 +95,7 @@ fn matrix(
     };
     let (hierarchy, scale) = (&context.layer.hierarchy, context.world.cost_scale());
     let many: Vec<_> = standing(context, many)
-        .map(|(at, node, island)| (at, Approach::new(hierarchy, node, direction), island))
+        .map(|(at, node, island)| (at, PortalCosts::new(hierarchy, node, direction), island))
         .collect();
 
     let mut units = vec![Cost::INFINITE; pairs];
@@ -103,7 +104,7 @@ fn matrix(
     for (near, node, island) in standing(context, few) {
         // Waiting for a cost that never comes would flood the world.
         let passes = |crossing| guard(crossing).is_some();
-        let reaches = reach.spread(hierarchy.reach(), island, direction, passes);
+        let reaches = reach.reachable(hierarchy.islands(), island, direction, passes);
         search.get().begin(hierarchy, &[node], direction, Cost::INFINITE);
         for (far, approach, _) in many.iter().filter(|far| reaches(far.2)) {
             let cost = search.get().cost_at(hierarchy, &guard, approach);

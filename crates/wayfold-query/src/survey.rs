@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use wayfold_core::internal::Random;
 use wayfold_core::{Access, Cost, Direction, GateId, Graph, GraphId, NodeId};
-use wayfold_region::{CrossingId, IslandSearch};
+use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
 
 use crate::field::SPARE_SEARCH;
 use crate::graphs::Graphs;
@@ -164,7 +164,7 @@ impl Survey {
                 trail.addresses().for_each(|node| visit(flat.node(node).0));
             } else if let Some((from, to)) = island(start).zip(island(stop)) {
                 let reach = reach.get_or_insert_with(IslandSearch::default);
-                if reach.connects(hierarchy.reach(), from, to, |it| guard(it).is_some()) {
+                if reach.connects(hierarchy.islands(), from, to, |it| guard(it).is_some()) {
                     return Err(self.world.cost_scale().overflow().into());
                 }
             }

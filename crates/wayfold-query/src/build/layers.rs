@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wayfold_core::internal::{Cancelled, Reporter};
 use wayfold_core::{Profile, RegionId, Stage};
-use wayfold_region::LandmarkSurvey;
+use wayfold_region::internal::{HierarchyExt, LandmarkBuilder};
 use wayfold_terrain::Grid;
 
 use crate::BuildError;
@@ -37,7 +37,7 @@ pub(super) fn bake_layers(
     let mut surveyed = Vec::new();
     for (name, layer) in layers {
         let is_symmetric = topology.is_symmetric(&layer.profile);
-        let mut survey = LandmarkSurvey::new(&layer.hierarchy, landmarks, is_symmetric);
+        let mut survey = LandmarkBuilder::new(&layer.hierarchy, landmarks, is_symmetric);
         while !survey.is_done() {
             survey.finish_round();
             reporter.advance(1)?;

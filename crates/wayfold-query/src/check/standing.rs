@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 use wayfold_core::{Direction, NodeId};
-use wayfold_region::{Address, Island, IslandSearch};
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
+use wayfold_region::{Address, Island};
 
 use super::{Finding, Problem};
 use crate::graphs::Graphs;
@@ -111,11 +112,11 @@ fn sizes(context: &Context<'_>) -> Vec<(Island, [usize; 2])> {
 }
 
 fn spread(context: &Context<'_>, from: Island, islands: &[(Island, [usize; 2])]) -> Vec<[bool; 2]> {
-    let (reach, mut search) = (context.layer.hierarchy.reach(), IslandSearch::default());
+    let (reach, mut search) = (context.layer.hierarchy.islands(), IslandSearch::default());
     let passes = |crossing| context.link_cost(&context.layer.way(crossing)).is_some();
     let mut joined = vec![[false; 2]; islands.len()];
     for direction in [Direction::Forward, Direction::Backward] {
-        let is_met = search.spread(reach, from, direction, passes);
+        let is_met = search.reachable(reach, from, direction, passes);
         for (joined, &(island, _)) in joined.iter_mut().zip(islands) {
             joined[direction as usize] = is_met(island);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wayfold_core::internal::check;
 use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId, NodeId, RegionId};
 use wayfold_link::{AttachedLink, Gates};
-use wayfold_region::Cut;
+use wayfold_region::internal::Cut;
 use wayfold_terrain::Terrain;
 
 use crate::graphs::{Graphs, Member};

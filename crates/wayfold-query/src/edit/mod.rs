@@ -19,6 +19,7 @@ use wayfold_link::Gate;
 use crate::layer::Update;
 use crate::world::Topology;
 use crate::{BuildError, World};
+use wayfold_region::internal::HierarchyExt;
 use waypoints::Rewiring;
 
 /// A batch of changes to a [`World`]. Nothing happens until it is committed, and then all of it

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Poll, ready};
 
 use wayfold_core::Direction;
-use wayfold_region::FieldSearch;
+use wayfold_region::internal::FieldSearch;
 
 use super::solved::Solved;
 use super::{Field, FieldRequest, Reach};

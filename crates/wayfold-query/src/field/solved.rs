@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use wayfold_core::{Cost, Direction, GraphId, NodeId};
-use wayfold_region::{Address, CrossingId, RegionField};
+use wayfold_region::Address;
+use wayfold_region::internal::{CrossingId, RegionField};
 
 use super::FieldRequest;
 use crate::layer::Layer;

@@ -18,7 +18,7 @@ impl Solved {
         let layer = world.layer(&request.agent).ok()?;
         let (then, now) = (self.context(), Context::new(world, &layer, &request.agent));
         let is_unedited = Arc::ptr_eq(&layer, &self.layer) || {
-            self.costs.holds_in(&self.layer.hierarchy, &layer.hierarchy) && {
+            self.costs.is_valid_in(&self.layer.hierarchy, &layer.hierarchy) && {
                 let sources = Goals::of(&now, request);
                 (&sources.nodes, &sources.snapped) == (&self.sources.nodes, &self.sources.snapped)
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph};
 use wayfold_link::LinkEnd;
-use wayfold_region::CostedCut;
+use wayfold_region::internal::CostedCut;
 
 use super::Layer;
 use crate::graphs::Graphs;

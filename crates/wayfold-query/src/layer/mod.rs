@@ -12,7 +12,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use wayfold_core::internal::ChunkTree;
 use wayfold_core::{Body, CostFloor, Graph, Profile};
-use wayfold_region::{Address, CostedCut, Hierarchy};
+use wayfold_region::internal::{CostedCut, HierarchyExt};
+use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::Tiles;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use wayfold_core::internal::ChunkTree;
 use wayfold_core::{Graph, InvalidValue, Profile, RegionId, work};
-use wayfold_region::{CostedCut, Hierarchy, Revision};
+use wayfold_region::Hierarchy;
+use wayfold_region::internal::{CostedCut, HierarchyExt, Revision};
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{GridDraft, Tiles};
 

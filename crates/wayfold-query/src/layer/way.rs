@@ -1,7 +1,8 @@
 //! What the crossings of a layer's hierarchy stand for.
 
 use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind};
-use wayfold_region::{Address, Crossing, CrossingId};
+use wayfold_region::Address;
+use wayfold_region::internal::{Crossing, CrossingId};
 
 use super::Layer;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use wayfold_core::internal::check;
 use wayfold_core::{Cost, GateId, InvalidValue, LinkKind};
-use wayfold_region::{Address, CrossingId, Island};
+use wayfold_region::internal::CrossingId;
+use wayfold_region::{Address, Island};
 
 use crate::layer::{Layer, Way};
 use crate::world::Topology;

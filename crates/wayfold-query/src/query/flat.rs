@@ -4,6 +4,7 @@ use std::task::Poll;
 
 use glam::{DVec3, Vec3};
 use wayfold_core::{CostFloor, CostScale, Direction, Edge, Estimator, Graph, NodeId, Probe, Snap};
+use wayfold_region::internal::HierarchyExt;
 use wayfold_region::{Address, Estimate, SearchSettings};
 use wayfold_terrain::Grid;
 

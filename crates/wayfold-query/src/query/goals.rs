@@ -3,7 +3,8 @@
 use std::task::{Poll, ready};
 
 use wayfold_core::{Direction, work};
-use wayfold_region::{Address, Island, IslandSearch};
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
+use wayfold_region::{Address, Island};
 
 use super::{Context, Nearby};
 use crate::{Nearest, Request};
@@ -122,7 +123,7 @@ impl Goals {
 
     pub(super) fn any_reachable(&mut self, context: &Context<'_>, from: Island) -> bool {
         let passes = |crossing| context.extra_cost(crossing).is_some();
-        let reach = context.layer.hierarchy.reach();
+        let reach = context.layer.hierarchy.islands();
         self.islands.contains(&from)
             || (self.islands.chunk_by(|a, b| a == b))
                 .any(|same| self.reach.connects(reach, from, same[0], passes))
@@ -136,7 +137,7 @@ impl Goals {
             self.nodes.iter().filter_map(|&goal| hierarchy.island(goal)).collect();
         islands.dedup();
         let connects = |from| {
-            islands.iter().any(|&to| self.reach.connects(hierarchy.reach(), from, to, passes))
+            islands.iter().any(|&to| self.reach.connects(hierarchy.islands(), from, to, passes))
         };
         hierarchy.island(start).is_some_and(connects)
     }
@@ -152,11 +153,11 @@ impl Goals {
     ) -> Poll<()> {
         let (layer, cursor) = (context.layer, &mut self.cursor);
         let passes = |crossing| context.extra_cost(crossing).is_some();
-        let (reach, search) = (layer.hierarchy.reach(), &mut self.reach);
+        let (reach, search) = (layer.hierarchy.islands(), &mut self.reach);
         let reaches = layer
             .hierarchy
             .island(start)
-            .map(|from| search.spread(reach, from, Direction::Forward, passes));
+            .map(|from| search.reachable(reach, from, Direction::Forward, passes));
         let is_reachable = |node| {
             layer
                 .hierarchy

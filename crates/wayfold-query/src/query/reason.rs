@@ -1,7 +1,8 @@
 //! Why a goal cannot be reached.
 
 use wayfold_core::LinkKinds;
-use wayfold_region::{Island, IslandSearch};
+use wayfold_region::Island;
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
 
 use super::Context;
 use crate::Reason;
@@ -10,7 +11,7 @@ use crate::Reason;
 const ABILITY: u64 = 1 << 32;
 
 pub(super) fn reason(context: &Context<'_>, from: Island, goals: &[Island]) -> Reason {
-    let reach = context.layer.hierarchy.reach();
+    let reach = context.layer.hierarchy.islands();
     let mut goals: Vec<_> =
         goals.iter().copied().filter(|&to| reach.are_joined(from, to)).collect();
     goals.dedup();

@@ -4,6 +4,7 @@ use std::task::{Poll, ready};
 
 use glam::Vec3Swizzles;
 use wayfold_core::{Cost, NodeId, Outcome, Search, SearchOptions, work};
+use wayfold_region::internal::RegionSearchExt;
 use wayfold_region::{Address, RegionSearch};
 
 use super::flat::{Chosen, Flat};

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use wayfold_core::{Cost, Direction, Graph, NodeId, Search};
-use wayfold_region::{Address, CrossingId, Hierarchy, Plan, RegionField};
+use wayfold_region::internal::{CrossingId, HierarchyExt, PlanExt, RegionField};
+use wayfold_region::{Address, Hierarchy, Plan};
 
 use super::Context;
 use super::flat::Flat;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use wayfold_core::{Cost, GateId, Graph, LinkKind, NodeId};
-use wayfold_region::{CostedCut, CrossingId};
+use wayfold_region::internal::{CostedCut, CrossingId, HierarchyExt, PlanExt};
 use wayfold_terrain::{Grid, Wrap};
 
 use super::Context;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use wayfold_core::{LinkKind, NodeId};
-use wayfold_region::CrossingId;
+use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Grid;
 
 use super::{Arrival, Corner, Lines, marked};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use wayfold_core::internal::bytes::{Patch, Records, Tag};
 use wayfold_core::{InvalidValue, Profile};
+use wayfold_region::internal::HierarchyExt;
 
 use super::{Frame, GraphTypes, store_shape};
 use crate::layer::{Layer, Update};

@@ -20,7 +20,7 @@ use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{Cancelled, ChunkMap, Reporter, check};
 use wayfold_core::{InvalidValue, Profile};
 use wayfold_link::{Gate, Gates};
-use wayfold_region::map_each;
+use wayfold_region::internal::map_each;
 
 use crate::World;
 use crate::build::layers::build_tables;

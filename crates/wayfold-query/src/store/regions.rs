@@ -7,7 +7,7 @@ use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
 use wayfold_link::Gates;
-use wayfold_region::Cut;
+use wayfold_region::internal::Cut;
 
 use super::gate_id;
 use crate::graphs::Graphs;

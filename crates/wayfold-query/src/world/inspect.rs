@@ -8,6 +8,7 @@ use wayfold_core::{
     RegionId,
 };
 use wayfold_link::{AttachedLink, Gates};
+use wayfold_region::internal::HierarchyExt;
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::{Grid, Terrain};
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use wayfold_core::{Body, Bounds, Graph, NodeId};
+use wayfold_region::internal::{HierarchyExt, PlanExt};
 use wayfold_terrain::Grid;
 
 use super::Change;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wayfold_core::internal::{Random, check};
 use wayfold_core::{Direction, Graph, Probe};
-use wayfold_region::IslandSearch;
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
 use wayfold_terrain::Grid;
 
 use crate::query::{Context, Nearby};
@@ -85,7 +85,7 @@ impl World {
         };
         let (hierarchy, mut search) = (&layer.hierarchy, IslandSearch::default());
         let passes = |crossing| context.extra_cost(crossing).is_some();
-        let reaches = search.spread(hierarchy.reach(), island, Direction::Forward, passes);
+        let reaches = search.reachable(hierarchy.islands(), island, Direction::Forward, passes);
 
         let nearby = Nearby::new(&context, from, within, true);
         let draw = |at| nearby.get(at).filter(|&node| hierarchy.island(node).is_some_and(&reaches));

@@ -9,7 +9,8 @@ use wayfold_core::{
     AreaId, Bounds, CostScale, GateId, Graph, GraphId, InvalidValue, Kernels, NodeId, Profile,
     RegionId,
 };
-use wayfold_region::{Address, Cut, Hierarchy, HierarchySettings};
+use wayfold_region::internal::{Cut, HierarchySettings};
+use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Terrain;
 use wayfold_terrain::internal::Tiles;
 

@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use wayfold_core::internal::ChunkTree;
 use wayfold_core::{RegionId, work};
-use wayfold_region::LandmarkSurvey;
+use wayfold_region::internal::{HierarchyExt, LandmarkBuilder};
 
 use super::{Change, Topology};
 use crate::World;
@@ -112,7 +112,7 @@ pub struct Refresh {
 #[derive(Debug)]
 enum Stage {
     Clearing(Box<Update>),
-    Surveying(Box<(Layer, LandmarkSurvey)>),
+    Surveying(Box<(Layer, LandmarkBuilder)>),
 }
 
 impl Refresh {
@@ -167,7 +167,7 @@ impl Refresh {
                 let layer = update.finish().layer;
                 let (count, is_symmetric) =
                     (self.bare.settings.tuning.landmarks, self.bare.is_symmetric(&layer.profile));
-                let survey = LandmarkSurvey::new(&layer.hierarchy, count, is_symmetric);
+                let survey = LandmarkBuilder::new(&layer.hierarchy, count, is_symmetric);
                 self.stage = Some(Stage::Surveying(Box::new((layer, survey))));
             }
             Some(Stage::Surveying(both)) => self.done.push(both.0.with_surveyed(both.1.finish())),

@@ -7,7 +7,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use wayfold_core::internal::Reporter;
 use wayfold_core::{Bounds, InvalidValue, OrientedBox, Stage};
-use wayfold_region::map_each;
+use wayfold_region::internal::map_each;
 use wayfold_terrain::Terrain;
 
 use super::block::{Block, Subject, in_order};

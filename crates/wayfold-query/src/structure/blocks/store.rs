@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{ChunkMap, check, store_fields};
 use wayfold_core::{Bounds, EdgeList, GraphId, InvalidValue, LinkId, Profile};
-use wayfold_region::map_each;
+use wayfold_region::internal::map_each;
 use wayfold_terrain::Terrain;
 
 use super::block::{Block, Subject};
