@@ -22,6 +22,7 @@ mod event;
 mod follower;
 mod gait;
 mod ground;
+mod id;
 mod motion;
 mod save;
 #[cfg(feature = "serde")]
@@ -31,8 +32,9 @@ mod track;
 pub use wayfold_query as query;
 
 pub use avoid::{Tree, Trees};
-pub use crowd::{Crowd, FollowerId};
+pub use crowd::Crowd;
 pub use event::{Cause, Event, State, Stuck};
 pub use follower::Follower;
 pub use gait::Gait;
+pub use id::FollowerId;
 pub use save::Loss;

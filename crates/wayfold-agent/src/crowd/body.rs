@@ -5,11 +5,11 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{Bounds, Random};
 use wayfold_query::World;
 
+use super::Member;
 use super::neighbours::Neighbours;
 use super::queue::Turn;
 use super::way::Press;
-use super::{FollowerId, Member};
-use crate::Trees;
+use crate::{FollowerId, Trees};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {

@@ -19,13 +19,12 @@ use wayfold_query::World;
 use self::batches::{fetched, in_batches};
 use self::body::{Body, Role, Scene};
 use self::doors::Doors;
-pub use self::members::FollowerId;
 use self::members::{Member, Members};
 use self::neighbours::Neighbours;
 use self::planner::Planner;
 use self::tick::{Scratch, notice};
 use crate::follower::ticks;
-use crate::{Event, Follower, Trees};
+use crate::{Event, Follower, FollowerId, Trees};
 
 /// Followers that are stepped together, and avoid each other and [`Trees`].
 ///

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use wayfold_core::work;
 use wayfold_query::World;
 
-use super::{FollowerId, Member, Members};
+use super::{Member, Members};
+use crate::FollowerId;
 
 /// What a plan is charged on top of its search, for snapping and for its first stretch.
 const SETTING_OUT: usize = 16 * work::REGION;

@@ -4,8 +4,8 @@ use wayfold_core::bytes::{Reader, Store};
 use wayfold_core::{InvalidValue, check};
 use wayfold_query::World;
 
-use super::{Crowd, FollowerId, Member};
-use crate::{Follower, Loss, save};
+use super::{Crowd, Member};
+use crate::{Follower, FollowerId, Loss, save};
 
 const TAG: &[u8; 8] = b"wfCrowd\0";
 

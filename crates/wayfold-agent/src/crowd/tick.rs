@@ -7,15 +7,15 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Member;
 use super::body::{Body, Neighbour, Role, Scene};
 use super::manners::{Manners, PRESS_AFTER};
 use super::queue;
 use super::way::{self, Claim, Press};
-use super::{FollowerId, Member};
-use crate::Cause;
 use crate::avoid::{Disc, Encounter, HalfPlane, nearest_allowed, way_round};
 use crate::ground::{Ground, WorldGround};
 use crate::motion::{Motion, Stride};
+use crate::{Cause, FollowerId};
 
 /// How many seconds ahead it avoids others.
 const HORIZON: f32 = 1.25;
