@@ -18,15 +18,15 @@ use crate::FollowerId;
 )]
 #[non_exhaustive]
 pub enum State {
-    /// It has no goal.
+    /// The follower has no goal.
     Idle,
-    /// It is on its way, or waiting for a plan.
+    /// The follower is on its way, or waiting for a plan.
     Moving,
-    /// It is crossing a link, or the game is taking it over one.
+    /// The follower is crossing a link, or the game is taking it over one.
     OnLink,
-    /// It has reached its goal.
+    /// The follower has reached its goal.
     Arrived,
-    /// It gets no farther, and [says why](crate::Follower::stuck). It goes on trying.
+    /// The follower is [stuck](crate::Follower::stuck). It keeps trying.
     Blocked,
 }
 
@@ -52,55 +52,55 @@ impl State {
 )]
 #[non_exhaustive]
 pub enum Event {
-    /// It has a new plan.
+    /// The follower has a new plan.
     Planned,
-    /// It was near the end of the stretch that it held in detail, and has taken the next.
+    /// The follower neared the end of the refined part of its plan, and refined the next stretch.
     NextStretch,
-    /// It is at the start of a link. If the kind is in its [`handover`](crate::Gait::handover), it
-    /// waits there for the game.
+    /// The follower is at the start of a link. If the kind is in its
+    /// [`handover`](crate::Gait::handover), it waits there for the game.
     #[non_exhaustive]
     LinkReached {
-        /// Which.
+        /// The link's id.
         link: LinkId,
-        /// Its kind.
+        /// The link's kind.
         kind: LinkKind,
-        /// Where it gets on.
+        /// Where the follower gets on.
         #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
         from: Vec3,
-        /// Where it gets off.
+        /// Where the follower gets off.
         #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
         to: Vec3,
     },
-    /// It is over a link, and walks on.
+    /// The follower has crossed a link, and walks on.
     #[non_exhaustive]
     LinkLeft {
-        /// Which.
+        /// The link's id.
         link: LinkId,
-        /// Its kind.
+        /// The link's kind.
         kind: LinkKind,
     },
-    /// It went over an edge of the world, and is now on the other side.
+    /// The follower crossed the seam of a world that wraps, and is now on the other side.
     #[non_exhaustive]
     Wrapped {
-        /// What was added to its position.
+        /// What was added to the follower's position.
         #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
         shift: Vec3,
     },
-    /// It has reached its goal.
+    /// The follower has reached its goal.
     Arrived,
-    /// It has become [stuck](crate::Follower::stuck).
+    /// The follower has become [stuck](crate::Follower::stuck).
     Blocked,
 }
 
-/// Where a follower gets no farther, and why.
+/// Where a follower is stuck, and why.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Stuck {
-    /// Where it stood when it said so.
+    /// Where the follower stood when it reported being stuck.
     #[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))]
     pub place: Vec3,
-    /// Why.
+    /// Why it is stuck.
     pub cause: Cause,
 }
 
@@ -109,19 +109,19 @@ pub struct Stuck {
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Cause {
-    /// The world has no route to its goal.
+    /// The world has no route to the follower's goal.
     NoRoute(Status),
-    /// The live grid has none.
+    /// The live grid has no route to the follower's goal.
     NoLiveRoute(LiveStatus),
-    /// The world refused its request, as when its agent names a profile that there is not.
+    /// The world refused the follower's request, as when its agent names an unknown profile.
     Refused(RequestError),
-    /// The ground that it stands on, or its next step, is closed to it.
+    /// The ground under the follower, or its next step, is closed to its agent.
     Closed(Explanation),
-    /// The tree at this place is in its way.
+    /// The tree at this position is in the way.
     Tree(#[cfg_attr(feature = "serde", serde(with = "wayfold_core::serial::arrays"))] Vec3),
-    /// Another of its crowd is.
+    /// Another follower of the same crowd is in the way.
     Follower(FollowerId),
-    /// Nothing that navigation knows of is in its way, but the game keeps putting it back.
+    /// Nothing known to navigation is in the way, but the game keeps putting the follower back.
     Held,
 }
 

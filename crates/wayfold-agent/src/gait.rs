@@ -17,18 +17,18 @@ use wayfold_core::{InvalidValue, LinkKinds, check};
 pub struct Gait {
     /// Metres a second, along the ground.
     pub speed: f32,
-    /// How fast it speeds up, brakes and swerves, in m/s². With a limit it also slows for sharp
-    /// corners. It still stops dead rather than walk into something. Infinite by default.
+    /// How fast the follower speeds up, brakes and swerves, in m/s². With a limit it also slows for
+    /// sharp corners. It still stops dead rather than walk into something. Infinite by default.
     pub acceleration: f32,
-    /// It has arrived when this many metres of its route are left. 0 by default.
+    /// The follower has arrived when this many metres of its route are left. 0 by default.
     pub arrival: f32,
-    /// It plans again when it is this many metres off its route. 4 by default.
+    /// The follower plans again when it is this many metres off its route. 4 by default.
     pub stray: f32,
-    /// The seconds without progress after which it says that it is stuck. 4 by default.
+    /// The seconds without progress after which the follower reports being stuck. 4 by default.
     pub patience: f32,
-    /// The kinds of link at which it waits for the game. It crosses the others by itself.
+    /// The kinds of link at which the follower waits for the game. It crosses the others by itself.
     pub handover: LinkKinds,
-    /// Whether it steps aside for others in a crowd. Turn it off for the player, or a sentry.
+    /// Whether the follower steps aside in a crowd. Turn this off for the player, or a sentry.
     pub gives_way: bool,
 }
 
@@ -84,7 +84,7 @@ impl Gait {
         Self { gives_way, ..self }
     }
 
-    /// Checks its numbers.
+    /// Checks that every number is in range.
     pub fn validate(&self) -> Result<(), InvalidValue> {
         let is_speed = self.speed > 0.0 && self.speed <= Self::MAX_SPEED;
         let expected = format_args!("above 0, and at most {}", Self::MAX_SPEED);

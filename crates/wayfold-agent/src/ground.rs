@@ -1,40 +1,41 @@
-//! What a follower asks of the ground that it walks on.
+//! The queries that a follower makes about the ground that it walks on.
 
 use glam::{Vec2, Vec3};
 use wayfold_core::GraphId;
 use wayfold_query::{Walker, World};
 
-/// A world, or a live grid, as one agent meets it.
+/// A world, or a live grid, as one agent sees it. A graph of `None` stands for the open ground.
 pub(crate) trait Ground {
-    /// Whether it can walk straight between two points of a graph, or with `None` of the open
-    /// ground.
+    /// Whether the agent can walk straight between two points of a graph.
     fn can_walk(&mut self, graph: Option<GraphId>, from: Vec3, to: Vec3) -> bool;
 
-    /// The height at which it would stand near a point, if there is any ground there.
+    /// The height at which the agent would stand near a point, if there is any ground there.
     fn height(&self, graph: Option<GraphId>, point: Vec3) -> Option<f32>;
 
-    /// Whether routes on a graph only approximate the height between their points.
-    fn rolls(&self, _graph: Option<GraphId>) -> bool {
+    /// Whether a graph is a heightfield. It then has a height for any point, and its routes only
+    /// approximate the height between their points.
+    fn is_heightfield(&self, _graph: Option<GraphId>) -> bool {
         false
     }
 
-    /// Visits those of the walls near a point that are cheap to list.
+    /// Visits the nearby walls that are cheap to list. Only [`Self::can_walk`] knows them all.
     fn walls_near(&self, _: Option<GraphId>, _: Vec3, _range: f32, _: impl FnMut([Vec2; 2])) {}
 
-    /// The copy of a point that is inside the edges.
+    /// In a world that wraps, the copy of a point that is inside the seams.
     fn wrapped(&self, point: Vec3) -> Vec3;
 
-    /// The copy of a point that is nearest to another.
+    /// In a world that wraps, the copy of a point that is nearest to `near`.
     fn nearest_copy(&self, point: Vec3, near: Vec3) -> Vec3;
 }
 
+/// The ground of one snapshot of a world.
 pub(crate) struct WorldGround<'a> {
     pub(crate) world: &'a World,
     pub(crate) walker: &'a Walker,
 }
 
 impl WorldGround<'_> {
-    /// With no graph, the terrain counts unless the point is on another level.
+    /// The graph to ask: `graph`, or else the terrain if the point is within a step's height of it.
     fn graph(&self, graph: Option<GraphId>, point: Vec3) -> Option<GraphId> {
         let is_level = |terrain: &GraphId| {
             let ground = self.walker.ground(*terrain, point);
@@ -53,7 +54,7 @@ impl Ground for WorldGround<'_> {
         self.walker.ground(self.graph(graph, point)?, point).map(|ground| ground.y)
     }
 
-    fn rolls(&self, graph: Option<GraphId>) -> bool {
+    fn is_heightfield(&self, graph: Option<GraphId>) -> bool {
         graph.is_some() && graph == self.walker.terrain()
     }
 

@@ -1,7 +1,7 @@
 //! The id of a follower in a crowd.
 
-/// Names a follower in a [`Crowd`](crate::Crowd). No crowd uses one twice, so it goes stale when
-/// the follower is removed. Of two, the lesser was added first.
+/// Names a follower in a [`Crowd`](crate::Crowd). A crowd never reuses an id, so an id goes stale
+/// when its follower is removed. A follower that was added earlier has a lesser id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct FollowerId(pub(crate) u64);

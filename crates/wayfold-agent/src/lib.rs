@@ -24,10 +24,10 @@ mod gait;
 mod ground;
 mod id;
 mod motion;
+mod path;
 mod save;
 #[cfg(feature = "serde")]
 mod serial;
-mod track;
 
 pub use wayfold_query as query;
 

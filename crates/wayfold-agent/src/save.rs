@@ -1,8 +1,8 @@
 //! The envelope of a saved follower or crowd, and what a restored one may have lost.
 //!
-//! Each follower is written twice. Its *gist* goes by names and places, and its form never changes.
-//! Its *detail* is all of its state. That holds ids, so it is read only by the same
-//! [`DETAIL_VERSION`], into a world of the same outline.
+//! Each follower is written twice. Its *summary* uses only names and positions, and its format
+//! never changes. Its *detail* is the rest of its state. That holds ids, so it is read only if the
+//! save has the same [`DETAIL_VERSION`] and the world has the same [`layout_hash`].
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ use wayfold_core::bytes::{Reader, Writer};
 use wayfold_core::{InvalidValue, check};
 use wayfold_query::{Field, RequestError, World};
 
-/// Raise it when the form of any detail changes: a `Route` and a `Course` are part of it.
+/// Raise this when the format of the detail changes, which includes that of `Route` and `Course`.
 const DETAIL_VERSION: u32 = 1;
 
 /// What a follower could not bring back from a save.
@@ -20,18 +20,18 @@ const DETAIL_VERSION: u32 = 1;
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Loss {
-    /// Its plan, as the world is not the one that it was saved in. It plans again.
+    /// The plan, since the world is not the one that was saved. The follower plans again.
     Plan,
-    /// The link that it was on, with its name if it had one. It is back where it got on.
+    /// The link that the follower was on, with its name if any. The follower is back at its start.
     Link(Option<String>),
-    /// The ground under it: nothing walkable is near. It is blocked until the game moves it.
+    /// The ground: nothing walkable is near. The follower is blocked until the game moves it.
     Ground,
-    /// Its agent, which this world refuses. It is blocked until it is given another.
+    /// The agent, which this world refuses. The follower is blocked until it is given another.
     Agent(RequestError),
-    /// Its agent's [link cost](wayfold_query::Agent::with_link_cost), which is code. Set it again.
+    /// The agent's [link cost](wayfold_query::Agent::with_link_cost), which is code. Set it again.
     LinkCost,
-    /// Its field as that was, since it was stale or this world refuses it. It has the field for
-    /// this world, or else makes for the target that it had.
+    /// The field as it was saved, since it was stale or this world refuses it. The follower has the
+    /// same field computed for this world, or else heads for the target that it had.
     Field,
 }
 
@@ -50,15 +50,16 @@ impl fmt::Display for Loss {
 }
 
 /// What the followers of one save share while they are read.
-pub(crate) struct Restoring<'a> {
+pub(crate) struct LoadContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) has_detail: bool,
-    /// By the bytes of their requests, so that those who shared a field share it again.
+    /// Whether the saved detail can be read into this world.
+    pub(crate) can_use_detail: bool,
+    /// Keyed by the bytes of their requests, so that followers who shared a field share it again.
     fields: HashMap<&'a [u8], Option<Field>>,
 }
 
-impl<'a> Restoring<'a> {
-    /// `None` if the world refuses the request.
+impl<'a> LoadContext<'a> {
+    /// The field for a saved request, or `None` if the world refuses the request.
     pub(crate) fn field(&mut self, request: &'a [u8]) -> Result<Option<Field>, InvalidValue> {
         if !self.fields.contains_key(request) {
             let field = self.world.field(&Reader::whole(request, Reader::get)?);
@@ -68,19 +69,24 @@ impl<'a> Restoring<'a> {
     }
 }
 
-/// A tag, the version of the detail, the world's outline, what `write` writes, and a checksum.
-pub(crate) fn seal(tag: &[u8; 8], world: &World, write: impl FnOnce(&mut Writer)) -> Vec<u8> {
+/// Writes a tag, the detail's version, the layout hash, what `write` writes, and a checksum.
+pub(crate) fn write_envelope(
+    tag: &[u8; 8],
+    world: &World,
+    write: impl FnOnce(&mut Writer),
+) -> Vec<u8> {
     let mut bytes =
-        Writer::collect(|out| write(out.raw(tag).put(&DETAIL_VERSION).put(&outline(world))));
+        Writer::collect(|out| write(out.raw(tag).put(&DETAIL_VERSION).put(&layout_hash(world))));
     bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
     bytes
 }
 
-pub(crate) fn open<'a, T>(
+/// Checks the tag and the checksum, and has `read` read the contents.
+pub(crate) fn read_envelope<'a, T>(
     tag: &[u8; 8],
     bytes: &'a [u8],
     world: &'a World,
-    read: impl FnOnce(&mut Reader<'a>, &mut Restoring<'a>) -> Result<T, InvalidValue>,
+    read: impl FnOnce(&mut Reader<'a>, &mut LoadContext<'a>) -> Result<T, InvalidValue>,
 ) -> Result<T, InvalidValue> {
     let start = bytes[..tag.len().min(bytes.len())].escape_ascii();
     let (found, expected) = (format_args!("\"{start}\""), tag.escape_ascii());
@@ -90,14 +96,14 @@ pub(crate) fn open<'a, T>(
     });
     let damaged = || InvalidValue::new("the save", "damaged or cut short", "as it was written");
     Reader::whole(body.ok_or_else(damaged)?, |input| {
-        let has_detail = input.get::<(u32, u128)>()? == (DETAIL_VERSION, outline(world));
-        read(input, &mut Restoring { world, has_detail, fields: HashMap::new() })
+        let can_use_detail = input.get::<(u32, u128)>()? == (DETAIL_VERSION, layout_hash(world));
+        read(input, &mut LoadContext { world, can_use_detail, fields: HashMap::new() })
     })
 }
 
-/// A hash of all that gives ids their meaning. It leaves out the ground, which would take a pass
-/// over the world: each restored route is checked against that instead.
-fn outline(world: &World) -> u128 {
+/// A hash of everything that gives ids their meaning. It leaves out the ground, which would take a
+/// pass over the world. Each restored route is checked against the ground instead.
+fn layout_hash(world: &World) -> u128 {
     XxHash3_128::oneshot(&Writer::collect(|out| {
         let grid = world.terrain().map(|terrain| (terrain.bounds(), terrain.cell_size()));
         out.put(&grid.map(|(bounds, cell)| (bounds.min.with_y(0.0), bounds.max.with_y(0.0), cell)));
@@ -114,7 +120,7 @@ fn outline(world: &World) -> u128 {
     }))
 }
 
-/// Refuses numbers that no follower could have come by, NaN among them.
+/// Refuses numbers that no follower could have produced: huge ones, infinities and NaN.
 pub(crate) fn check_sane(
     name: &str,
     numbers: impl IntoIterator<Item = impl Into<f64>>,

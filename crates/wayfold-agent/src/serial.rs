@@ -1,4 +1,4 @@
-//! The serde forms of the types that have rules.
+//! The serde forms of the types that are validated when they are read.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -30,11 +30,11 @@ struct TreeForm {
     #[serde(with = "arrays")]
     position: Vec3,
     radius: f32,
-    #[serde(default = "usual_height")]
+    #[serde(default = "default_height")]
     height: f32,
 }
 
-fn usual_height() -> f32 {
+fn default_height() -> f32 {
     Tree::new(Vec3::ZERO, 1.0).height
 }
 

@@ -1,47 +1,49 @@
-//! Reciprocal velocity obstacles, as one half-plane for each neighbour.
+//! Reciprocal velocity obstacles in the manner of ORCA: one half-plane for each neighbour.
 //!
 //! The relative velocities at which two discs touch within some time form a cone with a rounded
 //! tip. Any tangent of that shape has only safe velocities beyond it. Both followers pick the same
-//! tangent, and each makes its share of the change that reaches it.
+//! tangent, and each makes its share of the change in velocity that gets there.
 
 use glam::Vec2;
 
 use super::HalfPlane;
 
-/// Another follower, as seen from this one.
+/// The velocity obstacle that a neighbour makes for a follower.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Encounter {
-    /// Where it is.
+pub(crate) struct VelocityObstacle {
+    /// From the follower to the neighbour.
     pub(crate) offset: Vec2,
     /// The sum of the two radii.
-    pub(crate) reach: f32,
+    pub(crate) radius_sum: f32,
     pub(crate) own_velocity: Vec2,
     pub(crate) other_velocity: Vec2,
-    /// How much of the avoiding falls to this one, from 0 to 1.
+    /// The follower's share of the avoidance, from 0 to 1.
     pub(crate) share: f32,
 }
 
-impl Encounter {
+impl VelocityObstacle {
     /// The velocities that keep the two apart for `horizon` seconds. They must not overlap.
     pub(crate) fn half_plane(&self, horizon: f32) -> HalfPlane {
-        let Self { offset, reach, own_velocity, other_velocity, share } = *self;
+        let Self { offset, radius_sum, own_velocity, other_velocity, share } = *self;
         let closing = own_velocity - other_velocity;
         let from_tip = closing - offset / horizon;
-        let (beyond, ahead) = (from_tip.length(), from_tip.dot(offset));
+        let (tip_distance, ahead) = (from_tip.length(), from_tip.dot(offset));
 
-        // Only a velocity that is safe is held to the tip. One that is not goes to a side even if
-        // the tip is nearer, since two who meet head-on would otherwise brake and never turn.
-        let (normal, lack) = if ahead < -reach * beyond && beyond > 1.02 * reach / horizon {
-            (from_tip / beyond, reach / horizon - beyond)
-        } else {
-            let squared = offset.length_squared();
-            let tangent = (squared - reach * reach).max(0.0).sqrt();
-            // Within rounding of dead ahead, both keep to the same hand.
-            let hand = if offset.perp_dot(closing) >= -1e-4 { 1.0 } else { -1.0 };
-            let normal = (offset.perp() * hand * tangent - offset * reach).normalize_or(Vec2::X);
-            (normal, -closing.dot(normal))
-        };
-        HalfPlane { normal, least: own_velocity.dot(normal) + share * lack }
+        // Only a safe velocity takes a tangent of the tip. An unsafe one takes a leg of the cone
+        // even if the tip is nearer, or two followers who meet head-on would brake and never turn.
+        let (normal, shortfall) =
+            if ahead < -radius_sum * tip_distance && tip_distance > 1.02 * radius_sum / horizon {
+                (from_tip / tip_distance, radius_sum / horizon - tip_distance)
+            } else {
+                let squared = offset.length_squared();
+                let leg_length = (squared - radius_sum * radius_sum).max(0.0).sqrt();
+                // Within rounding of dead ahead, both followers pass on the same hand.
+                let hand = if offset.perp_dot(closing) >= -1e-4 { 1.0 } else { -1.0 };
+                let normal =
+                    (offset.perp() * hand * leg_length - offset * radius_sum).normalize_or(Vec2::X);
+                (normal, -closing.dot(normal))
+            };
+        HalfPlane { normal, min_speed: own_velocity.dot(normal) + share * shortfall }
     }
 }
 
@@ -61,10 +63,15 @@ mod tests {
             if offset.length() <= 0.8 {
                 continue;
             }
-            let choose = |offset, own_velocity, other_velocity, wish| {
-                let encounter =
-                    Encounter { offset, reach: 0.8, own_velocity, other_velocity, share: 0.5 };
-                nearest_allowed(&mut vec![encounter.half_plane(2.0)], wish, 100.0)
+            let choose = |offset, own_velocity, other_velocity, preferred| {
+                let obstacle = VelocityObstacle {
+                    offset,
+                    radius_sum: 0.8,
+                    own_velocity,
+                    other_velocity,
+                    share: 0.5,
+                };
+                nearest_allowed(&mut vec![obstacle.half_plane(2.0)], preferred, 100.0)
             };
             let closing = choose(offset, a, b, vector()) - choose(-offset, b, a, vector());
             let nearest = (offset.dot(closing) / closing.length_squared()).clamp(0.0, 2.0);

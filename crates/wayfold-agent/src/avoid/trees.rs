@@ -1,4 +1,4 @@
-//! Things too small for the grid, and the way round them.
+//! Trees, which are too small for the terrain's grid, and steering round them.
 
 use std::sync::Arc;
 
@@ -60,7 +60,7 @@ fn square(middle: Vec2, half: f32) -> AABB<[f32; 2]> {
 pub struct Trees(Arc<RTree<Entry>>);
 
 impl Trees {
-    /// Indexes them all at once, which makes a better index than one by one.
+    /// Indexes the trees all at once, which makes a better index than one by one.
     pub fn new(trees: impl IntoIterator<Item = Tree>) -> Result<Self, InvalidValue> {
         let entry = |(at, tree): (usize, Tree)| match tree.validate() {
             Ok(()) => Ok(Entry(tree)),
@@ -70,34 +70,34 @@ impl Trees {
         Ok(Self(Arc::new(RTree::bulk_load(entries))))
     }
 
-    /// Adds one.
+    /// Adds a tree.
     pub fn insert(&mut self, tree: Tree) -> Result<(), InvalidValue> {
         tree.validate()?;
         Arc::make_mut(&mut self.0).insert(Entry(tree));
         Ok(())
     }
 
-    /// Removes one that equals `tree`, and says whether there was one.
+    /// Removes a tree that equals `tree`, and returns whether there was one.
     pub fn remove(&mut self, tree: Tree) -> bool {
         tree.validate().is_ok() && Arc::make_mut(&mut self.0).remove(&Entry(tree)).is_some()
     }
 
-    /// How many there are.
+    /// The number of trees.
     pub fn len(&self) -> usize {
         self.0.size()
     }
 
-    /// Whether there are none.
+    /// Whether there are no trees.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// All of them, in no particular order.
+    /// All the trees, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Tree> {
         self.0.iter().map(|entry| &entry.0)
     }
 
-    /// Those whose rim is within some metres of a point, on the level.
+    /// The trees whose rim is at most `within` metres from a point, ignoring height.
     pub fn near(&self, point: Vec3, within: f32) -> impl Iterator<Item = &Tree> {
         let found = self.0.locate_in_envelope_intersecting(square(point.xz(), within));
         let is_near = move |tree: &&Tree| {
@@ -106,14 +106,21 @@ impl Trees {
         found.map(|entry| &entry.0).filter(is_near)
     }
 
-    /// Appends those that a body with its feet at `feet` could meet within some metres.
-    pub(crate) fn gather(&self, feet: DVec3, body: [f32; 2], within: f32, discs: &mut Vec<Disc>) {
+    /// Appends a disc for each tree that overlaps a body in height, with a gap of less than
+    /// `within` metres. `body` is a radius and a height.
+    pub(crate) fn collect_discs(
+        &self,
+        feet: DVec3,
+        body: [f32; 2],
+        within: f32,
+        discs: &mut Vec<Disc>,
+    ) {
         let ([radius, height], at) = (body, feet.as_vec3());
         let around = square(at.xz(), within + radius);
         let _ = self.0.locate_in_envelope_intersecting_int(around, |Entry(tree)| {
             let offset = (tree.position.as_dvec3() - feet).as_vec3();
-            let (position, reach) = (tree.position, tree.radius + radius);
-            let disc = Disc { position, offset: offset.xz(), reach };
+            let (position, radius_sum) = (tree.position, tree.radius + radius);
+            let disc = Disc { position, offset: offset.xz(), radius_sum };
             if offset.y < height && -offset.y < tree.height && disc.gap() < within {
                 discs.push(disc);
             }
@@ -122,34 +129,36 @@ impl Trees {
     }
 }
 
-/// Something round that will not move, as seen from a follower.
+/// A tree or a standing follower that will not move aside, as a circle relative to one follower.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Disc {
     pub(crate) position: Vec3,
+    /// From the follower to the centre.
     pub(crate) offset: Vec2,
-    /// The sum of its radius and the follower's.
-    pub(crate) reach: f32,
+    /// The sum of the disc's radius and the follower's.
+    pub(crate) radius_sum: f32,
 }
 
 impl Disc {
     pub(crate) fn gap(&self) -> f32 {
-        self.offset.length() - self.reach
+        self.offset.length() - self.radius_sum
     }
 
+    /// Whether the follower would hit the disc within `range` metres along `heading`.
     pub(crate) fn blocks(&self, heading: Vec2, range: f32) -> bool {
         let ahead = self.offset.dot(heading);
-        let passes = (self.offset - heading * ahead.min(range)).length_squared();
-        ahead > 0.0 && passes < self.reach * self.reach
+        let miss_squared = (self.offset - heading * ahead.min(range)).length_squared();
+        ahead > 0.0 && miss_squared < self.radius_sum * self.radius_sum
     }
 
-    /// The heading that passes just outside it.
+    /// The heading that passes just outside the disc.
     fn tangent(&self, side: Side) -> Vec2 {
         /// In metres.
-        const BERTH: f32 = 0.02;
-        let reach = self.reach + BERTH;
-        let along = (self.offset.length_squared() - reach * reach).max(0.0).sqrt();
-        let along = if along > 0.0 { along } else { -0.02 * reach };
-        (self.offset * along + self.offset.perp() * side.sign() * reach).normalize_or(Vec2::X)
+        const MARGIN: f32 = 0.02;
+        let radius_sum = self.radius_sum + MARGIN;
+        let along = (self.offset.length_squared() - radius_sum * radius_sum).max(0.0).sqrt();
+        let along = if along > 0.0 { along } else { -0.02 * radius_sum };
+        (self.offset * along + self.offset.perp() * side.sign() * radius_sum).normalize_or(Vec2::X)
     }
 }
 
@@ -188,9 +197,9 @@ impl Store for Side {
 }
 
 /// The heading nearest to `heading` that meets no disc within `range`, and the side that it turns
-/// to; `None` if `heading` is free, or nothing is. Discs too close to pass between count as one.
-/// Having once `kept` to a side, it stays there, so it follows a clump round instead of dithering.
-pub(crate) fn way_round(
+/// to. It is `None` if `heading` is clear, or if no heading is. Discs too close to pass between
+/// count as one. The `kept` side is preferred, so a follower goes round a clump without dithering.
+pub(crate) fn steer_round(
     discs: &[Disc],
     heading: Vec2,
     range: f32,

@@ -1,16 +1,16 @@
-//! Going through all the members quickly: on threads, and without waiting for memory.
+//! Fast iteration over a crowd's members: in parallel batches, and with prefetching.
 
 use std::hint::black_box;
 
 use super::Member;
-use crate::track::Track;
+use crate::path::Path;
 
 /// How many followers a thread takes at a time.
 const BATCH: usize = 128;
-/// How many are fetched together. They must fit the nearest cache.
-const FETCHED: usize = 16;
+/// How many members are prefetched together. They must fit in the first-level cache.
+const PREFETCH_GROUP: usize = 16;
 
-/// Runs a job on all the items, a run at a time.
+/// Runs a job on all the items: in batches on threads if that can help, or else on all at once.
 pub(super) fn in_batches<T: Send>(
     items: &mut [T],
     on_threads: bool,
@@ -26,30 +26,35 @@ pub(super) fn in_batches<T: Send>(
     job(items);
 }
 
-/// The same pairs, with each member in the cache by the time that it comes.
+/// Iterates over the pairs, so that each member is in the cache by the time that it comes up.
 ///
-/// A large crowd does not fit there, and a member alone would wait for one of its parts after
-/// another. Reading a little of each part of several, in a tight loop, lets those waits overlap.
-pub(super) fn fetched<'a, 'b, T>(
+/// A large crowd does not fit in the cache, and a member alone would miss on one of its parts after
+/// another. Reading a little of each part of several members in a tight loop overlaps the misses.
+pub(super) fn prefetched<'a, 'b, T>(
     pairs: &'a mut [(&'b mut Member, T)],
 ) -> impl Iterator<Item = &'a mut (&'b mut Member, T)> {
-    pairs.chunks_mut(FETCHED).flat_map(|some| {
-        some.iter().for_each(|(member, _)| fetch(member));
-        some.iter().for_each(|(member, _)| fetch_marks(&member.follower.motion.track));
-        some
+    pairs.chunks_mut(PREFETCH_GROUP).flat_map(|group| {
+        group.iter().for_each(|(member, _)| prefetch(member));
+        group.iter().for_each(|(member, _)| prefetch_corners(&member.follower.motion.path));
+        group
     })
 }
 
-fn fetch(Member { follower, manners, id, .. }: &Member) {
-    let (motion, errand) = (&follower.motion, &follower.errand);
-    black_box((*id, manners.press.is_some(), follower.velocity.x, follower.walker.is_some()));
-    black_box((motion.gait.speed, motion.position.x, motion.progress.stalled, motion.is_astray()));
-    black_box((motion.events.len(), motion.track.next, motion.speed, motion.placed_from.is_some()));
-    errand.fetch();
+fn prefetch(Member { follower, avoidance, id, .. }: &Member) {
+    let (motion, navigator) = (&follower.motion, &follower.navigator);
+    black_box((*id, avoidance.push.is_some(), follower.velocity.x, follower.walker.is_some()));
+    black_box((
+        motion.gait.speed,
+        motion.position.x,
+        motion.progress.stalled_for,
+        motion.is_off_path(),
+    ));
+    black_box((motion.events.len(), motion.path.next, motion.speed, motion.placed_from.is_some()));
+    navigator.prefetch();
 }
 
-fn fetch_marks(Track { marks, next, .. }: &Track) {
-    let near = marks.get(next.saturating_sub(1)..marks.len().min(next + 2)).unwrap_or_default();
+fn prefetch_corners(Path { corners, next, .. }: &Path) {
+    let near = corners.get(next.saturating_sub(1)..corners.len().min(next + 2)).unwrap_or_default();
     black_box(near.first().zip(near.last()).map(|(first, last)| first.point.x + last.along));
-    black_box((marks.get(*next).map(|it| it.along), marks.last().map(|it| it.along)));
+    black_box((corners.get(*next).map(|it| it.along), corners.last().map(|it| it.along)));
 }

@@ -1,33 +1,36 @@
-//! Who is in a crowd.
+//! The members of a crowd, and their lookup by id.
 
 use hashbrown::HashMap;
 
-use super::manners::Manners;
+use super::avoidance::AvoidanceState;
 use crate::{Follower, FollowerId};
 
+/// A follower, with the state that it has only in a crowd.
 #[derive(Clone, Debug)]
 pub(super) struct Member {
     pub(super) id: FollowerId,
     pub(super) follower: Follower,
-    pub(super) is_in_line: bool,
-    pub(super) manners: Manners,
+    /// Whether the member is in the planner's queue.
+    pub(super) is_queued: bool,
+    pub(super) avoidance: AvoidanceState,
 }
 
 impl Member {
-    /// Its radius and its height.
+    /// The member's radius and height, or zeros while no world has accepted its agent.
     pub(super) fn size(&self) -> [f32; 2] {
         let profile = self.follower.walker.as_ref().map(|walker| walker.profile());
         profile.map_or([0.0; 2], |profile| [profile.radius, profile.height])
     }
 }
 
-/// Not a slot map, whose later keys depend on a free list that a save game could not hold.
+/// A dense list with an index by id. A slot map would not do: its future keys depend on a free list
+/// that a save game could not hold.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Members {
     pub(super) all: Vec<Member>,
-    /// Only ever looked up in, so its order reaches no result.
+    /// Never iterated, so its order cannot affect a result.
     indices: HashMap<FollowerId, usize>,
-    /// How many have ever been added.
+    /// How many members have ever been added, which is also the latest id.
     pub(super) added: u64,
 }
 
@@ -35,7 +38,12 @@ impl Members {
     pub(super) fn add(&mut self, follower: Follower) -> FollowerId {
         self.added = self.added.wrapping_add(1);
         let id = FollowerId(self.added);
-        self.insert(Member { id, follower, is_in_line: false, manners: Manners::default() });
+        self.insert(Member {
+            id,
+            follower,
+            is_queued: false,
+            avoidance: AvoidanceState::default(),
+        });
         id
     }
 

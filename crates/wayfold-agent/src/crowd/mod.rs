@@ -1,29 +1,32 @@
-//! Many followers that keep out of each other's way.
+//! A crowd: followers that are stepped together, and keep out of each other's way.
+//!
+//! Start at [`tick`], which lists the phases of a tick, and go on to [`steering`], which moves one
+//! member. Avoidance is ORCA, with hard constraints that keep bodies apart. Three rules clear the
+//! jams that ORCA alone gets into: [`right_of_way`], a [`queue`] at each link, and one direction at
+//! a time through [`doors`].
 
+mod avoidance;
 mod batches;
 mod body;
 mod doors;
-mod manners;
+mod grid;
 mod members;
-mod neighbours;
 mod planner;
 mod queue;
+mod right_of_way;
 mod save;
+mod steering;
 mod tick;
-mod way;
 
-use glam::Vec3Swizzles;
 use wayfold_core::{InvalidValue, work};
 use wayfold_query::World;
 
-use self::batches::{fetched, in_batches};
-use self::body::{Body, Role, Scene};
+use self::body::Body;
 use self::doors::Doors;
+use self::grid::ProximityGrid;
 use self::members::{Member, Members};
-use self::neighbours::Neighbours;
 use self::planner::Planner;
-use self::tick::{Scratch, notice};
-use crate::follower::ticks;
+use crate::follower::split_into_ticks;
 use crate::{Event, Follower, FollowerId, Trees};
 
 /// Followers that are stepped together, and avoid each other and [`Trees`].
@@ -57,10 +60,11 @@ pub struct Crowd {
     planner: Planner,
     /// How many ticks have passed.
     clock: u64,
+    /// The work that the last step spent on plans.
     work: usize,
     // These are filled afresh for each tick.
     bodies: Vec<Body>,
-    neighbours: Neighbours,
+    grid: ProximityGrid,
     doors: Doors,
 }
 
@@ -85,14 +89,14 @@ impl Crowd {
             clock: 0,
             work: 0,
             bodies: Vec::new(),
-            neighbours: Neighbours::default(),
+            grid: ProximityGrid::default(),
             doors: Doors::default(),
         }
     }
 
-    /// Sets the [`work`] that one step may spend on all its followers' plans. They take turns, and
-    /// one that waits walks on as far as its old plan is good. A step overruns by one plan
-    /// at most, and the next ones make up for it.
+    /// Sets the [`work`] that one step may spend on all its followers' plans. Followers take
+    /// turns, and one that waits walks on as far as its old plan is good. A step overruns by one
+    /// plan at most, and the next ones make up for it.
     #[must_use]
     pub fn with_budget(mut self, budget: usize) -> Self {
         self.set_budget(budget);
@@ -104,40 +108,40 @@ impl Crowd {
         self.budget = budget.max(1);
     }
 
-    /// Sets the trees that it walks round.
+    /// Sets the trees that the followers walk round.
     #[must_use]
     pub fn with_trees(self, trees: Trees) -> Self {
         Self { trees, ..self }
     }
 
-    /// Whether it moves its followers on the current rayon pool. Plans stay on the caller's thread.
-    /// It has no effect without the `threads` feature.
+    /// Sets whether followers are moved on the current rayon pool. Plans stay on the caller's
+    /// thread. This has no effect without the `threads` feature.
     #[must_use]
     pub fn with_threads(self, has_threads: bool) -> Self {
         Self { has_threads, ..self }
     }
 
-    /// Takes in a follower. From now on the crowd steps it.
+    /// Adds a follower. From now on the crowd steps it.
     pub fn add(&mut self, follower: Follower) -> FollowerId {
         self.members.add(follower)
     }
 
-    /// Takes one out, unless the id is stale. It can go on alone.
+    /// Removes a follower and returns it, unless the id is stale. It can then be stepped alone.
     pub fn remove(&mut self, id: FollowerId) -> Option<Follower> {
         self.members.remove(id).map(|member| member.follower)
     }
 
-    /// One follower.
+    /// The follower with this id, unless the id is stale.
     pub fn get(&self, id: FollowerId) -> Option<&Follower> {
         self.members.get(id).map(|member| &member.follower)
     }
 
-    /// One follower, to give it a goal or a position, or to hand it back after a link.
+    /// As [`Self::get`], to set the follower's goal or position, or to hand it back after a link.
     pub fn get_mut(&mut self, id: FollowerId) -> Option<&mut Follower> {
         self.members.get_mut(id).map(|member| &mut member.follower)
     }
 
-    /// Every follower, in the order of adding, but that the last takes the place of one removed.
+    /// Every follower, in the order of adding. The last takes the place of one that is removed.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (FollowerId, &Follower)> {
         self.members.all.iter().map(|member| (member.id, &member.follower))
     }
@@ -147,17 +151,17 @@ impl Crowd {
         self.members.all.iter_mut().map(|member| (member.id, &mut member.follower))
     }
 
-    /// How many followers it has.
+    /// The number of followers.
     pub fn len(&self) -> usize {
         self.members.all.len()
     }
 
-    /// Whether it has none.
+    /// Whether the crowd has no followers.
     pub fn is_empty(&self) -> bool {
         self.members.all.is_empty()
     }
 
-    /// The trees that it walks round.
+    /// The trees that the followers walk round.
     pub fn trees(&self) -> &Trees {
         &self.trees
     }
@@ -179,73 +183,18 @@ impl Crowd {
 
     /// How many followers are waiting for a plan.
     pub fn backlog(&self) -> usize {
-        self.planner.line.len()
+        self.planner.queue.len()
     }
 
     /// Lets `dt` seconds pass in a world, which may be a later snapshot than the last. A follower
     /// whose agent the world refuses is [blocked](crate::Cause::Refused), and the others go on.
     pub fn step(&mut self, world: &World, dt: f32) -> Result<(), InvalidValue> {
-        let (ticks, tick) = ticks(dt)?;
+        let (ticks, tick) = split_into_ticks(dt)?;
         self.work = 0;
         self.planner.begin_step(self.budget);
         for at in 0..ticks {
-            self.picture(world, (at == 0).then_some(dt));
-            self.tick(world, tick, (ticks as f32).recip());
+            self.tick(world, tick, (ticks as f32).recip(), (at == 0).then_some(dt));
         }
         Ok(())
-    }
-
-    /// Fills in the bodies, after beginning a step of `dt` if there is one. That is one pass, since
-    /// a large crowd does not stay in the cache between two.
-    fn picture(&mut self, world: &World, dt: Option<f32>) {
-        self.bodies.resize(self.members.all.len(), Body::BLANK);
-        let mut pairs: Vec<_> = self.members.all.iter_mut().zip(&mut self.bodies).collect();
-        in_batches(&mut pairs, self.has_threads, |pairs| {
-            for (member, body) in pairs {
-                let follower = &mut member.follower;
-                if let Some(Err(error)) = dt.map(|dt| follower.take_in(world, dt)) {
-                    follower.motion.events.clear();
-                    follower.walker = None;
-                    follower.refuse(error);
-                }
-                **body = Body::of(member);
-            }
-        });
-    }
-
-    /// `share` is the part of the step that this tick is.
-    fn tick(&mut self, world: &World, dt: f32, share: f32) {
-        let Self { members, planner, bodies, doors, .. } = self;
-        let (mut widest, mut speeds) = (0.0f32, 0.0);
-        for (index, (member, body)) in members.all.iter_mut().zip(&*bodies).enumerate() {
-            if body.needs_turn && member.follower.wants_plan() {
-                planner.join(member);
-            } else if body.needs_turn {
-                doors.note(index, member);
-            }
-            (widest, speeds) = (widest.max(body.radius), speeds + body.speed);
-        }
-        doors.admit(&mut members.all);
-        self.work += planner.run(world, members, self.budget);
-
-        let present = bodies.iter().enumerate().filter(|(_, body)| body.role != Role::Absent);
-        let sites = present.map(|(index, body)| (index, body.position.xz().as_vec2()));
-        self.neighbours.fill(sites, notice(speeds / bodies.len().max(1) as f32) + 1.0);
-        let (bodies, neighbours, trees) = (&self.bodies[..], &self.neighbours, &self.trees);
-        let scene = Scene { world, bodies, neighbours, trees, widest, clock: self.clock, dt };
-
-        // In the grid's order, each finds its neighbours and its ground in the cache.
-        let mut left: Vec<_> = self.members.all.iter_mut().zip(bodies).map(Some).collect();
-        let mut pairs = Vec::with_capacity(left.len());
-        pairs.extend(neighbours.order().filter_map(|index| left[index].take()));
-        pairs.extend(left.into_iter().flatten());
-        in_batches(&mut pairs, self.has_threads, |pairs| {
-            let mut scratch = Scratch::default();
-            for (member, body) in fetched(pairs) {
-                member.tick(&scene, body, &mut scratch);
-                member.follower.velocity += member.follower.motion.velocity * share;
-            }
-        });
-        self.clock = self.clock.wrapping_add(1);
     }
 }

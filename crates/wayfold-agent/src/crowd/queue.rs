@@ -1,57 +1,60 @@
-//! Taking turns at a link.
+//! Queueing at an off-mesh link.
 //!
-//! All who take a link must pass one point, its *mouth*. If they all made for it they would wedge
-//! each other out. So the nearest goes first, and the others keep back until it is through.
+//! Every follower that takes a link must pass one point, its entry. If they all headed for it they
+//! would wedge each other out. So the nearest goes first, and the others keep back.
 
 use glam::Vec2;
 
 use super::body::{Body, Neighbour};
-use crate::motion::{Motion, Mouth};
+use crate::motion::{LinkEntry, Motion};
 
-/// A follower queues from this many metres before a mouth.
-pub(super) const LENGTH: f32 = 6.0;
-/// Mouths this near each other have one queue, as the two of a door do. In metres.
-const SHARED: f32 = 1.5;
-/// One that has got nowhere for this many seconds is not waited for.
-const GIVE_UP: f32 = 3.0;
-/// Nobody keeps farther back than this many times the width of a follower.
-const RANKS: f32 = 2.0;
-/// It closes up in about this many seconds.
-const EASE: f32 = 0.15;
+/// A follower queues from this many metres before a link.
+pub(super) const QUEUE_RANGE: f32 = 6.0;
+/// Entries within this many metres of each other share a queue, as the two ends of a door do.
+const SHARED_QUEUE_RANGE: f32 = 1.5;
+/// Nobody waits for a follower that has made no progress for this many seconds.
+const SKIP_STALLED_AFTER: f32 = 3.0;
+/// Nobody keeps farther back from an entry than this many body widths.
+const MAX_WIDTHS_BACK: f32 = 2.0;
+/// A follower closes up to its place in about this many seconds.
+const CLOSE_UP_TIME: f32 = 0.15;
 
 /// A follower's part in the queue at a link.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Turn {
-    Waiting(Mouth),
-    /// It is in a door, or not yet clear of one, with this heading.
+pub(super) enum QueueState {
+    Waiting(LinkEntry),
+    /// The follower is in a door, or not yet clear of a link, and has this heading.
     Passing(Vec2),
 }
 
-impl Turn {
-    pub(super) fn of(motion: &Motion, is_off_a_link: bool) -> Option<Self> {
-        if motion.track.is_empty() || motion.progress.stalled > GIVE_UP {
+impl QueueState {
+    pub(super) fn of(motion: &Motion, is_leaving_link: bool) -> Option<Self> {
+        if motion.path.is_empty() || motion.progress.stalled_for > SKIP_STALLED_AFTER {
             return None;
         }
-        let is_passing = is_off_a_link || motion.is_in_door();
-        let waiting = motion.mouth(LENGTH).map(Self::Waiting);
+        let is_passing = is_leaving_link || motion.is_in_door();
+        let waiting = motion.link_ahead(QUEUE_RANGE).map(Self::Waiting);
         waiting.or_else(|| is_passing.then(|| Self::Passing(motion.heading())))
     }
 }
 
-/// The most speed at which a follower may close up, if it must wait for another.
-pub(super) fn pace(own: &Body, neighbours: &[Neighbour<'_>]) -> Option<f32> {
-    let Some(Turn::Waiting(mouth)) = own.turn else { return None };
-    let keep_back = |other: &Neighbour<'_>| match other.body.turn? {
-        Turn::Waiting(its) => {
-            let is_before = (its.distance, other.body.id) < (mouth.distance, own.id);
-            (is_before && (other.offset + its.offset).distance(mouth.offset) < SHARED)
-                .then(|| (its.distance + other.reach).min(RANKS * other.reach))
+/// The greatest speed at which a follower may approach its link, if it must wait for a neighbour:
+/// one that is ahead in the queue, or that is coming through the door the other way.
+pub(super) fn speed_limit(own: &Body, neighbours: &[Neighbour<'_>]) -> Option<f32> {
+    let Some(QueueState::Waiting(entry)) = own.queue else { return None };
+    let is_by_entry = |offset: Vec2| offset.distance(entry.offset) < SHARED_QUEUE_RANGE;
+    let distance_to_keep = |other: &Neighbour<'_>| match other.body.queue? {
+        QueueState::Waiting(theirs) => {
+            let is_ahead = (theirs.distance, other.body.id) < (entry.distance, own.id);
+            (is_ahead && is_by_entry(other.offset + theirs.offset)).then(|| {
+                (theirs.distance + other.radius_sum).min(MAX_WIDTHS_BACK * other.radius_sum)
+            })
         }
-        Turn::Passing(heading) => {
-            let is_near = other.offset.distance(mouth.offset) < SHARED;
-            (is_near && heading.dot(mouth.through) < 0.0).then_some(RANKS * other.reach)
+        QueueState::Passing(heading) => {
+            let is_oncoming = is_by_entry(other.offset) && heading.dot(entry.door_direction) < 0.0;
+            is_oncoming.then_some(MAX_WIDTHS_BACK * other.radius_sum)
         }
     };
-    let back = neighbours.iter().filter_map(keep_back).reduce(f32::max)?;
-    Some((mouth.distance - back).max(0.0) / EASE)
+    let keep_back = neighbours.iter().filter_map(distance_to_keep).reduce(f32::max)?;
+    Some((entry.distance - keep_back).max(0.0) / CLOSE_UP_TIME)
 }

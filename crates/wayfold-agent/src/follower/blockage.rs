@@ -1,4 +1,4 @@
-//! Where edits have barred a follower's track.
+//! Finds where edits to the world have blocked a follower's path.
 
 use glam::DVec3;
 use wayfold_query::{RequestError, World};
@@ -6,47 +6,49 @@ use wayfold_query::{RequestError, World};
 use super::Follower;
 use crate::ground::{Ground, WorldGround};
 
-/// The place where a line is blocked is found to within this many metres.
+/// The point at which a segment is blocked is found to within this many metres.
 const PRECISION: f64 = 0.25;
 
 impl Follower {
-    /// Finds the first place ahead where its track can no longer be travelled, and bars it.
-    pub(super) fn check_stretches(&mut self, world: &World) -> Result<(), RequestError> {
-        let (errand, track) = (&mut self.errand, &mut self.motion.track);
-        track.unbar();
-        errand.is_spoilt = false;
-        // A link that it is on is finished whatever happens.
-        let mut from = track.next.saturating_sub(usize::from(self.motion.passage.is_none()));
-        for (first, route) in &mut errand.stretches {
+    /// Finds the first place ahead where the path cannot be travelled, and blocks the path there.
+    pub(super) fn find_blockage(&mut self, world: &World) -> Result<(), RequestError> {
+        let (navigator, path) = (&mut self.navigator, &mut self.motion.path);
+        path.unblock();
+        navigator.has_blocked_stretch = false;
+        // The check starts at the follower's segment, or after it if that is a link. A link that
+        // has been entered is finished whatever happens.
+        let mut from = path.next.saturating_sub(usize::from(self.motion.on_link.is_none()));
+        for (first_corner, route) in &mut navigator.stretches {
             if world.vouch_for(route, &self.agent)? {
                 continue;
             }
-            errand.is_spoilt = true;
-            while from + 1 < *first + route.points().len().max(2)
+            navigator.has_blocked_stretch = true;
+            while from + 1 < *first_corner + route.points().len().max(2)
                 && let Some(blockage) =
-                    world.blockage_from(route, from.saturating_sub(*first), &self.agent)?
+                    world.blockage_from(route, from.saturating_sub(*first_corner), &self.agent)?
             {
-                let at = from.max(*first + blockage.index);
-                let is_under_way = at < track.next;
-                let graph = track.marks.get(at + 1).and_then(|mark| mark.graph());
+                let at = from.max(*first_corner + blockage.index);
+                let is_current = at < path.next;
+                let graph = path.graph(at + 1);
                 let ground = self.walker.as_ref().map(|walker| WorldGround { world, walker });
-                // Only the terrain has lines so long that it matters where on one the blockage is.
-                let Some(mut ground) = ground.filter(|ground| ground.rolls(graph)) else {
-                    track.barred = Some(at);
+                // Only on the terrain is a segment so long that it matters where it is blocked.
+                let Some(mut ground) = ground.filter(|ground| ground.is_heightfield(graph)) else {
+                    path.blocked_from = Some(at);
                     return Ok(());
                 };
-                let [mut start, end] = track.line(at + 1);
-                if is_under_way {
-                    start = track.ahead(at + 1, self.motion.position, 0.0);
+                let [mut start, end] = path.segment(at + 1);
+                if is_current {
+                    start = path.project(at + 1, self.motion.position);
                 }
-                let reaches = |to: DVec3| ground.can_walk(graph, start.as_vec3(), to.as_vec3());
-                match farthest([start, end], reaches) {
-                    free if free == end && is_under_way => {
+                let can_walk_to = |to: DVec3| ground.can_walk(graph, start.as_vec3(), to.as_vec3());
+                match farthest_walkable([start, end], can_walk_to) {
+                    // The follower is already past this blockage.
+                    free if free == end && is_current => {
                         from = at + 1;
                         continue;
                     }
-                    free if free == end || free == start => track.barred = Some(at),
-                    free => track.cut(at, free),
+                    free if free == end || free == start => path.blocked_from = Some(at),
+                    free => path.split_and_block(at, free),
                 }
                 return Ok(());
             }
@@ -55,14 +57,17 @@ impl Follower {
     }
 }
 
-/// The last point of a line that can be reached from its start.
-fn farthest([mut free, mut beyond]: [DVec3; 2], mut reaches: impl FnMut(DVec3) -> bool) -> DVec3 {
-    if reaches(beyond) {
+/// The farthest point of a segment that can be walked to from its start, found by bisection.
+fn farthest_walkable(
+    [mut free, mut beyond]: [DVec3; 2],
+    mut can_walk_to: impl FnMut(DVec3) -> bool,
+) -> DVec3 {
+    if can_walk_to(beyond) {
         return beyond;
     }
     while free.distance(beyond) > PRECISION {
         let middle = free.midpoint(beyond);
-        *(if reaches(middle) { &mut free } else { &mut beyond }) = middle;
+        *(if can_walk_to(middle) { &mut free } else { &mut beyond }) = middle;
     }
     free
 }

@@ -1,15 +1,16 @@
-//! Following on a live grid.
+//! Steps a follower on a live grid instead of in a world.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{GraphId, Profile};
 use wayfold_query::Place;
 use wayfold_terrain::live::{LiveError, LiveGrid, LiveRequest, Rect};
 
-use super::{Follower, ticks};
+use super::{Follower, split_into_ticks};
 use crate::ground::Ground;
-use crate::track::Way;
+use crate::path::SegmentKind;
 use crate::{Cause, Event};
 
+/// A live grid as flat ground.
 struct LiveGround<'a, F> {
     grid: &'a mut LiveGrid,
     is_blocked: F,
@@ -30,26 +31,26 @@ impl<F: FnMut(Rect) -> bool> Ground for LiveGround<'_, F> {
         let area = self.grid.area();
         let is_inside = point.xz().cmpge(area.min).all() && point.xz().cmplt(area.max).all();
         let inside = if is_inside { point.xz() } else { self.grid.wrapped(point.xz()) };
-        // What is less than half a cell is the grid's rounding, and not a lap.
-        let is_lap = (inside - point.xz()).abs().cmpgt(0.5 * self.grid.cell_size());
-        at_height(Vec2::select(is_lap, inside, point.xz()), point.y)
+        // A difference of less than half a cell is the grid's rounding, and not a wrap.
+        let is_wrap = (inside - point.xz()).abs().cmpgt(0.5 * self.grid.cell_size());
+        at_height(Vec2::select(is_wrap, inside, point.xz()), point.y)
     }
 
     fn nearest_copy(&self, point: Vec3, near: Vec3) -> Vec3 {
         let copy = near.xz() + self.grid.offset(near.xz(), point.xz());
-        let is_lap = (copy - point.xz()).abs().cmpgt(0.5 * self.grid.cell_size());
-        at_height(Vec2::select(is_lap, copy, point.xz()), point.y)
+        let is_wrap = (copy - point.xz()).abs().cmpgt(0.5 * self.grid.cell_size());
+        at_height(Vec2::select(is_wrap, copy, point.xz()), point.y)
     }
 }
 
-fn at_height(site: Vec2, y: f32) -> Vec3 {
-    Vec3::new(site.x, y, site.y)
+fn at_height(point: Vec2, y: f32) -> Vec3 {
+    Vec3::new(point.x, y, point.y)
 }
 
 impl Follower {
     /// As [`Self::step`], on a live grid, with the game's [closure](LiveGrid#the-games-closure).
-    /// Only x and z count, and `profile` takes the place of its agent. What is left of its route is
-    /// checked again whenever the grid has forgotten something.
+    /// Only x and z count, and `profile` takes the place of the follower's agent. The rest of its
+    /// route is checked again whenever part of the grid has been invalidated.
     pub fn step_live(
         &mut self,
         grid: &mut LiveGrid,
@@ -57,33 +58,33 @@ impl Follower {
         is_blocked: impl FnMut(Rect) -> bool,
         dt: f32,
     ) -> Result<&[Event], LiveError> {
-        let (ticks, tick) = ticks(dt)?;
+        let (ticks, tick) = split_into_ticks(dt)?;
         profile.validate()?;
         let ground = &mut LiveGround { grid, is_blocked, profile };
         self.motion.events.clear();
-        self.motion.level_track();
-        let moved = self.motion.take_in(ground);
-        self.note_move(moved, dt);
+        self.motion.flatten_path();
+        let moved = self.motion.sync_with_game(ground);
+        self.react_to_game_move(moved, dt);
 
         let version = ground.grid.version();
-        if std::mem::replace(&mut self.errand.version, version) != version {
-            self.errand.is_due |= self.errand.failures > 0;
-            if let Some(route) = &self.errand.live {
-                // The route's first point is the second mark.
-                let from = self.motion.track.next.saturating_sub(2);
+        if std::mem::replace(&mut self.navigator.version, version) != version {
+            self.navigator.needs_plan |= self.navigator.failures > 0;
+            if let Some(route) = &self.navigator.live_route {
+                // The route's first point is the path's second corner.
+                let from = self.motion.path.next.saturating_sub(2);
                 let blocked = ground.grid.first_blocked(route, from, &mut ground.is_blocked);
-                self.motion.track.barred = blocked.map(|point| point.max(from) + 1);
+                self.motion.path.blocked_from = blocked.map(|point| point.max(from) + 1);
             }
         }
         for _ in 0..ticks {
-            if let Some(goal) = self.errand.place().filter(|_| self.wants_plan()) {
+            if let Some(goal) = self.navigator.goal_place().filter(|_| self.wants_plan()) {
                 self.plan_live(ground, goal)?;
             }
             if tick > 0.0 {
-                self.motion.go(ground, tick);
+                self.motion.advance_alone(ground, tick);
                 self.velocity += self.motion.velocity / ticks as f32;
             }
-            self.review(None, tick, Cause::Held);
+            self.end_tick(None, tick, Cause::Held);
         }
         Ok(self.events())
     }
@@ -99,22 +100,25 @@ impl Follower {
         let route = match ground.grid.route(&request, &mut ground.is_blocked)?.into_route() {
             Ok(route) => route,
             Err(status) => {
-                self.errand.fail(&mut self.motion, goal, Cause::NoLiveRoute(status));
+                self.navigator.plan_failed(&mut self.motion, goal, Cause::NoLiveRoute(status));
                 return Ok(());
             }
         };
-        self.errand.succeed(&mut self.motion, goal, route.cost());
+        self.navigator.plan_succeeded(&mut self.motion, goal, route.cost());
         let start = at_height(route.points()[0], from.y);
-        self.motion.set_out(start, None);
-        self.motion.align(ground, start);
-        let track = &mut self.motion.track;
+        self.motion.begin_path(start, None);
+        self.motion.unwrap_path_start(ground, start);
+        let path = &mut self.motion.path;
         for (at, &point) in route.points().iter().enumerate().skip(1) {
             if let Some(wrap) = route.wraps().iter().find(|wrap| wrap.point + 1 == at) {
-                track.offset -= at_height(wrap.shift, 0.0).as_dvec3();
+                path.wrap_offset -= at_height(wrap.shift, 0.0).as_dvec3();
             }
-            track.push(at_height(point, from.y).as_dvec3() + track.offset, Way::Walk(None));
+            path.push(
+                at_height(point, from.y).as_dvec3() + path.wrap_offset,
+                SegmentKind::Walk(None),
+            );
         }
-        (self.motion.is_final, self.errand.live) = (true, Some(Box::new(route)));
+        (self.motion.is_path_complete, self.navigator.live_route) = (true, Some(Box::new(route)));
         Ok(())
     }
 }

@@ -1,37 +1,47 @@
-//! One agent on its way.
+//! A follower: one agent that plans its way to a goal, and walks there.
+//!
+//! A follower has three parts.
+//!
+//! - Its [`Navigator`] knows the goal and the plan, and decides when to plan again.
+//! - Its [`Path`](crate::path::Path) is the stretches of the plan that have been refined so far, as
+//!   one polyline with no jump at a seam.
+//! - Its [`Motion`] moves along the path in `f64`, and knows nothing of plans. No step on the path
+//!   is checked, since routes are walkable. Once something has moved the follower off the path,
+//!   every step is checked until it is back.
+//!
+//! After an edit, only the routes near the edit are [checked for a blockage](blockage).
 
 mod blockage;
-mod errand;
 mod live;
+mod navigator;
+mod planning;
 mod save;
-mod upkeep;
+mod step;
 
 use glam::Vec3;
 use wayfold_core::{InvalidValue, check};
 use wayfold_query::{Agent, Field, Place, RequestError, Route, Walker, World};
 
-use self::errand::{Errand, Goal};
+use self::navigator::{Goal, Navigator};
+pub(crate) use self::step::split_into_ticks;
 use crate::ground::WorldGround;
-use crate::motion::{Motion, Passage};
-use crate::track::Way;
+use crate::motion::{LinkControl, Motion};
+use crate::path::SegmentKind;
 use crate::{Cause, Event, Gait, State, Stuck};
-
-/// A longer step is cut into equal ticks, in seconds.
-const LONGEST_TICK: f32 = 0.1;
 
 /// Moves one agent to a goal: it plans, walks, takes links, and plans again when it must.
 ///
-/// It moves the agent itself. To leave that to the game's physics, call [`Self::set_position`]
-/// before each step, and apply [`Self::velocity`] after it.
+/// The follower moves the agent itself. To leave that to the game's physics, call
+/// [`Self::set_position`] before each step, and apply [`Self::velocity`] after it.
 #[derive(Clone, Debug)]
 pub struct Follower {
     /// Boxed, since a tick does not read it.
     agent: Box<Agent>,
     pub(crate) motion: Motion,
-    pub(crate) errand: Errand,
-    /// Over the whole of the last step.
+    pub(crate) navigator: Navigator,
+    /// The mean velocity over the last step.
     pub(crate) velocity: Vec3,
-    /// For the snapshot that it last saw. It is the only field that holds on to a world.
+    /// The agent's view of the latest snapshot. It is the only field that keeps a world alive.
     pub(crate) walker: Option<Walker>,
 }
 
@@ -44,8 +54,8 @@ impl Follower {
         let position = position.into();
         check::point("position", position)?;
         gait.validate()?;
-        let (motion, errand) = (Motion::new(position, gait), Errand::default());
-        Ok(Self { agent: Box::default(), motion, errand, velocity: Vec3::ZERO, walker: None })
+        let (motion, navigator) = (Motion::new(position, gait), Navigator::default());
+        Ok(Self { agent: Box::default(), motion, navigator, velocity: Vec3::ZERO, walker: None })
     }
 
     /// As [`Self::set_agent`].
@@ -55,53 +65,54 @@ impl Follower {
         self
     }
 
-    /// Sets its size, keys and abilities. If it is on its way, it plans again.
+    /// Sets the follower's size, keys and abilities. If it is on its way, it plans again.
     pub fn set_agent(&mut self, agent: impl Into<Agent>) {
         (*self.agent, self.walker) = (agent.into(), None);
-        self.errand.plan_now();
-        if self.errand.goal.is_none() {
-            // It may have been refused, with nowhere to go.
-            self.errand = Errand::default();
+        self.navigator.replan_now();
+        if self.navigator.goal.is_none() {
+            // A follower with no goal may still be blocked, if the world refused its old agent.
+            self.navigator = Navigator::default();
         }
     }
 
-    /// Sets how it moves.
+    /// Sets how the follower moves.
     pub fn set_gait(&mut self, gait: Gait) -> Result<(), InvalidValue> {
         gait.validate().map(|()| self.motion.gait = gait)
     }
 
-    /// Sends it to a place. To chase something, call this at every step: it plans again only when
-    /// the goal has moved by a tenth of the distance to it. On a link, it finishes the link first.
+    /// Sends the follower to a place, after it has finished any link that it is on. To chase
+    /// something, call this at every step: the follower plans again only when the goal has moved by
+    /// a tenth of the distance to it.
     pub fn set_goal(&mut self, goal: impl Into<Place>) -> Result<(), InvalidValue> {
         let goal = goal.into();
         check::point("goal", goal.point())?;
-        match &mut self.errand.goal {
+        match &mut self.navigator.goal {
             Some(Goal::Place(old)) => *old = goal,
-            _ => self.begin(Goal::Place(goal)),
+            _ => self.begin_goal(Goal::Place(goal)),
         }
-        self.errand.note_goal(self.motion.point());
+        self.navigator.replan_if_goal_moved(self.motion.point());
         Ok(())
     }
 
-    /// Sends it to the target of a field that was made for its agent. It reads its way from the
-    /// field, with no search, unless that way has been blocked since the field was made.
+    /// Sends the follower to the target of a field that was made for its agent. It reads its route
+    /// from the field, with no search, unless that route has been blocked since the field was made.
     pub fn follow_field(&mut self, field: Field) {
-        self.begin(Goal::Field(field, None));
+        self.begin_goal(Goal::Field(field, None));
     }
 
-    /// Has it walk a route that was found for its agent. If that becomes blocked, or it is pushed
-    /// off it, it plans its own way to the route's end. So it does if it is on a link now.
+    /// Has the follower walk a route that was found for its agent. It plans its own route to the
+    /// same end if this one becomes blocked, if it is pushed off it, or if it is on a link now.
     pub fn follow(&mut self, route: Route) {
         let points = route.points();
         let (start, end) = (points[0], points[points.len() - 1]);
-        if self.begin_given(start, end) {
-            self.errand.cost = Some(route.cost());
-            self.errand.append(&mut self.motion, route);
+        if self.begin_given_path(start, end) {
+            self.navigator.cost = Some(route.cost());
+            self.navigator.append_stretch(&mut self.motion, route);
         }
     }
 
     /// As [`Self::follow`], for straight walks through points of your own, such as a patrol. They
-    /// are taken on trust, and edits do not bar them.
+    /// are taken on trust, and edits do not block them.
     pub fn follow_points(
         &mut self,
         points: impl IntoIterator<Item = impl Into<Vec3>>,
@@ -111,156 +122,151 @@ impl Follower {
         for (at, &point) in points.iter().enumerate() {
             check::point(format_args!("point {at}"), point)?;
         }
-        if self.begin_given(self.position(), points[points.len() - 1]) {
+        if self.begin_given_path(self.position(), points[points.len() - 1]) {
             points
                 .iter()
-                .for_each(|point| self.motion.track.push(point.as_dvec3(), Way::Walk(None)));
+                .for_each(|point| self.motion.path.push(point.as_dvec3(), SegmentKind::Walk(None)));
         }
         Ok(())
     }
 
-    /// Drops its goal. It stops at once, or at the end of the link that it is on.
+    /// Drops the goal. The follower stops at once, or at the end of the link that it is on.
     pub fn stop(&mut self) {
-        self.errand = Errand::default();
-        self.motion.cut_short();
+        self.navigator = Navigator::default();
+        self.motion.abandon_path();
     }
 
-    /// Says where its feet really are: after the game's physics, a shove or a teleport. It finds
-    /// its route again from there, or plans another. While it crosses a link by itself, this is
-    /// ignored, but for a move of up to a metre in a door.
+    /// Says where the follower's feet really are: after the game's physics, a shove or a teleport.
+    /// It rejoins its route from there, or plans another. While it crosses a link by itself, this
+    /// is ignored, except for a move of up to a metre in a door.
     pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<(), InvalidValue> {
         let position = position.into();
-        check::point("position", position).map(|()| self.motion.place(position))
+        check::point("position", position).map(|()| self.motion.set_position(position))
     }
 
-    /// Hands it back at the start of the link where it waits for the game, to cross by itself: the
-    /// door is open now. False if it is not waiting.
+    /// Lets a follower that waits for the game at a link cross by itself, as when a door is open.
+    /// Returns false if the follower is not waiting.
     pub fn cross_link(&mut self) -> bool {
-        let is_waiting = matches!(self.motion.passage, Some(Passage::Game { .. }));
+        let is_waiting = matches!(self.motion.on_link, Some(LinkControl::Game { .. }));
         if is_waiting {
-            self.motion.passage = Some(Passage::Itself);
+            self.motion.on_link = Some(LinkControl::Follower);
         }
         is_waiting
     }
 
-    /// Hands it back once the game has taken it over the link: where the game has put it, or at
-    /// the far end if that is still within half a metre of the near one. False if it is not waiting.
+    /// Hands the follower back after the game has taken it over a link. It walks on from where the
+    /// game has put it, or from the far end if it is still within half a metre of the near end.
+    /// Returns false if the follower is not waiting for the game.
     pub fn finish_link(&mut self) -> bool {
         self.motion.finish_link()
     }
 
     /// Lets `dt` seconds pass in a world, which may be a later snapshot than the last. Any plan
-    /// that it needs is found at once; a [`Crowd`](crate::Crowd) has a budget for them.
+    /// that the follower needs is found at once. A [`Crowd`](crate::Crowd) has a budget for plans.
     pub fn step(&mut self, world: &World, dt: f32) -> Result<&[Event], RequestError> {
-        let (ticks, tick) = ticks(dt)?;
-        self.take_in(world, dt)?;
+        let (ticks, tick) = split_into_ticks(dt)?;
+        self.begin_step(world, dt)?;
         for _ in 0..ticks {
             if self.wants_plan() {
                 self.plan(world)?;
             }
-            self.look_ahead(world, tick);
+            self.extend_path(world, tick);
             if let Some(walker) = self.walker.as_ref().filter(|_| tick > 0.0) {
-                self.motion.go(&mut WorldGround { world, walker }, tick);
+                self.motion.advance_alone(&mut WorldGround { world, walker }, tick);
                 self.velocity += self.motion.velocity / ticks as f32;
             }
-            self.review(Some(world), tick, Cause::Held);
+            self.end_tick(Some(world), tick, Cause::Held);
         }
         Ok(self.events())
     }
 
-    /// Where its feet are.
+    /// Where the follower's feet are.
     pub fn position(&self) -> Vec3 {
         self.motion.point()
     }
 
-    /// The velocity that made its last step, leaving out wraps and teleporters.
+    /// The follower's velocity over its last step, leaving out wraps and teleporters.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
-    /// What it is doing.
+    /// What the follower is doing.
     pub fn state(&self) -> State {
         let motion = &self.motion;
-        let is_held_in_door = motion.is_in_door() && motion.progress.stalled > motion.gait.patience;
-        match &self.errand {
-            Errand { stuck: Some(_), .. } if is_held_in_door => State::Blocked,
-            _ if motion.passage.is_some() => State::OnLink,
-            Errand { stuck: Some(_), .. } => State::Blocked,
-            Errand { rest: Some(_), .. } => State::Arrived,
-            Errand { goal: Some(_), .. } => State::Moving,
+        let is_held_in_door =
+            motion.is_in_door() && motion.progress.stalled_for > motion.gait.patience;
+        match &self.navigator {
+            Navigator { stuck: Some(_), .. } if is_held_in_door => State::Blocked,
+            _ if motion.on_link.is_some() => State::OnLink,
+            Navigator { stuck: Some(_), .. } => State::Blocked,
+            Navigator { arrival: Some(_), .. } => State::Arrived,
+            Navigator { goal: Some(_), .. } => State::Moving,
             _ => State::Idle,
         }
     }
 
-    /// What happened in its last step, in order.
+    /// What happened in the follower's last step, in order.
     pub fn events(&self) -> &[Event] {
         &self.motion.events
     }
 
-    /// Where it is stuck and why, while it is [blocked](State::Blocked).
+    /// Where the follower is stuck and why, while it is [blocked](State::Blocked).
     pub fn stuck(&self) -> Option<&Stuck> {
-        self.errand.stuck.as_deref()
+        self.navigator.stuck.as_deref()
     }
 
-    /// The place that it was sent to, or the end of the route that it was given.
+    /// The place that the follower was sent to, or the end of the route that it was given.
     pub fn goal(&self) -> Option<Place> {
-        self.errand.place()
+        self.navigator.goal_place()
     }
 
-    /// What its latest plan costs, from where that began.
+    /// The cost of the follower's latest plan, from where that plan began.
     pub fn cost(&self) -> Option<f64> {
-        self.errand.cost
+        self.navigator.cost
     }
 
-    /// The points ahead of it that it holds in detail. They run on past an edge that wraps.
+    /// The points ahead of the follower, as far as its plan has been refined. In a world that
+    /// wraps, they run on past the seam.
     pub fn points_ahead(&self) -> impl Iterator<Item = Vec3> + '_ {
-        self.motion.track.points_ahead()
+        self.motion.path.points_ahead()
     }
 
-    /// Where its plan ends, while that is beyond [what it holds in detail](Self::points_ahead).
+    /// Where the plan ends, while that is beyond [the refined points](Self::points_ahead).
     pub fn plan_end(&self) -> Option<Vec3> {
-        self.errand.course.as_ref().map(|course| course.goal().point)
+        self.navigator.course.as_ref().map(|course| course.goal().point)
     }
 
-    /// Its size, keys and abilities.
+    /// The follower's size, keys and abilities.
     pub fn agent(&self) -> &Agent {
         &self.agent
     }
 
-    /// The radius that its agent has in the world that it last stepped in.
+    /// The radius of the follower's agent, in the world that it last stepped in.
     pub fn radius(&self) -> Option<f32> {
         self.walker.as_ref().map(|walker| walker.profile().radius)
     }
 
-    /// How it moves.
+    /// How the follower moves.
     pub fn gait(&self) -> Gait {
         self.motion.gait
     }
 
-    fn begin(&mut self, goal: Goal) {
-        self.errand = Errand::new(goal);
-        self.motion.cut_short();
+    fn begin_goal(&mut self, goal: Goal) {
+        self.navigator = Navigator::new(goal);
+        self.motion.abandon_path();
     }
 
-    /// Starts a track that needs no plan, unless it is on a link.
-    fn begin_given(&mut self, start: Vec3, end: Vec3) -> bool {
-        self.begin(Goal::Place(end.into()));
-        let is_free = self.motion.passage.is_none();
+    /// Starts a path for a route or points that the game gave. On a link it returns false, and the
+    /// follower will plan its own route to `end`.
+    fn begin_given_path(&mut self, start: Vec3, end: Vec3) -> bool {
+        self.begin_goal(Goal::Place(end.into()));
+        let is_free = self.motion.on_link.is_none();
         if is_free {
-            self.errand.set_out(end.into());
-            self.motion.set_out(start, None);
+            self.navigator.reset_plan(end.into());
+            self.motion.begin_path(start, None);
             // The route may be from any snapshot, and has to be checked.
-            (self.motion.is_final, self.walker) = (true, None);
+            (self.motion.is_path_complete, self.walker) = (true, None);
         }
         is_free
     }
-}
-
-/// How many ticks a step has, and how long each is.
-pub(crate) fn ticks(dt: f32) -> Result<(u32, f32), InvalidValue> {
-    let expected = format_args!("from 0 to {} seconds", Follower::MAX_STEP);
-    check::that((0.0..=Follower::MAX_STEP).contains(&dt), "dt", dt, expected)?;
-    let count = (dt / LONGEST_TICK - 1e-3).ceil().max(1.0);
-    // Dividing by less than a microsecond could overflow, and nothing moves in it.
-    Ok((count as u32, if dt < 1e-6 { 0.0 } else { dt / count }))
 }

@@ -1,146 +1,165 @@
-//! Coming up to a link, getting on it, and getting off.
+//! Off-mesh links: approaching one, entering it, and leaving it.
+//!
+//! Doors differ from other links. A follower walks through a door, so it can meet others there.
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use wayfold_core::LinkKind;
 
-use super::{Motion, NEAR, Progress};
+use super::{CORNER_TOLERANCE, Motion, Progress};
 use crate::Event;
-use crate::track::{Track, Way};
+use crate::path::{Path, SegmentKind};
 
-/// One that the game has left this near the start of its link, in metres, is still there. A
-/// body under physics never stands on the very point.
-const UNMOVED: f64 = 0.5;
+/// A follower within this many metres of a link's start still counts as there. A body under physics
+/// never stands on the exact point.
+const ENTRY_TOLERANCE: f64 = 0.5;
 
 /// Who moves a follower over the link that it is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Passage {
-    Itself,
-    /// The game does, and `has_moved` it since it took over.
-    Game {
-        has_moved: bool,
-    },
-    /// The game has done so.
-    Over,
+pub(crate) enum LinkControl {
+    /// The follower crosses by itself.
+    Follower,
+    /// The link was handed over to the game, which `has_moved` the follower if it has set its
+    /// position since.
+    Game { has_moved: bool },
+    /// The game has handed the follower back. It leaves the link when the next step begins.
+    Finished,
 }
 
-/// The start of a link, as one who is bound for it sees it.
+/// The start of a link, relative to a follower that is walking to it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mouth {
-    /// On the level.
+pub(crate) struct LinkEntry {
+    /// The horizontal offset from the follower.
     pub(crate) offset: Vec2,
-    /// Along the track.
+    /// The metres along the path.
     pub(crate) distance: f32,
-    /// The way on through a door. It is zero for any other link, where nobody is met.
-    pub(crate) through: Vec2,
+    /// From the start of a door to its end. Zero for other links, on which followers do not meet.
+    pub(crate) door_direction: Vec2,
 }
 
 impl Motion {
-    /// The mouth of the next link, if it walks to that within some metres.
-    pub(crate) fn mouth(&self, within: f32) -> Option<Mouth> {
-        if self.passage.is_some() {
+    /// The entry of the next link, if it is within `range` metres along the path.
+    pub(crate) fn link_ahead(&self, range: f32) -> Option<LinkEntry> {
+        if self.on_link.is_some() {
             return None;
         }
-        let (start, distance) = self.track.next_stop(self.position, within)?;
-        let kind = self.track.link_from(start).filter(|_| distance <= within)?;
-        let [from, to] = self.track.line(start + 1);
-        let through = if kind == LinkKind::Door { (to - from).xz().as_vec2() } else { Vec2::ZERO };
+        let (start, distance) = self.path.next_stop(self.position, range)?;
+        let kind = self.path.link_after(start).filter(|_| distance <= range)?;
+        let [from, to] = self.path.segment(start + 1);
+        let door_direction =
+            if kind == LinkKind::Door { (to - from).xz().as_vec2() } else { Vec2::ZERO };
         let offset = (from - self.position).xz().as_vec2();
-        Some(Mouth { offset, distance, through })
+        Some(LinkEntry { offset, distance, door_direction })
     }
 
-    /// Whether it is within some metres of where it came off a link, over which it cannot go back.
-    pub(crate) fn is_by_last_link(&self, within: f32) -> bool {
-        let Track { marks, first, .. } = &self.track;
-        *first > 0 && marks[*first].point.distance(self.position) < within.into()
+    /// Whether the follower is within `range` metres of where it left its last link. It cannot back
+    /// away over that link.
+    pub(crate) fn is_near_link_exit(&self, range: f32) -> bool {
+        let Path { corners, link_exit, .. } = &self.path;
+        *link_exit > 0 && corners[*link_exit].point.distance(self.position) < range.into()
     }
 
-    /// Whether it has been pushed past the start of the door ahead, into its recess. It could not
-    /// come out again against the queue.
-    fn is_in_recess(&self) -> bool {
-        let (track, door) = (&self.track, self.track.next + 1);
-        self.is_astray()
-            && matches!(track.marks[door].way, Way::Link(_, LinkKind::Door))
-            && track.share(door, self.position) > 0.0
-            && self.position.distance(track.ahead(door, self.position, 0.0)) <= UNMOVED
+    /// Whether the follower has been pushed past the start of the door ahead, into its recess. It
+    /// enters from there, since it could not come out again against the queue.
+    fn is_in_door_recess(&self) -> bool {
+        let (path, door) = (&self.path, self.path.next + 1);
+        self.is_off_path()
+            && path.is_door(door)
+            && path.fraction_along(door, self.position) > 0.0
+            && self.offset_from(door).length() <= ENTRY_TOLERANCE
     }
 
-    /// The point to make for if it is in a door but off its line, which alone is clear of the jambs.
-    pub(super) fn way_into_door(&self) -> Option<DVec3> {
-        let on_line = |ahead| self.track.ahead(self.track.next, self.position, ahead);
-        let is_off = || on_line(0.0).xz().distance(self.position.xz()) > NEAR.into();
-        (self.is_in_door() && is_off()).then(|| on_line(NEAR))
+    /// The point to steer toward if the follower is in a door but off the link's line. Only that
+    /// line is sure to be clear of the jambs.
+    pub(super) fn door_line_target(&self) -> Option<DVec3> {
+        let on_line = |ahead| self.path.project_ahead(self.path.next, self.position, ahead);
+        let is_off = || on_line(0.0).xz().distance(self.position.xz()) > CORNER_TOLERANCE.into();
+        (self.is_in_door() && is_off()).then(|| on_line(CORNER_TOLERANCE))
     }
 
-    /// In a crowd a door is entered a tick after it is reached, and the game's physics will not have
-    /// left it on the point.
-    pub(super) fn stay_at_door(&mut self, was: DVec3) {
-        let Track { marks, next, .. } = &self.track;
-        if self.passage.is_none()
-            && next + 1 < marks.len()
-            && self.is_door(next + 1)
-            && marks[*next].point.distance(was) < 1e-4
-            && self.position.distance(was) <= UNMOVED
+    /// Undoes a small move by the game from `previous`, if that is the start of a door. In a crowd
+    /// a door is entered a tick after it is reached, and by then physics has moved the body.
+    pub(super) fn snap_back_to_door(&mut self, previous: DVec3) {
+        let Path { corners, next, .. } = &self.path;
+        if self.on_link.is_none()
+            && next + 1 < corners.len()
+            && self.is_unassisted_door(next + 1)
+            && corners[*next].point.distance(previous) < 1e-4
+            && self.position.distance(previous) <= ENTRY_TOLERANCE
         {
-            self.position = marks[*next].point;
+            self.position = corners[*next].point;
         }
     }
 
-    /// Whether it stands at the start of a link that it may take.
+    /// Whether the follower stands at the start of a link that is not blocked.
     pub(crate) fn is_at_link(&self) -> bool {
-        self.passage.is_none()
-            && self.track.link_from(self.track.next).is_some()
-            && (self.is_at_next() || self.is_in_recess())
+        self.on_link.is_none()
+            && self.path.link_after(self.path.next).is_some()
+            && (self.is_at_next_corner() || self.is_in_door_recess())
     }
 
-    /// Whether it would walk by itself through a door to reach a mark.
-    pub(crate) fn is_door(&self, mark: usize) -> bool {
-        matches!(self.track.marks[mark].way, Way::Link(_, LinkKind::Door))
-            && !self.gait.handover.has(LinkKind::Door)
+    /// Whether the follower stands at the start of a door that is not handed over to the game.
+    pub(crate) fn is_at_door(&self) -> bool {
+        self.is_at_link() && self.is_unassisted_door(self.path.next + 1)
     }
 
+    fn is_unassisted_door(&self, segment: usize) -> bool {
+        self.path.is_door(segment) && !self.gait.handover.has(LinkKind::Door)
+    }
+
+    /// Whether the follower is walking through a door by itself.
     pub(crate) fn is_in_door(&self) -> bool {
-        self.passage == Some(Passage::Itself)
-            && matches!(self.track.marks[self.track.next].way, Way::Link(_, LinkKind::Door))
+        self.on_link == Some(LinkControl::Follower) && self.path.is_door(self.path.next)
     }
 
-    /// Gets on the link that it is at, if there is one, and says whether it is its own to move.
-    pub(crate) fn start_link(&mut self, doors_too: bool) -> bool {
+    /// Enters the link that the follower is at, if any. Returns whether the follower moves itself,
+    /// which it does unless the game has it.
+    pub(crate) fn enter_link(&mut self) -> bool {
         if self.is_at_link()
-            && let Way::Link(link, kind) = self.track.marks[self.track.next + 1].way
-            && (doors_too || !self.is_door(self.track.next + 1))
+            && let SegmentKind::Link(link, kind) = self.path.corners[self.path.next + 1].kind
         {
-            self.track.next += 1;
-            let [from, to] = self.track.line(self.track.next).map(|end| end.as_vec3());
+            self.path.next += 1;
+            let [from, to] = self.path.segment(self.path.next).map(|end| end.as_vec3());
             self.events.push(Event::LinkReached { link, kind, from, to });
-            let game = self.gait.handover.has(kind).then_some(Passage::Game { has_moved: false });
-            (self.passage, self.astray) = (game.or(Some(Passage::Itself)), None);
+            let control = if self.gait.handover.has(kind) {
+                LinkControl::Game { has_moved: false }
+            } else {
+                LinkControl::Follower
+            };
+            (self.on_link, self.off_path) = (Some(control), None);
         }
-        matches!(self.passage, None | Some(Passage::Itself))
+        matches!(self.on_link, None | Some(LinkControl::Follower))
     }
 
-    /// The line behind it is then a point, so that it cannot be pushed back onto the link.
+    /// As [`Self::enter_link`], but the follower waits at a door, since its crowd must admit it.
+    pub(crate) fn enter_link_unless_door(&mut self) -> bool {
+        self.is_at_door() || self.enter_link()
+    }
+
+    /// Ends the link, and shrinks its segment to a point so that nothing pushes the follower back
+    /// onto it.
     pub(super) fn leave_link(&mut self) {
-        let Track { marks, next, .. } = &mut self.track;
-        if let Way::Link(link, kind) = marks[*next].way {
+        let (end, graph) = (self.path.next, self.path.graph(self.path.next + 1));
+        let corners = &mut self.path.corners;
+        if let SegmentKind::Link(link, kind) = corners[end].kind {
             self.events.push(Event::LinkLeft { link, kind });
         }
-        let graph = marks.get(*next + 1).and_then(|mark| mark.graph());
-        marks[*next].way = Way::Walk(graph);
-        (marks[*next - 1].point, marks[*next - 1].along) = (marks[*next].point, marks[*next].along);
-        self.track.first = *next;
-        (self.passage, self.standing) = (None, graph);
+        corners[end].kind = SegmentKind::Walk(graph);
+        (corners[end - 1].point, corners[end - 1].along) = (corners[end].point, corners[end].along);
+        self.path.link_exit = end;
+        (self.on_link, self.graph) = (None, graph);
         self.progress = Progress::default();
     }
 
-    /// Takes it back from the game: where that has put it, or else at the far end. False if the game
-    /// does not have it.
+    /// Takes the follower back from the game. If the game left it at the link's start, it is put at
+    /// the far end. Returns false if the game does not have it.
     pub(crate) fn finish_link(&mut self) -> bool {
-        let Some(Passage::Game { has_moved }) = self.passage else { return false };
-        let [from, to] = self.track.line(self.track.next).map(|end| end.distance(self.position));
-        if !has_moved || from <= UNMOVED.min(to) {
-            self.position = self.aim();
+        let Some(LinkControl::Game { has_moved }) = self.on_link else { return false };
+        let [to_start, to_end] =
+            self.path.segment(self.path.next).map(|end| end.distance(self.position));
+        if !has_moved || to_start <= ENTRY_TOLERANCE.min(to_end) {
+            self.position = self.steer_target();
         }
-        self.passage = Some(Passage::Over);
+        self.on_link = Some(LinkControl::Finished);
         true
     }
 }

@@ -1,51 +1,55 @@
-//! A body that moves along a track. It knows nothing of goals or plans.
+//! Moves a follower along its path. This module knows nothing of goals or plans.
 //!
-//! On its track it needs no checks, since routes are walkable. Once something has moved it off, it
-//! is *astray*, and the ground is asked about every step until it is back.
+//! Routes are walkable, so no step along the path is checked against the ground. Once avoidance or
+//! the game has moved the follower [off the path](off_path), each step is checked until it returns.
 
-mod astray;
+mod along_path;
+mod hover;
 mod links;
+mod off_path;
 mod progress;
 mod save;
-mod stride;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::GraphId;
 
-use self::astray::Astray;
-pub(crate) use self::links::{Mouth, Passage};
+pub(crate) use self::along_path::PathMove;
+use self::hover::MAX_HOVER;
+pub(crate) use self::links::{LinkControl, LinkEntry};
+use self::off_path::OffPath;
 pub(crate) use self::progress::Progress;
-pub(crate) use self::stride::Stride;
 use crate::ground::Ground;
-use crate::track::{Track, Way};
+use crate::path::{Path, SegmentKind};
 use crate::{Event, Gait};
 
-/// A follower that is being jostled is at a mark when it is this near, in metres.
-const NEAR: f32 = 0.05;
-/// One that the game puts this near its track is still on it, in metres.
-const ON_TRACK: f64 = 0.1;
+/// A follower that has been deflected counts as at a corner within this many metres of it.
+const CORNER_TOLERANCE: f32 = 0.05;
+/// A follower that the game puts within this many metres of its path is still on it.
+const PATH_TOLERANCE: f64 = 0.1;
 
+/// A follower's position, velocity and path.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Motion {
     pub(crate) gait: Gait,
     /// In `f64`, so that short steps still add up far from the origin.
     pub(crate) position: DVec3,
-    /// Over the last tick.
+    /// The mean velocity over the last tick.
     pub(crate) velocity: Vec3,
-    /// Along the track, at the end of the last tick.
+    /// The speed along the path at the end of the last tick.
     pub(crate) speed: f32,
-    pub(crate) track: Track,
-    /// Whether the track ends at the goal.
-    pub(crate) is_final: bool,
-    /// Whether it has got as near to that as others let it.
+    pub(crate) path: Path,
+    /// Whether the path runs to the end of the plan, with no stretch still to come.
+    pub(crate) is_path_complete: bool,
+    /// Whether the follower is as near to the end as trees and other followers allow.
     is_near_enough: bool,
-    pub(crate) passage: Option<Passage>,
-    astray: Option<Astray>,
-    /// Whether it has strayed too far, or lost sight of its track.
+    /// Set while the follower is on a link.
+    pub(crate) on_link: Option<LinkControl>,
+    off_path: Option<OffPath>,
+    /// Whether the follower needs a new plan, having strayed too far or lost sight of its path.
     pub(crate) is_lost: bool,
-    /// The graph that it last stepped on.
-    pub(crate) standing: Option<GraphId>,
-    /// Where it was before the game placed it, until the next step takes that in.
+    /// The graph that the follower last stepped on.
+    pub(crate) graph: Option<GraphId>,
+    /// The position before the game set it, kept until the next step begins.
     pub(crate) placed_from: Option<DVec3>,
     pub(crate) progress: Progress,
     pub(crate) events: Vec<Event>,
@@ -58,215 +62,225 @@ impl Motion {
             position: position.as_dvec3(),
             velocity: Vec3::ZERO,
             speed: 0.0,
-            track: Track::default(),
-            is_final: false,
+            path: Path::default(),
+            is_path_complete: false,
             is_near_enough: false,
-            passage: None,
-            astray: None,
+            on_link: None,
+            off_path: None,
             is_lost: false,
-            standing: None,
+            graph: None,
             placed_from: None,
             progress: Progress::default(),
             events: Vec::new(),
         }
     }
 
+    /// The position, rounded to `f32`.
     pub(crate) fn point(&self) -> Vec3 {
         self.position.as_vec3()
     }
 
-    pub(crate) fn is_astray(&self) -> bool {
-        self.astray.is_some()
+    pub(crate) fn is_off_path(&self) -> bool {
+        self.off_path.is_some()
     }
 
-    pub(crate) fn drop_track(&mut self) {
-        self.track.clear();
-        (self.astray, self.is_lost, self.is_final) = (None, false, false);
+    pub(crate) fn clear_path(&mut self) {
+        self.path.clear();
+        (self.off_path, self.is_lost, self.is_path_complete) = (None, false, false);
         self.is_near_enough = false;
     }
 
-    /// Drops all of its track but the link that it is on.
-    pub(crate) fn cut_short(&mut self) {
-        if self.passage.is_none() {
-            return self.drop_track();
+    /// Clears the path, except for any link that the follower is on and so has to finish.
+    pub(crate) fn abandon_path(&mut self) {
+        if self.on_link.is_none() {
+            return self.clear_path();
         }
-        self.track.unbar();
-        self.track.marks.truncate(self.track.next + 1);
-        self.is_final = false;
+        self.path.unblock();
+        self.path.corners.truncate(self.path.next + 1);
+        self.is_path_complete = false;
     }
 
-    /// Starts a track from where it stands to the start of a route.
-    pub(crate) fn set_out(&mut self, start: Vec3, graph: Option<GraphId>) {
-        self.drop_track();
+    /// Starts a new path, with a walk from the follower's position to the start of a route.
+    pub(crate) fn begin_path(&mut self, start: Vec3, graph: Option<GraphId>) {
+        self.clear_path();
         if self.point().xz() == start.xz() {
             self.position.y = start.y.into();
         }
-        let origin = self.position;
-        self.track.begin(
-            origin,
-            if origin.as_vec3() == start { origin } else { start.as_dvec3() },
-            graph,
-        );
-        self.standing = graph;
+        let start = if self.point() == start { self.position } else { start.as_dvec3() };
+        self.path.begin(self.position, start, graph);
+        self.graph = graph;
     }
 
-    /// Moves a track that has just been started to the side of any seam that the follower is on.
-    pub(crate) fn align(&mut self, ground: &impl Ground, start: Vec3) {
-        let lap = ground.nearest_copy(start, self.point()).as_dvec3() - start.as_dvec3();
-        let Track { marks, offset, .. } = &mut self.track;
-        *offset = lap;
-        marks[1].point += lap;
-        marks[1].along = marks[0].point.distance(marks[1].point);
+    /// Moves the `start` of a path that has just begun to the follower's side of any seam.
+    pub(crate) fn unwrap_path_start(&mut self, ground: &impl Ground, start: Vec3) {
+        let shift = ground.nearest_copy(start, self.point()).as_dvec3() - start.as_dvec3();
+        let Path { corners, wrap_offset, .. } = &mut self.path;
+        *wrap_offset = shift;
+        corners[1].point += shift;
+        corners[1].along = corners[0].point.distance(corners[1].point);
     }
 
-    /// Brings its track to its own height, on ground that has no heights.
-    pub(crate) fn level_track(&mut self) {
-        self.track.marks.iter_mut().for_each(|mark| mark.point.y = self.position.y);
+    /// Gives every corner the follower's height, for ground that has no heights.
+    pub(crate) fn flatten_path(&mut self) {
+        self.path.corners.iter_mut().for_each(|corner| corner.point.y = self.position.y);
     }
 
-    /// Takes a position from the game. One that only rounds the follower's own changes nothing.
-    pub(crate) fn place(&mut self, point: Vec3) {
-        // A door is walked through, so there it keeps in step with a body that lags.
+    /// Takes a position from the game. The follower's own position, rounded, changes nothing.
+    pub(crate) fn set_position(&mut self, point: Vec3) {
+        // A door is walked through, so there the follower keeps in step with a body that lags.
         let is_walk = self.is_in_door() && point.distance(self.point()) <= 1.0;
-        match &mut self.passage {
+        match &mut self.on_link {
             _ if point == self.position.as_vec3() => return,
-            Some(Passage::Itself) if !is_walk => return,
-            Some(Passage::Game { has_moved }) => *has_moved = true,
+            Some(LinkControl::Follower) if !is_walk => return,
+            Some(LinkControl::Game { has_moved }) => *has_moved = true,
             _ => {}
         }
         self.placed_from.get_or_insert(self.position);
         self.position = point.as_dvec3();
     }
 
-    /// Takes in what the game has done since the last step, and returns how far it moved it.
-    pub(crate) fn take_in(&mut self, ground: &mut impl Ground) -> Vec3 {
+    /// Catches up with what the game has done since the last step: set the position, or finish a
+    /// link. Returns how far the game moved the follower.
+    pub(crate) fn sync_with_game(&mut self, ground: &mut impl Ground) -> Vec3 {
         let moved = self.placed_from.take().map_or(DVec3::ZERO, |from| {
             let copy = ground.nearest_copy(from.as_vec3(), self.point());
-            self.track.shift(copy.as_dvec3() - from.as_vec3().as_dvec3());
+            self.path.shift(copy.as_dvec3() - from.as_vec3().as_dvec3());
             self.position - copy.as_dvec3()
         });
         if moved != DVec3::ZERO {
-            self.stay_at_door(self.position - moved);
+            self.snap_back_to_door(self.position - moved);
         }
-        let was_carried = self.passage == Some(Passage::Over);
+        let was_carried = self.on_link == Some(LinkControl::Finished);
         if was_carried {
             self.leave_link();
         }
-        if (was_carried || moved != DVec3::ZERO) && self.passage.is_none() {
-            self.progress.gain(moved.as_vec3());
-            self.find_track(ground);
+        if (was_carried || moved != DVec3::ZERO) && self.on_link.is_none() {
+            self.progress.add_move(moved.as_vec3());
+            self.locate_on_path(ground);
         } else if self.is_in_door() {
-            self.progress.gain(moved.as_vec3());
+            self.progress.add_move(moved.as_vec3());
         }
         self.wrap(ground);
         moved.as_vec3()
     }
 
-    /// Looks for the track from wherever it has been put.
-    fn find_track(&mut self, ground: &mut impl Ground) {
-        if self.track.is_empty() {
-            self.standing = None;
+    /// Works out whether the game has left the follower on its path, and if not, how to rejoin it.
+    fn locate_on_path(&mut self, ground: &mut impl Ground) {
+        if self.path.is_empty() {
+            self.graph = None;
             return;
         }
-        let off = |to| self.position - self.track.ahead(to, self.position, 0.0);
-        let is_on = |to| off(to).xz().length() <= ON_TRACK && off(to).y.abs() <= 1.0;
-        let next = self.track.next;
-        if is_on(next) || next > self.track.first.max(1) && is_on(next - 1) {
-            self.astray = None;
+        let is_on = |segment| {
+            let offset = self.offset_from(segment);
+            offset.xz().length() <= PATH_TOLERANCE && offset.y.abs() <= MAX_HOVER.into()
+        };
+        let next = self.path.next;
+        if is_on(next) || next > self.path.earliest_segment() && is_on(next - 1) {
+            self.off_path = None;
         } else {
-            self.standing = None;
-            self.look(ground);
+            self.graph = None;
+            self.choose_rejoin_point(ground);
         }
-        // Physics holds a body a little above the ground, and coming down from there is no move.
-        if !self.is_lost
-            && !self.track.is_climb(self.track.next)
-            && let Some(y) = ground.height(self.track.marks[self.track.next].graph(), self.point())
-            && (y - self.point().y).abs() <= 1.0
-        {
-            self.position.y = y.into();
-        }
+        self.drop_to_ground(ground);
     }
 
-    /// Moves on for some seconds with nobody else about.
-    pub(crate) fn go(&mut self, ground: &mut impl Ground, dt: f32) {
-        let (mut left, mut moved) = (dt, Vec3::ZERO);
-        while left > 0.0 && self.start_link(true) {
-            self.keep_watch(ground, left);
-            let Some(stride) = self.stride(left) else { break };
-            let had = (self.track.next, self.passage);
-            if !self.take(ground, &stride) {
-                self.swerve(ground, stride.velocity.xz(), &[], left);
-                moved += self.velocity * left;
+    /// From the nearest point of a segment to the follower.
+    fn offset_from(&self, segment: usize) -> DVec3 {
+        self.position - self.path.project(segment, self.position)
+    }
+
+    /// Moves the follower for `dt` seconds with no avoidance, on and off links as they come.
+    pub(crate) fn advance_alone(&mut self, ground: &mut impl Ground, dt: f32) {
+        let (mut time_left, mut moved) = (dt, Vec3::ZERO);
+        while time_left > 0.0 && self.enter_link() {
+            self.update_rejoin_point(ground, time_left);
+            let Some(path_move) = self.next_move(time_left) else { break };
+            let before = (self.path.next, self.on_link);
+            if !self.apply_move(ground, &path_move) {
+                self.move_freely(ground, path_move.velocity.xz(), &[], time_left);
+                moved += self.velocity * time_left;
                 break;
             }
-            moved += self.velocity * left;
-            left -= stride.time;
-            if stride.time <= 0.0 && had == (self.track.next, self.passage) && !self.is_at_link() {
+            moved += self.velocity * time_left;
+            time_left -= path_move.time;
+            let is_unchanged = before == (self.path.next, self.on_link);
+            if path_move.time <= 0.0 && is_unchanged && !self.is_at_link() {
                 break;
             }
         }
-        self.start_link(true);
+        self.enter_link();
         self.velocity = moved / dt;
         if moved == Vec3::ZERO {
             self.speed = 0.0;
         }
     }
 
-    fn is_at_next(&self) -> bool {
-        let offset = (self.track.marks[self.track.next].point - self.position).as_vec3();
-        let near = if self.is_jostled() { NEAR } else { 0.0 };
-        offset.xz().length() <= near && offset.y.abs() <= 1.0
+    fn is_at_next_corner(&self) -> bool {
+        let offset = (self.path.corners[self.path.next].point - self.position).as_vec3();
+        let tolerance = if self.was_deflected() { CORNER_TOLERANCE } else { 0.0 };
+        offset.xz().length() <= tolerance && offset.y.abs() <= MAX_HOVER
     }
 
-    /// Whether it has come to the end of a track that ends at its goal.
+    /// Whether the follower has come to the end of a complete path.
     pub(crate) fn is_at_end(&self) -> bool {
-        let Track { marks, next, barred, .. } = &self.track;
-        if !self.is_final || self.passage.is_some() || barred.is_some() {
+        let Path { corners, next, blocked_from, .. } = &self.path;
+        if !self.is_path_complete || self.on_link.is_some() || blocked_from.is_some() {
             return false;
         }
-        let walks = || marks[*next..].iter().all(|mark| matches!(mark.way, Way::Walk(_)));
+        let has_no_links =
+            || corners[*next..].iter().all(|corner| matches!(corner.kind, SegmentKind::Walk(_)));
         self.is_near_enough
-            || self.track.left(self.position) <= self.gait.arrival && walks()
-            || *next == marks.len() - 1 && self.is_at_next()
+            || self.path.distance_to_end(self.position) <= self.gait.arrival && has_no_links()
+            || *next == corners.len() - 1 && self.is_at_next_corner()
     }
 
-    /// Counts the rest of its track as walked.
+    /// Counts the rest of the path as walked.
     pub(crate) fn end_here(&mut self) {
         self.is_near_enough = true;
     }
 
-    /// The way to its goal on the level, if it is near and the track leads almost straight there.
-    pub(crate) fn open_way_to_goal(&self) -> Option<Vec2> {
-        /// In metres: the radius of a gathering of over a thousand.
-        const FARTHEST: f32 = 20.0;
-        let left =
-            (self.is_final && self.passage.is_none()).then(|| self.track.left(self.position))?;
-        let way = (self.track.last().point - self.position).as_vec3();
-        let walks =
-            || (self.track.next..self.track.marks.len() - 1).all(|at| self.track.walks_on(at));
-        (left < FARTHEST.min(1.2 * way.length() + 0.5) && walks()).then(|| way.xz())
+    /// The horizontal offset to the goal, if that is near and the path leads almost straight there.
+    pub(crate) fn offset_to_near_goal(&self) -> Option<Vec2> {
+        /// In metres: the radius of a gathering of over a thousand followers.
+        const RANGE: f32 = 20.0;
+        let path = &self.path;
+        let distance = (self.is_path_complete && self.on_link.is_none())
+            .then(|| path.distance_to_end(self.position))?;
+        let offset = (path.last().point - self.position).as_vec3();
+        let has_no_stops = || (path.next..path.corners.len() - 1).all(|at| path.can_walk_past(at));
+        (distance < RANGE.min(1.2 * offset.length() + 0.5) && has_no_stops()).then(|| offset.xz())
     }
 
-    /// The metres to its goal, the next link or what bars its way, or `most` if that is less.
-    pub(crate) fn distance_to_stop(&self, most: f32) -> f32 {
-        self.track.next_stop(self.position, most).map_or(most, |(_, distance)| distance.min(most))
+    /// The metres to the goal, the next link or a blockage, but at most `range`.
+    pub(crate) fn distance_to_stop(&self, range: f32) -> f32 {
+        self.path.next_stop(self.position, range).map_or(range, |(_, distance)| distance.min(range))
     }
 
-    /// The direction of its aim on the level. On a mark, it is that of the line that follows.
+    /// The point that the follower steers toward. The path must not be empty.
+    pub(crate) fn steer_target(&self) -> DVec3 {
+        match &self.off_path {
+            None => self.door_line_target().unwrap_or(self.path.corners[self.path.next].point),
+            Some(off_path) => self.rejoin_point(off_path),
+        }
+    }
+
+    /// The horizontal direction to the steering target or, from on top of that, to the next corner
+    /// that is somewhere else.
     pub(crate) fn heading(&self) -> Vec2 {
-        let ahead = self.track.marks[self.track.next..].iter().map(|mark| mark.point);
-        let toward = |point: DVec3| (point - self.position).xz().as_vec2();
-        let way = [self.aim()].into_iter().chain(ahead).map(toward).find(|way| way.length() > 1e-3);
-        way.map_or(Vec2::ZERO, Vec2::normalize)
+        let corners = self.path.corners[self.path.next..].iter().map(|corner| corner.point);
+        let targets = [self.steer_target()].into_iter().chain(corners);
+        let mut offsets = targets.map(|point| (point - self.position).xz().as_vec2());
+        offsets.find(|offset| offset.length() > 1e-3).map_or(Vec2::ZERO, Vec2::normalize)
     }
 
+    /// If the follower has crossed a seam, shifts it and its path back into the world.
     fn wrap(&mut self, ground: &impl Ground) {
         let (outside, inside) = (self.point(), ground.wrapped(self.point()));
         if inside != outside {
             let shift = inside.as_dvec3() - outside.as_dvec3();
             self.position += shift;
-            self.track.shift(shift);
-            self.astray.iter_mut().for_each(|astray| astray.shift(shift));
+            self.path.shift(shift);
+            self.off_path.iter_mut().for_each(|off_path| off_path.shift(shift));
             self.events.push(Event::Wrapped { shift: shift.as_vec3() });
         }
     }

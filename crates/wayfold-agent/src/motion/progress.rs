@@ -1,46 +1,46 @@
-//! Whether a follower is getting anywhere.
+//! Measures a follower's progress, to tell when it is stuck.
 
 use glam::Vec3;
 
 use crate::save::check_sane;
 
 /// The metres that count as progress, unless a second's walk is less.
-const STRIDE: f32 = 0.3;
-/// Ground that it lost beyond this many metres need not be made up.
-const MOST_OWED: f32 = 3.0;
+const MIN_GAIN: f32 = 0.3;
+/// Ground that is lost beyond this many metres need not be made up.
+const MAX_LOSS: f32 = 3.0;
 
-/// Only movement along the track counts, so circling and being pushed to and fro add up to nothing.
+/// Only movement along the path counts, so circling and being pushed to and fro add up to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Progress {
-    /// Toward the track ahead, when it last moved.
-    pub(crate) heading: Vec3,
-    /// The metres that it has gained since it last made progress.
+    /// The direction that counts as forward: toward the path ahead, as of the last move.
+    heading: Vec3,
+    /// The metres gained since the follower last made progress.
     gained: f32,
-    /// The seconds since then.
-    pub(crate) stalled: f32,
+    /// The seconds since the follower last made progress.
+    pub(crate) stalled_for: f32,
 }
 
-wayfold_core::store_fields!(Progress { heading, gained, stalled }, |it: &Self| {
-    check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled]))
+wayfold_core::store_fields!(Progress { heading, gained, stalled_for }, |it: &Self| {
+    check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled_for]))
 });
 
 impl Progress {
-    pub(super) fn head(&mut self, toward: Vec3) {
+    pub(super) fn set_heading(&mut self, toward: Vec3) {
         self.heading = toward.normalize_or(self.heading);
     }
 
-    pub(super) fn gain(&mut self, moved: Vec3) {
-        self.gained = (self.gained + moved.dot(self.heading)).max(-MOST_OWED);
+    pub(super) fn add_move(&mut self, moved: Vec3) {
+        self.gained = (self.gained + moved.dot(self.heading)).max(-MAX_LOSS);
     }
 
-    /// Lets a tick begin, and says whether it has made progress. The game has had its say about the
-    /// last tick by now.
-    pub(crate) fn wait(&mut self, dt: f32, speed: f32) -> bool {
-        let has_progressed = self.gained >= STRIDE.min(speed);
+    /// Counts a tick, and returns whether the follower has made progress. What the game did to the
+    /// previous tick's move has been added by now.
+    pub(crate) fn tick(&mut self, dt: f32, speed: f32) -> bool {
+        let has_progressed = self.gained >= MIN_GAIN.min(speed);
         if has_progressed {
-            (self.gained, self.stalled) = (0.0, 0.0);
+            (self.gained, self.stalled_for) = (0.0, 0.0);
         }
-        self.stalled += dt;
+        self.stalled_for += dt;
         has_progressed
     }
 }

@@ -1,50 +1,55 @@
-//! A motion as bytes.
+//! The saved form of a follower's motion.
 
 use wayfold_core::bytes::{Reader, Store, Writer};
 use wayfold_core::{InvalidValue, check};
 
-use super::{Motion, Passage};
+use super::{LinkControl, Motion};
+use crate::path::SegmentKind;
 use crate::save::check_sane;
-use crate::track::Way;
 
-impl Store for Passage {
+impl Store for LinkControl {
     fn write(&self, out: &mut Writer) {
         match self {
-            Self::Itself => out.put(&0u8),
+            Self::Follower => out.put(&0u8),
             Self::Game { has_moved } => out.put(&1u8).put(has_moved),
-            Self::Over => out.put(&2u8),
+            Self::Finished => out.put(&2u8),
         };
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
         Ok(match input.variant("the passage over a link", 3)? {
-            0 => Self::Itself,
+            0 => Self::Follower,
             1 => Self::Game { has_moved: input.get()? },
-            _ => Self::Over,
+            _ => Self::Finished,
         })
     }
 }
 
 impl Motion {
-    /// Writes all but its position, its gait and its events.
+    /// Writes everything but the events, and the position and gait, which are in the summary.
     pub(crate) fn write_detail(&self, out: &mut Writer) {
-        out.put(&(self.velocity, self.speed, self.progress, self.placed_from)).put(&self.track);
-        out.put(&(self.passage, self.astray, self.standing));
-        out.put(&[self.is_final, self.is_near_enough, self.is_lost]);
+        out.put(&(self.velocity, self.speed, self.progress, self.placed_from)).put(&self.path);
+        out.put(&(self.on_link, self.off_path, self.graph));
+        out.put(&[self.is_path_complete, self.is_near_enough, self.is_lost]);
     }
 
     pub(crate) fn read_detail(&mut self, input: &mut Reader<'_>) -> Result<(), InvalidValue> {
         (self.velocity, self.speed, self.progress, self.placed_from) = input.get()?;
-        self.track = input.get()?;
-        (self.passage, self.astray, self.standing) = input.get()?;
-        [self.is_final, self.is_near_enough, self.is_lost] = input.get()?;
+        self.path = input.get()?;
+        (self.on_link, self.off_path, self.graph) = input.get()?;
+        [self.is_path_complete, self.is_near_enough, self.is_lost] = input.get()?;
 
         check_sane("a velocity", self.velocity.extend(self.speed).to_array())?;
         check::point("a position", self.placed_from.unwrap_or_default().as_vec3())?;
-        let holds = match self.track.marks.get(self.track.next) {
-            Some(mark) => self.passage.is_some() == matches!(mark.way, Way::Link(..)),
-            None => self.passage.is_none() && self.astray.is_none() && !self.is_final,
+        let is_consistent = match self.path.corners.get(self.path.next) {
+            Some(corner) => self.on_link.is_some() == matches!(corner.kind, SegmentKind::Link(..)),
+            None => self.on_link.is_none() && self.off_path.is_none() && !self.is_path_complete,
         };
-        check::that(holds, "a follower's state", "at odds with its track", "in step with it")
+        check::that(
+            is_consistent,
+            "a follower's state",
+            "at odds with its track",
+            "in step with it",
+        )
     }
 }

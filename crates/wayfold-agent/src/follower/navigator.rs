@@ -1,0 +1,173 @@
+//! A follower's goal and plan, and when it should plan again.
+
+use std::hint::black_box;
+
+use glam::{DVec3, Vec3};
+use wayfold_query::link::Gates;
+use wayfold_query::{Course, Field, Place, Reason, Route, Status};
+use wayfold_terrain::live::LiveRoute;
+
+use crate::motion::Motion;
+use crate::{Cause, Event, Stuck};
+
+/// The least seconds between two plans for one goal. It keeps moving obstacles from causing a storm
+/// of plans.
+const MIN_COOLDOWN: f32 = 0.25;
+/// The cooldown doubles with each failure in a row, up to this many seconds.
+const MAX_COOLDOWN: f32 = 4.0;
+/// A goal that has moved by this fraction of the distance to it needs a new plan.
+const MAX_GOAL_DRIFT: f32 = 0.1;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Goal {
+    Place(Place),
+    /// A field, and the target that it led to when it was last read.
+    Field(Field, Option<Place>),
+}
+
+/// Where a follower arrived.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Arrival {
+    /// Where the follower stood. It goes back there after it has made room for others.
+    pub(crate) position: DVec3,
+    /// Where its path ended, which trees or other followers may have kept it from.
+    pub(crate) path_end: DVec3,
+}
+
+wayfold_core::store_fields!(Arrival { position, path_end });
+
+/// The planning half of a follower. It fills the path that [`Motion`] walks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Navigator {
+    pub(crate) goal: Option<Goal>,
+    /// Where the goal was when the latest plan was made.
+    pub(super) planned_goal: Option<Place>,
+    pub(super) needs_plan: bool,
+    /// The seconds until the follower may plan again.
+    pub(super) cooldown: f32,
+    /// How many plans in a row have failed.
+    pub(super) failures: u8,
+    /// The version of the world at the last plan, or of the live grid at the last check.
+    pub(super) version: u64,
+    /// Whether the plan had to end somewhere other than at the goal.
+    pub(super) ends_off_goal: bool,
+    pub(super) cost: Option<f64>,
+    /// The part of the plan that has not been refined into the path yet.
+    pub(super) course: Option<Box<Course>>,
+    /// The routes that the path is made of, kept to be checked after edits. Each comes with the
+    /// index of its first point among the path's corners, not counting a corner from a split.
+    pub(super) stretches: Vec<(usize, Route)>,
+    /// Whether an edit has blocked one of the stretches, even if only behind the follower.
+    pub(super) has_blocked_stretch: bool,
+    pub(super) live_route: Option<Box<LiveRoute>>,
+    pub(crate) arrival: Option<Arrival>,
+    pub(super) stuck: Option<Box<Stuck>>,
+}
+
+impl Navigator {
+    pub(super) fn new(goal: Goal) -> Self {
+        Self { goal: Some(goal), needs_plan: true, ..Self::default() }
+    }
+
+    /// The goal as a place. A field has none until it has been read.
+    pub(super) fn goal_place(&self) -> Option<Place> {
+        match self.goal.as_ref()? {
+            Goal::Place(place) => Some(*place),
+            Goal::Field(_, target) => *target,
+        }
+    }
+
+    /// Reads the fields that every tick uses, to bring them into the cache.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        let Self { goal, planned_goal, cooldown, course, arrival, .. } = self;
+        let has_goal = (goal.is_some(), planned_goal.is_some());
+        black_box((has_goal, *cooldown, course.is_some(), arrival.is_some()));
+    }
+
+    /// Asks for a plan with no cooldown, unless the follower has no goal or has arrived.
+    pub(super) fn replan_now(&mut self) {
+        if self.goal.is_some() && self.arrival.is_none() {
+            (self.needs_plan, self.cooldown) = (true, 0.0);
+        }
+    }
+
+    /// Asks for a plan if the goal has moved enough to matter, as seen from `position`.
+    pub(super) fn replan_if_goal_moved(&mut self, position: Vec3) {
+        if let Some((goal, planned)) = self.goal_place().zip(self.planned_goal)
+            && goal != planned
+            && goal.distance(planned.point()) >= MAX_GOAL_DRIFT * goal.distance(position)
+        {
+            (self.needs_plan, self.cooldown, self.arrival) = (true, 0.0, None);
+        }
+    }
+
+    /// Cuts a long cooldown short if a gate that made the last plan fail has opened.
+    pub(super) fn retry_soon_if_gate_opened(&mut self, now: &Gates) {
+        if let Some(Stuck { cause: Cause::NoRoute(status), .. }) = self.stuck.as_deref()
+            && let Status::Unreachable(Reason::Gates { gates, .. }) = status
+            && gates.iter().filter_map(|name| now.id(name)).any(|gate| now.is_open(gate))
+        {
+            self.cooldown = self.cooldown.min(MIN_COOLDOWN);
+        }
+    }
+
+    /// Discards the previous plan, since a new one for `goal` has been made or has failed.
+    pub(super) fn reset_plan(&mut self, goal: Place) {
+        (self.planned_goal, self.needs_plan, self.cooldown) = (Some(goal), false, MIN_COOLDOWN);
+        (self.course, self.live_route, self.arrival, self.cost) = (None, None, None, None);
+        (self.ends_off_goal, self.has_blocked_stretch) = (false, false);
+        self.stretches.clear();
+    }
+
+    pub(super) fn plan_succeeded(&mut self, motion: &mut Motion, goal: Place, cost: f64) {
+        let is_new_goal = self.planned_goal != Some(goal);
+        self.reset_plan(goal);
+        let had_failed = std::mem::take(&mut self.failures) > 0;
+        if had_failed || is_new_goal && motion.progress.stalled_for < 1.0 {
+            self.stuck = None;
+        }
+        self.cost = Some(cost);
+        motion.events.push(Event::Planned);
+    }
+
+    pub(super) fn plan_failed(&mut self, motion: &mut Motion, goal: Place, cause: Cause) {
+        self.reset_plan(goal);
+        self.cooldown = MAX_COOLDOWN.min(MIN_COOLDOWN * f32::from(1u8 << self.failures.min(7)));
+        self.failures = self.failures.saturating_add(1);
+        motion.clear_path();
+        motion.progress = Default::default();
+        self.report_stuck(motion, cause);
+    }
+
+    /// Records why the follower is stuck. The event is sent only if it was not stuck before.
+    pub(super) fn report_stuck(&mut self, motion: &mut Motion, cause: Cause) {
+        if self.stuck.replace(Box::new(Stuck { place: motion.point(), cause })).is_none() {
+            motion.events.push(Event::Blocked);
+        }
+    }
+
+    pub(super) fn arrive(&mut self, motion: &mut Motion) {
+        let path_end = motion.path.last().point;
+        self.arrival = Some(Arrival { position: motion.position, path_end });
+        (self.needs_plan, self.stuck, self.course, self.live_route) = (false, None, None, None);
+        self.stretches.clear();
+        motion.clear_path();
+        (motion.speed, motion.progress) = (0.0, Default::default());
+        motion.events.push(Event::Arrived);
+    }
+
+    /// Appends a route to the path, and drops the stretches that are well behind the follower.
+    pub(super) fn append_stretch(&mut self, motion: &mut Motion, route: Route) {
+        let path = &mut motion.path;
+        while self.stretches.get(1).is_some_and(|second| second.0 + 2 < path.next) {
+            self.stretches.remove(0);
+            let count = self.stretches[0].0;
+            path.drop_front(count);
+            self.stretches.iter_mut().for_each(|stretch| stretch.0 -= count);
+        }
+        let first_corner = path.corners.len() - 1 - usize::from(path.is_split);
+        path.extend(&route);
+        self.stretches.push((first_corner, route));
+    }
+}

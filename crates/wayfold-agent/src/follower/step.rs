@@ -1,0 +1,149 @@
+//! The bookkeeping around a follower's moves, alone or in a crowd: the start of a step, and the end
+//! of each tick.
+
+use glam::Vec3;
+use wayfold_core::{InvalidValue, check};
+use wayfold_query::{RequestError, World};
+
+use super::Follower;
+use crate::Cause;
+use crate::ground::WorldGround;
+use crate::motion::LinkControl;
+
+/// A step of more than this many seconds is cut into equal ticks.
+const MAX_TICK: f32 = 0.1;
+/// A follower plans round a blockage when that is this many seconds ahead. A blockage that is
+/// farther may well be gone by the time the follower gets there.
+const REPLAN_HORIZON: f32 = 3.0;
+
+/// How many ticks a step of `dt` seconds has, and how long each is.
+pub(crate) fn split_into_ticks(dt: f32) -> Result<(u32, f32), InvalidValue> {
+    let expected = format_args!("from 0 to {} seconds", Follower::MAX_STEP);
+    check::that((0.0..=Follower::MAX_STEP).contains(&dt), "dt", dt, expected)?;
+    let count = (dt / MAX_TICK - 1e-3).ceil().max(1.0);
+    // Dividing by less than a microsecond could overflow, and nothing moves in that time.
+    Ok((count as u32, if dt < 1e-6 { 0.0 } else { dt / count }))
+}
+
+impl Follower {
+    /// Catches up with the world's snapshot, and with where the game has put the follower.
+    pub(crate) fn begin_step(&mut self, world: &World, dt: f32) -> Result<(), RequestError> {
+        let is_new_snapshot = !self.walker.as_ref().is_some_and(|walker| walker.is_of(world));
+        let walker = match &mut self.walker {
+            Some(walker) if !is_new_snapshot => walker,
+            slot => slot.insert(world.walker(&self.agent)?),
+        };
+        self.motion.events.clear();
+        let moved = self.motion.sync_with_game(&mut WorldGround { world, walker });
+        self.react_to_game_move(moved, dt);
+        // The game may have moved the follower back, so that a blockage behind it is now ahead.
+        if is_new_snapshot || self.navigator.has_blocked_stretch && moved != Vec3::ZERO {
+            self.find_blockage(world)?;
+            let navigator = &mut self.navigator;
+            navigator.needs_plan |= navigator.failures > 0 && world.version() != navigator.version;
+            navigator.retry_soon_if_gate_opened(world.gates());
+        }
+        Ok(())
+    }
+
+    /// Resets the step's velocity, and retries a failed plan if the game has `moved` the follower.
+    pub(super) fn react_to_game_move(&mut self, moved: Vec3, dt: f32) {
+        self.velocity = Vec3::ZERO;
+        if !self.motion.gait.gives_way && self.navigator.goal.is_none() {
+            // The game drives this follower, and others need its velocity to see it coming. A
+            // teleport has no velocity.
+            let is_walk = moved.length() < 3.0 * self.motion.gait.speed * dt;
+            self.motion.velocity = if is_walk { moved / dt } else { Vec3::ZERO };
+        }
+        self.navigator.needs_plan |= self.navigator.failures > 0 && moved != Vec3::ZERO;
+    }
+
+    /// Decides after a move whether the follower must plan again, has arrived, or is stuck.
+    ///
+    /// `hindrance` is the cause to report if it is stuck, or [`Cause::Held`] if avoidance knows of
+    /// none. On a live grid there is no `world`.
+    pub(crate) fn end_tick(&mut self, world: Option<&World>, dt: f32, hindrance: Cause) {
+        self.navigator.cooldown = (self.navigator.cooldown - dt).max(0.0);
+        self.replan_if_pushed_from_goal(world);
+
+        let (navigator, motion) = (&self.navigator, &mut self.motion);
+        let has_plan = navigator.goal.is_some() && navigator.planned_goal.is_some();
+        if motion.on_link.is_none() && !has_plan {
+            return motion.clear_path();
+        }
+        if motion.path.is_empty() || matches!(motion.on_link, Some(LinkControl::Game { .. })) {
+            return;
+        }
+
+        self.navigator.replan_if_goal_moved(self.motion.point());
+        self.replan_if_lost_or_blocked();
+        if self.motion.is_at_end() {
+            self.arrive_or_replan(world);
+        } else {
+            self.check_progress(world, dt, hindrance);
+        }
+    }
+
+    /// Sends a follower that had arrived back to its goal, if it is farther off than it may stray.
+    fn replan_if_pushed_from_goal(&mut self, world: Option<&World>) {
+        let Some(arrival) = self.navigator.arrival else { return };
+        let (spot, here) = (arrival.position.as_vec3(), self.position());
+        let spot = world.and_then(World::terrain).map_or(spot, |it| it.nearest_copy(spot, here));
+        if spot.distance(here) > self.motion.gait.stray {
+            (self.navigator.arrival, self.navigator.needs_plan) = (None, true);
+        }
+    }
+
+    fn replan_if_lost_or_blocked(&mut self) {
+        let motion = &mut self.motion;
+        let range = (REPLAN_HORIZON * motion.gait.speed).max(2.0);
+        self.navigator.needs_plan |= std::mem::take(&mut motion.is_lost)
+            || motion.path.blocked_from.is_some_and(|at| {
+                at < motion.path.next || motion.path.distance_to(motion.position, at) <= range
+            });
+    }
+
+    /// At the end of the path, the follower has arrived unless a new plan might take it nearer.
+    fn arrive_or_replan(&mut self, world: Option<&World>) {
+        let navigator = &mut self.navigator;
+        let has_goal_moved =
+            navigator.goal_place().is_some_and(|goal| Some(goal) != navigator.planned_goal);
+        // Whatever kept the plan from ending at the goal may have gone since.
+        let may_be_free =
+            navigator.ends_off_goal && world.is_some_and(|it| it.version() != navigator.version);
+        if has_goal_moved || may_be_free {
+            navigator.replan_now();
+        } else {
+            navigator.arrive(&mut self.motion);
+        }
+    }
+
+    /// Reports the follower as stuck each time that its gait's patience runs out with no progress.
+    fn check_progress(&mut self, world: Option<&World>, dt: f32, hindrance: Cause) {
+        let (gait, motion) = (self.gait(), &mut self.motion);
+        let periods = |seconds: f32| (seconds / gait.patience).floor();
+        let before = periods(motion.progress.stalled_for);
+        if motion.progress.tick(dt, gait.speed) {
+            self.navigator.stuck = None;
+        } else if periods(motion.progress.stalled_for) > before
+            && (motion.on_link.is_none() || motion.is_in_door())
+        {
+            // Routes know nothing of other followers, so a new plan would not get round one.
+            self.navigator.needs_plan |= !matches!(hindrance, Cause::Follower(_));
+            let toward = (motion.steer_target() - motion.position).as_vec3();
+            let world = world.filter(|_| hindrance == Cause::Held && motion.on_link.is_none());
+            let closed = world.and_then(|world| self.explain_closed(world, Some(toward)));
+            self.navigator.report_stuck(&mut self.motion, closed.unwrap_or(hindrance));
+        }
+    }
+
+    /// Why the world closes the follower's position to it or, if given, a short step `toward`.
+    pub(super) fn explain_closed(&self, world: &World, toward: Option<Vec3>) -> Option<Cause> {
+        let here = self.position();
+        let why = match toward {
+            Some(step) => world.explain_step(here, here + step.clamp_length_max(0.5), &self.agent),
+            None => world.explain(here, &self.agent),
+        };
+        why.ok().flatten().map(Cause::Closed)
+    }
+}
