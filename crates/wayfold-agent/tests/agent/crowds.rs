@@ -8,16 +8,16 @@ use wayfold_query::{Agent, World};
 use wayfold_scenes::Sketch;
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
 
-use crate::stage::{
-    at, bound, keeps_clear, map, nearest_pair, open, positions, settle, with_crate,
+use crate::helpers::{
+    at, follower_to, keeps_clear, map, nearest_pair, open, positions, run_until_arrived, with_crate,
 };
 
 const RATES: [f32; 3] = [0.1, 1.0 / 30.0, 1.0 / 144.0];
 
-fn crowd_of(errands: impl IntoIterator<Item = [Vec3; 2]>) -> Crowd {
+fn crowd_of(trips: impl IntoIterator<Item = [Vec3; 2]>) -> Crowd {
     let mut crowd = Crowd::new();
-    for [from, to] in errands {
-        crowd.add(bound(from, to, Gait::default()));
+    for [from, to] in trips {
+        crowd.add(follower_to(from, to, Gait::default()));
     }
     crowd
 }
@@ -37,7 +37,7 @@ fn two_groups_of_twenty_pass_through_a_door_two_metres_wide() {
     let mut rows = ["............#............"; 10];
     rows[4..6].fill(".........................");
     for (seed, dt) in [(1, 0.1), (2, 0.1), (3, 1.0 / 30.0)] {
-        settle(&mut two_groups(5, seed), &map(&rows), [dt, 120.0], keeps_clear(&rows));
+        run_until_arrived(&mut two_groups(5, seed), &map(&rows), [dt, 120.0], keeps_clear(&rows));
     }
 }
 
@@ -47,18 +47,18 @@ fn a_door_link_takes_one_direction_at_a_time() {
     builder.add_link(Link::new(LinkKind::Door, at(11.0, 3.0), at(13.0, 3.0)));
     let world = builder.build().unwrap();
     for (seed, dt) in [(1, 0.1), (2, 1.0 / 30.0)] {
-        settle(&mut two_groups(2, seed), &world, [dt, 120.0], |all| {
+        run_until_arrived(&mut two_groups(2, seed), &world, [dt, 120.0], |all| {
             assert!(nearest_pair(all) > 0.79);
         });
     }
 }
 
 #[test]
-fn one_comes_out_of_a_dead_end_though_the_other_has_the_right_of_way() {
+fn a_follower_comes_out_of_a_dead_end_though_the_other_has_the_right_of_way() {
     let rows = ["....#####", ".........", "....#####"];
     for dt in RATES {
         let mut crowd = crowd_of([[at(0.0, 1.0), at(8.0, 1.0)], [at(8.0, 1.0), at(0.0, 0.0)]]);
-        settle(&mut crowd, &map(&rows), [dt, 40.0], keeps_clear(&rows));
+        run_until_arrived(&mut crowd, &map(&rows), [dt, 40.0], keeps_clear(&rows));
     }
 }
 
@@ -70,7 +70,7 @@ fn a_ring_crosses_through_its_middle() {
         let spokes = (0..24u8).map(|n| (f32::from(n) * 15.0).to_radians().sin_cos());
         let mut crowd =
             crowd_of(spokes.map(|(x, z)| [middle + at(x, z) * 9.0, middle - at(x, z) * 9.0]));
-        settle(&mut crowd, &map(&rows), [*dt, 30.0], keeps_clear(&rows));
+        run_until_arrived(&mut crowd, &map(&rows), [*dt, 30.0], keeps_clear(&rows));
     }
 }
 
@@ -78,7 +78,7 @@ fn a_ring_crosses_through_its_middle() {
 fn many_with_one_start_and_one_goal_part_and_then_gather() {
     let (world, goal) = (open(40, 20), at(32.0, 10.0));
     let mut crowd = crowd_of([[at(6.0, 10.0), goal]; 30]);
-    settle(&mut crowd, &world, [0.05, 60.0], |_| {});
+    run_until_arrived(&mut crowd, &world, [0.05, 60.0], |_| {});
     crowd.step(&world, 10.0).unwrap();
     let at_rest = positions(&crowd);
     assert!(
@@ -90,13 +90,16 @@ fn many_with_one_start_and_one_goal_part_and_then_gather() {
 }
 
 #[test]
-fn one_at_rest_in_a_doorway_makes_room_and_goes_back_but_a_sentry_does_not() {
+fn a_follower_at_rest_in_a_doorway_makes_room_and_goes_back_but_a_sentry_does_not() {
     let rows = ["...#...", "...#...", ".......", "...#...", "...#..."];
     for gives_way in [true, false] {
         let (world, mut crowd) = (map(&rows), Crowd::new());
-        let idler =
-            crowd.add(bound(at(3.0, 2.0), at(3.0, 2.0), Gait::default().with_gives_way(gives_way)));
-        let walker = crowd.add(bound(at(0.0, 2.0), at(6.0, 2.0), Gait::default()));
+        let idler = crowd.add(follower_to(
+            at(3.0, 2.0),
+            at(3.0, 2.0),
+            Gait::default().with_gives_way(gives_way),
+        ));
+        let walker = crowd.add(follower_to(at(0.0, 2.0), at(6.0, 2.0), Gait::default()));
         for _ in 0..400 {
             crowd.step(&world, 0.05).unwrap();
             keeps_clear(&rows)(&positions(&crowd));
@@ -112,7 +115,7 @@ fn one_at_rest_in_a_doorway_makes_room_and_goes_back_but_a_sentry_does_not() {
 }
 
 #[test]
-fn they_cross_a_dense_wood_without_touching_a_tree() {
+fn followers_cross_a_dense_wood_without_touching_a_tree() {
     let (world, mut random) = (open(60, 30), Random::new(4));
     let mut tree = |_| {
         Tree::new(
@@ -122,10 +125,10 @@ fn they_cross_a_dense_wood_without_touching_a_tree() {
     };
     let trees = Trees::new((0..200).map(&mut tree)).unwrap();
     for dt in &RATES[..2] {
-        let errands = (0..24u8).map(|n| (f32::from(n % 2) * 57.0, f32::from(n) + 3.0));
-        let mut crowd = crowd_of(errands.map(|(x, z)| [at(1.0 + x, z), at(58.0 - x, 29.0 - z)]))
+        let trips = (0..24u8).map(|n| (f32::from(n % 2) * 57.0, f32::from(n) + 3.0));
+        let mut crowd = crowd_of(trips.map(|(x, z)| [at(1.0 + x, z), at(58.0 - x, 29.0 - z)]))
             .with_trees(trees.clone());
-        settle(&mut crowd, &world, [*dt, 90.0], |all| {
+        run_until_arrived(&mut crowd, &world, [*dt, 90.0], |all| {
             assert!(all.iter().all(|&position| trees.near(position, 0.39).next().is_none()));
         });
     }
@@ -142,11 +145,11 @@ fn a_tree_on_the_goal_is_near_enough_and_one_in_a_gap_is_named() {
     crowd.step(&world, 15.0).unwrap();
     assert_eq!(crowd.iter().next().unwrap().1.stuck().unwrap().cause, Cause::Tree(post.position));
     assert!(crowd.trees_mut().remove(post));
-    settle(&mut crowd, &world, [0.1, 15.0], |_| {});
+    run_until_arrived(&mut crowd, &world, [0.1, 15.0], |_| {});
 }
 
 #[test]
-fn one_that_a_tree_holds_up_inside_a_door_says_so() {
+fn a_follower_that_a_tree_holds_up_inside_a_door_says_so() {
     let mut builder = Sketch::ascii(&["...###..."]).builder();
     builder.add_link(Link::new(LinkKind::Door, at(2.0, 0.0), at(6.0, 0.0)));
     let (world, post) = (builder.build().unwrap(), Tree::new(at(4.5, 0.0), 0.2));
@@ -157,7 +160,7 @@ fn one_that_a_tree_holds_up_inside_a_door_says_so() {
     assert!(held.position().x > 3.0 && held.state() == State::Blocked, "{held:?}");
     assert_eq!(held.stuck().unwrap().cause, Cause::Tree(post.position));
     assert!(crowd.trees_mut().remove(post));
-    settle(&mut crowd, &world, [0.1, 5.0], |_| {});
+    run_until_arrived(&mut crowd, &world, [0.1, 5.0], |_| {});
 }
 
 #[test]
@@ -168,7 +171,7 @@ fn a_file_that_hugs_a_wall_goes_round_the_open_side_of_a_tree() {
         let file = (0..4u8).map(|n| 2.0 + 0.8 * f32::from(n));
         let mut crowd = crowd_of(file.map(|x| [at(x, 0.9), at(x + 9.0, 0.9)]));
         crowd.trees_mut().insert(tree).unwrap();
-        settle(&mut crowd, &map(&rows), [dt, 15.0], keeps_clear(&rows));
+        run_until_arrived(&mut crowd, &map(&rows), [dt, 15.0], keeps_clear(&rows));
     }
 }
 
@@ -182,20 +185,20 @@ fn trees_on_the_last_corner_before_a_goal_by_a_wall_are_passed_once() {
     for dt in RATES {
         let mut crowd = crowd_of([[at(3.0, 3.5), at(14.6, 9.1)]]).with_trees(trees.clone());
         // The way is 14 m, which takes 10 s.
-        settle(&mut crowd, &world, [dt, 12.5], |_| {});
+        run_until_arrived(&mut crowd, &world, [dt, 12.5], |_| {});
     }
 }
 
 #[test]
-fn one_at_rest_who_cannot_make_room_is_passed_in_the_end() {
+fn a_follower_at_rest_that_cannot_make_room_is_passed_in_the_end() {
     let mut builder = Sketch::ascii(&["....#...."]).builder();
     builder.add_link(Link::new(LinkKind::Door, at(3.0, 0.0), at(5.0, 0.0)));
     let mut crowd = crowd_of([[at(3.0, 0.0); 2], [at(0.0, 0.0), at(8.0, 0.0)]]);
-    assert!(settle(&mut crowd, &builder.build().unwrap(), [0.1, 25.0], |_| {}) > 10.0);
+    assert!(run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.1, 25.0], |_| {}) > 10.0);
 }
 
 #[test]
-fn nobody_is_pushed_off_a_bridge_or_minds_those_beneath_it() {
+fn nobody_is_pushed_off_a_bridge_or_avoids_followers_beneath_it() {
     let deck = Geometry::new([OrientedBox::new([10.0, 2.9, 5.0], [21.0, 0.2, 1.5])], []).unwrap();
     let graph = WaypointGraph::builder().geometry(deck).waypoints([
         [0.0, 3.0, 5.0],
@@ -219,7 +222,7 @@ fn nobody_is_pushed_off_a_bridge_or_minds_those_beneath_it() {
     let above = [0.0, 1.0, 2.0, 18.0, 19.0, 20.0]
         .map(|x| [up(x), up(if x < 10.0 { x + 18.0 } else { x - 18.0 })]);
     let mut crowd = crowd_of([[at(20.0, 5.0), at(0.0, 5.0)]].into_iter().chain(above));
-    settle(&mut crowd, &world, [0.05, 60.0], |all| {
+    run_until_arrived(&mut crowd, &world, [0.05, 60.0], |all| {
         assert!(all[0].z == 5.0 && nearest_pair(&all[1..]) > 0.79);
         assert!(
             all[1..].iter().all(|it| (it.y - 3.0).abs() < 0.01 && (it.z - 5.0).abs() <= 0.76),
@@ -229,28 +232,28 @@ fn nobody_is_pushed_off_a_bridge_or_minds_those_beneath_it() {
 }
 
 #[test]
-fn on_bare_edges_they_pass_through_each_other_and_stay_on_the_line() {
+fn on_bare_edges_followers_pass_through_each_other_and_stay_on_the_line() {
     let graph = WaypointGraph::builder().waypoints([at(0.0, 0.0), at(10.0, 0.0)]);
     let edge = WaypointEdge::new(NodeId(0), NodeId(1));
     let mut builder = World::builder();
     builder.add_graph("wire", graph.edges([edge]).build().unwrap()).unwrap();
     let mut crowd = crowd_of([[at(0.0, 0.0), at(10.0, 0.0)], [at(10.0, 0.0), at(0.0, 0.0)]]);
-    settle(&mut crowd, &builder.build().unwrap(), [0.1, 7.5], |all| {
+    run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.1, 7.5], |all| {
         assert!(all.iter().all(|it| it.z == 0.0));
     });
 }
 
 #[test]
-fn they_see_each_other_across_a_seam() {
+fn followers_see_each_other_across_a_seam() {
     let terrain = Terrain::builder(Heightfield::flat(20, 5).unwrap()).wrap(Wrap::X);
     let world = World::from_terrain(terrain.build().unwrap()).unwrap();
     let mut crowd = crowd_of([[at(3.0, 2.0), at(16.0, 2.0)], [at(16.0, 2.0), at(3.0, 2.0)]]);
-    settle(&mut crowd, &world, [0.05, 6.5], |all| {
+    run_until_arrived(&mut crowd, &world, [0.05, 6.5], |all| {
         assert!([-20.0, 0.0, 20.0].iter().all(|&x| all[0].distance(all[1] + at(x, 0.0)) > 0.79));
     });
 }
 
-fn throng(count: usize) -> Crowd {
+fn random_crowd(count: usize) -> Crowd {
     let mut random = Random::new(6);
     let mut place = || at(random.between(0.0, 59.0), random.between(0.0, 59.0));
     crowd_of((0..count).map(|_| [place(), place()]))
@@ -263,7 +266,7 @@ fn threads_change_no_bit() {
         (open(60, 60), rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
     let after = with_crate(&before, 30.0, 30.0);
     let run = |has_threads| {
-        let mut crowd = throng(400).with_threads(has_threads);
+        let mut crowd = random_crowd(400).with_threads(has_threads);
         [&before, &after].into_iter().for_each(|world| crowd.step(world, 3.0).unwrap());
         (positions(&crowd), crowd.events().collect::<Vec<_>>())
     };
@@ -272,7 +275,7 @@ fn threads_change_no_bit() {
 
 #[test]
 fn plans_share_the_budget_and_a_moving_obstacle_causes_few() {
-    let (mut world, mut crowd) = (open(60, 60), throng(100).with_budget(2000));
+    let (mut world, mut crowd) = (open(60, 60), random_crowd(100).with_budget(2000));
     let mut edit = world.edit();
     let cart = edit.add_obstacle(OrientedBox::new([0.0, 1.0, 30.0], [3.0, 2.0, 2.0])).unwrap();
     world = edit.commit().unwrap().0;
@@ -286,7 +289,7 @@ fn plans_share_the_budget_and_a_moving_obstacle_causes_few() {
         plans += crowd.events().filter(|(_, event)| *event == Event::Planned).count();
     }
     assert!((100..200).contains(&plans), "{plans} plans");
-    settle(&mut crowd, &world, [0.1, 30.0], |_| {});
+    run_until_arrived(&mut crowd, &world, [0.1, 30.0], |_| {});
 }
 
 #[test]

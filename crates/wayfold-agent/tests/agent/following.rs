@@ -8,7 +8,7 @@ use wayfold_scenes::Sketch;
 use wayfold_terrain::Wrap;
 use wayfold_terrain::live::{LiveGrid, Rect};
 
-use crate::stage::{Walk, at, bound, clearance, map, open, with_crate};
+use crate::helpers::{Walk, at, clearance, follower_to, map, open, with_crate};
 
 const ROOMS: [&str; 7] = [
     "......#.......",
@@ -33,7 +33,7 @@ fn speeding_up_and_braking_take_the_same_time_at_any_frame_rate() {
     let world = open(21, 1);
     for dt in [0.5, 0.1, 1.0 / 30.0, 1.0 / 144.0] {
         let mut follower =
-            bound(at(0.0, 0.0), at(20.0, 0.0), Gait::new(4.0).with_acceleration(2.0));
+            follower_to(at(0.0, 0.0), at(20.0, 0.0), Gait::new(4.0).with_acceleration(2.0));
         let walk = Walk::of(&mut follower, &world, dt);
         for (step, point) in walk.trail.iter().enumerate() {
             let time = (step as f32 * dt).min(7.0);
@@ -50,8 +50,11 @@ fn speeding_up_and_braking_take_the_same_time_at_any_frame_rate() {
 
 #[test]
 fn it_stops_short_by_its_arrival_distance() {
-    let mut follower =
-        bound(at(0.0, 0.0), at(20.0, 0.0), Gait::new(4.0).with_acceleration(2.0).with_arrival(3.0));
+    let mut follower = follower_to(
+        at(0.0, 0.0),
+        at(20.0, 0.0),
+        Gait::new(4.0).with_acceleration(2.0).with_arrival(3.0),
+    );
     Walk::of(&mut follower, &open(21, 1), 0.02);
     assert!((follower.position().x - 17.0).abs() < 0.01, "{}", follower.position());
 }
@@ -67,7 +70,7 @@ fn a_long_walk_is_held_a_stretch_at_a_time_and_is_as_short_as_the_route() {
     let rows: Vec<String> = (0..40).map(row).collect();
     let world = map(&rows.iter().map(String::as_str).collect::<Vec<_>>());
     let (from, to) = (at(0.0, 3.0), at(199.0, 36.0));
-    let mut follower = bound(from, to, Gait::new(5.0));
+    let mut follower = follower_to(from, to, Gait::new(5.0));
     let walk = Walk::of(&mut follower, &world, 0.02);
     let length = world.route(&Request::new(from, to)).unwrap().route().unwrap().length() as f32;
     assert!((walk.steps() as f32 * 0.1 / length - 1.0).abs() < 0.01);
@@ -80,7 +83,7 @@ fn a_body_with_inertia_is_steered_to_the_goal() {
     let world = map(&ROOMS);
     for dt in [0.1, 1.0 / 60.0] {
         let (mut position, mut velocity) = (at(0.0, 0.0), Vec3::ZERO);
-        let mut follower = bound(position, at(9.0, 0.0), Gait::new(2.0).with_arrival(0.1));
+        let mut follower = follower_to(position, at(9.0, 0.0), Gait::new(2.0).with_arrival(0.1));
         let mut plans = 0;
         for _ in 0..(20.0 / dt) as u32 {
             follower.set_position(position).unwrap();
@@ -98,7 +101,7 @@ fn a_body_with_inertia_is_steered_to_the_goal() {
 fn it_gets_there_however_it_is_shoved() {
     let (world, mut random) = (map(&ROOMS), Random::new(8));
     for _ in 0..40 {
-        let mut follower = bound(at(0.0, 0.0), at(9.0, 0.0), Gait::new(2.0));
+        let mut follower = follower_to(at(0.0, 0.0), at(9.0, 0.0), Gait::new(2.0));
         for _ in 0..6 {
             follower.step(&world, random.between(0.1, 1.5)).unwrap();
             let shoved =
@@ -117,7 +120,8 @@ fn it_gets_there_however_it_is_shoved() {
 fn it_plans_again_only_when_it_is_shoved_farther_than_it_may_stray() {
     let world = open(60, 30);
     for (stray, plans) in [(3.0, true), (8.0, false)] {
-        let mut follower = bound(at(5.0, 10.0), at(50.0, 10.0), Gait::new(2.0).with_stray(stray));
+        let mut follower =
+            follower_to(at(5.0, 10.0), at(50.0, 10.0), Gait::new(2.0).with_stray(stray));
         follower.step(&world, 1.0).unwrap();
         follower.set_position(follower.position() + at(0.0, 5.0)).unwrap();
         let has_planned = |_| follower.step(&world, 0.1).unwrap().contains(&Event::Planned);
@@ -144,7 +148,7 @@ fn the_game_takes_it_over_a_link_and_hands_it_back() {
     let world = banks(LinkKind::Elevator);
     let gait = Gait::new(1.0).with_handover(LinkKind::Elevator);
     for carries in [true, false] {
-        let mut follower = bound(at(0.0, 0.0), at(8.0, 0.0), gait);
+        let mut follower = follower_to(at(0.0, 0.0), at(8.0, 0.0), gait);
         assert!(!follower.finish_link() && !follower.cross_link());
         let reached = follower.step(&world, 30.0).unwrap()[1];
         let Event::LinkReached { kind: LinkKind::Elevator, from, to, .. } = reached else {
@@ -169,7 +173,7 @@ fn the_game_takes_it_over_a_link_and_hands_it_back() {
 
 #[test]
 fn a_teleporter_takes_no_time() {
-    let mut follower = bound(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0));
+    let mut follower = follower_to(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0));
     follower.step(&banks(LinkKind::Teleporter), 3.05).unwrap();
     assert!(follower.position().distance(at(7.05, 0.0)) < 1e-4, "{}", follower.position());
     assert!(follower.velocity().distance(Vec3::X) < 1e-4);
@@ -178,7 +182,7 @@ fn a_teleporter_takes_no_time() {
 #[test]
 fn a_shut_gate_is_named_and_the_follower_goes_on_when_it_opens() {
     let (world, mut follower) =
-        (banks(LinkKind::Door), bound(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0)));
+        (banks(LinkKind::Door), follower_to(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0)));
     follower.step(&world, 1.0).unwrap();
     let shut = world.with_gate_open("way", false).unwrap();
     assert_eq!(follower.step(&shut, 20.0).unwrap(), [Event::Blocked]);
@@ -194,7 +198,7 @@ fn a_shut_gate_is_named_and_the_follower_goes_on_when_it_opens() {
 
 #[test]
 fn a_gate_that_opens_is_noticed_at_once_however_many_plans_have_failed() {
-    let mut follower = bound(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0));
+    let mut follower = follower_to(at(0.0, 0.0), at(8.0, 0.0), Gait::new(1.0));
     for wait in [100, 107, 113] {
         let mut world = banks(LinkKind::Door);
         for _ in 0..wait {
@@ -209,9 +213,9 @@ fn a_gate_that_opens_is_noticed_at_once_however_many_plans_have_failed() {
 }
 
 #[test]
-fn one_that_the_game_holds_back_says_so_and_recovers() {
+fn a_follower_that_the_game_holds_back_says_so_and_recovers() {
     let (world, mut follower) =
-        (open(9, 3), bound(at(1.0, 1.0), at(8.0, 1.0), Gait::new(1.0).with_patience(2.0)));
+        (open(9, 3), follower_to(at(1.0, 1.0), at(8.0, 1.0), Gait::new(1.0).with_patience(2.0)));
     let mut held = |steps| {
         for _ in 0..steps {
             follower.set_position(at(1.0, 1.0)).unwrap();
@@ -228,7 +232,7 @@ fn one_that_the_game_holds_back_says_so_and_recovers() {
 fn an_obstacle_far_ahead_or_behind_causes_no_plan() {
     let (world, mut follower) = (
         map(&[".".repeat(30).as_str(), &format!("{}.", "#".repeat(29)), &".".repeat(30)]),
-        bound(at(20.0, 0.0), at(20.0, 2.0), Gait::new(1.0)),
+        follower_to(at(20.0, 0.0), at(20.0, 2.0), Gait::new(1.0)),
     );
     follower.step(&world, 1.0).unwrap();
     assert_eq!(follower.step(&with_crate(&world, 24.0, 2.0), 1.0).unwrap(), []);
@@ -239,7 +243,8 @@ fn an_obstacle_far_ahead_or_behind_causes_no_plan() {
 
 #[test]
 fn it_walks_out_from_under_an_obstacle() {
-    let (world, mut follower) = (open(9, 5), bound(at(0.0, 2.0), at(8.0, 2.0), Gait::new(1.0)));
+    let (world, mut follower) =
+        (open(9, 5), follower_to(at(0.0, 2.0), at(8.0, 2.0), Gait::new(1.0)));
     follower.step(&world, 3.0).unwrap();
     Walk::of(&mut follower, &with_crate(&world, 3.0, 2.0), 0.1);
     assert_eq!(follower.position(), at(8.0, 2.0));
@@ -271,7 +276,7 @@ fn on_a_live_grid_it_goes_over_the_seam_and_round_a_rock_that_arrives() {
     let mut grid =
         LiveGrid::new(Rect::new([0.0, 0.0], [64.0, 64.0]), 6).unwrap().with_wrap(Wrap::Both);
     let (profile, rock) = (Profile::DEFAULT.with_radius(1.0), Vec2::new(54.0, 30.0));
-    let mut follower = bound(at(6.0, 30.0), at(44.0, 30.0), Gait::new(4.0));
+    let mut follower = follower_to(at(6.0, 30.0), at(44.0, 30.0), Gait::new(4.0));
     let mut events = Vec::new();
     for step in 0..200 {
         if step == 20 {
@@ -291,7 +296,8 @@ fn on_a_live_grid_it_goes_over_the_seam_and_round_a_rock_that_arrives() {
 
 #[test]
 fn bad_input_is_refused_and_changes_nothing() {
-    let (world, mut follower) = (open(9, 3), bound(at(1.0, 1.0), at(8.0, 1.0), Gait::default()));
+    let (world, mut follower) =
+        (open(9, 3), follower_to(at(1.0, 1.0), at(8.0, 1.0), Gait::default()));
     assert!(Follower::new(Vec3::NAN, Gait::default()).is_err());
     for bad in [f32::NAN, -1.0, f32::INFINITY, 1e30] {
         assert!(follower.step(&world, bad).is_err() && follower.set_gait(Gait::new(bad)).is_err());

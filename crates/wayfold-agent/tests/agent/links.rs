@@ -8,7 +8,7 @@ use wayfold_query::waypoint::{Building, Door, GenerateSettings, Geometry, Mesh};
 use wayfold_scenes::Sketch;
 use wayfold_terrain::{Heightfield, Terrain};
 
-use crate::stage::{Walk, at, bound, nearest_pair, settle};
+use crate::helpers::{Walk, at, follower_to, nearest_pair, run_until_arrived};
 
 const GAITS: [Gait; 2] = [Gait::new(2.0), Gait::new(2.0).with_acceleration(6.0)];
 
@@ -38,7 +38,7 @@ fn banks(ends: [Vec3; 2]) -> World {
     builder.build().unwrap()
 }
 
-/// Fifty who cross x = 36, of whom every `nth` goes west.
+/// Fifty followers who cross x = 36, of whom every `nth` goes west.
 fn fifty(gait: Gait, nth: u8) -> Crowd {
     let mut crowd = Crowd::new();
     for number in 0..50 {
@@ -48,7 +48,7 @@ fn fifty(gait: Gait, nth: u8) -> Crowd {
         if (number + 1) % nth == 0 {
             ends.reverse();
         }
-        crowd.add(bound(ends[0], ends[1], gait));
+        crowd.add(follower_to(ends[0], ends[1], gait));
     }
     crowd
 }
@@ -62,10 +62,10 @@ fn fifty_take_turns_at_a_door_from_either_side_and_from_both() {
     let (world, dt) = (hall(), 1.0 / 30.0);
     for (gait, limit) in GAITS.into_iter().zip([70.0, 110.0]) {
         for nth in [1, 2, 51] {
-            // The seconds in which some take the last resort of slipping past each other.
-            let mut slips = 0.0;
-            settle(&mut fifty(gait, nth), &world, [dt, limit], |all| {
-                slips += if nearest_pair(all) < 0.79 { dt } else { 0.0 };
+            // The seconds in which some take the last resort of passing through each other.
+            let mut overlap_time = 0.0;
+            run_until_arrived(&mut fifty(gait, nth), &world, [dt, limit], |all| {
+                overlap_time += if nearest_pair(all) < 0.79 { dt } else { 0.0 };
                 for position in all {
                     let to_wall =
                         at((position.x - 36.0).abs() - 0.15, 0.8 - (position.z - 20.0).abs());
@@ -73,7 +73,7 @@ fn fifty_take_turns_at_a_door_from_either_side_and_from_both() {
                     assert!(!is_by_hall || to_wall.max(Vec3::ZERO).length() > 0.38, "{position}");
                 }
             });
-            assert!(slips < 5.0, "{gait:?}, {nth}: {slips} s");
+            assert!(overlap_time < 5.0, "{gait:?}, {nth}: {overlap_time} s");
         }
     }
 }
@@ -82,15 +82,15 @@ fn fifty_take_turns_at_a_door_from_either_side_and_from_both() {
 fn fifty_take_turns_at_a_ladder() {
     let world = banks([at(34.6, 20.4), at(38.0, 20.0)]);
     for (gait, nth) in GAITS.into_iter().zip([2, 51]) {
-        settle(&mut fifty(gait, nth), &world, [1.0 / 30.0, 75.0], |_| {});
+        run_until_arrived(&mut fifty(gait, nth), &world, [1.0 / 30.0, 75.0], |_| {});
     }
 }
 
 #[test]
-fn nobody_waits_long_for_one_whom_the_game_holds_beside_a_link() {
+fn nobody_waits_long_for_a_follower_that_the_game_holds_beside_a_link() {
     let (world, mut crowd) = (banks([at(35.0, 20.0), at(37.0, 20.0)]), Crowd::new());
-    let held = crowd.add(bound(at(35.0, 21.2), at(50.0, 20.0), GAITS[0]));
-    let free = crowd.add(bound(at(30.0, 17.0), at(40.0, 20.0), GAITS[0]));
+    let held = crowd.add(follower_to(at(35.0, 21.2), at(50.0, 20.0), GAITS[0]));
+    let free = crowd.add(follower_to(at(30.0, 17.0), at(40.0, 20.0), GAITS[0]));
     for _ in 0..200 {
         crowd.get_mut(held).unwrap().set_position(at(35.0, 21.2)).unwrap();
         crowd.step(&world, 0.05).unwrap();
@@ -99,20 +99,20 @@ fn nobody_waits_long_for_one_whom_the_game_holds_beside_a_link() {
 }
 
 #[test]
-fn one_who_stands_inside_a_door_does_not_turn_another_back() {
+fn a_follower_standing_inside_a_door_does_not_turn_another_back() {
     let world = hall();
     for (x, gait) in [37.5, 38.5, 39.0].into_iter().flat_map(|x| GAITS.map(|gait| (x, gait))) {
         let mut crowd = Crowd::new();
-        crowd.add(bound(at(x, 20.0), at(x, 20.0), gait));
-        crowd.add(bound(at(31.0, 20.0), at(48.0, 22.5), gait));
-        settle(&mut crowd, &world, [0.05, 12.0], |_| {});
+        crowd.add(follower_to(at(x, 20.0), at(x, 20.0), gait));
+        crowd.add(follower_to(at(31.0, 20.0), at(48.0, 22.5), gait));
+        run_until_arrived(&mut crowd, &world, [0.05, 12.0], |_| {});
     }
 }
 
 #[test]
 fn a_goal_that_moves_while_it_is_in_a_door_does_not_send_it_back() {
     let (world, mut events) = (hall(), Vec::new());
-    let mut follower = bound(at(31.0, 20.0), at(44.0, 20.0), GAITS[0]);
+    let mut follower = follower_to(at(31.0, 20.0), at(44.0, 20.0), GAITS[0]);
     for step in 0..200u8 {
         follower.set_goal(at(44.0, 18.0 + 4.0 * f32::from(step / 7 % 2))).unwrap();
         events.extend(follower.step(&world, 0.05).unwrap());
@@ -124,7 +124,7 @@ fn a_goal_that_moves_while_it_is_in_a_door_does_not_send_it_back() {
 fn it_asks_for_an_outer_door_before_it_touches_the_leaf_from_either_side() {
     let (world, gait) = (hall(), GAITS[0].with_handover(LinkKind::Door));
     for way in [-5.0, 5.0] {
-        let mut follower = bound(at(36.0 - way, 20.0), at(36.0 + way, 20.0), gait);
+        let mut follower = follower_to(at(36.0 - way, 20.0), at(36.0 + way, 20.0), gait);
         let reached = follower.step(&world, 5.0).unwrap().last().copied();
         let Some(Event::LinkReached { from, to, .. }) = reached else { panic!("{reached:?}") };
         assert!(from.x.min(to.x) <= 35.6 && from.x.max(to.x) >= 36.4, "{from} to {to}");
@@ -138,9 +138,9 @@ fn two_who_meet_between_two_doors_get_past_each_other() {
         builder.add_link(Link::new(LinkKind::Door, at(x, 0.0), at(x + 2.0, 0.0)));
     }
     let mut crowd = Crowd::new();
-    crowd.add(bound(at(0.0, 0.0), at(15.0, 0.0), GAITS[0]));
-    crowd.add(bound(at(15.0, 0.0), at(0.0, 0.0), GAITS[0]));
-    settle(&mut crowd, &builder.build().unwrap(), [0.05, 30.0], |_| {});
+    crowd.add(follower_to(at(0.0, 0.0), at(15.0, 0.0), GAITS[0]));
+    crowd.add(follower_to(at(15.0, 0.0), at(0.0, 0.0), GAITS[0]));
+    run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.05, 30.0], |_| {});
 }
 
 #[test]
@@ -148,12 +148,12 @@ fn a_link_is_taken_though_its_ends_are_off_the_ground() {
     for (y, x) in [0.1, 0.3, -0.3, 0.9, 1.5].into_iter().flat_map(|y| [(y, 35.0), (y, 35.3)]) {
         let world = banks([Vec3::new(x, y, 20.0), Vec3::new(37.0, y, 20.0)]);
         for (gait, dt) in GAITS.into_iter().zip([1.0 / 144.0, 1.0 / 30.0]) {
-            let mut follower = bound(at(30.0, 20.0), at(42.0, 20.0), gait);
+            let mut follower = follower_to(at(30.0, 20.0), at(42.0, 20.0), gait);
             let mut crowd = Crowd::new();
             crowd.add(follower.clone());
             let walk = Walk::of(&mut follower, &world, dt);
             assert!(walk.steps() as f32 * dt < 10.0 && follower.position() == at(42.0, 20.0));
-            settle(&mut crowd, &world, [dt, 10.0], |_| {});
+            run_until_arrived(&mut crowd, &world, [dt, 10.0], |_| {});
         }
     }
 }
@@ -164,13 +164,13 @@ fn a_body_that_physics_holds_above_the_ground_gets_round_corners_and_through_a_d
     for hover in [0.0, 0.08, 0.3] {
         let (mut position, mut velocity) = (Vec3::new(45.0, hover, 10.0), Vec3::ZERO);
         let mut crowd = Crowd::new();
-        let id = crowd.add(bound(position, at(44.0, 20.0), GAITS[0].with_arrival(0.1)));
+        let id = crowd.add(follower_to(position, at(44.0, 20.0), GAITS[0].with_arrival(0.1)));
         for _ in 0..1200 {
             crowd.get_mut(id).unwrap().set_position(position).unwrap();
             crowd.step(&world, dt).unwrap();
-            let wish = crowd.get(id).unwrap().velocity();
-            assert!(wish.length() < 2.9, "{wish} at {position}");
-            velocity = velocity.move_towards(wish.with_y(0.0), 20.0 * dt);
+            let wanted = crowd.get(id).unwrap().velocity();
+            assert!(wanted.length() < 2.9, "{wanted} at {position}");
+            velocity = velocity.move_towards(wanted.with_y(0.0), 20.0 * dt);
             position += velocity * dt;
         }
         assert!(position.with_y(0.0).distance(at(44.0, 20.0)) < 0.3, "{position}");
@@ -182,7 +182,7 @@ fn a_body_that_physics_holds_above_the_ground_gets_round_corners_and_through_a_d
 fn the_jitter_of_physics_is_not_taken_for_being_carried_over() {
     let world = banks([at(35.0, 20.0), at(37.0, 20.0)]);
     let gait = Gait::new(2.0).with_handover(LinkKind::Ladder);
-    let mut follower = bound(at(30.0, 20.0), at(42.0, 20.0), gait);
+    let mut follower = follower_to(at(30.0, 20.0), at(42.0, 20.0), gait);
     follower.step(&world, 5.0).unwrap();
     follower.set_position(follower.position() + 0.01).unwrap();
     assert!(follower.finish_link());

@@ -7,7 +7,7 @@ use wayfold_query::link::Link;
 use wayfold_query::{Agent, FieldRequest, RequestError, World};
 use wayfold_scenes::Sketch;
 
-use crate::stage::{Walk, at, bound, map, positions};
+use crate::helpers::{Walk, at, follower_to, map, positions};
 
 /// Two yards, joined by a gated door and an elevator, with `more` rows below.
 fn yards(more: usize, elevator: Option<f32>) -> World {
@@ -24,7 +24,7 @@ fn wood() -> Trees {
     Trees::new((0..10u8).map(|n| Tree::new(at(4.3 * f32::from(n), 5.5), 0.3))).unwrap()
 }
 
-/// A crowd with one of every kind of errand, and too small a budget for them.
+/// A crowd with one of every kind of goal, and too small a budget for them.
 fn townsfolk() -> Crowd {
     let (mut crowd, mut random) =
         (Crowd::new().with_budget(400).with_trees(wood()), Random::new(9));
@@ -33,7 +33,7 @@ fn townsfolk() -> Crowd {
             |side| at(random.between(0.0, 18.0) + 24.0 * side, random.between(0.0, 11.0));
         let (side, gait) = (f32::from(n % 2u8), Gait::new(3.0).with_handover(LinkKind::Elevator));
         let gait = if n % 3 == 0 { gait.with_acceleration(5.0) } else { gait };
-        let mut follower = bound(place(side), place(1.0 - side), gait);
+        let mut follower = follower_to(place(side), place(1.0 - side), gait);
         match n {
             3 => follower.set_agent(Agent::new().with_radius(0.3).forbid(LinkKind::Elevator)),
             4 => follower.set_agent(Agent::named("ogre")),
@@ -55,7 +55,7 @@ fn play(crowd: &mut Crowd, world: &World, frame: usize) -> String {
     if frame % 50 == 20 {
         let first = crowd.iter().nth(7).unwrap().0;
         crowd.remove(first);
-        crowd.add(bound(at(1.0, 1.0), at(41.0, 10.0), Gait::new(4.0)));
+        crowd.add(follower_to(at(1.0, 1.0), at(41.0, 10.0), Gait::new(4.0)));
     }
     let seen =
         crowd.iter().map(|(id, it)| (id, it.position(), it.velocity(), it.stuck(), it.events()));
@@ -102,7 +102,7 @@ fn a_restored_crowd_goes_on_to_the_bit_from_any_frame() {
 }
 
 #[test]
-fn those_on_a_field_get_it_back_and_are_told_if_it_was_stale() {
+fn followers_of_a_field_get_it_back_and_are_told_if_it_was_stale() {
     let (world, mut crowd) = (yards(0, Some(2.0)), Crowd::new());
     let field = world.field(&FieldRequest::any([[40.0, 2.0], [40.0, 11.0]])).unwrap();
     for z in [1.0, 8.0] {
@@ -120,7 +120,7 @@ fn those_on_a_field_get_it_back_and_are_told_if_it_was_stale() {
 
 /// A follower that is a quarter of the way over the elevator, against its direction.
 fn in_the_lift(world: &World) -> Follower {
-    let mut follower = bound(at(25.0, 2.0), at(10.0, 2.0), Gait::new(1.0));
+    let mut follower = follower_to(at(25.0, 2.0), at(10.0, 2.0), Gait::new(1.0));
     follower.step(world, 3.0).unwrap();
     assert!(
         follower.state() == State::OnLink && follower.position().distance(at(22.0, 2.0)) < 1e-4
@@ -129,7 +129,7 @@ fn in_the_lift(world: &World) -> Follower {
 }
 
 #[test]
-fn one_in_mid_link_goes_on_to_the_bit() {
+fn a_follower_in_mid_link_goes_on_to_the_bit() {
     let mut follower = in_the_lift(&yards(0, Some(2.0)));
     let world = yards(0, Some(2.0));
     follower.step(&world, 0.0).unwrap();
@@ -159,9 +159,9 @@ fn in_a_new_bake_it_finds_its_link_by_name_or_goes_back_to_where_it_got_on() {
 }
 
 #[test]
-fn a_new_wall_in_a_bake_of_the_same_outline_is_not_walked_through() {
+fn a_new_wall_in_a_bake_of_the_same_layout_is_not_walked_through() {
     let (old, new) = (map(&[".......", "......."]), map(&["....#..", "......."]));
-    let mut follower = bound(at(0.0, 0.0), at(6.0, 0.0), Gait::new(1.0));
+    let mut follower = follower_to(at(0.0, 0.0), at(6.0, 0.0), Gait::new(1.0));
     follower.step(&old, 1.0).unwrap();
     let (mut follower, losses) = Follower::from_bytes(&follower.to_bytes(&old), &new).unwrap();
     assert_eq!(losses, [Loss::Plan]);

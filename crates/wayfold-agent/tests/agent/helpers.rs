@@ -24,7 +24,7 @@ pub(crate) fn with_crate(world: &World, x: f32, z: f32) -> World {
     edit.commit().unwrap().0
 }
 
-pub(crate) fn bound(from: Vec3, to: Vec3, gait: Gait) -> Follower {
+pub(crate) fn follower_to(from: Vec3, to: Vec3, gait: Gait) -> Follower {
     let mut follower = Follower::new(from, gait).unwrap();
     follower.set_goal(to).unwrap();
     follower
@@ -38,7 +38,7 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// Steps until it has arrived or is blocked.
+    /// Steps a follower until it has arrived or is blocked.
     pub(crate) fn of(follower: &mut Follower, world: &World, dt: f32) -> Self {
         let mut walk = Self { trail: vec![follower.position()], ..Self::default() };
         loop {
@@ -72,7 +72,7 @@ pub(crate) fn clearance(rows: &[&str], point: Vec3) -> f32 {
 }
 
 /// Steps a crowd until all have arrived, and returns the seconds that took.
-pub(crate) fn settle(
+pub(crate) fn run_until_arrived(
     crowd: &mut Crowd,
     world: &World,
     [dt, limit]: [f32; 2],
