@@ -1,4 +1,4 @@
-//! Each crate's public API as a list in `api/`, so that a break shows in CI and in a diff.
+//! Each crate's public API as a list in `api/`, so that a change to it shows in a diff.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -14,8 +14,8 @@ use crate::metadata::Workspace;
 /// Set when cargo runs this program in rustdoc's place.
 pub(crate) const AS_RUSTDOC: &str = "XTASK_AS_RUSTDOC";
 
-/// Left out of the lists: they are hidden, or follow from private fields, and are no promise.
-const UNPROMISED: [&str; 8] = [
+/// Left out of the lists: they are hidden, or follow from private fields, and say nothing.
+const UNLISTED: [&str; 8] = [
     "Freeze",
     "PublicFlags",
     "RefUnwindSafe",
@@ -31,15 +31,14 @@ pub(crate) fn check() -> Outcome {
     let mut faults = Vec::new();
     for (file, now) in lists()? {
         let recorded = fs::read_to_string(root().join(&file)).unwrap_or_default();
-        let (recorded, now) = (promises(&recorded), promises(&now));
-        faults.extend(recorded.difference(&now).map(|item| format!("{file}: BROKEN {item}")));
+        let (recorded, now) = (items(&recorded), items(&now));
+        faults.extend(recorded.difference(&now).map(|item| format!("{file}: gone {item}")));
         faults.extend(now.difference(&recorded).map(|item| format!("{file}: new {item}")));
     }
     if faults.is_empty() {
         return Ok(());
     }
-    let advice =
-        "`cargo xtask api --record` records what is new. What is released must keep working.";
+    let advice = "`cargo xtask api --record` records it. What the manual shows must keep working.";
     Err(format!("the public API has changed:\n  {}\n{advice}", faults.join("\n  ")).into())
 }
 
@@ -83,9 +82,9 @@ fn list(json: &Path, library: &str) -> Outcome<String> {
         match (line.starts_with("impl"), line.rsplit_once(" for ")) {
             (true, Some((head, subject))) => {
                 let (generics, name) = split_impl(head);
-                let is_promised = !name.starts_with('!') && !UNPROMISED.contains(&name);
-                trait_impls.insert(item.id(), is_promised);
-                if is_promised {
+                let is_listed = !name.starts_with('!') && !UNLISTED.contains(&name);
+                trait_impls.insert(item.id(), is_listed);
+                if is_listed {
                     let names = traits.entry((subject.to_owned(), generics.to_owned()));
                     names.or_default().insert(name.to_owned());
                 }
@@ -93,7 +92,7 @@ fn list(json: &Path, library: &str) -> Outcome<String> {
             (true, None) => {}
             // The trait decides its methods, but not its associated types.
             _ if (item.parent_id().and_then(|parent| trait_impls.get(&parent)))
-                .is_some_and(|is_promised| !is_promised || !line.starts_with("pub type")) => {}
+                .is_some_and(|is_listed| !is_listed || !line.starts_with("pub type")) => {}
             _ => lines.push(line.replacen("pub ", "", 1)),
         }
     }
@@ -135,8 +134,8 @@ fn shortened<'a>(tokens: impl Iterator<Item = &'a Token>, library: &str) -> Stri
     line
 }
 
-/// What a list promises. A trait that a type gains is new, and breaks nothing.
-fn promises(list: &str) -> BTreeSet<String> {
+/// What a list holds, with each trait of a type as an item of its own.
+fn items(list: &str) -> BTreeSet<String> {
     let each = |line: &str| match line.split_once(" => ") {
         Some((head, names)) => names.split(" | ").map(|name| format!("{head} => {name}")).collect(),
         None => vec![line.to_owned()],
@@ -149,9 +148,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_trait_gained_is_no_break_and_one_lost_is() {
-        let before = promises("struct Route\nimpl Route => Clone | Send");
-        let after = promises("struct Route\nimpl Route => Clone | Debug");
+    fn a_trait_that_a_type_loses_is_an_item_that_is_gone() {
+        let before = items("struct Route\nimpl Route => Clone | Send");
+        let after = items("struct Route\nimpl Route => Clone | Debug");
         assert_eq!(Vec::from_iter(before.difference(&after)), ["impl Route => Send"]);
     }
 

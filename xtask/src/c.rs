@@ -14,7 +14,7 @@ const VALGRIND: &str = "--quiet --error-exitcode=1 --leak-check=full --show-leak
     --errors-for-leak-kinds=all --fair-sched=yes --num-callers=40";
 const CPPCHECK: &str = "--quiet --error-exitcode=1 --std=c99 --language=c \
     --enable=warning,style,performance,portability -Iinclude -Iexamples examples tests/c";
-const PAGES: [&str; 2] = ["docs/c.md", "docs/engines.md"];
+const PAGES: [&str; 1] = ["docs/c.md"];
 
 pub(crate) fn rewrite_header() -> Outcome {
     run(cargo("test -p wayfold-c --test header").env("INSTA_UPDATE", "always"))

@@ -72,7 +72,7 @@ enum Task {
     },
     /// Checks routes on real maps, terrain, roads and meshes.
     Verify {
-        /// The folder of real data; docs/performance.md lists what it holds.
+        /// The folder of real data; benches/routes/README.md lists what it holds.
         #[arg(long, value_name = "DIR")]
         data: PathBuf,
     },

@@ -7,9 +7,9 @@ use wayfold_draw::{
     Color, DebugDraw, Layers, ObjLines, Picture, View, draw_alternatives, draw_route, draw_world,
 };
 use wayfold_query::link::Link;
+use wayfold_query::waypoint::{Geometry, WaypointGraph};
 use wayfold_query::{Request, World};
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
-use wayfold_waypoint::{Geometry, WaypointGraph};
 
 /// Sea west of x = 4, and a loft 3 m up with a wall on it, reached by a ladder.
 fn world() -> World {

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use wayfold_query::internal::snapshot;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
 
@@ -82,9 +83,9 @@ impl BakedWorld {
 
     /// The bytes of the file. It fails only if the registry lacks the type of a graph.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        let mut records = self.world.store(&self.registry, None)?;
+        let mut records = snapshot(&self.world).store(&self.registry, None)?;
         if self.has_landmarks {
-            self.world.store_landmarks(&mut records);
+            snapshot(&self.world).store_landmarks(&mut records);
         }
         for (key, (name, table)) in (0..).zip(&self.tables) {
             records.add(TABLES, key, |out| _ = out.put(name).blob(table));

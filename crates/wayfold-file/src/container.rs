@@ -1,10 +1,11 @@
 //! Records in a file: a header, an index of sections, and in each a directory of its records. One
-//! checksum covers each byte. `docs/file-format.md` has the layout.
+//! checksum covers each byte. `FORMAT.md` has the layout.
 
 use crc32fast::hash as checksum;
-use wayfold_query::World;
+
 use wayfold_query::core::InvalidValue;
 use wayfold_query::core::internal::bytes::{Reader, Records, Tag, Writer};
+use wayfold_world::Snapshot;
 
 use crate::Fault;
 
@@ -39,7 +40,7 @@ pub(crate) const WORLD: Format = Format {
         (*b"GEOM", 1, REQUIRED),
         (*b"GRPH", 1, REQUIRED),
         (*b"LINK", 1, REQUIRED),
-        (World::LANDMARKS, 1, 0),
+        (Snapshot::LANDMARKS, 1, 0),
         (*b"OBST", 1, REQUIRED),
         (*b"OCCL", 1, REQUIRED),
         (*b"PAST", 1, REQUIRED),

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use wayfold_query::World;
 use wayfold_query::core::internal::Reporter;
 use wayfold_query::core::{Progress, Stage};
+use wayfold_world::Snapshot;
 
 use crate::container::{TABLES, WORLD};
 use crate::{BakedWorld, FileError, Registry, disk};
@@ -67,11 +67,12 @@ impl Loader {
         let records = WORLD.unpack(bytes)?;
         let tables =
             records.read_all(TABLES, |_, input| Ok((input.get()?, input.blob()?.into())))?;
-        let mut baked = BakedWorld::new(World::load(&records, &self.registry, None)?);
+        let mut snapshot = Snapshot::load(&records, &self.registry, None)?;
         reporter.finish()?;
         if !self.is_lazy {
-            baked.world.build_all_tables(reporter)?;
+            snapshot.build_all_tables(reporter)?;
         }
+        let mut baked = BakedWorld::new(snapshot.into());
         baked.tables.extend(tables);
         Ok(baked.with_registry(self.registry.clone()))
     }

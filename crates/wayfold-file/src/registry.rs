@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::error::Error;
 
 use wayfold_query::core::{Graph, InvalidValue};
-use wayfold_query::{GraphTypes, LoadedGraph};
+use wayfold_world::{GraphTypes, LoadedGraph};
 
 /// A graph type of your own that can be baked. Waypoint graphs and edge lists need no such thing.
 pub trait SavedGraph: Graph + Send + Sync + Sized + 'static {

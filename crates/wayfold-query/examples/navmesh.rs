@@ -1,15 +1,17 @@
-//! A third kind of graph: a small triangle navmesh, plugged in through the `Graph` trait alone.
-//! It links to the terrain, and takes part in snapping, regions and routes.
+//! A graph of your own: a small triangle navmesh. With `Graph` it links to the terrain, and takes
+//! part in snapping, regions and routes. With `Surface`, routes over it are straight, follow its
+//! slope, and keep the agent's radius from its rim.
 
 use std::task::Poll;
 
 use wayfold_query::core::glam::Vec3Swizzles;
 use wayfold_query::core::{
-    Bounds, CostFloor, Direction, Edge, Graph, LinkKind, NodeId, Probe, Snap, Vec3,
+    Bounds, CostFloor, Direction, Edge, Graph, LinkKind, NodeId, Probe, Profile, Snap, Surface,
+    Vec2, Vec3,
 };
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
-use wayfold_query::{LegKind, Request, World};
+use wayfold_query::{Agent, LegKind, Request, World};
 
 /// Each triangle is a node at its centroid, joined to those with which it shares a side.
 struct Navmesh {
@@ -84,6 +86,35 @@ impl Graph for Navmesh {
     fn region_id(&self, node: NodeId) -> Option<u32> {
         Some(node.0 / 8)
     }
+
+    fn surface(&self) -> Option<&dyn Surface> {
+        Some(self)
+    }
+}
+
+impl Surface for Navmesh {
+    fn ground(&self, point: Vec3, within: f32, profile: &Profile) -> Option<Vec3> {
+        let mut under = self.nodes().filter_map(|node| self.project(node, point));
+        under.find(|ground| profile.lands_on(ground.y - point.y, within))
+    }
+
+    /// The sides that no two triangles share. It lists them all; a large mesh would use an index.
+    fn walls_near(&self, _: Vec3, _: f32, _: &Profile, visit: &mut dyn FnMut([Vec2; 2])) {
+        for &[a, b, c] in &self.triangles {
+            for corners @ [from, to, _] in [[a, b, c], [b, c, a], [c, a, b]] {
+                let sharing =
+                    self.triangles.iter().filter(|it| it.contains(&from) && it.contains(&to));
+                let [from, to, inside] = corners.map(|vertex| self.vertices[vertex].xz());
+                if sharing.count() == 1 {
+                    visit(if (to - from).perp_dot(inside - from) > 0.0 {
+                        [from, to]
+                    } else {
+                        [to, from]
+                    });
+                }
+            }
+        }
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -103,6 +134,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         plan.regions.iter().filter(|&&region| world.graph_of(region) == Some(pier)).count();
     println!("the plan goes through {} regions, {on_pier} of them on the pier", plan.regions.len());
     assert_eq!((goal.graph, goal.node, on_pier), (pier, NodeId(23), 3));
+
+    let edge = world.explain_step([60.0, 3.1, 16.0], [60.0, 3.1, 17.9], &Agent::new())?;
+    println!("toward the rim, {}", edge.ok_or("the rim is not in the way")?);
 
     for leg in answer.into_route()?.legs() {
         match leg.kind {

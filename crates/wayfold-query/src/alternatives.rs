@@ -140,8 +140,8 @@ impl World {
     /// The same world with every gate open.
     pub(crate) fn with_open_gates(&self) -> Self {
         let mut world = self.clone();
-        for gate in self.gates.ids().filter(|&gate| !self.gates.is_open(gate)) {
-            world.gates.set_open(gate, true);
+        for gate in self.gates().ids().filter(|&gate| !self.gates().is_open(gate)) {
+            world.snapshot.gates.set_open(gate, true);
         }
         world
     }
@@ -225,7 +225,7 @@ impl Trials {
     }
 
     fn needs(&self, route: &Route) -> Vec<GateId> {
-        let (gates, access) = (&self.world.gates, &self.request.agent.access);
+        let (gates, access) = (&self.world.snapshot.gates, &self.request.agent.access);
         let mut needs = Vec::new();
         for &gate in &route.gates {
             let is_set = access.gates.iter().any(|own| Some(own.0.as_str()) == gates.name(gate));
@@ -239,7 +239,7 @@ impl Trials {
 
     fn set(&mut self, gates: &[GateId], open: bool) {
         for &gate in gates {
-            self.world.gates.set_open(gate, open);
+            self.world.snapshot.gates.set_open(gate, open);
         }
     }
 }

@@ -8,9 +8,9 @@ use wayfold_core::{Body, GraphId, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::{HierarchyExt, PlanExt};
 
-use crate::graphs::Graphs;
-use crate::query::{self, Ahead, Context};
-use crate::{Agent, Nearest, Plan, RequestError, Route, World};
+use crate::search::Context;
+use crate::solve::Ahead;
+use crate::{Agent, Nearest, Plan, RequestError, Route, World, solve};
 
 /// How many more of the plan's regions each stretch looks through.
 const REGIONS: usize = 8;
@@ -52,8 +52,8 @@ wayfold_core::internal::store_fields!(Course { exits, seen, at, goal, remaining 
 impl Plan {
     /// A cursor at its start.
     pub fn course(&self) -> Course {
-        let ([start, goal], layer) = (self.detail.ends, &self.detail.layer);
-        let stretches = self.detail.plan.spans().chunk_by(|a, b| a.region == b.region);
+        let ([start, goal], layer) = (self.data.ends, &self.data.layer);
+        let stretches = self.data.plan.spans().chunk_by(|a, b| a.region == b.region);
         let exits = stretches.filter_map(|inside| layer.hierarchy.exit_of(inside.last()?));
         let exits = exits.map(|exit| (layer.topology.graphs.id(exit.graph), exit.node)).collect();
         Course { exits, seen: 0, at: Some(start), goal, remaining: self.cost }
@@ -73,7 +73,7 @@ impl Course {
         agent: &Agent,
     ) -> Result<Option<Route>, RequestError> {
         let layer = world.layer(agent)?;
-        let context = Context::new(world, &layer, agent);
+        let context = Context::new(&world.snapshot, &layer, agent);
         let Some(start) = self.at.and_then(|at| renewed(&context, at)) else { return Ok(None) };
         let (mut seen, mut stride) = (self.seen, REGIONS);
         loop {
@@ -84,7 +84,7 @@ impl Course {
                 Some(&(graph, node)) => open_node(&context, graph, node),
                 None => renewed(&context, self.goal),
             };
-            let ahead = aim.map(|aim| query::stretch(&context, [start, aim], exit.is_none()));
+            let ahead = aim.map(|aim| solve::stretch(&context, [start, aim], exit.is_none()));
             match ahead.transpose()?.unwrap_or(Ahead::Unreachable) {
                 Ahead::Stretch(route, end) => {
                     let left = self.remaining - world.cost_scale().metres(route.units());
@@ -117,26 +117,24 @@ impl Course {
 
 /// A node of some snapshot, if this one has it and the agent can stand there.
 fn open_node(context: &Context<'_>, graph: GraphId, node: NodeId) -> Option<Nearest> {
-    context.world.region_of(graph, node)?;
     let address = Address::new(context.topology.graphs.number(graph)?, node);
-    context.layer.hierarchy.island(address).map(|_| context.at_node(address))
+    context.layer.is_open(address).then(|| context.at_node(address))
 }
 
 /// A place that was snapped on some snapshot, if it still leads to its node. The terrain may have
 /// risen or sunk there.
 fn renewed(context: &Context<'_>, old: Nearest) -> Option<Nearest> {
-    let (graph, position) = (
-        context.address(&old).graph,
+    let (is_on_grid, position) = (
+        context.layer.grid_of(context.address(&old).graph).is_some(),
         open_node(context, old.graph, old.node).map(|it| it.position),
     );
     if position == Some(old.position) {
         let thin = Body::new(0.0, context.layer.profile.height);
         let is_covered = || context.topology.obstacles.block(thin, [old.point, old.position]);
-        return (graph == Graphs::TERRAIN || !is_covered()).then_some(old);
+        return (is_on_grid || !is_covered()).then_some(old);
     }
     let (place, within) = (old.point, context.layer.profile.max_step);
-    let is_on_terrain = context.world.terrain().is_some() && graph == Graphs::TERRAIN;
-    let place = if is_on_terrain { place.xz().into() } else { place.into() };
-    let (found, _) = context.stand(place, within)?;
+    let place = if is_on_grid { place.xz().into() } else { place.into() };
+    let (found, _) = context.snap(place, within)?;
     (found.point.xz() == old.point.xz()).then_some(found)
 }

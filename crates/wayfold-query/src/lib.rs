@@ -18,76 +18,51 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod accuracy;
-mod agent;
-mod alternatives;
-mod answer;
-mod build;
-mod cache;
-mod check;
-mod course;
-mod edit;
-mod error;
-mod explain;
-mod field;
-mod graphs;
-mod layer;
-mod lease;
-mod links;
-mod matrix;
-mod obstacles;
-mod place;
-mod priority;
-mod query;
-mod queue;
+// Each of these imports only from those that are listed before it.
 mod request;
-mod route;
-mod saved;
-#[cfg(feature = "serde")]
-mod serial;
+
+mod answer;
+
+mod search;
+
 mod smooth;
-mod snap;
-mod store;
-mod structure;
-mod survey;
-mod walker;
-#[cfg(feature = "threads")]
-mod workers;
+
+mod write;
+
+mod solve;
+
 mod world;
-mod zones;
+
+mod alternatives;
+mod cache;
+mod course;
+mod field;
+mod inspect;
+mod matrix;
+mod schedule;
+
+mod gated_graph;
+#[doc(hidden)]
+pub mod internal;
 
 pub use {
     wayfold_core as core, wayfold_link as link, wayfold_terrain as terrain,
     wayfold_waypoint as waypoint,
 };
 
-pub use accuracy::Accuracy;
-pub use agent::Agent;
 pub use alternatives::{Alternative, Alternatives};
-pub use answer::{Answer, Reason, Status};
-pub use build::WorldBuilder;
+pub use answer::{Answer, Leg, LegKind, Plan, Reason, Route, Status};
 pub use cache::{CacheCounters, RouteCache};
-pub use check::{Finding, Problem};
 pub use course::Course;
-pub use edit::{Edit, Report};
-pub use error::{BuildError, RequestError};
-pub use explain::{Explanation, Obstruction};
 pub use field::{Field, FieldNode, FieldQuery, FieldRequest, Hop, LinkUse, Reach, Sample};
+pub use inspect::{Blockage, Explanation, Finding, Obstruction, Problem, Travel, Walker};
 pub use matrix::CostMatrix;
-pub use place::Place;
-pub use priority::{Priority, Ticket};
-pub use query::Query;
-pub use queue::Queue;
-pub use request::{Method, Request};
-pub use route::{Leg, LegKind, Plan, Route};
-pub use snap::Nearest;
-#[doc(hidden)]
-pub use store::{GraphTypes, LoadedGraph};
-#[doc(hidden)]
-pub use survey::{Survey, SurveyEdge};
-pub use walker::Walker;
+pub use request::{Agent, Method, Request, RequestError};
+#[cfg(feature = "threads")]
+pub use schedule::{BacklogFull, Callbacks, Job, JobError, Task, Workers};
+pub use schedule::{Priority, Queue, Ticket};
+pub use solve::Query;
 pub use wayfold_core::End;
 pub use wayfold_region::Estimate;
-#[cfg(feature = "threads")]
-pub use workers::{BacklogFull, Callbacks, Job, JobError, Task, Workers};
-pub use world::{Blockage, GraphView, Refresh, Summary, Travel, World};
+pub use wayfold_world::{Accuracy, BuildError, GraphView, Nearest, Place, Report, Summary};
+pub use world::{Edit, Refresh, World, WorldBuilder};

@@ -1,13 +1,14 @@
 //! The costs between many sources and many targets.
+//!
+//! Each row is a field's search, which stops when the least key in its queue passes the costs that
+//! are wanted.
 
 use wayfold_core::internal::check;
 use wayfold_core::{Cost, CostScale, Direction};
 use wayfold_region::internal::{HierarchyExt, IslandSearch, PortalCosts};
 use wayfold_region::{Address, Island};
 
-use crate::field::SPARE_SEARCH;
-use crate::lease::Lease;
-use crate::query::Context;
+use crate::search::{Context, FIELD_SEARCH, Scratch};
 use crate::{Agent, Nearest, Place, RequestError, World};
 
 /// The most pairs in one matrix, which then takes 1 GiB.
@@ -70,20 +71,20 @@ impl World {
         agent: &Agent,
     ) -> Result<CostMatrix, RequestError> {
         let layer = self.layer(agent)?;
-        let context = Context::new(self, &layer, agent);
-        let stand = |place| context.stand(place, self.snap_distance());
-        let sources: Vec<_> = sources.into_iter().map(Into::into).map(stand).collect();
-        let targets: Vec<_> = targets.into_iter().map(Into::into).map(stand).collect();
+        let context = Context::new(&self.snapshot, &layer, agent);
+        let snap = |place| context.snap(place, self.snap_distance());
+        let sources: Vec<_> = sources.into_iter().map(Into::into).map(snap).collect();
+        let targets: Vec<_> = targets.into_iter().map(Into::into).map(snap).collect();
         matrix(&context, &sources, &targets)
     }
 }
 
-type Stand = Option<(Nearest, Island)>;
+type Snapped = Option<(Nearest, Island)>;
 
 fn matrix(
     context: &Context<'_>,
-    sources: &[Stand],
-    targets: &[Stand],
+    sources: &[Snapped],
+    targets: &[Snapped],
 ) -> Result<CostMatrix, RequestError> {
     let pairs = sources.len().saturating_mul(targets.len());
     let expected = format_args!("at most {MOST_PAIRS}");
@@ -93,15 +94,15 @@ fn matrix(
     } else {
         (Direction::Backward, targets, sources, [1, targets.len()])
     };
-    let (hierarchy, scale) = (&context.layer.hierarchy, context.world.cost_scale());
-    let many: Vec<_> = standing(context, many)
+    let (hierarchy, scale) = (&context.layer.hierarchy, context.topology.scale);
+    let many: Vec<_> = on_the_world(context, many)
         .map(|(at, node, island)| (at, PortalCosts::new(hierarchy, node, direction), island))
         .collect();
 
     let mut units = vec![Cost::INFINITE; pairs];
-    let (mut search, mut reach) = (Lease::new(&SPARE_SEARCH), IslandSearch::default());
+    let (mut search, mut reach) = (Scratch::new(&FIELD_SEARCH), IslandSearch::default());
     let guard = |crossing| context.extra_units(crossing);
-    for (near, node, island) in standing(context, few) {
+    for (near, node, island) in on_the_world(context, few) {
         // Waiting for a cost that never comes would flood the world.
         let passes = |crossing| guard(crossing).is_some();
         let reaches = reach.reachable(hierarchy.islands(), island, direction, passes);
@@ -116,15 +117,30 @@ fn matrix(
         }
     }
     context.check()?;
-    let snapped = |list: &[Stand]| list.iter().map(|it| it.map(|(found, _)| found)).collect();
-    Ok(CostMatrix { sources: snapped(sources), targets: snapped(targets), units, scale })
+    let places = |list: &[Snapped]| list.iter().map(|it| it.map(|(found, _)| found)).collect();
+    Ok(CostMatrix { sources: places(sources), targets: places(targets), units, scale })
 }
 
 /// The places that are on the world, each with its number.
-fn standing(
+fn on_the_world(
     context: &Context<'_>,
-    places: &[Stand],
+    places: &[Snapped],
 ) -> impl Iterator<Item = (usize, Address, Island)> {
     let places = places.iter().enumerate();
     places.filter_map(|(at, it)| it.map(|(found, island)| (at, context.address(&found), island)))
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for CostMatrix {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct CostMatrix<'a> {
+            sources: &'a [Option<Nearest>],
+            targets: &'a [Option<Nearest>],
+            costs: Vec<Vec<Option<f64>>>,
+        }
+        let (sources, targets) = (self.sources(), self.targets());
+        let row = |source| (0..targets.len()).map(|target| self.cost(source, target)).collect();
+        CostMatrix { sources, targets, costs: (0..sources.len()).map(row).collect() }.serialize(out)
+    }
 }

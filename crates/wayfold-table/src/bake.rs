@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use wayfold_query::core::internal::{Reporter, check};
 use wayfold_query::core::{InvalidValue, Progress, Stage};
-use wayfold_query::{Agent, Place, RequestError, Survey, World};
+use wayfold_query::internal::GatedGraph;
+use wayfold_query::{Agent, Place, RequestError, World};
 
 use crate::column::Column;
 use crate::net::Net;
@@ -94,15 +95,15 @@ impl<'a> TableBuilder<'a> {
     fn run(self, reporter: &Reporter<'_>) -> Result<Table, TableError> {
         let (most, limit) = (self.max_alternatives, self.max_bytes);
         check::that(most > 0, "max_alternatives", most, "1 or more")?;
-        let survey = Survey::new(self.world, &self.agent)?;
-        let places = self.place_nodes(&survey)?;
+        let graph = GatedGraph::new(self.world, &self.agent)?;
+        let places = self.place_nodes(&graph)?;
         let too_large = |bytes| TableError::TooLarge { places: places.len(), bytes, limit };
         let least = (places.len() as u64).saturating_pow(2).saturating_mul(PAIR_BYTES);
         if least > limit {
             return Err(too_large(least));
         }
 
-        let (fingerprint, gated) = survey.scan()?;
+        let (fingerprint, gated) = graph.scan()?;
         let ends = |end: usize| {
             let mut nodes: Vec<_> = gated.iter().map(|ends| ends[end]).collect();
             nodes.extend(&places);
@@ -111,15 +112,15 @@ impl<'a> TableBuilder<'a> {
             nodes
         };
         let (starts, stops) = (ends(1), ends(0));
-        let is_dense = stops.len() * DENSE >= survey.node_count();
+        let is_dense = stops.len() * DENSE >= graph.node_count();
         let total = places.len() + if is_dense { 0 } else { stops.len() };
         reporter.begin(Stage::Routes, total)?;
         let nodes = if is_dense {
-            (0..survey.node_count() as u32).collect()
+            (0..graph.node_count() as u32).collect()
         } else {
-            nodes_between(&survey, &starts, &stops, reporter)?
+            nodes_between(&graph, &starts, &stops, reporter)?
         };
-        let net = Net::new(&survey, nodes)?;
+        let net = Net::new(&graph, nodes)?;
         let places: Vec<_> = places.iter().filter_map(|&node| net.find(node)).collect();
 
         let (inbound, bytes) = (Inbound::new(&net), AtomicU64::new(0));
@@ -136,14 +137,14 @@ impl<'a> TableBuilder<'a> {
             Ok(column)
         };
         let columns = try_map(&places, column)?;
-        Ok(Table::new(survey, Arc::new(Baked::new(fingerprint, net, places, columns))))
+        Ok(Table::new(graph, Arc::new(Baked::new(fingerprint, net, places, columns))))
     }
 
-    fn place_nodes(&self, survey: &Survey) -> Result<Vec<u32>, TableError> {
+    fn place_nodes(&self, graph: &GatedGraph) -> Result<Vec<u32>, TableError> {
         let nodes: Vec<_> = match &self.places {
-            None => survey.waypoints().collect(),
+            None => graph.waypoints().collect(),
             Some(places) => (places.iter().enumerate())
-                .map(|(place, &at)| survey.node_at(at).ok_or(TableError::OffWorld { place }))
+                .map(|(place, &at)| graph.node_at(at).ok_or(TableError::OffWorld { place }))
                 .collect::<Result<_, _>>()?,
         };
         let expected = "1 or more; a world with no waypoints needs a list of them";
@@ -155,16 +156,16 @@ impl<'a> TableBuilder<'a> {
 /// The nodes of the best way without gates from each of `starts` to each of `stops`. Any
 /// alternative is made of such ways, between its ends and its gates.
 fn nodes_between(
-    survey: &Survey,
+    graph: &GatedGraph,
     starts: &[u32],
     stops: &[u32],
     reporter: &Reporter<'_>,
 ) -> Result<Vec<u32>, TableError> {
-    let is_used: Vec<_> = (0..survey.node_count()).map(|_| AtomicBool::new(false)).collect();
+    let is_used: Vec<_> = (0..graph.node_count()).map(|_| AtomicBool::new(false)).collect();
     let mark = |node: u32| is_used[node as usize].store(true, Relaxed);
     starts.iter().chain(stops).copied().for_each(mark);
     try_map(stops, |(): &mut (), &stop| {
-        survey.ways_without_gates(starts, stop, mark)?;
+        graph.ways_without_gates(starts, stop, mark)?;
         reporter.advance(1).map_err(TableError::from)
     })?;
     Ok((0..).zip(&is_used).filter(|node| node.1.load(Relaxed)).map(|node| node.0).collect())

@@ -17,7 +17,8 @@ use std::sync::Arc;
 
 use twox_hash::XxHash3_128;
 use wayfold_query::core::internal::bytes::{Reader, Store, Writer};
-use wayfold_query::{Agent, Survey, World};
+use wayfold_query::internal::GatedGraph;
+use wayfold_query::{Agent, World};
 
 use crate::column::Column;
 use crate::net::Net;
@@ -46,17 +47,17 @@ impl Table {
     /// the world.
     pub fn from_bytes(bytes: &[u8], world: &World, agent: &Agent) -> Result<Self, TableError> {
         let mut reader = open(bytes)?;
-        let (fingerprint, survey) = (take::<u64>(&mut reader)?, Survey::new(world, agent)?);
-        if survey.scan()?.0 != fingerprint {
+        let (fingerprint, graph) = (take::<u64>(&mut reader)?, GatedGraph::new(world, agent)?);
+        if graph.scan()?.0 != fingerprint {
             return Err(TableError::OtherWorld);
         }
         let (nodes, places): (Vec<u32>, Vec<u32>) = take(&mut reader)?;
         let are_nodes = nodes.is_sorted_by(|a, b| a < b)
-            && nodes.iter().all(|&node| (node as usize) < survey.node_count())
+            && nodes.iter().all(|&node| (node as usize) < graph.node_count())
             && places.iter().all(|&place| (place as usize) < nodes.len());
         sound(are_nodes, "it names a node that is not there")?;
 
-        let net = Net::new(&survey, nodes)?;
+        let net = Net::new(&graph, nodes)?;
         let column = |&target: &u32| {
             let (starts, hops): (Vec<u32>, Vec<u32>) = take(&mut reader)?;
             let column = Column { starts: starts.into(), hops: hops.into() };
@@ -67,7 +68,7 @@ impl Table {
         };
         let columns = places.iter().map(column).collect::<Result<_, _>>()?;
         sound(reader.is_empty(), "something follows its end")?;
-        Ok(Self::new(survey, Arc::new(Baked::new(fingerprint, net, places, columns))))
+        Ok(Self::new(graph, Arc::new(Baked::new(fingerprint, net, places, columns))))
     }
 }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use wayfold_query::core::{Cost, GateId, LinkId, LinkKind, Vec3};
-use wayfold_query::{RequestError, Route, SurveyEdge};
+use wayfold_query::internal::GatedEdge;
+use wayfold_query::{RequestError, Route};
 
 use crate::Table;
 use crate::net::Step;
@@ -94,19 +95,19 @@ impl<'a> Entry<'a> {
     pub fn route(&self) -> Result<Route, RequestError> {
         let nodes = &self.table.baked.net.nodes;
         let steps = self.edges().map(|edge| (nodes[edge.to as usize], edge));
-        self.table.survey.route(nodes[self.start() as usize], steps)
+        self.table.graph.route(nodes[self.start() as usize], steps)
     }
 
     fn start(&self) -> u32 {
         self.table.baked.places[self.from]
     }
 
-    fn edges(&self) -> impl Iterator<Item = &'a SurveyEdge> + use<'a> {
+    fn edges(&self) -> impl Iterator<Item = &'a GatedEdge> + use<'a> {
         self.steps().map(|(_, edge)| edge)
     }
 
     #[inline]
-    fn steps(&self) -> impl Iterator<Item = (Step, &'a SurveyEdge)> + use<'a> {
+    fn steps(&self) -> impl Iterator<Item = (Step, &'a GatedEdge)> + use<'a> {
         let baked = &*self.table.baked;
         let (net, column, target) = (&baked.net, &baked.columns[self.to], baked.places[self.to]);
         let (mut node, mut hop) = (self.start(), self.hop);

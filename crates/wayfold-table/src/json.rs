@@ -55,7 +55,7 @@ impl Table {
     /// Writes the table with the positions, costs, gates and links of its routes, so that a
     /// program can follow them without wayfold. The manual describes the keys.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let (world, baked) = (self.survey.world(), &*self.baked);
+        let (world, baked) = (self.graph.world(), &*self.baked);
         let (gates, net) = (world.gates(), &baked.net);
         let edges = (0..net.nodes.len() as u32).flat_map(|from| {
             net.edges[net.edges_of(from)].iter().map(move |edge| {
@@ -71,7 +71,7 @@ impl Table {
                     })
                 });
                 let ends = [from, edge.to].map(|end| net.nodes[end as usize]);
-                let beyond = self.survey.beyond(ends[0], ends[1], edge).map(Vec3::into);
+                let beyond = self.graph.beyond(ends[0], ends[1], edge).map(Vec3::into);
                 let gate = edge.gate.map(|gate| gate.0);
                 Edge { from, to: edge.to, cost: edge.cost, gate, link, beyond }
             })

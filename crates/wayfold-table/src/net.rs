@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use wayfold_query::RequestError;
 use wayfold_query::core::Vec3;
-use wayfold_query::{RequestError, Survey, SurveyEdge};
+use wayfold_query::internal::{GatedEdge, GatedGraph};
 
 /// What a walk needs of an edge, packed so that the steps of a whole level stay in a near cache.
 #[derive(Clone, Copy, Debug)]
@@ -15,16 +16,16 @@ pub(crate) struct Step {
     pub(crate) is_plain: bool,
 }
 
-/// Some nodes of a survey, and every edge between them.
+/// Some nodes of a graph, and every edge between them.
 #[derive(Debug)]
 pub(crate) struct Net {
-    /// The survey's number for each node, rising.
+    /// The graph's number for each node, rising.
     pub(crate) nodes: Vec<u32>,
     pub(crate) positions: Vec<Vec3>,
     /// Where each node's edges start, and where the last one's end.
     firsts: Vec<u32>,
     /// Each leads to a node of the net, by its number here.
-    pub(crate) edges: Vec<SurveyEdge>,
+    pub(crate) edges: Vec<GatedEdge>,
     /// In step with `edges`.
     pub(crate) steps: Vec<Step>,
     /// How many bits tell the edges of any one node apart.
@@ -32,23 +33,23 @@ pub(crate) struct Net {
 }
 
 impl Net {
-    pub(crate) fn new(survey: &Survey, nodes: Vec<u32>) -> Result<Self, RequestError> {
+    pub(crate) fn new(graph: &GatedGraph, nodes: Vec<u32>) -> Result<Self, RequestError> {
         let (mut firsts, mut edges, mut own) = (vec![0], Vec::new(), Vec::new());
         for &node in &nodes {
-            survey.edges(node, &mut own)?;
-            edges.extend(own.drain(..).filter_map(|mut edge: SurveyEdge| {
+            graph.edges(node, &mut own)?;
+            edges.extend(own.drain(..).filter_map(|mut edge: GatedEdge| {
                 edge.to = nodes.binary_search(&edge.to).ok()? as u32;
                 Some(edge)
             }));
             firsts.push(edges.len() as u32);
         }
         let most = firsts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
-        let step = |edge: &SurveyEdge| {
+        let step = |edge: &GatedEdge| {
             let is_plain = edge.gate.is_none() && edge.link.is_none();
             Step { to: edge.to, onward: firsts[edge.to as usize], is_plain }
         };
         let steps = edges.iter().map(step).collect();
-        let positions = nodes.iter().map(|&node| survey.position(node)).collect();
+        let positions = nodes.iter().map(|&node| graph.position(node)).collect();
         Ok(Self {
             nodes,
             positions,
@@ -59,7 +60,7 @@ impl Net {
         })
     }
 
-    /// The number here of one of the survey's nodes.
+    /// The number here of one of the graph's nodes.
     pub(crate) fn find(&self, node: u32) -> Option<u32> {
         self.nodes.binary_search(&node).ok().map(|at| at as u32)
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use wayfold_query::World;
 use wayfold_query::core::internal::check;
 use wayfold_query::core::{Access, GraphId, InvalidValue, NodeId, Vec3};
-use wayfold_query::{Survey, World};
+use wayfold_query::internal::GatedGraph;
 
 use crate::column::Column;
 use crate::net::Net;
@@ -17,7 +18,7 @@ use crate::{Entry, Lookup, TableError};
 /// may read it at once.
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(crate) survey: Survey,
+    pub(crate) graph: GatedGraph,
     pub(crate) baked: Arc<Baked>,
 }
 
@@ -43,15 +44,15 @@ impl Baked {
 }
 
 impl Table {
-    pub(crate) fn new(survey: Survey, baked: Arc<Baked>) -> Self {
-        Self { survey, baked }
+    pub(crate) fn new(graph: GatedGraph, baked: Arc<Baked>) -> Self {
+        Self { graph, baked }
     }
 
     /// The best route from one place to another while the gates are as in `world`, with the keys
     /// of the agent that the table was made with.
     #[inline]
     pub fn look_up(&self, world: &World, from: usize, to: usize) -> Result<Lookup<'_>, TableError> {
-        self.first_usable(world, from, to, self.survey.access())
+        self.first_usable(world, from, to, self.graph.access())
     }
 
     /// As [`Self::look_up`], with other keys and gate states. The abilities must be the table's.
@@ -62,7 +63,7 @@ impl Table {
         to: usize,
         access: &Access,
     ) -> Result<Lookup<'_>, TableError> {
-        let own = self.survey.access();
+        let own = self.graph.access();
         if (access.forbidden, access.max_drop) != (own.forbidden, own.max_drop) {
             return Err(TableError::OtherWorld);
         }
@@ -92,7 +93,7 @@ impl Table {
     /// The number of the first place at a node, such as one from [`World::nearest`].
     pub fn place_of(&self, graph: GraphId, node: NodeId) -> Option<usize> {
         let (node, by_node) =
-            (self.baked.net.find(self.survey.node(graph, node)?)?, &self.baked.by_node);
+            (self.baked.net.find(self.graph.node(graph, node)?)?, &self.baked.by_node);
         let found = by_node.get(by_node.partition_point(|place| place.0 < node))?;
         (found.0 == node).then_some(found.1 as usize)
     }
@@ -101,21 +102,21 @@ impl Table {
     /// changed.
     #[inline]
     pub fn is_stale(&self, world: &World) -> bool {
-        !self.survey.holds_for(world)
+        !self.graph.holds_for(world)
     }
 
     /// The same table for a world that is the same to its agent: one that was built again, or
     /// whose edits were undone. This looks at every edge of the world.
     pub fn for_world(&self, world: &World) -> Result<Self, TableError> {
-        let survey = Survey::new(world, self.survey.agent())?;
-        if survey.scan()?.0 != self.baked.fingerprint {
+        let graph = GatedGraph::new(world, self.graph.agent())?;
+        if graph.scan()?.0 != self.baked.fingerprint {
             return Err(TableError::OtherWorld);
         }
         let Baked { fingerprint, net, places, columns, .. } = &*self.baked;
         // Its links may have other ids.
-        let net = Net::new(&survey, net.nodes.clone())?;
+        let net = Net::new(&graph, net.nodes.clone())?;
         Ok(Self::new(
-            survey,
+            graph,
             Arc::new(Baked::new(*fingerprint, net, places.clone(), columns.clone())),
         ))
     }

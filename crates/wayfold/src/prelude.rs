@@ -2,8 +2,8 @@
 
 pub use crate::agent::{Cause, Crowd, Event, Follower, FollowerId, Gait, State, Tree, Trees};
 pub use crate::core::{
-    Graph, GraphId, LinkId, LinkKind, Obstacle, ObstacleId, OrientedBox, Placement, Profile, Vec2,
-    Vec3,
+    Graph, GraphId, LinkId, LinkKind, Obstacle, ObstacleId, OrientedBox, Placement, Profile,
+    Surface, Vec2, Vec3,
 };
 pub use crate::file::BakedWorld;
 pub use crate::link::{Gate, Link, LinkEnd};

@@ -12,6 +12,10 @@ const TOOLS: [&str; 3] = ["import", "server", "cli"];
 /// Image decoders, mesh loaders, async runtimes and argument parsers.
 const TOOLS_ONLY: [&str; 10] =
     ["png", "tiff", "image", "tobj", "gltf", "tokio", "axum", "hyper", "clap", "toml"];
+/// What only a target with a file system and a source of random numbers can compile.
+const SYSTEM_ONLY: [&str; 2] = ["atomic-write-file", "getrandom"];
+/// These save files wherever there are any. No other crate has what is in [`SYSTEM_ONLY`].
+const SAVERS: [&str; 8] = ["wayfold", "file", "draw", "import", "server", "cli", "bevy", "c"];
 /// All others can be built without threads.
 const THREADED: [&str; 2] = ["cli", "server"];
 /// These stay out of the test build.
@@ -33,8 +37,13 @@ pub(super) fn check(workspace: &Workspace, faults: &mut Vec<String>) -> Outcome 
         if !THREADED.contains(&short) {
             check_tree(&format!("-p {name} -e normal --no-default-features"), &["rayon"], faults)?;
         }
+        if !SAVERS.contains(&short) {
+            check_tree(&format!("-p {name} -e normal --all-features"), &SYSTEM_ONLY, faults)?;
+        }
         check_package(package, faults);
     }
+    let for_the_web = "-p wayfold -e normal --no-default-features --target wasm32-unknown-unknown";
+    check_tree(for_the_web, &SYSTEM_ONLY, faults)?;
     let untested = workspace.packages.iter().filter(|it| !workspace.is_default(it));
     let untested = untested.filter(|package| package.short_name() != "bevy");
     faults.extend(untested.map(|package| format!("{} is not a default member", package.name)));

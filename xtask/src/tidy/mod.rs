@@ -1,6 +1,7 @@
 //! The rules of `docs/architecture.md` that a compiler does not check.
 
 mod crates;
+mod imports;
 mod manual;
 mod sources;
 
@@ -11,6 +12,7 @@ pub(crate) fn tidy() -> Outcome {
     let (workspace, mut faults) = (Workspace::read()?, Vec::new());
     crates::check(&workspace, &mut faults)?;
     sources::check(&workspace, &mut faults)?;
+    imports::check(&workspace, &mut faults)?;
     manual::check(&mut faults)?;
     if !faults.is_empty() {
         return Err(format!("not tidy:\n  {}", faults.join("\n  ")).into());

@@ -15,7 +15,7 @@ const MOST_LINES: usize = 600;
 const RESERVED: [(&str, &[&str], &[&str]); 4] = [
     ("prints", &["print!", "println!"], &["cli"]),
     ("reads the clock", &["Instant", "SystemTime"], &["protocol", "server", "cli"]),
-    ("opens a file", &["fs::", "File::"], &["core", "file", "import", "server", "cli"]),
+    ("opens a file", &["fs::", "File::"], &["file", "import", "server", "cli"]),
     ("has unsafe code", &["unsafe_code"], &["c"]),
 ];
 
@@ -41,9 +41,17 @@ fn flaws(file: &Path, text: &str) -> impl Iterator<Item = &'static str> {
         (file.ancestors().any(is_vague), "is not named for its job"),
         (text.lines().count() > MOST_LINES, "is too long to have one job"),
         (!text.starts_with("//!"), "does not start by saying what it is for"),
+        (hides_an_item(text), "hides an item that is not its `internal` module, or a macro"),
         (file.ends_with("lib.rs") && has_logic, "is a front page, but has logic in it"),
     ];
     flaws.into_iter().filter_map(|(holds, what)| holds.then_some(what))
+}
+
+/// An exported macro cannot live in a module, so it is hidden by itself.
+fn hides_an_item(text: &str) -> bool {
+    let lines = text.lines().map(str::trim);
+    let mut hidden = lines.clone().zip(lines.skip(1)).filter(|pair| pair.0 == "#[doc(hidden)]");
+    hidden.any(|(_, item)| !["pub mod internal;", "#[macro_export]"].contains(&item))
 }
 
 fn misdeeds(owner: &str, text: &str) -> impl Iterator<Item = &'static str> {
@@ -64,6 +72,12 @@ mod tests {
         assert_eq!(count("src/snap.rs", "//! Snaps.\nfn snap() {}"), 0);
         assert_eq!(count("src/utils/snap.rs", "//! Snaps."), 1);
         assert_eq!(count("src/lib.rs", "pub fn snap() {}"), 2);
+    }
+
+    #[test]
+    fn only_the_internal_module_may_be_hidden() {
+        assert!(!hides_an_item("#[doc(hidden)]\npub mod internal;"));
+        assert!(hides_an_item("    #[doc(hidden)]\n    pub fn bake() {}"));
     }
 
     #[test]

@@ -19,7 +19,7 @@ impl Follower {
         // has been entered is finished whatever happens.
         let mut from = path.next.saturating_sub(usize::from(self.motion.on_link.is_none()));
         for (first_corner, route) in &mut navigator.stretches {
-            if world.vouch_for(route, &self.agent)? {
+            if world.revalidate(route, &self.agent)? {
                 continue;
             }
             navigator.has_blocked_stretch = true;

@@ -235,7 +235,7 @@ impl Follower {
         let mut routes = navigator.stretches.iter_mut();
         let is_still_valid = !has_seen_world
             || navigator.has_blocked_stretch
-            || routes.all(|(_, route)| world.vouch_for(route, &self.agent) == Ok(true));
+            || routes.all(|(_, route)| world.revalidate(route, &self.agent) == Ok(true));
         self.walker = has_seen_world.then(|| world.walker(&self.agent).ok()).flatten();
         self.navigator = navigator;
         Ok(is_still_valid && self.walker.is_some() == has_seen_world)

@@ -7,7 +7,7 @@ pub use barrier::{Barrier, BarrierKind};
 
 use glam::{Vec2, Vec3};
 
-use crate::{Caster, Probe, Profile, Solid};
+use crate::{Caster, OrientedBox, Probe, Profile, Solid};
 
 /// How far to either side of where a walk stops a wall is looked for, in metres.
 const WALL_PROBE: f32 = 0.1;
@@ -128,7 +128,13 @@ pub trait Surface {
         None
     }
 
-    /// Casts against those, by which the lint finds ceilings, and nodes that are inside walls.
+    /// A box for each door, where it stands when shut: its x runs along the door, and its z
+    /// through it.
+    fn doors(&self) -> Vec<OrientedBox> {
+        Vec::new()
+    }
+
+    /// Casts against its boxes and triangles, by which the lint finds ceilings, and nodes that are inside walls.
     fn caster(&self) -> Option<&dyn Caster> {
         None
     }

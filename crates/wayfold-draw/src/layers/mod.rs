@@ -6,9 +6,8 @@ mod walls;
 mod waypoints;
 
 use glam::Vec3Swizzles;
-use wayfold_core::{Bounds, Graph, NodeId};
+use wayfold_core::NodeId;
 use wayfold_query::{GraphView, World};
-use wayfold_waypoint::WaypointGraph;
 
 use crate::{Color, DebugDraw, DrawError, Layers, View};
 
@@ -30,7 +29,7 @@ pub(crate) fn draw_layers(
     view.validate()?;
     terrain::draw(canvas, world, view, heat_of)?;
     let graphs: Vec<_> =
-        world.graphs().filter(|graph| view.bounds.intersects(&bounds_of(graph))).collect();
+        world.graphs().filter(|graph| view.bounds.intersects(&graph.bounds())).collect();
     if view.shows(Layers::WALLS) {
         canvas.layer("walls");
         graphs.iter().for_each(|graph| walls::draw(canvas, world, graph, view));
@@ -48,22 +47,18 @@ pub(crate) fn draw_layers(
         links::draw(canvas, world, view);
     }
     if view.shows(Layers::LABELS) {
-        graphs.iter().for_each(|graph| draw_name(canvas, graph, view));
+        world.added_graphs().for_each(|graph| draw_name(canvas, &graph, view));
     }
     Ok(())
 }
 
-fn bounds_of(graph: &GraphView<'_>) -> Bounds {
-    graph.downcast::<WaypointGraph>().map_or_else(|| graph.edge_list().bounds(), Graph::bounds)
-}
-
 /// Only a graph that is wholly in view is named, at the middle of its northern side.
 fn draw_name(canvas: &mut dyn DebugDraw, graph: &GraphView<'_>, view: &View) {
-    let bounds = bounds_of(graph);
-    let is_whole = [bounds.min, bounds.max].iter().all(|corner| view.is_over(corner.xz()));
-    // The middle of a road network, or of a block's alleys, is no place in particular.
-    let is_sprawling = graph.is_alleys()
-        || (walls::geometry_of(graph).is_none() && graph.edge_list().node_count() > 100);
+    let bounds = graph.bounds();
+    let is_whole = view.bounds.intersects(&bounds)
+        && [bounds.min, bounds.max].iter().all(|corner| view.is_over(corner.xz()));
+    // The middle of a road network is no place in particular.
+    let is_sprawling = graph.surface().is_none() && graph.edge_list().positions().len() > 100;
     if is_whole && !is_sprawling && spans(canvas, bounds.size().xz().length(), SMALLEST_LABELLED) {
         canvas.label(bounds.min.midpoint(bounds.max).with_z(bounds.min.z), graph.name());
     }

@@ -1,9 +1,8 @@
 //! A building's floors, and its walls as on a floor plan.
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::{Body, Caster, OrientedBox};
+use wayfold_core::{Body, OrientedBox, Solid, Surface};
 use wayfold_query::{GraphView, World};
-use wayfold_waypoint::{Geometry, WaypointGraph};
 
 use super::pixels;
 use crate::ground::lit;
@@ -14,12 +13,8 @@ const CUT: f32 = 1.15;
 /// The y of the normal of a face that is more wall than floor.
 const STEEP: f32 = 0.4;
 
-pub(super) fn geometry_of<'a>(graph: &GraphView<'a>) -> Option<&'a Geometry> {
-    graph.downcast::<WaypointGraph>()?.geometry()
-}
-
 pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
-    let Some(geometry) = geometry_of(graph) else { return };
+    let Some(geometry) = graph.surface().and_then(Surface::solid) else { return };
     let floor = main_floor(graph, geometry, view);
     draw_floors(canvas, world, geometry, floor, view);
     let cut = (floor + CUT).min(view.bounds.max.y);
@@ -42,11 +37,12 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
 
 /// The height that the lower quarter of the waypoints in view come up to. The very lowest may be
 /// on a stair that leads down. If any are indoors only those count, as a roof may have more.
-fn main_floor(graph: &GraphView<'_>, geometry: &Geometry, view: &View) -> f32 {
+fn main_floor(graph: &GraphView<'_>, geometry: &dyn Solid, view: &View) -> f32 {
     let waypoints = graph.edge_list().positions().iter().filter(|&&point| view.is_on_storey(point));
-    let sky = geometry.bounds().max.y + CUT;
+    let (sky, caster) = (geometry.bounds().max.y + CUT, graph.surface().and_then(Surface::caster));
     let (indoors, outdoors): (Vec<Vec3>, Vec<Vec3>) = waypoints.partition(|&&point| {
-        geometry.sweep(Body::new(0.05, 0.05), point + CUT * Vec3::Y, point.with_y(sky)).is_some()
+        let (from, to) = (point + CUT * Vec3::Y, point.with_y(sky));
+        caster.is_some_and(|caster| caster.sweep(Body::new(0.05, 0.05), from, to).is_some())
     });
     let counted = if indoors.is_empty() { outdoors } else { indoors };
     let mut heights: Vec<f32> = counted.iter().map(|point| point.y).collect();
@@ -58,7 +54,7 @@ fn main_floor(graph: &GraphView<'_>, geometry: &Geometry, view: &View) -> f32 {
 fn draw_floors(
     canvas: &mut dyn DebugDraw,
     world: &World,
-    geometry: &Geometry,
+    geometry: &dyn Solid,
     floor: f32,
     view: &View,
 ) {

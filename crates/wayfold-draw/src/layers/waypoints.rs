@@ -1,9 +1,8 @@
 //! A graph's edges and waypoints.
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Edge, EdgeList, Graph, NodeId};
+use wayfold_core::{AreaId, Edge, EdgeList, NodeId};
 use wayfold_query::{GraphView, World};
-use wayfold_waypoint::WaypointGraph;
 
 use super::links::draw_arrowhead;
 use super::{pixels, spans};
@@ -20,7 +19,7 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
     let stretches = stretches(list, view);
     let length: f32 = stretches.iter().map(|it| it.ends[0].distance(it.ends[1])).sum();
     let usual = length / stretches.len().max(1) as f32;
-    let is_building = super::walls::geometry_of(graph).is_some();
+    let is_building = graph.surface().is_some();
     if is_building && !spans(canvas, usual, 5.0) && !stretches.is_empty() {
         return;
     }
@@ -38,7 +37,7 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
         );
     }
     for &Stretch { ends: [from, to], edge, is_one_way } in &stretches {
-        let gate = edge.gate.and_then(|gate| gate_name(graph, gate.index()));
+        let gate = edge.gate.and_then(|gate| graph.gate_names().get(gate.index()));
         if gate.and_then(|name| world.gates().id(name)).is_some_and(|id| !world.gates().is_open(id))
         {
             canvas.line(from, to, 2.5, palette::SHUT);
@@ -90,8 +89,4 @@ fn draw_paved(canvas: &mut dyn DebugDraw, world: &World, stretches: &[&Stretch])
         canvas.line(*from, *to, width, color);
         canvas.legend(color, name);
     }
-}
-
-fn gate_name<'a>(graph: &GraphView<'a>, index: usize) -> Option<&'a String> {
-    graph.downcast::<WaypointGraph>()?.gate_names().get(index)
 }

@@ -8,6 +8,8 @@ use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
     GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
 };
+use wayfold_query::internal::batch;
+use wayfold_query::internal::snapshot;
 use wayfold_query::link::{AttachedLink, Gate, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{BuildError, Edit, World};
@@ -131,7 +133,12 @@ impl Batch<'_> {
         {
             return Err("the bake has changed it too".into());
         }
-        Ok(self.edit.set_stored_graph(bytes, was.is_some(), &self.baked.registry, self.records)?)
+        Ok(batch(&mut self.edit).set_stored_graph(
+            bytes,
+            was.is_some(),
+            &self.baked.registry,
+            self.records,
+        )?)
     }
 
     fn add_link(&mut self, NamedLink { link, graphs, nodes, points }: &NamedLink) -> Applied {
@@ -178,7 +185,7 @@ impl Batch<'_> {
 /// ends come first.
 fn links_like(world: &World, wanted: &NamedLink) -> impl Iterator<Item = LinkId> + use<> {
     let is_there = |it: &AttachedLink| [it.from.point, it.to.point] == wanted.points;
-    let links = world.authored_links().filter(|(_, it, _)| {
+    let links = snapshot(world).authored_links().filter(|(_, it, _)| {
         it.link.name == wanted.link.name
             && (it.link.name.is_some() || it.link.kind == wanted.link.kind && is_there(it))
     });

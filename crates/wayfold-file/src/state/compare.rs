@@ -6,6 +6,7 @@ use twox_hash::XxHash3_128;
 use wayfold_query::World;
 use wayfold_query::core::internal::bytes::{Patch, Records};
 use wayfold_query::core::{GraphId, InvalidValue};
+use wayfold_query::internal::snapshot;
 use wayfold_query::link::AttachedLink;
 use wayfold_query::terrain::Terrain;
 use wayfold_query::terrain::internal::sectors_changed_by;
@@ -26,11 +27,11 @@ pub(super) fn changes(
     let could_stay = |link: &AttachedLink| {
         [link.from, link.to].iter().all(|end| world.graph_name(end.graph).is_some())
     };
-    let gone =
-        base.authored_links().filter(|&(id, link, _)| world.link(id).is_none() && could_stay(link));
+    let gone = snapshot(base)
+        .authored_links()
+        .filter(|&(id, link, _)| world.link(id).is_none() && could_stay(link));
     changes.extend(gone.map(|(_, link, _)| Change::RemoveLink(NamedLink::new(base, link).into())));
-    let gone =
-        base.graphs().filter(|graph| !graph.is_alleys() && world.graph(graph.id()).is_none());
+    let gone = base.added_graphs().filter(|graph| world.graph(graph.id()).is_none());
     changes.extend(gone.map(|graph| Change::RemoveGraph(graph.name().into())));
 
     if let Some((before, after)) = base.terrain().zip(world.terrain()) {
@@ -41,16 +42,14 @@ pub(super) fn changes(
         changes.extend(come.map(|(_, &&occluder)| Change::AddOccluder(occluder)));
         changes.extend(of_cells(world, [before, after], patch));
     }
-    for graph in world.graphs_changed_by(patch).filter_map(|id| world.graph(id)) {
-        if !graph.is_alleys() {
-            let was =
-                base.graph(graph.id()).map(|old| hash_of_graph(baked, old.id())).transpose()?;
-            let bytes = world.store_graph(graph.id(), &baked.registry, records)?;
-            changes.push(Change::SetGraph(graph.name().into(), bytes, was));
-        }
+    for graph in snapshot(world).graphs_changed_by(patch).filter_map(|id| world.graph(id)) {
+        let was = base.graph(graph.id()).map(|old| hash_of_graph(baked, old.id())).transpose()?;
+        let bytes = snapshot(world).store_graph(graph.id(), &baked.registry, records)?;
+        changes.push(Change::SetGraph(graph.name().into(), bytes, was));
     }
-    let come =
-        world.authored_links().filter(|&(id, _, is_single)| is_single && base.link(id).is_none());
+    let come = snapshot(world)
+        .authored_links()
+        .filter(|&(id, _, is_single)| is_single && base.link(id).is_none());
     changes.extend(come.map(|(_, link, _)| Change::AddLink(NamedLink::new(world, link).into())));
 
     let moved = base.obstacles().filter(|&(id, old)| world.obstacle(id) != Some(old));
@@ -64,7 +63,7 @@ pub(super) fn changes(
 }
 
 pub(super) fn hash_of_graph(baked: &BakedWorld, id: GraphId) -> Result<u128, InvalidValue> {
-    let bytes = baked.world.store_graph(id, &baked.registry, &mut Records::default())?;
+    let bytes = snapshot(&baked.world).store_graph(id, &baked.registry, &mut Records::default())?;
     Ok(XxHash3_128::oneshot(&bytes))
 }
 

@@ -23,6 +23,8 @@ use wayfold_query::waypoint::internal::Geometries;
 use crate::container::STATE;
 use crate::{BakedWorld, Fault, FileError, disk};
 use change::Change;
+use wayfold_query::internal::snapshot;
+use wayfold_world::Snapshot;
 
 const CHANGES: Tag = *b"CHNG";
 const CROWD: Tag = *b"CRWD";
@@ -55,11 +57,12 @@ pub struct Restored {
 impl BakedWorld {
     /// The state of a world that edits have made of this one. It looks at all of both.
     pub fn state_of(&self, world: &World) -> Result<SavedState, FileError> {
-        if !world.has_settings_of(&self.world) {
+        if !snapshot(world).has_settings_of(snapshot(&self.world)) {
             return Err(Fault::OtherBake.into());
         }
-        let base = self.world.store(&self.registry, None)?;
-        let mut patch = base.patch_to(&world.store(&self.registry, Some(&self.world))?);
+        let base = snapshot(&self.world).store(&self.registry, None)?;
+        let mut patch =
+            base.patch_to(&snapshot(world).store(&self.registry, Some(snapshot(&self.world)))?);
 
         let mut records = Records::default();
         let changes = compare::changes(self, world, &patch, &mut records)?;
@@ -95,7 +98,7 @@ impl BakedWorld {
 
     /// The very world of a state, if that was saved on this bake.
     fn patched(&self, records: &Records<'_>) -> Result<Option<World>, FileError> {
-        let mut base = self.world.store(&self.registry, None)?;
+        let mut base = snapshot(&self.world).store(&self.registry, None)?;
         let read = |key| records.read(DIFFERENCE, key, |input| input.get::<(u128, Patch)>());
         let difference = records.keys(DIFFERENCE).next().map(read).transpose()?;
         let Some((_, patch)) = difference.filter(|(bake, _)| *bake == fingerprint(&base)) else {
@@ -104,9 +107,10 @@ impl BakedWorld {
         for (tag, key, bytes) in records.iter().filter(|record| record.0 == Geometries::TAG) {
             base.set(tag, key, bytes.to_vec());
         }
-        let mut world = World::load(&base.patched(&patch), &self.registry, Some(&self.world))?;
-        world.build_all_tables(&Reporter::silent())?;
-        Ok(Some(world))
+        let mut loaded =
+            Snapshot::load(&base.patched(&patch), &self.registry, Some(snapshot(&self.world)))?;
+        loaded.build_all_tables(&Reporter::silent())?;
+        Ok(Some(loaded.into()))
     }
 }
 

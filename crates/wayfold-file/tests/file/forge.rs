@@ -1,5 +1,5 @@
 //! Changing a file without being caught by its checksums, and questioning what then loads. The fuzz
-//! target shares this. The layout is written out a second time here, from `docs/file-format.md`.
+//! target shares this. The layout is written out a second time here, from `FORMAT.md`.
 
 use std::fmt::Write;
 use std::ops::Range;

@@ -27,6 +27,7 @@ use crate::key::Key;
 use crate::scene::Scene;
 use crate::scene::{Point, Up};
 use fault::Blame;
+use wayfold_query::internal::blueprint;
 
 struct Loader<'a> {
     scene: &'a Scene,
@@ -69,7 +70,7 @@ pub(crate) fn world(
 
     let Loader { mut builder, link_keys, .. } = loader;
     change(&mut builder);
-    builder.bake(reporter).map_err(|error| match error {
+    blueprint(builder).bake(reporter).map(World::from).map_err(|error| match error {
         BuildError::Cancelled => Cancelled.into(),
         _ => culprit(&error, scene, link_keys).invalid(error),
     })

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::{Bounds, GateId};
 use wayfold_link::Gates;
+use wayfold_world::{Change, Stamp};
 
-use crate::query::{self, Context, Trail};
-use crate::world::{Change, Stamp};
-use crate::{Answer, Nearest, Request, RequestError, World};
+use crate::search::{Context, NodePath};
+use crate::{Answer, Nearest, Request, RequestError, World, solve};
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -25,12 +25,12 @@ pub(super) struct Entry {
 
 #[derive(Debug)]
 struct Proof {
-    trail: Trail,
+    path: NodePath,
     /// Around its nodes and its points.
     bounds: Bounds,
     /// Where the start snapped to, and then each goal.
     ends: Vec<Option<Nearest>>,
-    /// The gates on the trail.
+    /// The gates on the path.
     needs: Vec<GateId>,
     /// The states in which it was searched for.
     gates: Gates,
@@ -38,42 +38,43 @@ struct Proof {
 
 impl Entry {
     pub(super) fn new(world: &World, request: &Request) -> Result<Self, RequestError> {
-        let (answer, proof) = query::route_and_then(world, request, |context, answer, trail| {
-            let is_best = answer.exact && request.settings.max_nodes == usize::MAX;
-            let points = answer.route().filter(|_| is_best)?.points().iter().copied();
-            let nodes = trail.addresses().map(|node| context.layer.position(node));
-            let ways =
-                trail.walks.iter().filter_map(|walk| Some(context.layer.way(walk.crossing?)));
-            Some(Proof {
-                trail: trail.clone(),
-                bounds: Bounds::around(nodes.chain(points)),
-                ends: ends(context, request).collect(),
-                needs: ways.filter_map(|way| way.gate).collect(),
-                gates: world.gates.clone(),
-            })
-        })?;
-        let (request, stamp) = (request.clone(), world.history.stamp());
+        let (answer, proof) =
+            solve::route_and_then(&world.snapshot, request, |context, answer, path| {
+                let is_best = answer.exact && request.settings.max_nodes == usize::MAX;
+                let points = answer.route().filter(|_| is_best)?.points().iter().copied();
+                let nodes = path.addresses().map(|node| context.layer.position(node));
+                let crossings =
+                    path.parts.iter().filter_map(|part| Some(context.layer.edge(part.crossing?)));
+                Some(Proof {
+                    path: path.clone(),
+                    bounds: Bounds::around(nodes.chain(points)),
+                    ends: ends(context, request).collect(),
+                    needs: crossings.filter_map(|edge| edge.gate).collect(),
+                    gates: world.snapshot.gates.clone(),
+                })
+            })?;
+        let (request, stamp) = (request.clone(), world.snapshot.history.stamp());
         Ok(Self { request, answer: Arc::new(answer), stamp, proof })
     }
 
     /// Brings it up to date with `world` if that takes no search, and says whether it did.
     pub(super) fn update(&mut self, world: &World) -> bool {
-        let Some(changes) = world.changes_since(self.stamp) else { return false };
+        let Some(changes) = world.snapshot.history.since(self.stamp) else { return false };
         if changes.clone().next().is_none() {
             return true;
         }
         let holds = self.outlives(world, changes).is_some();
         if holds {
             let answer = Arc::make_mut(&mut self.answer);
-            (self.stamp, answer.version) = (world.history.stamp(), world.version());
+            (self.stamp, answer.version) = (world.snapshot.history.stamp(), world.version());
             answer.way.iter_mut().for_each(|route| route.stamp = self.stamp);
         }
         holds
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let proof = self.proof.as_ref().map_or(0, |Proof { trail, ends, needs, .. }| {
-            let lists = size_of_val(&trail.nodes[..]) + size_of_val(&trail.walks[..]);
+        let proof = self.proof.as_ref().map_or(0, |Proof { path, ends, needs, .. }| {
+            let lists = size_of_val(&path.nodes[..]) + size_of_val(&path.parts[..]);
             lists + size_of_val(&ends[..]) + size_of_val(&needs[..])
         });
         let access = &self.request.agent.access;
@@ -92,8 +93,8 @@ impl Entry {
         let (request, proof) = (&self.request, self.proof.as_mut()?);
         let layer = world.layer(&request.agent).ok()?;
         let (context, access) =
-            (Context::new(world, &layer, &request.agent), &request.agent.access);
-        let spoils = |&gate: &GateId| match world.gates.lets_through(gate, access) {
+            (Context::new(&world.snapshot, &layer, &request.agent), &request.agent.access);
+        let spoils = |&gate: &GateId| match world.snapshot.gates.lets_through(gate, access) {
             true => !proof.gates.lets_through(gate, access),
             false => proof.needs.contains(&gate),
         };
@@ -103,20 +104,21 @@ impl Entry {
         }
 
         unless(!ends(&context, request).eq(proof.ends.iter().copied()))?;
-        let cell = world.terrain().map_or(0.0, |terrain| terrain.cell_size().max_element());
-        let reach = Change::reach(&layer.profile, cell);
-        let felt = |change: &'a Change| change.bounds.iter().map(move |bounds| bounds.grown(reach));
-        let mut lowered = changes.clone().filter(|it| it.may_lower(&layer.profile)).flat_map(felt);
+        let margin = layer.edit_margin();
+        let affected =
+            |change: &'a Change| change.bounds.iter().map(move |bounds| bounds.grown(margin));
+        let mut lowered =
+            changes.clone().filter(|it| it.may_lower(&layer.profile)).flat_map(affected);
         unless(lowered.any(|bounds| request.range > 0.0 || proof.may_be_beaten(&context, bounds)))?;
 
         let is_near = |bounds: Bounds| {
             let (own, [min, max]) = (proof.bounds, [bounds.min.xz(), bounds.max.xz()]);
             min.cmple(own.max.xz()).all() && max.cmpge(own.min.xz()).all()
         };
-        if changes.flat_map(felt).any(is_near) {
-            unless(proof.trail.units_now(&context) != Some(proof.trail.units))?;
+        if changes.flat_map(affected).any(is_near) {
+            unless(proof.path.units_now(&context) != Some(proof.path.units))?;
             let ends = [self.answer.start?, self.answer.goal?];
-            let route = query::along(&context, request, &proof.trail, ends);
+            let route = solve::along(&context, request, &proof.path, ends);
             proof.bounds = proof.bounds.union(Bounds::around(route.points().iter().copied()));
             Arc::make_mut(&mut self.answer).way = Some(route);
         }
@@ -136,15 +138,17 @@ impl Proof {
         let mut ends = self.ends.iter().flatten().map(|end| least(end.position));
         let through = ends.next().unwrap_or(0.0) + ends.reduce(f64::min).unwrap_or(0.0);
         // Positions are rounded to `f32`, and a boundless box makes no number.
-        let cost = context.world.cost_scale().metres(self.trail.units);
+        let cost = context.topology.scale.metres(self.path.units);
         through.is_nan() || through <= cost * (1.0 + 1e-3)
     }
 }
 
 fn ends(context: &Context<'_>, request: &Request) -> impl Iterator<Item = Option<Nearest>> {
-    let (places, within) =
-        ([request.from].into_iter().chain(request.goals()), request.snap(context.world));
-    places.map(move |place| Some(context.stand(place, within)?.0))
+    let (places, within) = (
+        [request.from].into_iter().chain(request.goals()),
+        request.snap_distance(context.snapshot),
+    );
+    places.map(move |place| Some(context.snap(place, within)?.0))
 }
 
 fn unless(is_spoiled: bool) -> Option<()> {

@@ -1,4 +1,7 @@
 //! Answers that are kept for as long as they stay right.
+//!
+//! The cache reads the history of edits. It costs a route's own steps again if an edit came near
+//! them, and uses the distance bound to rule out a cheaper route through anything that was lowered.
 
 mod entry;
 
@@ -115,7 +118,7 @@ impl RouteCache {
         let mut hasher = self.hasher.build_hasher();
         for place in request.goals().chain([request.from]) {
             // Adding zero makes the two zeros, which are equal, one.
-            (place.point + 0.0).to_array().map(f32::to_bits).hash(&mut hasher);
+            (place.point() + 0.0).to_array().map(f32::to_bits).hash(&mut hasher);
         }
         (&request.agent.access.keys, &request.agent.access.gates).hash(&mut hasher);
         hasher.finish()

@@ -1,5 +1,10 @@
 //! One search that answers for every node: the way to a target, or from an origin.
+//!
+//! It is the search over regions with no goal and no estimate; [`wayfold_region::FieldSearch`]
+//! describes it.
 
+#[cfg(feature = "serde")]
+mod forms;
 mod request;
 mod solve;
 mod solved;
@@ -8,7 +13,7 @@ mod steer;
 
 pub use request::FieldRequest;
 pub use solve::FieldQuery;
-pub(crate) use solve::SPARE_SEARCH;
+
 pub use solved::FieldNode;
 pub use steer::{Hop, LinkUse, Sample};
 

@@ -1,35 +1,29 @@
 //! The search for a field, all at once or a slice at a time.
 
-use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::task::{Poll, ready};
 
 use wayfold_core::Direction;
 use wayfold_region::internal::FieldSearch;
+use wayfold_world::LayerBuild;
 
 use super::solved::Solved;
 use super::{Field, FieldRequest, Reach};
-use crate::lease::{Lease, Spare};
-use crate::query::{Context, Goals};
-use crate::world::Making;
+use crate::search::{Context, FIELD_SEARCH, Goals, Scratch};
 use crate::{RequestError, World};
-
-thread_local! {
-    pub(crate) static SPARE_SEARCH: Spare<FieldSearch> = const { Cell::new(None) };
-}
 
 /// A [`Field`], or a [`Reach`], that is searched for a slice at a time, on the snapshot that it
 /// began with. How it is sliced does not change it.
 #[derive(Debug)]
 pub struct FieldQuery<T = Field> {
     world: World,
-    layer: Option<Making>,
+    layer: LayerBuild,
     request: FieldRequest,
     direction: Direction,
     sources: Goals,
     /// Taken once the sources are known.
-    search: Option<Lease<FieldSearch>>,
-    /// The work of making the layer and finding the sources, and that of the search.
+    search: Option<Scratch<FieldSearch>>,
+    /// The work of build the layer and finding the sources, and that of the search.
     work: [usize; 2],
     done: Option<Arc<Solved>>,
     wrap: fn(Arc<Solved>) -> T,
@@ -43,10 +37,10 @@ impl<T> FieldQuery<T> {
         wrap: fn(Arc<Solved>) -> T,
     ) -> Result<Self, RequestError> {
         request.validate()?;
-        world.check_access(&request.request.agent)?;
+
         Ok(Self {
             world: world.clone(),
-            layer: Some(world.profiles.begin(&request.request.agent.build)?),
+            layer: request.request.agent.begin_layer(&world.snapshot)?,
             request,
             direction,
             sources: Goals::default(),
@@ -76,8 +70,9 @@ impl<T> FieldQuery<T> {
     fn search(&mut self, pause_at: usize) -> Poll<Result<Arc<Solved>, RequestError>> {
         let Self { world, layer, request, direction, sources, search, work, .. } = self;
         let agent = &request.request.agent;
-        let layer = ready!(world.profiles.resume(&agent.build, layer, &mut work[0], pause_at));
-        let (context, hierarchy) = (Context::new(world, &layer, agent), &layer.hierarchy);
+        let layer =
+            ready!(world.snapshot.profiles.resume(&agent.profile, layer, &mut work[0], pause_at));
+        let (context, hierarchy) = (Context::new(&world.snapshot, &layer, agent), &layer.hierarchy);
         let mut left = pause_at.saturating_sub(work[0] + work[1]);
         let search = match search {
             Some(search) => search.get(),
@@ -86,7 +81,7 @@ impl<T> FieldQuery<T> {
                 let poll = sources.gather(&context, &request.request, None, &mut left);
                 work[0] += budget - left;
                 ready!(poll);
-                let search = search.insert(Lease::new(&SPARE_SEARCH)).get();
+                let search = search.insert(Scratch::new(&FIELD_SEARCH)).get();
                 let limit = request.limit(world.cost_scale());
                 search.begin(hierarchy, &sources.nodes, *direction, limit);
                 search

@@ -7,14 +7,14 @@ use glam::Vec3;
 use wayfold_core::{Cost, Direction, GraphId, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::{CrossingId, RegionField};
+use wayfold_world::Layer;
 
 use super::FieldRequest;
-use crate::layer::Layer;
-use crate::query::{self, Context, Goals, Trail};
-use crate::{Answer, End, Nearest, Place, Request, RequestError, Status, World};
+use crate::search::{Context, Goals, NodePath};
+use crate::{Answer, End, Nearest, Place, Request, RequestError, Status, World, solve};
 
 thread_local! {
-    static SPARE: Cell<Trail> = Cell::default();
+    static SPARE: Cell<NodePath> = Cell::default();
 }
 
 /// A node that a [`Field`](crate::Field) or a [`Reach`](crate::Reach) covers.
@@ -49,23 +49,24 @@ pub(super) struct Solved {
 
 impl Solved {
     pub(super) fn context(&self) -> Context<'_> {
-        Context::new(&self.world, &self.layer, &self.request.request.agent)
+        Context::new(&self.world.snapshot, &self.layer, &self.request.request.agent)
     }
 
-    pub(super) fn stand(&self, place: Place) -> Option<(Nearest, Address)> {
+    pub(super) fn snap(&self, place: Place) -> Option<(Nearest, Address)> {
         let context = self.context();
-        let (found, _) = context.stand(place, self.request.request.snap(&self.world))?;
+        let (found, _) =
+            context.snap(place, self.request.request.snap_distance(&self.world.snapshot))?;
         Some((found, context.address(&found)))
     }
 
     pub(super) fn cost(&self, place: Place) -> Option<f64> {
-        let units = self.costs.cost(&self.layer.hierarchy, self.stand(place)?.1)?;
+        let units = self.costs.cost(&self.layer.hierarchy, self.snap(place)?.1)?;
         Some(self.world.cost_scale().metres(units))
     }
 
     /// A node's address, if the world has such a node.
     pub(super) fn address(&self, graph: GraphId, node: NodeId) -> Option<Address> {
-        self.world.region_of(graph, node).map(|_| self.world.topology.address(graph, node))
+        self.world.region_of(graph, node).map(|_| self.world.snapshot.topology.address(graph, node))
     }
 
     pub(super) fn node(&self, graph: GraphId, node: NodeId) -> Option<FieldNode> {
@@ -80,7 +81,7 @@ impl Solved {
     #[inline]
     pub(super) fn describe(&self, address: Address, units: Cost) -> FieldNode {
         FieldNode {
-            graph: self.world.topology.graphs.id(address.graph),
+            graph: self.world.snapshot.topology.graphs.id(address.graph),
             node: address.node,
             position: self.layer.position(address),
             cost: self.world.cost_scale().metres(units),
@@ -90,31 +91,31 @@ impl Solved {
 
     /// The route between a place and its source, in the direction of travel.
     pub(super) fn route(&self, place: Place) -> Result<Answer, RequestError> {
-        let (context, mut trail) = (self.context(), SPARE.take());
-        let stand = self.stand(place);
-        let source = stand.and_then(|(_, node)| self.follow(node, &mut trail));
+        let (context, mut path) = (self.context(), SPARE.take());
+        let snapped = self.snap(place);
+        let source = snapped.and_then(|(_, node)| self.follow(node, &mut path));
         let (index, source) = source.and_then(|node| self.sources.reached(&context, node)).unzip();
-        let here = stand.map(|(found, _)| found);
+        let here = snapped.map(|(found, _)| found);
         let (start, goal, goal_index) = match self.direction {
             Direction::Backward => (here, source, index),
             Direction::Forward => (source, source.and(here), index.and(Some(0))),
         };
         let along =
-            |ends: (_, _)| query::along(&context, &self.request.request, &trail, ends.into());
+            |ends: (_, _)| solve::along(&context, &self.request.request, &path, ends.into());
         let way = start.zip(goal).map(along);
-        SPARE.set(trail);
+        SPARE.set(path);
         context.check()?;
         let status = if way.is_some() { Status::Found } else { self.failure(place)? };
         let (version, exact) = (self.world.version(), context.topology.is_exact());
         Ok(Answer { status, version, exact, expanded: 0, start, goal, goal_index, way })
     }
 
-    /// Writes the nodes between `node` and its source to `trail`, and returns that source.
-    fn follow(&self, node: Address, trail: &mut Trail) -> Option<Address> {
-        trail.follow(&self.layer.hierarchy, &self.costs, node).then_some(())?;
-        let source = trail.end();
+    /// Writes the nodes between `node` and its source to `path`, and returns that source.
+    fn follow(&self, node: Address, path: &mut NodePath) -> Option<Address> {
+        path.follow(&self.layer.hierarchy, &self.costs, node).then_some(())?;
+        let source = path.end();
         if self.direction == Direction::Forward {
-            trail.turn_round();
+            path.reverse();
         }
         source
     }
@@ -142,7 +143,7 @@ impl Solved {
             if at == 0 || sources.islands[at] != sources.islands[at - 1] {
                 let request = Request::new(self.layer.position(node), place)
                     .with_agent(like.agent.clone())
-                    .with_snap(like.snap(&self.world));
+                    .with_snap(like.snap_distance(&self.world.snapshot));
                 match self.world.reachable(&request)? {
                     Status::Found => return Ok(Status::Found),
                     status => _ = first.get_or_insert(status),

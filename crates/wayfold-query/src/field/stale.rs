@@ -1,22 +1,26 @@
 //! Whether a field still holds on another snapshot.
 
 use std::sync::Arc;
+use wayfold_world::Layer;
 
 use super::solved::Solved;
 use crate::World;
-use crate::layer::Layer;
-use crate::query::{Context, Goals};
+use crate::search::{Context, Goals};
 
 impl Solved {
     /// The agent's layer in `world`, if the search would go there just as it did.
     pub(super) fn layer_in(&self, world: &World) -> Option<Arc<Layer>> {
-        if world.changes_since(self.world.history.stamp()).is_some_and(|mut it| it.next().is_none())
+        if world
+            .snapshot
+            .history
+            .since(self.world.snapshot.history.stamp())
+            .is_some_and(|mut it| it.next().is_none())
         {
             return Some(Arc::clone(&self.layer));
         }
         let request = &self.request.request;
         let layer = world.layer(&request.agent).ok()?;
-        let (then, now) = (self.context(), Context::new(world, &layer, &request.agent));
+        let (then, now) = (self.context(), Context::new(&world.snapshot, &layer, &request.agent));
         let is_unedited = Arc::ptr_eq(&layer, &self.layer) || {
             self.costs.is_valid_in(&self.layer.hierarchy, &layer.hierarchy) && {
                 let sources = Goals::of(&now, request);
@@ -34,7 +38,7 @@ impl Solved {
     pub(super) fn moved_to(&self, world: &World) -> Option<Arc<Self>> {
         let layer = self.layer_in(world)?;
         // Islands are numbered afresh by an edit.
-        let context = Context::new(world, &layer, &self.request.request.agent);
+        let context = Context::new(&world.snapshot, &layer, &self.request.request.agent);
         let sources = Arc::new(Goals::of(&context, &self.request.request));
         Some(Arc::new(Self { world: world.clone(), layer, sources, ..self.clone() }))
     }

@@ -1,12 +1,11 @@
 //! What to do next, at a node or at any point.
 
 use glam::Vec3;
-use wayfold_core::{Direction, Graph, LinkId, LinkKind};
+use wayfold_core::{Direction, LinkId, LinkKind};
 use wayfold_region::Address;
 
 use super::FieldNode;
 use super::solved::Solved;
-use crate::graphs::Graphs;
 use crate::{Nearest, Place, World};
 
 /// An agent at most this far from an edge, in metres, is taken to be on it.
@@ -26,8 +25,8 @@ pub struct Hop {
     pub beyond: Option<Vec3>,
 }
 
-/// A link, in the direction in which it is taken. An agent walks from its node to `on`, gets to
-/// `off` as `kind` says, and walks to the next node.
+/// A link, in the direction in which it is taken. An agent parts from its node to `on`, gets to
+/// `off` as `kind` says, and parts to the next node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -80,23 +79,22 @@ impl Solved {
         let hierarchy = &self.layer.hierarchy;
         let (units, next) = self.costs.step(hierarchy, node)?;
         let hop = next.and_then(|(next, crossing)| {
-            let link = crossing.and_then(|crossing| self.layer.way(crossing).link);
+            let link = crossing.and_then(|crossing| self.layer.edge(crossing).link);
             let link = link.and_then(|link| LinkUse::new(&self.world, link));
-            let grid =
-                self.layer.grid().filter(|_| crossing.is_none() && node.graph == Graphs::TERRAIN);
-            let beyond = grid.and_then(|grid| grid.beyond(node.node, next.node));
+            let beyond =
+                crossing.is_none().then(|| self.layer.beyond_seam(node, next.node)).flatten();
             Some(Hop { to: self.describe(next, self.costs.cost(hierarchy, next)?), link, beyond })
         });
         Some((self.world.cost_scale().metres(units), hop))
     }
 
     pub(super) fn sample(&self, place: Place) -> Option<Sample> {
-        let (at, node) = self.stand(place)?;
+        let (at, node) = self.snap(place)?;
         let (cost, next) = self.hop(node)?;
         let aim = match next {
             Some(Hop { link: Some(link), .. }) => self.aim(&at, node, link.on),
             // A cell, its neighbour and the cells beside a diagonal step make an open rectangle.
-            Some(Hop { to, beyond, .. }) if node.graph == Graphs::TERRAIN => {
+            Some(Hop { to, beyond, .. }) if self.layer.grid_of(node.graph).is_some() => {
                 beyond.unwrap_or(to.position)
             }
             Some(Hop { to, .. }) => self.aim(&at, node, to.position),
@@ -114,16 +112,6 @@ impl Solved {
         let [along, offset] = [to, at.point].map(|point| (point - at.position).with_y(0.0));
         let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
         let is_on_edge = offset.distance(share.clamp(0.0, 1.0) * along) <= ON_EDGE;
-        let (profile, obstacles) = (&*self.layer.profile, &self.layer.topology.obstacles);
-        let is_clear = || match self.layer.topology.graphs.member(node.graph) {
-            Some(member) => {
-                member
-                    .raycast(self.layer.topology.graphs.terrain(), at.point, to, profile)
-                    .is_none()
-                    && !obstacles.block(self.layer.body(), [at.point, to])
-            }
-            None => self.layer.grid().is_some_and(|it| it.raycast(at.point, to, profile).is_none()),
-        };
-        if is_on_edge || is_clear() { to } else { at.position }
+        if is_on_edge || self.layer.arrives(node.graph, [at.point, to]) { to } else { at.position }
     }
 }

@@ -1,67 +1,84 @@
-//! A point of a route that is being smoothed, and the way that leads to it.
+//! A point of a route that is being smoothed, and the segment that leads to it.
 
 use glam::Vec3;
 use wayfold_core::{Direction, GateId, LinkId, NodeId};
+use wayfold_world::Lines;
 
+/// A point of the route, with the segment from the corner before.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
     /// On the terrain, it may lie beyond an edge that wraps.
     pub(crate) point: Vec3,
-    /// Whether it was given, and so may be nearer to a blocked cell than the agent's radius.
-    pub(crate) is_loose: bool,
-    /// Whether moving it may yet gain something.
-    pub(super) is_slack: bool,
-
-    // The rest is of the way from the corner before.
-    pub(crate) arrival: Arrival,
+    /// Whether the request or a link put the point there, so that it may be nearer to a blocked
+    /// cell than the agent's radius.
+    pub(crate) is_given: bool,
+    /// Whether moving the point may yet make the route cheaper.
+    pub(super) may_improve: bool,
+    pub(crate) segment: Segment,
+    /// What the segment costs.
     pub(crate) cost: f64,
-    /// The graph whose ground it is on.
+    /// The number of the graph whose ground the segment is on.
     pub(crate) graph: u32,
+    /// The gate on the segment.
     pub(crate) gate: Option<GateId>,
-    /// Whether that is the terrain, or its alleys.
+    /// Whether that ground [is the terrain's](wayfold_world::Layer::is_outdoors).
     pub(crate) is_outdoors: bool,
-    /// Whether no shortcut may take its place.
-    pub(crate) is_kept: bool,
-    /// How many of [`Smoothed::edges`] it and the ways before it stand in for.
-    pub(crate) passed: u32,
+    /// Whether no shortcut may replace the segment.
+    pub(crate) is_fixed: bool,
+    /// How many of [`Smoothed::edges`] this segment and those before it have replaced.
+    pub(crate) edges_replaced: u32,
 }
 
-/// What smoothing has made of a trail.
+/// What smoothing has made of a path.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Smoothed<'a> {
     pub(crate) corners: &'a [Corner],
-    /// The ends of the trail's plain edges indoors, in order. A line is good only while the edges
-    /// that it replaced are there.
+    /// The ends of the path's plain edges indoors, in order. A line is valid only while the edges
+    /// that it replaced exist.
     pub(crate) edges: &'a [[(NodeId, Vec3); 2]],
 }
 
-/// What vouches for the way to a corner.
+/// Why the segment to a corner is known to be walkable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Arrival {
-    /// A test of the straight line.
+pub(crate) enum Segment {
+    /// The straight line has been tested.
     Line,
-    /// Snapping, between an end of the route and its node, off the grid.
+    /// Snapping found it, between an end of the route and its node, off the grid.
     Stub,
+    /// It is an edge of the graph.
     Edge([NodeId; 2]),
-    /// A link of any kind, of which this is one stub, or else the link itself.
-    Link {
-        link: LinkId,
-        direction: Direction,
-        is_stub: bool,
-    },
-    /// No way at all: it is the copy of the corner before that lies inside the terrain.
+    /// It is a link of any kind, or the stub between an end of the link and that end's node.
+    Link { link: LinkId, direction: Direction, is_stub: bool },
+    /// It has no length: the corner is the copy of the one before that lies inside the terrain.
     Copy,
 }
 
 impl Corner {
-    /// Whether the ways to two corners lie on the same ground, and may be replaced.
+    /// Whether one line may replace the segments to this corner and to the next.
     pub(super) fn joins(&self, next: &Self) -> bool {
-        !self.is_kept
-            && !next.is_kept
+        !self.is_fixed
+            && !next.is_fixed
             && (self.graph == next.graph || self.is_outdoors && next.is_outdoors)
     }
 
-    /// The most that a way may cost and yet be no dearer than `cost`, whatever the rounding.
+    /// This corner with a straight line from `from` as its segment, if that can be walked for at
+    /// most `most`, on its own graph's ground or on that of `other_graph`. The line takes the place
+    /// of the walk through `replaced`.
+    pub(super) fn by_line_from(
+        &self,
+        from: &Self,
+        lines: &Lines<'_>,
+        other_graph: u32,
+        most: f64,
+        replaced: impl Iterator<Item = Vec3> + Clone,
+    ) -> Option<Self> {
+        let (line, is_given) = ([from.point, self.point], [from.is_given, self.is_given]);
+        let (graph, cost) =
+            lines.shortcut([self.graph, other_graph], line, is_given, most, replaced)?;
+        Some(Self { segment: Segment::Line, graph, cost, may_improve: true, ..*self })
+    }
+
+    /// The most that a line may cost and yet be no dearer than `cost`, whatever the rounding.
     pub(super) fn at_most(cost: f64) -> f64 {
         cost * (1.0 + 1e-9)
     }

@@ -1,180 +1,175 @@
-//! Listing the corners of a trail, and which of the ways between them must be kept.
+//! Listing the corners of a path, and marking the segments that no shortcut may replace.
 
 use glam::Vec3;
-use wayfold_core::{LinkKind, NodeId};
+use wayfold_core::{Graph, LinkKind, NodeId};
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Grid;
+use wayfold_world::Lines;
 
-use super::{Arrival, Corner, Lines, marked};
+use super::{Corner, Segment};
 use crate::Nearest;
-use crate::graphs::Graphs;
-use crate::query::{Context, Trail};
+use crate::search::{Context, NodePath};
 
+/// Fills `corners` with those of a path between two places, and `edges` with the ends of the edges
+/// that a shortcut would rely on.
 pub(super) fn gather(
     context: &Context<'_>,
-    trail: &Trail,
+    path: &NodePath,
     ends: [Nearest; 2],
     corners: &mut Vec<Corner>,
-    passed: &mut Vec<[(NodeId, Vec3); 2]>,
+    edges: &mut Vec<[(NodeId, Vec3); 2]>,
 ) {
+    corners.clear();
+    edges.clear();
     let mut list =
-        List { context, lines: Lines::new(context.layer), corners, passed, shift: Vec3::ZERO };
+        CornerList { context, lines: Lines::new(context.layer), corners, edges, shift: Vec3::ZERO };
     let ([start, goal], [first, last]) = (ends, ends.map(|end| context.address(&end).graph));
-    list.corners.clear();
-    list.passed.clear();
-    let arrival = if first == Graphs::TERRAIN { Arrival::Line } else { Arrival::Stub };
-    let origin = list.corner(first, start.point, arrival, 0.0);
-    list.corners.push(Corner { is_loose: true, ..origin });
-    if trail.nodes.len() == 1 && start.point == goal.point {
+    let origin = list.corner(first, start.point, list.stub_on(first), 0.0);
+    list.corners.push(Corner { is_given: true, ..origin });
+    if path.nodes.len() == 1 && start.point == goal.point {
         return;
     }
-
-    list.stub(first, start.position, false);
-    for walk in &trail.walks {
-        let nodes = &trail.nodes[walk.nodes.clone()];
-        match context.layer.grid().filter(|_| walk.graph == Graphs::TERRAIN) {
-            Some(grid) => list.cells(grid, nodes),
-            None => list.edges(walk.graph, nodes),
+    list.add_stub(first, start.position, false);
+    for part in &path.parts {
+        let nodes = &path.nodes[part.nodes.clone()];
+        match context.layer.grid_of(part.graph) {
+            Some(grid) => list.add_turns(part.graph, grid, nodes),
+            None => list.add_edges(part.graph, nodes),
         }
-        if let Some(crossing) = walk.crossing {
-            list.cross(crossing);
+        if let Some(crossing) = part.crossing {
+            list.add_crossing(crossing);
         }
     }
-    list.stub(last, goal.point, true);
-    list.come_inside(goal.point);
+    list.add_stub(last, goal.point, true);
+    list.unwrap_to(last, goal.point);
 }
 
-struct List<'a> {
+struct CornerList<'a> {
     context: &'a Context<'a>,
     lines: Lines<'a>,
     corners: &'a mut Vec<Corner>,
-    passed: &'a mut Vec<[(NodeId, Vec3); 2]>,
+    edges: &'a mut Vec<[(NodeId, Vec3); 2]>,
     /// How far the last corner lies from its copy inside the terrain.
     shift: Vec3,
 }
 
-impl List<'_> {
-    fn corner(&self, graph: u32, point: Vec3, arrival: Arrival, cost: f64) -> Corner {
-        let (is_outdoors, is_kept) = (self.lines.is_outdoors(graph), !self.lines.has_ground(graph));
-        let point = point + self.shift;
+impl CornerList<'_> {
+    fn corner(&self, graph: u32, point: Vec3, segment: Segment, cost: f64) -> Corner {
         Corner {
-            point,
-            is_loose: false,
-            is_slack: true,
-            arrival,
+            point: point + self.shift,
+            is_given: false,
+            may_improve: true,
+            segment,
             cost,
             graph,
             gate: None,
-            is_outdoors,
-            is_kept,
-            passed: self.passed.len() as u32,
+            is_outdoors: self.context.layer.is_outdoors(graph),
+            is_fixed: !self.context.layer.has_ground(graph),
+            edges_replaced: self.edges.len() as u32,
         }
     }
 
-    fn last(&self) -> Vec3 {
+    fn last_point(&self) -> Vec3 {
         self.corners[self.corners.len() - 1].point
     }
 
-    /// Leaves out a way that is nothing at all.
+    /// Skips segments of zero length, unless they have a cost or a gate, or are a link to take.
     fn push(&mut self, corner: Corner) {
-        let is_link = matches!(corner.arrival, Arrival::Link { is_stub: false, .. });
-        let is_nothing =
-            corner.cost == 0.0 && corner.gate.is_none() && !(is_link && corner.is_kept);
+        let is_link = matches!(corner.segment, Segment::Link { is_stub: false, .. });
+        let is_free = corner.cost == 0.0 && corner.gate.is_none() && !(is_link && corner.is_fixed);
         match self.corners.last_mut() {
-            Some(last) if is_nothing && last.point == corner.point => {
-                last.is_loose |= corner.is_loose;
-            }
+            Some(last) if is_free && last.point == corner.point => last.is_given |= corner.is_given,
             _ => self.corners.push(corner),
         }
     }
 
-    fn stub(&mut self, graph: u32, point: Vec3, is_loose: bool) {
-        let arrival = if graph == Graphs::TERRAIN { Arrival::Line } else { Arrival::Stub };
-        let corner = self.corner(graph, point, arrival, 0.0);
-        let cost = self.lines.stub_cost(graph, [self.last(), corner.point]);
-        self.push(Corner { cost, is_loose, ..corner });
+    /// On a grid a place lies in its node's own cell, so the walk between them is a line like any.
+    fn stub_on(&self, graph: u32) -> Segment {
+        self.context.layer.grid_of(graph).map_or(Segment::Stub, |_| Segment::Line)
     }
 
-    fn cells(&mut self, grid: &Grid, nodes: &[NodeId]) {
-        let step = self.corner(Graphs::TERRAIN, Vec3::ZERO, Arrival::Line, 0.0);
-        grid.turns(nodes, |point, cost| self.corners.push(Corner { point, cost, ..step }));
+    fn add_stub(&mut self, graph: u32, point: Vec3, is_given: bool) {
+        let corner = self.corner(graph, point, self.stub_on(graph), 0.0);
+        let cost = self.lines.stub_cost(graph, [self.last_point(), corner.point]);
+        self.push(Corner { cost, is_given, ..corner });
+    }
+
+    /// Adds the cells at which a walk over the grid turns. Past a seam they go on beyond the edge.
+    fn add_turns(&mut self, graph: u32, grid: &Grid, nodes: &[NodeId]) {
+        let template = self.corner(graph, Vec3::ZERO, Segment::Line, 0.0);
+        grid.turns(nodes, |point, cost| self.corners.push(Corner { point, cost, ..template }));
         if let [_, .., end] = *nodes {
-            self.shift = self.last() - wayfold_core::Graph::position(grid, end);
+            self.shift = self.last_point() - grid.position(end);
         }
     }
 
-    /// Adds the copy of the last corner that is at `point`, if it is beyond a seam.
-    fn come_inside(&mut self, point: Vec3) {
+    /// If the last corner lies beyond a seam, adds its copy inside the terrain, which is `point`.
+    fn unwrap_to(&mut self, graph: u32, point: Vec3) {
         if std::mem::take(&mut self.shift) != Vec3::ZERO {
-            let copy = self.corner(Graphs::TERRAIN, point, Arrival::Copy, 0.0);
-            self.corners.push(Corner { is_kept: true, is_loose: true, ..copy });
+            let copy = self.corner(graph, point, Segment::Copy, 0.0);
+            self.corners.push(Corner { is_fixed: true, is_given: true, ..copy });
         }
     }
 
-    fn edges(&mut self, graph: u32, nodes: &[NodeId]) {
+    fn add_edges(&mut self, graph: u32, nodes: &[NodeId]) {
         let Some(cut) = self.context.layer.cut(graph) else { return };
-        let model = self.corner(graph, Vec3::ZERO, Arrival::Stub, 0.0);
-        for step in nodes.windows(2) {
-            self.edge(
-                Corner { cost: cut.step_cost(step[0], step[1]), ..model },
-                [step[0], step[1]],
-            );
+        let template = self.corner(graph, Vec3::ZERO, Segment::Stub, 0.0);
+        for step in nodes.array_windows() {
+            self.add_edge(Corner { cost: cut.step_cost(step[0], step[1]), ..template }, *step);
         }
     }
 
-    fn edge(&mut self, model: Corner, [from, to]: [NodeId; 2]) {
-        let Some(cut) = self.context.layer.cut(model.graph) else { return };
-        let edges = cut.cut().edges();
-        let is_kept = model.is_kept || !model.is_outdoors && !marked::is_plain(edges, from, to);
-        let ends = [from, to].map(|node| (node, wayfold_core::Graph::position(edges, node)));
-        self.passed.extend((!is_kept && !model.is_outdoors).then_some(ends));
-        let (arrival, passed) = (Arrival::Edge([from, to]), self.passed.len() as u32);
-        self.push(Corner { point: ends[1].1, arrival, is_kept, passed, ..model });
+    /// `template` has the edge's graph, cost and gate.
+    fn add_edge(&mut self, template: Corner, nodes: [NodeId; 2]) {
+        let Some(cut) = self.context.layer.cut(template.graph) else { return };
+        let is_fixed = template.is_fixed
+            || !template.is_outdoors && !self.lines.is_plain_edge(template.graph, nodes);
+        let ends = nodes.map(|node| (node, cut.cut().edges().position(node)));
+        self.edges.extend((!is_fixed && !template.is_outdoors).then_some(ends));
+        let (segment, edges_replaced) = (Segment::Edge(nodes), self.edges.len() as u32);
+        self.push(Corner { point: ends[1].1, segment, is_fixed, edges_replaced, ..template });
     }
 
-    fn cross(&mut self, crossing: CrossingId) {
-        let (context, way) = (self.context, &self.context.layer.way(crossing));
-        let (before, after) = (way.from.graph, way.to.graph);
-        let Some((id, direction)) = way.link else {
-            let model = self.corner(after, Vec3::ZERO, Arrival::Stub, way.cost.unwrap_or(0.0));
-            return self.edge(Corner { gate: way.gate, ..model }, [way.from.node, way.to.node]);
+    /// Adds an edge between regions, or a link as three segments: stub, link and stub.
+    fn add_crossing(&mut self, crossing: CrossingId) {
+        let (context, edge) = (self.context, &self.context.layer.edge(crossing));
+        let (layer, before, after) = (context.layer, edge.from.graph, edge.to.graph);
+        let Some((id, direction)) = edge.link else {
+            let template = self.corner(after, Vec3::ZERO, Segment::Stub, edge.cost.unwrap_or(0.0));
+            return self
+                .add_edge(Corner { gate: edge.gate, ..template }, [edge.from.node, edge.to.node]);
         };
         let attached = &context.topology.links.all[id].attached;
         let ((on, off), link) = (attached.ends(direction), &attached.link);
-        let [first, own, last] =
-            attached.costs(direction, &context.layer.profile).unwrap_or_default();
-        let is_plain = link.kind == LinkKind::Walk
-            && link.cost.is_none()
-            && way.gate.is_none()
-            && !link.one_way;
+        let [first_cost, own_cost, last_cost] =
+            attached.costs(direction, &layer.profile).unwrap_or_default();
+        let own_cost = own_cost + context.link_cost(edge).unwrap_or(0.0);
 
-        // Alleys know the real ground, and so they answer for what is walked outdoors beside them.
-        let is_alleys = |&graph: &u32| graph != Graphs::TERRAIN && self.lines.is_outdoors(graph);
-        let alleys = [before, after].into_iter().find(is_alleys);
-        let ground = |graph| alleys.filter(|_| graph == Graphs::TERRAIN).unwrap_or(graph);
-        let is_outdoors = self.lines.is_outdoors(before);
-        let between = ground(if is_outdoors { before } else { after });
-        let is_walked = is_plain && (before == after || self.lines.is_outdoors(between));
+        let [first_ground, last_ground] = self.lines.grounds_of_link([before, after]);
+        let own_ground = if layer.is_outdoors(before) { first_ground } else { last_ground };
+        // Only the terrain itself knows the ground beyond a seam.
+        let first_ground = if self.shift == Vec3::ZERO { first_ground } else { before };
+        let is_plain_walk = link.kind == LinkKind::Walk
+            && link.cost.is_none()
+            && edge.gate.is_none()
+            && !link.one_way
+            && (before == after || layer.is_outdoors(own_ground));
 
         let part = |list: &Self, graph, point, cost, is_stub| {
             let corner =
-                list.corner(graph, point, Arrival::Link { link: id, direction, is_stub }, cost);
-            let is_aloft = corner.is_outdoors
-                && [list.last(), corner.point]
-                    .iter()
-                    .any(|&end| list.lines.land(graph, end).is_none());
-            Corner { is_kept: corner.is_kept || is_aloft, is_loose: true, ..corner }
+                list.corner(graph, point, Segment::Link { link: id, direction, is_stub }, cost);
+            let is_in_the_air = |&end: &Vec3| list.lines.ground_near(graph, end).is_none();
+            let leaves_the_ground =
+                corner.is_outdoors && [list.last_point(), corner.point].iter().any(is_in_the_air);
+            Corner { is_fixed: corner.is_fixed || leaves_the_ground, is_given: true, ..corner }
         };
-        // Alleys know nothing beyond a seam.
-        let first_ground = if self.shift == Vec3::ZERO { ground(before) } else { before };
-        self.push(part(self, first_ground, on.point, first, true));
-        self.come_inside(on.point);
-        let own =
-            part(self, between, off.point, own + context.link_cost(way).unwrap_or(0.0), false);
-        self.push(Corner { gate: way.gate, is_kept: own.is_kept || !is_walked, ..own });
+        self.push(part(self, first_ground, on.point, first_cost, true));
+        self.unwrap_to(before, on.point);
+        let own = part(self, own_ground, off.point, own_cost, false);
+        self.push(Corner { gate: edge.gate, is_fixed: own.is_fixed || !is_plain_walk, ..own });
         self.push(Corner {
-            is_loose: false,
-            ..part(self, ground(after), off.position, last, true)
+            is_given: false,
+            ..part(self, last_ground, off.position, last_cost, true)
         });
     }
 }

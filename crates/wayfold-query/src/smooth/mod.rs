@@ -1,36 +1,36 @@
-//! Smoothing: from a trail of nodes to straight lines at any angle.
+//! Smoothing, or string pulling: from a path of nodes to straight lines at any angle.
 //!
-//! The trail becomes a list of [`Corner`]s. A first pass skips those that can be skipped, and later
-//! ones move each bend that is left, until the string is taut. Every change is a line that the
-//! agent can walk, for no more than what it replaces, so a route is valid at every step.
+//! The nodes at which the path turns become a list of [`Corner`]s. The first pass skips corners: it
+//! finds the farthest one in sight by doubling and halving. Later passes take each bend that is
+//! left, and drop it, or pull it taut round the blocked cells inside its triangle (a convex hull),
+//! or slide it along its lines where costs vary.
+//!
+//! Every change is a tested line that costs no more than what it replaces. So the route is valid
+//! after each, and the work can be sliced.
 
 mod corner;
 mod gather;
-mod lines;
-mod marked;
-mod relief;
 mod skip;
 mod tighten;
 
-pub(crate) use corner::{Arrival, Corner, Smoothed};
-pub(crate) use lines::Lines;
-pub(crate) use marked::Marked;
+pub(crate) use corner::{Corner, Segment, Smoothed};
 
 use std::mem;
 use std::task::Poll;
 
 use glam::Vec3;
 use wayfold_core::NodeId;
+use wayfold_world::Lines;
 
 use self::skip::Skipper;
 use self::tighten::Tightener;
 use crate::Nearest;
-use crate::query::{Context, Trail};
+use crate::search::{Context, NodePath};
 
 /// Few routes change after the third pass of tightening.
 const MOST_PASSES: u32 = 8;
 /// How many nodes are listed in one unit of work.
-const LISTED: usize = 8;
+const NODES_A_UNIT: usize = 8;
 
 /// The state of one route's smoothing, and memory to reuse for the next.
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ pub(crate) struct Smoother {
     edges: Vec<[(NodeId, Vec3); 2]>,
     /// The next of `old` to be dealt with.
     next: usize,
-    /// 0 while corners are skipped.
+    /// Pass 0 skips corners, and the others tighten bends.
     pass: u32,
     skipper: Skipper,
     tightener: Tightener,
@@ -49,10 +49,11 @@ pub(crate) struct Smoother {
 }
 
 impl Smoother {
-    /// Starts on a trail, which runs between the nodes of `ends`.
-    pub(crate) fn begin(&mut self, context: &Context<'_>, trail: &Trail, ends: [Nearest; 2]) {
-        gather::gather(context, trail, ends, &mut self.old, &mut self.edges);
-        (self.pass, self.skipper, self.work) = (0, Skipper::default(), trail.nodes.len() / LISTED);
+    /// Starts on a path, which runs between the nodes of `ends`.
+    pub(crate) fn begin(&mut self, context: &Context<'_>, path: &NodePath, ends: [Nearest; 2]) {
+        gather::gather(context, path, ends, &mut self.old, &mut self.edges);
+        (self.pass, self.skipper, self.work) =
+            (0, Skipper::default(), path.nodes.len() / NODES_A_UNIT);
         self.begin_pass();
     }
 
@@ -67,8 +68,8 @@ impl Smoother {
                 break Poll::Pending;
             } else if *next == old.len() {
                 mem::swap(old, new);
-                let is_slack = old.iter().any(|corner| corner.is_slack);
-                *pass = if is_slack { *pass + 1 } else { u32::MAX };
+                let may_improve = old.iter().any(|corner| corner.may_improve);
+                *pass = if may_improve { *pass + 1 } else { u32::MAX };
                 self.begin_pass();
             } else if *pass == 0 {
                 self.skipper.step(&lines, old, next, new);
@@ -92,7 +93,7 @@ impl Smoother {
 
     fn begin_pass(&mut self) {
         self.new.clear();
-        self.new.push(Corner { is_slack: false, ..self.old[0] });
+        self.new.push(Corner { may_improve: false, ..self.old[0] });
         self.next = 1;
     }
 }

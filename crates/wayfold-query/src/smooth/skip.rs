@@ -1,21 +1,23 @@
-//! The first pass: from each corner that is kept, a line to one far ahead.
+//! The first pass: from each corner that stays, a line to one far ahead.
 
-use super::{Corner, Lines};
+use wayfold_world::Lines;
 
-/// Looks for the farthest corner in sight by doubling, and then by halving. Sight may come back
-/// after it was lost, and later passes see to that.
+use super::Corner;
+
+/// Looks for the farthest corner in sight by doubling, and then by halving. A corner may be in
+/// sight beyond one that is not; later passes find those.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Skipper {
     /// One past the last corner that lies on the same ground as the next.
     end: usize,
-    /// How many corners are skipped by the longest line that will do, and the corner that it makes.
+    /// How many corners the longest walkable line so far skips, and the corner that it makes.
     good: Option<(usize, Corner)>,
-    /// How many by the shortest that will not.
+    /// How many corners the shortest blocked line so far would skip.
     bad: Option<usize>,
 }
 
 impl Skipper {
-    /// Tries one line from the last of `new`, or settles on one and moves `next` past it.
+    /// Tries one line from the last of `new`, or takes the best so far and moves `next` past it.
     pub(super) fn step(
         &mut self,
         lines: &Lines<'_>,
@@ -31,7 +33,7 @@ impl Skipper {
         let (ahead, good) = (&old[*next..self.end], self.good.map_or(0, |good| good.0));
         let most = ahead.len() - 1;
         let count = match self.bad {
-            // The whole way is often clear.
+            // The line to the very last is often clear.
             None if is_first => most,
             None => most.min(2 * good + 2),
             Some(bad) => good.midpoint(bad),
@@ -45,7 +47,7 @@ impl Skipper {
         let skipped = &ahead[..=count];
         let cost = Corner::at_most(skipped.iter().map(|corner| corner.cost).sum());
         let replaced = [from.point].into_iter().chain(skipped.iter().map(|corner| corner.point));
-        match lines.shortcut(&from, &ahead[count], ahead[0].graph, cost, replaced) {
+        match ahead[count].by_line_from(&from, lines, ahead[0].graph, cost, replaced) {
             Some(corner) => self.good = Some((count, corner)),
             None if is_first && count > 2 => {}
             None => self.bad = Some(count),

@@ -1,16 +1,18 @@
-//! The later passes: each bend is dropped, or moved to where the way through it is cheaper.
+//! The later passes: each bend is dropped, or moved to where the route is cheaper.
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_terrain::internal::{Posts, pull_taut};
+use wayfold_terrain::internal::Posts;
+use wayfold_world::Lines;
 
-use super::{Corner, Lines};
-use crate::graphs::Graphs;
+use super::Corner;
 
-/// A move must save this share of the cost through a bend; and a slide, which is a guess, this much.
+/// Pulling a bend taut must save this share of the cost through it.
 const LEAST_GAIN: f64 = 1e-7;
+/// Sliding it, which is a guess, must save this share.
 const LEAST_SLIDE_GAIN: f64 = 1e-3;
-/// Bends slide in this many passes, and a slide is halved in on this often.
+/// Bends slide only in the first passes.
 const SLIDING_PASSES: u32 = 2;
+/// How many steps of bisection find how far a bend slides.
 const HALVINGS: u32 = 3;
 
 /// A corner, with the one before and the one after.
@@ -34,25 +36,26 @@ impl Tightener {
     ) {
         let before = new.len() - 1;
         if let [here, after, ..] = ahead
-            && here.is_slack
-            && !(here.is_kept || after.is_kept)
+            && here.may_improve
+            && !(here.is_fixed || after.is_fixed)
             && self.improve(lines, [new[before], *here, *after], pass)
             && let Some(last) = self.better.pop()
         {
-            (*after, new[before].is_slack) = (last, before > 0);
+            (*after, new[before].may_improve) = (last, before > 0);
             new.extend(&self.better);
         } else {
-            new.push(Corner { is_slack: false, ..ahead[0] });
+            new.push(Corner { may_improve: false, ..ahead[0] });
         }
     }
 
+    /// Fills `better` with a cheaper replacement for the last two corners of a bend, if it finds one.
     fn improve(&mut self, lines: &Lines<'_>, bend: Bend, pass: u32) -> bool {
         let ([a, b, c], old) = (bend, bend[1].cost + bend[2].cost);
         self.better.clear();
         if b.joins(&c) {
-            self.better.extend(lines.shortcut(
+            self.better.extend(c.by_line_from(
                 &a,
-                &c,
+                lines,
                 b.graph,
                 Corner::at_most(old),
                 points(&bend),
@@ -61,12 +64,7 @@ impl Tightener {
                 return true;
             }
         }
-        let cost = if [b.graph, c.graph] == [Graphs::TERRAIN; 2] {
-            self.pull_taut(lines, bend)
-        } else {
-            None
-        };
-        if let Some(cost) = cost {
+        if let Some(cost) = self.pull_taut(lines, bend) {
             return cost < old * (1.0 - LEAST_GAIN);
         }
         self.better.clear();
@@ -80,16 +78,14 @@ impl Tightener {
     /// Puts the bend round the corners of the cells inside it, and returns what that costs if it is
     /// walkable and no dearer.
     fn pull_taut(&mut self, lines: &Lines<'_>, bend: Bend) -> Option<f64> {
-        let ([a, b, c], grid, better) = (bend, lines.grid?, &mut self.better);
-        lines.charge_test([a.point, b.point]);
-        lines.charge_test([b.point, c.point]);
-        pull_taut(
-            grid,
+        let ([a, b, c], better) = (bend, &mut self.better);
+        lines.pull_taut(
+            [b.graph, c.graph],
             bend.map(|it| it.point),
-            [a.is_loose, c.is_loose],
+            [a.is_given, c.is_given],
             &mut self.posts,
             |point| {
-                better.push(Corner { point, is_loose: false, ..b });
+                better.push(Corner { point, is_given: false, ..b });
             },
         );
         match better[..] {
@@ -99,7 +95,7 @@ impl Tightener {
         }
         let (mut from, mut cost, most) = (a, 0.0, Corner::at_most(b.cost + c.cost));
         for corner in better {
-            *corner = lines.shortcut(&from, corner, b.graph, most - cost, points(&bend))?;
+            *corner = corner.by_line_from(&from, lines, b.graph, most - cost, points(&bend))?;
             (from, cost) = (*corner, cost + corner.cost);
         }
         Some(cost)
@@ -110,26 +106,23 @@ fn points(bend: &Bend) -> impl Iterator<Item = Vec3> + Clone {
     bend.iter().map(|corner| corner.point)
 }
 
-/// Where one ground gives way to another there must be a corner, but it need be no bend.
+/// Moves the corner between two graphs onto the straight line, where both have ground there.
 fn straighten(lines: &Lines<'_>, bend: Bend) -> Option<Bend> {
     let [a, b, c] = bend.map(|corner| corner.point);
     let (along, length) = ((c - a).xz(), (c - a).xz().length());
     let beside = along.perp_dot((b - a).xz()).abs() / length;
     (bend[1].graph != bend[2].graph && beside > 1e-2).then_some(())?;
-    // Abreast of the bend, or else some way to either side, where the two grounds may overlap.
-    let (abreast, stride) = (
-        (b - a).xz().dot(along) / length,
-        lines.grid.map_or(1.0, |grid| grid.terrain().cell_size().max_element()),
-    );
+    // The point of the line nearest to the bend, or else some to either side of that, where the two grounds may overlap.
+    let (nearest, stride) = ((b - a).xz().dot(along) / length, lines.cell_width());
     let places = [0.0, -0.5, 0.5, -2.0, 2.0]
         .into_iter()
-        .map(|strides| (abreast + strides * stride) / length);
+        .map(|strides| (nearest + strides * stride) / length);
     places
         .filter(|share| (0.0..1.0).contains(share))
         .find_map(|share| moved(lines, bend, a.lerp(c, share).with_y(b.y), 0.0))
 }
 
-/// Slides the bend back along the way to it, and then on along the way from it, as far as pays.
+/// Slides the bend back along its first line, and then on along its second, as far as that saves.
 fn slide(lines: &Lines<'_>, bend: Bend) -> Option<Bend> {
     let mut best = None;
     for end in [0, 2] {
@@ -149,19 +142,12 @@ fn slide(lines: &Lines<'_>, bend: Bend) -> Option<Bend> {
 /// The bend at the ground near `guess`, if that is walkable and saves this share of its cost.
 fn moved(lines: &Lines<'_>, bend: Bend, guess: Vec3, gain: f64) -> Option<Bend> {
     let [a, b, c] = bend;
-    let point = match [b, c].map(|it| (!it.is_outdoors).then_some(it.graph)) {
-        [None, None] => lines.on_terrain(guess)?,
-        [Some(floor), Some(other)] if floor == other => lines.on_floor(floor, guess)?,
-        [Some(floor), None] | [None, Some(floor)] => {
-            lines.land(floor, guess).filter(|&at| lines.land(Graphs::TERRAIN, at).is_some())?
-        }
-        _ => return None,
-    };
+    let point = lines.shared_ground([b.graph, c.graph], guess)?;
     let most = (b.cost + c.cost) * (1.0 - gain);
     let other =
         |own: &Corner, other: &Corner| if own.joins(other) { other.graph } else { own.graph };
-    let here = Corner { point, is_loose: false, ..b };
-    let first = lines.shortcut(&a, &here, other(&b, &c), most, points(&bend))?;
-    let second = lines.shortcut(&first, &c, other(&c, &b), most - first.cost, points(&bend))?;
+    let here = Corner { point, is_given: false, ..b };
+    let first = here.by_line_from(&a, lines, other(&b, &c), most, points(&bend))?;
+    let second = c.by_line_from(&first, lines, other(&c, &b), most - first.cost, points(&bend))?;
     Some([a, first, second])
 }

@@ -1,34 +1,24 @@
-//! The immutable snapshot that answers questions.
+//! The world, as a game holds it: building it, editing it, and asking it for routes.
 
-mod history;
-mod inspect;
-mod profiles;
-mod stale;
-mod surroundings;
-mod topology;
+mod builder;
+mod contents;
+mod edit;
 mod upkeep;
 
-pub(crate) use history::{Change, History, Stamp};
-pub use inspect::{GraphView, Summary};
-pub(crate) use profiles::{Making, Profiles};
-pub use stale::{Blockage, Travel};
-pub(crate) use topology::{Layout, Settings, Topology, Tuning, with_area_costs};
+pub use builder::WorldBuilder;
+pub use edit::Edit;
 pub use upkeep::Refresh;
-pub(crate) use upkeep::Unbuilt;
 
 use std::sync::Arc;
 
-use wayfold_core::internal::check;
-use wayfold_link::Gates;
-use wayfold_terrain::Terrain;
-
-use crate::layer::Layer;
-use crate::query::{self, Query};
-use crate::{
-    Agent, Answer, BuildError, Edit, Nearest, Place, Plan, Request, RequestError, Status,
-    WorldBuilder,
-};
 use wayfold_core::Profile;
+use wayfold_core::internal::check;
+use wayfold_terrain::Terrain;
+use wayfold_world::{Blueprint, Layer, Snapshot, SnapshotEdit};
+
+use crate::{
+    Agent, Answer, BuildError, Nearest, Place, Plan, Query, Request, RequestError, Status, solve,
+};
 
 /// Terrain, other graphs, links and gates, ready for questions.
 ///
@@ -37,17 +27,19 @@ use wayfold_core::Profile;
 /// always give the same answer, to the bit.
 #[derive(Clone, Debug)]
 pub struct World {
-    pub(crate) topology: Arc<Topology>,
-    pub(crate) profiles: Arc<Profiles>,
-    pub(crate) gates: Gates,
-    pub(crate) history: History,
-    pub(crate) unbuilt: Unbuilt,
+    pub(crate) snapshot: Snapshot,
+}
+
+impl From<Snapshot> for World {
+    fn from(snapshot: Snapshot) -> Self {
+        Self { snapshot }
+    }
 }
 
 impl World {
     /// Starts a world.
     pub fn builder() -> WorldBuilder {
-        WorldBuilder::new()
+        WorldBuilder(Blueprint::default())
     }
 
     /// A world of one terrain, with the default profile and settings.
@@ -60,27 +52,27 @@ impl World {
     /// Finds the route that a request asks for. Once its thread is warm, this allocates nothing
     /// but its answer.
     pub fn route(&self, request: &Request) -> Result<Answer, RequestError> {
-        query::route(self, request)
+        solve::route(&self.snapshot, request)
     }
 
     /// As [`Self::route`], but stops at the portals, and always searches the hierarchy.
     pub fn plan(&self, request: &Request) -> Result<Answer<Plan>, RequestError> {
-        query::plan(self, request)
+        solve::plan(&self.snapshot, request)
     }
 
     /// Whether a request has a route, without searching for it: [`Status::Found`] if so.
     pub fn reachable(&self, request: &Request) -> Result<Status, RequestError> {
-        query::reachable(self, request)
+        solve::reachable(&self.snapshot, request)
     }
 
     /// As [`Self::route`], as a search to be run a slice at a time.
     pub fn query(&self, request: Request) -> Result<Query, RequestError> {
-        Query::new(self, request)
+        Query::new(&self.snapshot, request)
     }
 
     /// As [`Self::plan`], as a search to be run a slice at a time.
     pub fn plan_query(&self, request: Request) -> Result<Query<Plan>, RequestError> {
-        Query::for_plan(self, request)
+        Query::for_plan(&self.snapshot, request)
     }
 
     /// The nearest node that an agent at `place` can walk to: on the right floor, and never
@@ -92,56 +84,34 @@ impl World {
         agent: &Agent,
     ) -> Result<Option<Nearest>, RequestError> {
         check::not_negative("snap", within)?;
-        Ok(self.layer(agent)?.snapper().snap(place.into(), within, None))
+        Ok(self.layer(agent)?.snap(place.into(), within))
     }
 
     /// Starts a batch of changes, which yields the next world when it is committed.
     pub fn edit(&self) -> Edit {
-        Edit::new(self)
+        Edit(SnapshotEdit::new(&self.snapshot))
     }
 
     /// How many edits this snapshot is from the world as it was built.
     pub fn version(&self) -> u64 {
-        self.history.version()
+        self.snapshot.version()
     }
 
     /// The next world, with a gate opened or shut. It takes constant time, and no table changes.
     pub fn with_gate_open(&self, name: &str, open: bool) -> Result<Self, RequestError> {
-        let gate = self.gates.id(name).ok_or_else(|| RequestError::UnknownGate(name.to_owned()))?;
-        let mut next = self.clone();
-        next.gates.set_open(gate, open);
-        next.history = self.history.with(Change { gates: vec![gate], ..Change::default() });
-        Ok(next)
+        let gate =
+            self.gates().id(name).ok_or_else(|| RequestError::UnknownGate(name.to_owned()))?;
+        Ok(self.snapshot.with_gate_open(gate, open).into())
     }
 
-    /// The edits since a snapshot, in order, if they are known.
-    pub(crate) fn changes_since(
-        &self,
-        stamp: Stamp,
-    ) -> Option<impl DoubleEndedIterator<Item = &Change> + Clone> {
-        self.history.since(stamp)
-    }
-
-    /// The agent's profile, if it takes a layer of its own: it is not named, and will not be refused.
-    #[doc(hidden)]
+    /// The agent's profile, if it is valid and none of the world's named ones. Its first request
+    /// then costs a pass over the world.
     pub fn unnamed_profile(&self, agent: &Agent) -> Option<Profile> {
-        let (_, base) = agent.build.base(&self.profiles).ok()?;
-        let profile = agent.build.applied_to(with_area_costs(base, &self.topology.settings.areas));
-        let room = self.terrain().map_or(f32::MAX, Terrain::max_clearance);
-        let is_valid = profile.validate().is_ok() && profile.radius.max(profile.clearance) <= room;
-        (is_valid && self.profiles().all(|named| *named.1 != profile)).then_some(profile)
+        self.snapshot.profiles.unnamed_profile(&agent.profile)
     }
 
     /// The layer for an agent, once all that it says has been checked.
     pub(crate) fn layer(&self, agent: &Agent) -> Result<Arc<Layer>, RequestError> {
-        self.check_access(agent)?;
-        self.profiles.layer(&agent.build)
-    }
-
-    pub(crate) fn check_access(&self, agent: &Agent) -> Result<(), RequestError> {
-        let drop = agent.access.max_drop;
-        check::that(drop >= 0.0, "max_drop", drop, "0 or more")?;
-        let unknown = agent.access.gates.iter().find(|gate| self.gates.id(&gate.0).is_none());
-        unknown.map_or(Ok(()), |(name, _)| Err(RequestError::UnknownGate(name.clone())))
+        agent.layer(&self.snapshot)
     }
 }

@@ -3,5 +3,6 @@
 mod cases;
 mod explain;
 mod judge;
+mod own_surface;
 mod promises;
 mod stretches;

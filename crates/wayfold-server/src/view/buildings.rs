@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wayfold_query::core::glam::Vec3Swizzles;
 use wayfold_query::core::{Bounds, GateId, Graph, Vec2, Vec3};
-use wayfold_query::waypoint::WaypointGraph;
+
 use wayfold_query::{Agent, GraphView, World};
 
 use super::sight::storey;
@@ -47,7 +47,7 @@ pub(super) fn floors(world: &World, view: Bounds, scale: f32) -> Vec<f32> {
         graph.edge_list().bounds().size().xz().length() * scale >= SMALLEST_BUILDING
     };
     let mut levels = BTreeMap::<i32, (usize, f32)>::new();
-    for graph in world.graphs().filter(|graph| is_building(graph) && is_large(graph)) {
+    for graph in world.added_graphs().filter(|graph| is_building(graph) && is_large(graph)) {
         for point in graph.edge_list().positions().iter().filter(|&&point| view.contains(point)) {
             levels.entry((point.y / LEVEL).round() as i32).or_insert((0, point.y)).0 += 1;
         }
@@ -73,7 +73,7 @@ pub(super) fn doors(world: &World, view: Bounds) -> Vec<Door> {
     });
     let graphs = world.graphs().filter(|graph| graph.edge_list().bounds().intersects(&view));
     let on_edges = graphs.flat_map(|graph| {
-        let names = graph.downcast::<WaypointGraph>().map_or(&[][..], Graph::gate_names);
+        let names = graph.gate_names();
         let points = graph.edge_list().positions();
         graph.edge_list().edges().iter().filter_map(move |(from, edge)| {
             let gate = gates.id(names.get(edge.gate?.index())?)?;
@@ -111,7 +111,7 @@ pub(super) fn place(
         let bounds = graph.edge_list().bounds().grown(1.0);
         is_building(graph) && bounds.contains(Vec3::new(site.x, bounds.min.y, site.y))
     };
-    let graphs = world.graphs().filter(|graph| !has_terrain || is_under(graph));
+    let graphs = world.added_graphs().filter(|graph| !has_terrain || is_under(graph));
     let points = graphs
         .flat_map(|graph| graph.edge_list().positions())
         .filter(|it| (low..=high).contains(&it.y));
@@ -129,10 +129,9 @@ pub(super) fn place(
     to_json(&json!({"point": click.at}))
 }
 
-/// Roads and alleys follow the ground, so they have no floors.
+/// A road follows the ground, so it has no floors.
 fn is_building(graph: &GraphView<'_>) -> bool {
     let is_paved =
         || graph.edge_list().edges().first().is_some_and(|(_, edge)| edge.area.index() > 0);
-    let has_walls = graph.downcast::<WaypointGraph>().is_some_and(|it| it.geometry().is_some());
-    !graph.is_alleys() && (has_walls || !is_paved())
+    graph.surface().is_some() || !is_paved()
 }

@@ -1,7 +1,7 @@
 //! A building's floors as a [`Surface`].
 
 use glam::{Vec2, Vec3};
-use wayfold_core::{Caster, Probe, Profile, Solid, Surface};
+use wayfold_core::{Caster, OrientedBox, Probe, Profile, Solid, Surface};
 
 use super::WaypointGraph;
 
@@ -46,6 +46,10 @@ impl Surface for WaypointGraph {
 
     fn solid(&self) -> Option<&dyn Solid> {
         self.geometry().map(|geometry| geometry as _)
+    }
+
+    fn doors(&self) -> Vec<OrientedBox> {
+        Self::doors(self).collect()
     }
 
     fn caster(&self) -> Option<&dyn Caster> {

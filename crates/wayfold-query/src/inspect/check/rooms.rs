@@ -1,0 +1,147 @@
+//! Rooms that cannot be reached, told apart from roofs and table tops.
+
+use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+
+use glam::Vec3;
+use hashbrown::HashSet;
+use wayfold_core::{Bounds, Direction, EdgeList, Graph, LinkKind, NodeId, Profile, Surface};
+
+use super::main_part::MainPart;
+use super::{Finding, Problem};
+use crate::GraphView;
+use crate::search::Context;
+
+/// The least floor, in square metres that the agent's middle can kind, of a room with a door, of
+/// one with walls all round, and of one that is open at the side like a gallery.
+const LEAST_WITH_DOOR: f32 = 0.3;
+const LEAST_WALLED: f32 = 1.5;
+const LEAST_OPEN: f32 = 10.0;
+/// How many waypoints of a room are looked around from.
+const MOST_LOOKS: usize = 8;
+
+/// A room is the waypoints that edges without gates join, whichever way and however narrow.
+pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Vec<Finding> {
+    let (topology, profile) = (context.topology, &context.layer.profile);
+    let doors = topology
+        .links
+        .all
+        .iter()
+        .map(|(_, stored)| &stored.attached)
+        .filter(|link| link.link.kind == LinkKind::Door);
+    let at_doors: HashSet<_> = (doors.flat_map(|link| [link.from, link.to]))
+        .map(|anchor| (anchor.graph, anchor.node))
+        .collect();
+
+    let mut findings = Vec::new();
+    for view in context.snapshot.added_graphs() {
+        let is_reached =
+            |node| view.is_removed(node) || main_part.is_reached(topology.address(view.id(), node));
+        let is_room = |nodes: &[NodeId]| {
+            let has_door = || nodes.iter().any(|&node| at_doors.contains(&(view.id(), node)));
+            let floors = view.surface().filter(|_| view.is_generated());
+            floors.is_none_or(|floors| is_generated_room(view, floors, nodes, has_door(), profile))
+        };
+        for nodes in groups(view.edge_list(), is_reached).into_iter().filter(|nodes| is_room(nodes))
+        {
+            let (graph, waypoints) = (view.name().to_owned(), nodes.len());
+            let problem = Problem::UnreachableRoom { graph, waypoints };
+            findings.push(Finding::new(middle(view.edge_list(), &nodes), problem));
+        }
+    }
+    findings
+}
+
+fn groups(edges: &EdgeList, is_reached: impl Fn(NodeId) -> bool) -> Vec<Vec<NodeId>> {
+    let nodes = (0..edges.node_count() as u32).map(NodeId);
+    let (mut is_done, mut groups) = (nodes.clone().map(is_reached).collect::<Vec<_>>(), Vec::new());
+    for first in nodes {
+        if std::mem::replace(&mut is_done[first.index()], true) {
+            continue;
+        }
+        let (mut group, mut next) = (vec![first], 0);
+        while let Some(&node) = group.get(next) {
+            next += 1;
+            for direction in [Direction::Forward, Direction::Backward] {
+                let _ready = edges.neighbours(node, direction, |edge| {
+                    if edge.gate.is_none()
+                        && !std::mem::replace(&mut is_done[edge.node.index()], true)
+                    {
+                        group.push(edge.node);
+                    }
+                });
+            }
+        }
+        groups.push(group);
+    }
+    groups
+}
+
+/// Where the waypoint nearest to the middle of them all is.
+fn middle(edges: &EdgeList, nodes: &[NodeId]) -> Vec3 {
+    let points = || nodes.iter().map(|&node| edges.position(node));
+    let Bounds { min, max } = Bounds::around(points());
+    let middle = min.midpoint(max);
+    points().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+}
+
+/// A generator covers every floor, wanted or not. One is taken for a room if the agent has space
+/// to move there and it has a door, or walls all round, or a ceiling and some size.
+fn is_generated_room(
+    graph: GraphView<'_>,
+    surface: &dyn Surface,
+    nodes: &[NodeId],
+    has_door: bool,
+    agent: &Profile,
+) -> bool {
+    let has_way_on = |&node: &NodeId| {
+        let mut edges = graph.edge_list().edges_from(node).iter().map(|(_, edge)| edge);
+        edges.len() == 0 || edges.any(|edge| edge.limits.admits(agent))
+    };
+    let usable: Vec<_> = nodes.iter().copied().filter(has_way_on).collect();
+    let far = graph.bounds().size().length();
+    let looks = usable.iter().step_by(usable.len().div_ceil(MOST_LOOKS).max(1));
+    let looks: Vec<_> = looks
+        .map(|&node| Look::from(surface, graph.edge_list().position(node), far, agent))
+        .collect();
+    let area = looks.iter().map(|look| look.area).fold(0.0, f32::max);
+    let is_walled = looks.iter().all(|look| look.is_walled);
+    let is_covered = 2 * looks.iter().filter(|look| look.is_covered).count() > looks.len();
+    has_door && area >= LEAST_WITH_DOOR
+        || is_walled && area >= LEAST_WALLED
+        || is_covered && area >= LEAST_OPEN
+}
+
+/// What an agent finds by walking straight out in eight directions.
+struct Look {
+    /// Of the polygon through the places where it stops, in square metres.
+    area: f32,
+    /// Whether the parts end at walls, and not at ledges. One may miss, at a window or a door.
+    is_walled: bool,
+    is_covered: bool,
+}
+
+impl Look {
+    /// `far` is more than the width of the building.
+    fn from(surface: &dyn Surface, feet: Vec3, far: f32, agent: &Profile) -> Self {
+        let waist = Vec3::Y * (0.6 * agent.height);
+        let sees = |from: Vec3, along: Vec3| {
+            surface
+                .caster()
+                .is_some_and(|solid| solid.ray(from + waist, from + waist + along).is_some())
+        };
+        let diagonal = Vec3::new(DIAGONAL, 0.0, DIAGONAL);
+        let half = [Vec3::X, diagonal, Vec3::Z, diagonal.with_x(-DIAGONAL)];
+        let ways: [Vec3; 8] =
+            std::array::from_fn(|at| if at < 4 { half[at] } else { -half[at - 4] });
+        let stops =
+            ways.map(|way| surface.first_stop([feet, feet + way * far], agent).unwrap_or(feet));
+        let wedge = |at: usize| 0.5 * (stops[at] - feet).cross(stops[(at + 1) % 8] - feet).y.abs();
+        // A wall that the agent's side brushes lies farther ahead than its radius.
+        let ahead = 4.0 * agent.radius + 0.5;
+        Self {
+            area: (0..8).map(wedge).sum(),
+            is_walled: (0..8).filter(|&at| sees(stops[at], ways[at] * ahead)).count() >= 7,
+            is_covered: sees(feet, Vec3::Y * far),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Quick questions about one agent's next step.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use wayfold_core::{GraphId, NodeId, Profile};
+use wayfold_world::{Layer, Stamp};
+
+use crate::{Agent, RequestError, World};
+
+/// One snapshot of a world as one size of agent meets it, for steering. It is cheap to clone, and
+/// looks nothing up by name.
+///
+/// ```
+/// use wayfold_query::core::{OrientedBox, Vec3};
+/// use wayfold_query::terrain::{Heightfield, Terrain};
+/// use wayfold_query::{Agent, World};
+///
+/// let mut terrain = Terrain::new(Heightfield::flat(9, 9)?);
+/// terrain.add_occluder(OrientedBox::new([4.0, 1.0, 4.0], [1.0, 2.0, 1.0]))?;
+/// let world = World::from_terrain(terrain)?;
+/// let (walker, ground) = (world.walker(&Agent::new())?, world.graph_id("terrain").unwrap());
+///
+/// let passes_at = |z| walker.can_walk(ground, Vec3::new(1.0, 0.0, z), Vec3::new(7.0, 0.0, z));
+/// assert!(passes_at(3.0) && !passes_at(3.2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Walker {
+    layer: Arc<Layer>,
+    /// Its id and its number, which most steps would otherwise look up.
+    terrain: Option<(GraphId, u32)>,
+    stamp: Stamp,
+}
+
+impl World {
+    /// A handle for asking where this agent can step. Get another after an edit.
+    pub fn walker(&self, agent: &Agent) -> Result<Walker, RequestError> {
+        let terrain = self
+            .graph_id("terrain")
+            .map(|id| (id, self.snapshot.topology.address(id, NodeId(0)).graph));
+        Ok(Walker { layer: self.layer(agent)?, terrain, stamp: self.snapshot.history.stamp() })
+    }
+}
+
+impl Walker {
+    /// The agent's profile, with its changes applied.
+    pub fn profile(&self) -> &Profile {
+        &self.layer.profile
+    }
+
+    /// Whether it is for this very snapshot, and not for one before or after an edit.
+    #[inline]
+    pub fn is_of(&self, world: &World) -> bool {
+        self.stamp.is(world.snapshot.history.stamp())
+    }
+
+    /// The terrain's id, if the world has one.
+    pub fn terrain(&self) -> Option<GraphId> {
+        self.terrain.map(|(id, _)| id)
+    }
+
+    /// Whether the agent can walk straight between two points of a graph's ground, with its whole
+    /// radius clear of blocked cells, walls and obstacles, and a floor under it all the way.
+    ///
+    /// On the terrain only x and z count, and an agent that starts too near a blocked cell may walk
+    /// on, but no nearer. Indoors a door stops it, open or shut. A graph with no geometry, such as
+    /// a road, has ground only where it lies on the terrain.
+    #[inline]
+    pub fn can_walk(&self, graph: GraphId, from: Vec3, to: Vec3) -> bool {
+        self.number(graph).is_some_and(|graph| self.layer.can_walk(graph, [from, to]))
+    }
+
+    /// The point of a graph's ground that is under or over `point`, if there is one: on the
+    /// terrain at any height, and elsewhere within a step.
+    #[inline]
+    pub fn ground(&self, graph: GraphId, point: Vec3) -> Option<Vec3> {
+        self.layer.ground(self.number(graph)?, point)
+    }
+
+    /// Visits the walls that a graph's [surface](wayfold_core::Surface::walls_near) lists near a
+    /// point. The terrain lists the borders of its blocked cells. A waypoint graph lists none: its
+    /// walls are known only to [`Self::can_walk`].
+    #[inline]
+    pub fn walls_near(
+        &self,
+        graph: GraphId,
+        point: Vec3,
+        range: f32,
+        visit: impl FnMut([Vec2; 2]),
+    ) {
+        if let Some(graph) = self.number(graph) {
+            self.layer.walls_near(graph, point, range, visit);
+        }
+    }
+
+    #[inline]
+    fn number(&self, graph: GraphId) -> Option<u32> {
+        match self.terrain {
+            Some((id, number)) if id == graph => Some(number),
+            _ => self.layer.topology.graphs.number(graph),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What the crates built on this one need beyond its public items. It may change in any release.
+
+use wayfold_world::{Blueprint, Snapshot, SnapshotEdit};
+
+pub use crate::gated_graph::{GatedEdge, GatedGraph};
+use crate::{Edit, World, WorldBuilder};
+
+/// What a world is.
+pub fn snapshot(world: &World) -> &Snapshot {
+    &world.snapshot
+}
+
+/// What a builder has collected.
+pub fn blueprint(builder: WorldBuilder) -> Blueprint {
+    builder.0
+}
+
+/// The batch of an edit.
+pub fn batch(edit: &mut Edit) -> &mut SnapshotEdit {
+    &mut edit.0
+}

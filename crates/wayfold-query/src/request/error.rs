@@ -1,0 +1,31 @@
+//! What can go wrong in asking a world something.
+
+use wayfold_core::{CostOverflow, InvalidValue};
+use wayfold_world::ProfileError;
+
+/// Why a question got no answer. A goal that cannot be reached is an answer, not an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RequestError {
+    /// A number in the request makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] InvalidValue),
+    /// The world has no profile of this name.
+    #[error("there is no profile named {0:?}")]
+    UnknownProfile(String),
+    /// The world has no gate of this name.
+    #[error("there is no gate named {0:?}")]
+    UnknownGate(String),
+    /// There is a route, but it is too dear to count.
+    #[error(transparent)]
+    Overflow(#[from] CostOverflow),
+}
+
+impl From<ProfileError> for RequestError {
+    fn from(error: ProfileError) -> Self {
+        match error {
+            ProfileError::Invalid(cause) => Self::Invalid(cause),
+            ProfileError::Unknown(name) => Self::UnknownProfile(name),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The nodes at which a request may end.
+
+use std::task::{Poll, ready};
+
+use wayfold_core::{Direction, work};
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
+use wayfold_region::{Address, Island};
+use wayfold_world::Nearby;
+
+use super::Context;
+use crate::{Nearest, Request};
+
+/// How many nodes have their distance measured in one unit of work.
+const NODES_A_UNIT: usize = 4;
+
+/// The nodes at which a search may stop. They are found a slice at a time.
+#[derive(Debug, Default)]
+pub(crate) struct Goals {
+    /// These three run in step: a node, which of the request's goals it serves, and its island.
+    pub(crate) nodes: Vec<Address>,
+    served: Vec<usize>,
+    pub(crate) islands: Vec<Island>,
+    /// Where each of the request's goals snapped to.
+    pub(crate) snapped: Vec<Option<Nearest>>,
+    island_search: IslandSearch,
+    cursor: Cursor,
+}
+
+/// How far a scan of the nodes around the request's goals has come.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cursor {
+    goal: usize,
+    node: usize,
+    /// While the closest node is looked for: how far from the goal, and the best so far.
+    range: f32,
+    best: Option<(f32, Address)>,
+}
+
+impl Cursor {
+    /// Visits the nodes that `budget` pays for, from where it stopped, and is ready after the last.
+    fn scan(
+        &mut self,
+        nearby: &Nearby<'_>,
+        budget: &mut usize,
+        visit: impl FnMut(Address),
+    ) -> Poll<()> {
+        let end = nearby.count().min(self.node.saturating_add(budget.saturating_mul(NODES_A_UNIT)));
+        (self.node..end).filter_map(|at| nearby.get(at)).for_each(visit);
+        *budget -= (end - self.node).div_ceil(NODES_A_UNIT);
+        self.node = if end < nearby.count() { end } else { 0 };
+        if end < nearby.count() { Poll::Pending } else { Poll::Ready(()) }
+    }
+}
+
+impl Goals {
+    /// The goals of a request that has no one start.
+    pub(crate) fn of(context: &Context<'_>, request: &Request) -> Self {
+        let (mut goals, mut budget) = (Self::default(), usize::MAX);
+        while goals.gather(context, request, None, &mut budget).is_pending() {}
+        goals
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.nodes.clear();
+        self.served.clear();
+        self.islands.clear();
+        self.snapped.clear();
+        self.cursor = Cursor::default();
+    }
+
+    /// Snaps the request's goals, and adds the nodes in range of them. It takes its work out of
+    /// `budget`.
+    pub(crate) fn gather(
+        &mut self,
+        context: &Context<'_>,
+        request: &Request,
+        start: Option<&Nearest>,
+        budget: &mut usize,
+    ) -> Poll<()> {
+        for (index, place) in request.goals().enumerate().skip(self.cursor.goal) {
+            self.cursor.goal = index;
+            if self.snapped.len() == index {
+                if *budget == 0 {
+                    return Poll::Pending;
+                }
+                *budget = budget.saturating_sub(work::NODE);
+                self.snapped.push(
+                    context
+                        .snap(place, request.snap_distance(context.snapshot))
+                        .map(|(found, _)| found),
+                );
+            }
+            if request.range > 0.0 && place.point().is_finite() {
+                let nearby = Nearby::new(context.layer, place, request.range, false);
+                let own = start.map(|start| context.address(start));
+                // A start that is in range already spares listing a wide range.
+                if let Some(own) = own.filter(|&own| nearby.holds(own)) {
+                    self.add(context, own, index);
+                } else {
+                    let mut cursor = self.cursor;
+                    let poll = cursor.scan(&nearby, budget, |node| self.add(context, node, index));
+                    self.cursor = cursor;
+                    ready!(poll);
+                }
+            }
+            // With no node in range the goal is snapped, so a looser goal never fails.
+            if let Some(found) = self.snapped[index].filter(|_| self.served.last() != Some(&index))
+            {
+                self.add(context, context.address(&found), index);
+            }
+        }
+        Poll::Ready(())
+    }
+
+    /// Makes this the only goal.
+    pub(crate) fn set(&mut self, context: &Context<'_>, goal: Nearest) {
+        self.clear();
+        self.snapped.push(Some(goal));
+        self.add(context, context.address(&goal), 0);
+    }
+
+    fn add(&mut self, context: &Context<'_>, node: Address, served: usize) {
+        self.islands.extend(context.layer.hierarchy.island(node));
+        self.nodes.push(node);
+        self.served.push(served);
+    }
+
+    /// Whether the agent has a route from an island to any of them.
+    pub(crate) fn any_reachable(&mut self, context: &Context<'_>, from: Island) -> bool {
+        let passes = |crossing| context.extra_cost(crossing).is_some();
+        let reach = context.layer.hierarchy.islands();
+        self.islands.contains(&from)
+            || (self.islands.chunk_by(|a, b| a == b))
+                .any(|same| self.island_search.connects(reach, from, same[0], passes))
+    }
+
+    /// Whether an agent of another profile, who can stand wherever this one can, has a route to any.
+    pub(crate) fn any_reachable_in(&mut self, other: &Context<'_>, start: Address) -> bool {
+        let (hierarchy, passes) =
+            (&other.layer.hierarchy, |crossing| other.extra_cost(crossing).is_some());
+        let mut islands: Vec<_> =
+            self.nodes.iter().filter_map(|&goal| hierarchy.island(goal)).collect();
+        islands.dedup();
+        let connects = |from| {
+            islands
+                .iter()
+                .any(|&to| self.island_search.connects(hierarchy.islands(), from, to, passes))
+        };
+        hierarchy.island(start).is_some_and(connects)
+    }
+
+    /// Makes the only goal the reachable node that is nearest to any of the request's goals in a
+    /// straight line. The goals must have been cleared. It scans twice as far each time, and takes its
+    /// work out of `budget`.
+    pub(crate) fn find_closest(
+        &mut self,
+        context: &Context<'_>,
+        request: &Request,
+        start: Address,
+        budget: &mut usize,
+    ) -> Poll<()> {
+        let (layer, cursor) = (context.layer, &mut self.cursor);
+        let passes = |crossing| context.extra_cost(crossing).is_some();
+        let (reach, search) = (layer.hierarchy.islands(), &mut self.island_search);
+        let reaches = layer
+            .hierarchy
+            .island(start)
+            .map(|from| search.reachable(reach, from, Direction::Forward, passes));
+        let is_reachable = |node| {
+            layer
+                .hierarchy
+                .island(node)
+                .zip(reaches.as_ref())
+                .is_some_and(|(at, reaches)| reaches(at))
+        };
+
+        let targets = || request.goals().filter(|place| place.point().is_finite());
+        let from_start =
+            || targets().map(|place| layer.distance(place, start)).fold(f32::MAX, f32::min);
+        let mut best = cursor.best.unwrap_or_else(|| (from_start(), start));
+        while let Some(place) = targets().nth(cursor.goal) {
+            let nearby = Nearby::new(layer, place, cursor.range, true);
+            let poll = cursor.scan(&nearby, budget, |node| {
+                let distance = layer.distance(place, node);
+                if distance < best.0 && is_reachable(node) {
+                    best = (distance, node);
+                }
+            });
+            cursor.best = Some(best);
+            ready!(poll);
+            (cursor.goal, cursor.range) = if best.0 <= cursor.range {
+                (cursor.goal + 1, 0.0)
+            } else {
+                (
+                    cursor.goal,
+                    (2.0 * cursor.range).max(context.snapshot.snap_distance()).min(best.0),
+                )
+            };
+        }
+        self.nodes.push(best.1);
+        Poll::Ready(())
+    }
+
+    /// Which of the request's goals a route that ends at `node` has reached, and where that is.
+    pub(crate) fn reached(&self, context: &Context<'_>, node: Address) -> Option<(usize, Nearest)> {
+        let index = *self.served.get(self.nodes.iter().position(|&goal| goal == node)?)?;
+        let snapped = self.snapped[index].filter(|found| context.address(found) == node);
+        Some((index, snapped.unwrap_or_else(|| context.at_node(node))))
+    }
+}

@@ -1,0 +1,44 @@
+//! Why a goal cannot be reached.
+
+use wayfold_core::LinkKinds;
+use wayfold_region::Island;
+use wayfold_region::internal::{HierarchyExt, IslandSearch};
+
+use super::Context;
+use crate::Reason;
+
+/// A missing ability outweighs any number of gates: a game can open a gate.
+const ABILITY: u64 = 1 << 32;
+
+/// Why no goal can be reached from an island: the fewest gates and links that are in the way.
+pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Island]) -> Reason {
+    let reach = context.layer.hierarchy.islands();
+    let mut goals: Vec<_> =
+        goals.iter().copied().filter(|&to| reach.are_joined(from, to)).collect();
+    goals.dedup();
+    if goals.is_empty() {
+        return Reason::NoConnection;
+    }
+    let penalty = |crossing| {
+        let edge = &context.layer.edge(crossing);
+        let lacks = context.link_cost(edge).is_none();
+        u64::from(context.shut_gate(edge).is_some()) + ABILITY * u64::from(lacks)
+    };
+    let Some(barriers) = IslandSearch::barriers(reach, from, &goals, penalty) else {
+        return Reason::OneWay;
+    };
+
+    let (mut gates, mut links, mut kinds) = (Vec::<String>::new(), Vec::new(), LinkKinds::empty());
+    for edge in barriers.into_iter().map(|crossing| context.layer.edge(crossing)) {
+        let edge = &edge;
+        let gate = context.shut_gate(edge).and_then(|gate| context.snapshot.gates.name(gate));
+        if let Some(gate) = gate.filter(|gate| !gates.iter().any(|known| known == gate)) {
+            gates.push(gate.to_owned());
+        }
+        if let Some((link, _)) = edge.link.filter(|_| context.link_cost(edge).is_none()) {
+            kinds |= context.topology.links.all[link].attached.link.kind.into();
+            links.push(link);
+        }
+    }
+    if links.is_empty() { Reason::Gates { gates } } else { Reason::Links { links, kinds, gates } }
+}

@@ -1,0 +1,95 @@
+//! Attaching a link's ends to nodes.
+
+use glam::Vec3;
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, Graph, GraphId, InvalidValue, LinkId, NodeId};
+use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
+
+use crate::BuildError;
+use crate::snap::Snapper;
+
+/// `position` counts the links that were added before it.
+pub(crate) fn attach(
+    snapper: Snapper<'_>,
+    id: LinkId,
+    position: usize,
+    link: Link,
+) -> Result<AttachedLink, BuildError> {
+    let name = || link_name(position, &link);
+    let invalid =
+        |cause: InvalidValue| BuildError::InvalidLink { link: id, cause: cause.of(name()) };
+    link.validate().map_err(invalid)?;
+
+    let within = snapper.graphs.snap_distance();
+    let near = |end, point: Vec3, only| {
+        let found = snapper.snap(point.into(), within, only);
+        let loose = || BuildError::LooseLink { link: id, name: name(), end, point, within };
+        found
+            .map(|found| (found.graph, found.node, Some(point), Some(found.point.y)))
+            .ok_or_else(loose)
+    };
+    let attach_end = |end: &'static str, given: LinkEnd| {
+        let (graph, node, point, floor) = match given {
+            LinkEnd::Near(point) => near(end, point, None)?,
+            LinkEnd::On(graph, point) => {
+                near(end, point, Some(number(snapper, end, graph).map_err(invalid)?))?
+            }
+            LinkEnd::Node(graph, node) => (graph, node, None, None),
+            LinkEnd::Via(graph, node, point) => (graph, node, Some(point), None),
+            other => {
+                return Err(invalid(InvalidValue::new(
+                    end,
+                    format!("{other:?}"),
+                    "a point or a node",
+                )));
+            }
+        };
+        let mut anchor = anchor(snapper, end, graph, node, point).map_err(invalid)?;
+        anchor.floor = floor.unwrap_or(anchor.floor);
+        Ok(anchor)
+    };
+    let (from, to) = (attach_end("from", link.from)?, attach_end("to", link.to)?);
+    Ok(AttachedLink::new(link, from, to))
+}
+
+/// What messages call a link: by its name, or else by how many were added before it.
+pub fn link_name(position: usize, link: &Link) -> String {
+    link.name.as_ref().map_or(format!("link {position}"), |name| format!("link {name:?}"))
+}
+
+fn number(snapper: Snapper<'_>, end: &str, graph: GraphId) -> Result<u32, InvalidValue> {
+    snapper.graphs.number(graph).ok_or_else(|| foreign(end))
+}
+
+fn foreign(end: &str) -> InvalidValue {
+    InvalidValue::new(format_args!("the `{end}` graph"), "unknown", "in this world")
+}
+
+fn anchor(
+    snapper: Snapper<'_>,
+    end: &str,
+    id: GraphId,
+    node: NodeId,
+    point: Option<Vec3>,
+) -> Result<Anchor, InvalidValue> {
+    let member = snapper.graphs.stored(number(snapper, end, id)?);
+    let ground = snapper.grid.filter(|_| member.is_none());
+    let graph = member.map(|member| &*member.graph as &dyn Graph).or(ground.map(|grid| grid as _));
+    let graph = graph.ok_or_else(|| foreign(end))?;
+    let expected = format_args!("below {}, the number of nodes in its graph", graph.node_count());
+    check::that(
+        node.index() < graph.node_count(),
+        format_args!("the `{end}` node"),
+        node,
+        expected,
+    )?;
+    let is_there = member.is_none_or(|member| !member.is_removed(node));
+    check::that(is_there, format_args!("the `{end}` node"), node, "one that has not been removed")?;
+
+    let area = ground.map_or(AreaId::GROUND, |grid| {
+        let (column, row) = grid.terrain().column_and_row(node);
+        grid.terrain().area(column, row)
+    });
+    let position = graph.position(node);
+    Ok(Anchor::new(id, node, position, point.unwrap_or(position), area))
+}

@@ -1,0 +1,59 @@
+//! An edit that takes a graph from a saved state.
+
+use wayfold_core::InvalidValue;
+use wayfold_core::internal::bytes::{Reader, Records};
+use wayfold_waypoint::WaypointGraph;
+
+use super::SnapshotEdit;
+use crate::BuildError;
+use crate::store::{GraphCodec, GraphTypes, Loaded, LoadedGraph};
+use crate::structure::{NewStructure, Structure};
+use crate::topology::{GraphKind, StoredGraph};
+
+impl SnapshotEdit {
+    /// Adds the graph that [`Snapshot::store_graph`](crate::Snapshot::store_graph) wrote. With `replaces`
+    /// it is an edited copy of the graph of its name, and takes that one's place.
+    pub fn set_stored_graph(
+        &mut self,
+        bytes: &[u8],
+        replaces: bool,
+        types: &dyn GraphTypes,
+        records: &Records<'_>,
+    ) -> Result<(), BuildError> {
+        let load = |input: &mut Reader<'_>| {
+            GraphCodec::new(types).load(Default::default(), input, records)
+        };
+        let old = |edit: &Self, name: &str| {
+            let id = edit.draft.topology.graphs.id_of(name).unwrap_or_default();
+            edit.stored(id).cloned()
+        };
+        let other = || InvalidValue::new("the kind of the graph", "another", "the same").into();
+        match Reader::whole(bytes, load)? {
+            Loaded::Structure(it) if !replaces => {
+                let Structure { name, building, cuts, .. } = it;
+                self.add_structure(NewStructure { name, building, cuts }).map(drop)
+            }
+            Loaded::Structure(it) => {
+                let old = old(self, &it.name)?;
+                self.draft.topology.structures.get(old.id).ok_or_else(other)?;
+                self.set_waypoints(old, it.building.graph().clone(), it.cuts)
+            }
+            Loaded::Plain(name, LoadedGraph { graph, edges }) => {
+                let id = if replaces { old(self, &name)?.id } else { self.id_for(&name)? };
+                if replaces && !self.is_plain(self.stored(id)?) {
+                    return Err(other());
+                }
+                let member = StoredGraph { id, name, graph, kind: GraphKind::Given };
+                match member.downcast::<WaypointGraph>().cloned() {
+                    Some(graph) => self.set_waypoints(member, graph, None),
+                    None => {
+                        self.check_growth(member.graph.bounds())?;
+                        self.draft.set_graph(member, edges);
+                        Ok(())
+                    }
+                }
+            }
+            Loaded::Alleys(..) => Err(other()),
+        }
+    }
+}

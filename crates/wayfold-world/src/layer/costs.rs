@@ -1,0 +1,103 @@
+//! What one graph, or one link, costs a profile.
+
+use std::sync::Arc;
+
+use glam::Vec3Swizzles;
+use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph};
+use wayfold_link::LinkEnd;
+use wayfold_region::internal::CostedCut;
+
+use super::Layer;
+use crate::topology::{Graphs, Layout, StoredLink, Topology, swept};
+
+#[derive(Clone, Debug)]
+pub(super) struct GraphCosts {
+    pub(super) cut: Arc<CostedCut>,
+    pub(super) floor: CostFloor,
+}
+
+/// Costs and floors take no notice of obstacles, so that estimates need not follow them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct LinkCosts {
+    /// Forward and backward; `None` if the profile does not fit, or it does not go that way.
+    pub(super) each_way: [Option<f64>; 2],
+    pub(super) floor: CostFloor,
+    pub(super) is_covered: bool,
+}
+
+impl LinkCosts {
+    pub(super) fn is_nowhere_cheaper_than(&self, other: &Self) -> bool {
+        let mut pairs = self.each_way.into_iter().zip(other.each_way);
+        pairs.all(|(here, there)| here.is_none() || there.is_some() && there <= here)
+    }
+}
+
+/// A floor for no edges yet.
+pub(super) fn empty_floor(topology: &Topology) -> CostFloor {
+    CostFloor::on_grid(topology.settings.hierarchy.cell, f64::INFINITY)
+}
+
+impl Layer {
+    pub(super) fn graph_costs(&self, layout: &Layout) -> GraphCosts {
+        let cut = CostedCut::new(Arc::clone(&layout.cut), &self.profile, self.topology.scale);
+        let mut floor = empty_floor(&self.topology);
+        for (from, edge, cost) in cut.edges() {
+            let offset = self.topology.shortest(layout.cut.edges().offset(from, edge.node).xz());
+            floor.admit(offset.extend(0.0).xzy(), cost.unwrap_or(f64::INFINITY));
+        }
+        GraphCosts { cut: Arc::new(cut), floor }
+    }
+
+    pub(super) fn link_costs(&self, stored: &StoredLink) -> LinkCosts {
+        let (link, topology) = (&stored.attached, &*self.topology);
+        // A stub that the world found was checked for the default profile; this one may be larger.
+        let fits =
+            [(link.link.from, link.from), (link.link.to, link.to)].iter().all(|(end, at)| {
+                let was_found = matches!(end, LinkEnd::Near(_) | LinkEnd::On(..));
+                let ground = self
+                    .grid()
+                    .filter(|_| was_found && Graphs::number_of(at.graph) == Graphs::TERRAIN);
+                ground.is_none_or(|grid| grid.is_clear_to(at.node, at.point))
+            });
+        let each_way = [Direction::Forward, Direction::Backward].map(|way| {
+            let costs =
+                link.costs(way, &self.profile).filter(|_| fits && link.directions().contains(&way));
+            costs.map(|costs| costs.iter().sum())
+        });
+
+        let mut floor = empty_floor(topology);
+        let [from, to] = [link.from, link.to].map(|end| topology.address(end.graph, end.node));
+        each_way
+            .into_iter()
+            .flatten()
+            .for_each(|cost| floor.admit(topology.offset(from, to), cost));
+        let thin = Body::new(0.0, self.profile.height);
+        let is_covered = !topology.obstacles.all.is_empty()
+            && (stored.walks()).any(|(walk, is_wide)| {
+                topology.obstacles.block(if is_wide { self.body() } else { thin }, walk)
+            });
+        LinkCosts { each_way, floor, is_covered }
+    }
+
+    /// Those of a region's edges that an obstacle covers.
+    pub(super) fn covered_edges(&self, layout: &Layout, region: u32) -> Vec<u32> {
+        let (obstacles, body, edges) = (&self.topology.obstacles, self.body(), layout.cut.edges());
+        let near = obstacles.near(swept(layout.boxes[region as usize], body));
+        let near: Vec<_> = near
+            .map(|(id, shift)| (&obstacles.all[id], obstacles.all[id].bounds(), shift))
+            .collect();
+        let is_covered = |&index: &u32| {
+            let (from, edge) = &edges.edges()[index as usize];
+            near.iter().any(|&(obstacle, bounds, shift)| {
+                let [from, to] = [*from, edge.node].map(|end| edges.position(end) - shift);
+                swept(Bounds::around([from, to]), body).intersects(&bounds)
+                    && obstacle.blocks(body, from, to)
+            })
+        };
+        if near.is_empty() {
+            Vec::new()
+        } else {
+            layout.cut.edges_of(region).filter(is_covered).collect()
+        }
+    }
+}

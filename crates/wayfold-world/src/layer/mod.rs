@@ -1,0 +1,206 @@
+//! A world as one profile sees it.
+//!
+//! A layer depends only on its topology, its profile and its landmarks, never on the edits that led
+//! there or on when it caught up. That is what keeps the cache of layers out of results.
+
+mod costs;
+mod edge;
+mod nearby;
+mod nodes;
+mod surface;
+mod update;
+
+pub use edge::{LayerEdge, LayerEdgeId};
+pub use nearby::Nearby;
+pub use nodes::FlatNodes;
+pub use surface::SurfaceRef;
+pub(crate) use update::Update;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::{Body, CostFloor, Graph, Probe, Profile, RegionId, Stage};
+use wayfold_region::internal::{CostedCut, HierarchyExt};
+use wayfold_region::{Address, Hierarchy};
+use wayfold_terrain::Grid;
+use wayfold_terrain::internal::Tiles;
+
+use self::costs::{GraphCosts, LinkCosts};
+use crate::snap::Snapper;
+use crate::topology::{Graphs, Topology};
+use crate::{Nearest, Place};
+
+/// The costs of a [`Topology`] for one profile. But for its landmarks, it depends on those two
+/// alone: not on whether it was made afresh, or from the layer of another snapshot.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// Who it is for, with the world's area costs filled in.
+    pub profile: Arc<Profile>,
+    /// What it is a layer of.
+    pub topology: Arc<Topology>,
+    tiles: Option<Arc<Tiles>>,
+    /// By the number of the graph.
+    graphs: ChunkTree<Option<GraphCosts>>,
+    /// By the slot of the link.
+    links: ChunkTree<Option<LinkCosts>>,
+    /// Its regions, tables, landmarks and islands.
+    pub hierarchy: Hierarchy,
+    /// The floor of everything but the terrain's steps, by level distance.
+    edge_floor: CostFloor,
+    /// The floor of all graphs and links together.
+    pub floor: CostFloor,
+    /// What its own landmarks were measured on. They hold while nothing is cheaper.
+    landmark_basis: Option<LandmarkBasis>,
+}
+
+#[derive(Clone, Debug)]
+struct LandmarkBasis {
+    topology: Arc<Topology>,
+    tiles: Option<Arc<Tiles>>,
+}
+
+impl Layer {
+    /// The terrain as the profile sees it.
+    #[inline]
+    pub fn grid(&self) -> Option<&Grid> {
+        self.tiles.as_deref().map(Tiles::grid)
+    }
+
+    /// The grid, if that is the graph of this number. Code that goes cell by cell calls it directly,
+    /// and not through its [surface](Self::surface).
+    #[inline]
+    pub fn grid_of(&self, graph: u32) -> Option<&Grid> {
+        self.grid().filter(|_| graph == Graphs::TERRAIN)
+    }
+
+    /// The listed edges of the graph of this number, with their costs. A grid lists none.
+    #[inline]
+    pub fn cut(&self, graph: u32) -> Option<&CostedCut> {
+        if graph == Graphs::TERRAIN {
+            return None;
+        }
+        self.graphs.get(graph as usize)?.as_ref().map(|costs| &*costs.cut)
+    }
+
+    /// Whether there may be any crossing.
+    #[inline]
+    pub fn has_crossings(&self) -> bool {
+        self.topology.graphs.has_stored() || !self.topology.links.all.is_empty()
+    }
+
+    /// The profile's shape.
+    #[inline]
+    pub fn body(&self) -> Body {
+        Body::new(self.profile.radius, self.profile.height)
+    }
+
+    /// Where a node is.
+    #[inline]
+    pub fn position(&self, Address { graph, node }: Address) -> Vec3 {
+        match (self.cut(graph), self.grid()) {
+            (Some(cut), _) => cut.cut().edges().position(node),
+            (None, grid) => grid.map(|grid| grid.position(node)).unwrap_or_default(),
+        }
+    }
+
+    /// How far a node is from a place. On the terrain that is the shortest way round.
+    #[inline]
+    pub fn distance(&self, place: Place, node: Address) -> f32 {
+        let (position, grid) = (self.position(node), self.grid_of(node.graph));
+        place.distance(
+            grid.map_or(position, |grid| grid.terrain().nearest_copy(position, place.point)),
+        )
+    }
+
+    /// The nearest node that the profile can walk to from a place, which may be moved by `within`.
+    #[inline]
+    pub fn snap(&self, place: Place, within: f32) -> Option<Nearest> {
+        self.snapper().snap(place, within, None)
+    }
+
+    /// The node of one graph that a point of its ground belongs to, if the point need not be moved.
+    /// The point may lie beyond a seam.
+    pub fn node_under(&self, graph: u32, point: Vec3) -> Option<Nearest> {
+        let point = self.grid_of(graph).map_or(point, |grid| grid.terrain().wrapped(point));
+        self.snapper()
+            .snap(point.into(), Probe::TOLERANCE, Some(graph))
+            .filter(|found| found.moved == 0.0)
+    }
+
+    /// Whether an agent that is smaller than the profile might get to more places.
+    pub fn size_matters(&self) -> bool {
+        self.has_crossings() || self.grid().is_some_and(Grid::size_matters)
+    }
+
+    /// How far from a change, on the level, a step may be and yet cost something else for it.
+    pub fn edit_margin(&self) -> f32 {
+        let cell = self.grid().map_or(0.0, |grid| grid.terrain().cell_size().max_element());
+        self.profile.radius.max(self.profile.clearance) + 3.0 * cell
+    }
+
+    #[inline]
+    pub(crate) fn snapper(&self) -> Snapper<'_> {
+        let Topology { graphs, obstacles, .. } = &*self.topology;
+        Snapper { graphs, obstacles: Some(obstacles), grid: self.grid(), profile: &self.profile }
+    }
+
+    /// Puts in its hierarchy again, now with landmarks.
+    pub(crate) fn with_landmarks(self, hierarchy: Hierarchy) -> Self {
+        let landmark_basis =
+            LandmarkBasis { topology: Arc::clone(&self.topology), tiles: self.tiles.clone() };
+        Self { hierarchy, landmark_basis: Some(landmark_basis), ..self }
+    }
+
+    /// The same, with landmarks that were measured on another snapshot.
+    pub(crate) fn with_landmarks_from(self, hierarchy: Hierarchy, topology: Arc<Topology>) -> Self {
+        let both = self.tiles.as_ref().zip(topology.graphs.terrain());
+        let tiles = both.map(|(tiles, terrain)| Arc::new(tiles.updated(terrain).0));
+        Self { hierarchy, landmark_basis: Some(LandmarkBasis { topology, tiles }), ..self }
+    }
+
+    /// The topology that its landmarks were measured on, if it has any.
+    pub(crate) fn landmark_topology(&self) -> Option<&Arc<Topology>> {
+        self.landmark_basis
+            .as_ref()
+            .filter(|_| self.hierarchy.has_landmarks())
+            .map(|then| &then.topology)
+    }
+
+    /// Takes the landmarks of a layer of the same topology in which nothing costs more.
+    pub(crate) fn with_landmarks_of(self, cheaper: &Self) -> Self {
+        let hierarchy = self.hierarchy.with_landmarks_of(&cheaper.hierarchy);
+        Self { hierarchy, landmark_basis: cheaper.landmark_basis.clone(), ..self }
+    }
+
+    pub(crate) fn without_landmarks(self) -> Self {
+        Self { hierarchy: self.hierarchy.without_landmarks(), landmark_basis: None, ..self }
+    }
+
+    /// Without the hierarchy, whose tables layers share.
+    pub(crate) fn bytes(&self) -> usize {
+        let cuts: usize = self.graphs.iter().flatten().map(|costs| costs.cut.bytes()).sum();
+        self.grid().map_or(0, Grid::bytes) + cuts + self.links.len() * size_of::<LinkCosts>()
+    }
+}
+
+/// The tables built between two reports: enough to keep many cores busy, and a few hundredths of a
+/// second for one.
+const BATCH: usize = 1024;
+
+/// Builds every table that the layers lack, on all cores.
+pub(crate) fn build_tables<'a>(
+    layers: impl Iterator<Item = &'a Layer> + Clone,
+    reporter: &Reporter<'_>,
+) -> Result<(), Cancelled> {
+    reporter.begin(Stage::Tables, layers.clone().map(|it| it.hierarchy.region_count()).sum())?;
+    for Layer { hierarchy, .. } in layers {
+        let regions: Vec<_> = (0..hierarchy.region_count() as u32).map(RegionId).collect();
+        for batch in regions.chunks(BATCH) {
+            hierarchy.build_tables_of(batch);
+            reporter.advance(batch.len())?;
+        }
+    }
+    Ok(())
+}

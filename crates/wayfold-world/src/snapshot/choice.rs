@@ -1,0 +1,51 @@
+//! How a request names its profile.
+
+use wayfold_core::Profile;
+
+/// The profile that a [`ProfileChoice`] starts from.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Choice", rename_all = "snake_case")
+)]
+pub enum BaseProfile {
+    /// The world's first.
+    #[default]
+    Default,
+    /// Another of the world's.
+    Named(String),
+    /// One that the world need not know.
+    Own(Profile),
+}
+
+/// All of an agent that decides its layer: a profile, and changes to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProfileChoice {
+    /// The profile before the changes.
+    pub base: BaseProfile,
+    /// Another radius.
+    pub radius: Option<f32>,
+    /// Another preferred clearance.
+    pub clearance: Option<f32>,
+}
+
+impl ProfileChoice {
+    /// An agent like one of `profile` in all but its size, which is next to nothing.
+    pub fn smallest(profile: &Profile) -> Self {
+        let smallest = profile.clone().with_radius(0.0).with_height(0.01).with_clearance(0.0);
+        Self { base: BaseProfile::Own(smallest), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn leaves_alone(&self, profile: &Profile) -> bool {
+        self.radius.is_none_or(|radius| radius == profile.radius)
+            && self.clearance.is_none_or(|clearance| clearance == profile.clearance)
+    }
+
+    pub(super) fn applied_to(&self, mut profile: Profile) -> Profile {
+        profile.radius = self.radius.unwrap_or(profile.radius);
+        profile.clearance = self.clearance.unwrap_or(profile.clearance);
+        profile
+    }
+}

@@ -1,0 +1,225 @@
+//! The layers of a world: one for each named profile, and a few for the latest others.
+//!
+//! Named profiles are baked with the world. Any other gets its layer on first use, and each table
+//! when a search first needs it. A table is filed under a 128-bit hash of its region's content, so
+//! equal tiles, profiles that agree on a tile, and copies of a building share one.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
+
+use wayfold_core::Profile;
+use wayfold_terrain::Terrain;
+
+use super::{BaseProfile, ProfileChoice};
+use crate::ProfileError;
+use crate::layer::{Layer, Update};
+use crate::topology::with_area_costs;
+
+/// How many layers of unnamed profiles are kept. One that was dropped is made again the same.
+const MOST_UNNAMED: usize = 16;
+
+/// The layers of the latest unnamed profiles, each by how it was asked for. The latest comes last.
+#[derive(Debug, Default)]
+struct Recent(Mutex<Vec<(ProfileChoice, Arc<Layer>)>>);
+
+/// The layers of one snapshot.
+#[derive(Debug)]
+pub struct Profiles {
+    /// The default comes first. These are baked whole, follow each edit at once, and own landmarks.
+    pub named: Vec<(Arc<str>, Arc<Layer>)>,
+    unnamed: Recent,
+    /// As `unnamed`, for all snapshots together. Such a layer catches up when it is next asked for,
+    /// so an edit does not pay for it.
+    inherited: Arc<Recent>,
+}
+
+/// A layer, or the work of making it a slice at a time.
+#[derive(Debug)]
+pub struct LayerBuild(Progress);
+
+#[derive(Debug)]
+enum Progress {
+    Done(Arc<Layer>),
+    /// The update is taken out only to be finished.
+    Due(Option<Box<Update>>),
+}
+
+impl LayerBuild {
+    /// The layer, once it is made.
+    pub fn layer(&self) -> Option<&Arc<Layer>> {
+        match &self.0 {
+            Progress::Done(layer) => Some(layer),
+            Progress::Due(_) => None,
+        }
+    }
+}
+
+impl Profiles {
+    pub(crate) const DEFAULT_NAME: &str = "default";
+
+    pub(crate) fn new(named: Vec<(Arc<str>, Arc<Layer>)>) -> Self {
+        Self { named, unnamed: Recent::default(), inherited: Arc::default() }
+    }
+
+    /// The layers of the next snapshot.
+    pub(crate) fn next(&self, mut change: impl FnMut(&Layer) -> Layer) -> Self {
+        let named =
+            self.named.iter().map(|(name, layer)| (Arc::clone(name), Arc::new(change(layer))));
+        Self { inherited: Arc::clone(&self.inherited), ..Self::new(named.collect()) }
+    }
+
+    /// The layer of the default profile.
+    #[inline]
+    pub fn default_layer(&self) -> &Arc<Layer> {
+        &self.named[0].1
+    }
+
+    /// Every layer of this snapshot.
+    pub(crate) fn layers(&self) -> Vec<Arc<Layer>> {
+        let mut layers: Vec<_> = self.named.iter().map(|named| Arc::clone(&named.1)).collect();
+        for (_, layer) in self.unnamed.lock().iter() {
+            if !layers.iter().any(|known| Arc::ptr_eq(known, layer)) {
+                layers.push(Arc::clone(layer));
+            }
+        }
+        layers
+    }
+
+    /// The layer of a choice, which is made now if it has to be.
+    #[inline]
+    pub fn layer(&self, choice: &ProfileChoice) -> Result<Arc<Layer>, ProfileError> {
+        let mut build = self.begin(choice)?;
+        loop {
+            match build.0 {
+                Progress::Done(layer) => return Ok(layer),
+                Progress::Due(_) => _ = self.advance(choice, &mut build, usize::MAX),
+            }
+        }
+    }
+
+    /// The profile of a choice, if it takes a layer of its own: it is not named, and is valid.
+    pub fn unnamed_profile(&self, choice: &ProfileChoice) -> Option<Profile> {
+        let (topology, (_, base)) = (&self.default_layer().topology, self.base(choice).ok()?);
+        let profile = choice.applied_to(with_area_costs(base, &topology.settings.areas));
+        let room = topology.graphs.terrain().map_or(f32::MAX, Terrain::max_clearance);
+        let is_valid = profile.validate().is_ok() && profile.radius.max(profile.clearance) <= room;
+        (is_valid && self.named.iter().all(|named| *named.1.profile != profile)).then_some(profile)
+    }
+
+    /// Starts on the layer of a choice. Most are there already.
+    pub fn begin(&self, choice: &ProfileChoice) -> Result<LayerBuild, ProfileError> {
+        let (named, profile) = self.base(choice)?;
+        let known = named.filter(|_| choice.leaves_alone(profile)).cloned();
+        if let Some(layer) = known.or_else(|| self.unnamed.get(choice)) {
+            return Ok(LayerBuild(Progress::Done(layer)));
+        }
+        // Made outside the lock: two threads that race make the same layer.
+        let topology = &self.default_layer().topology;
+        let profile = choice.applied_to(with_area_costs(profile, &topology.settings.areas));
+        if let Some(layer) = self.layers().into_iter().find(|layer| *layer.profile == profile) {
+            self.unnamed.put(choice, &layer);
+            return Ok(LayerBuild(Progress::Done(layer)));
+        }
+        let update = match self.inherited.like(&profile) {
+            Some(layer) => Update::between(&layer, topology),
+            None => Update::afresh(topology, profile, None)?,
+        };
+        Ok(LayerBuild(Progress::Due(Some(Box::new(update)))))
+    }
+
+    /// Goes on making a layer until it is there, or `work` has come to `pause_at`.
+    pub fn resume(
+        &self,
+        choice: &ProfileChoice,
+        build: &mut LayerBuild,
+        work: &mut usize,
+        pause_at: usize,
+    ) -> Poll<Arc<Layer>> {
+        loop {
+            match build.layer() {
+                Some(layer) => return Poll::Ready(Arc::clone(layer)),
+                None if *work >= pause_at => return Poll::Pending,
+                None => *work += self.advance(choice, build, pause_at - *work),
+            }
+        }
+    }
+
+    /// The profile before a choice's changes, with its layer if it is named.
+    #[inline]
+    fn base<'a>(
+        &'a self,
+        choice: &'a ProfileChoice,
+    ) -> Result<(Option<&'a Arc<Layer>>, &'a Profile), ProfileError> {
+        let layer = match &choice.base {
+            BaseProfile::Default => self.default_layer(),
+            BaseProfile::Named(name) => {
+                let named = self.named.iter().find(|named| *named.0 == **name);
+                &named.ok_or_else(|| ProfileError::Unknown(name.clone()))?.1
+            }
+            BaseProfile::Own(profile) => return Ok((None, profile)),
+        };
+        Ok((Some(layer), &layer.profile))
+    }
+
+    /// Does about this much of the work, and returns how much it did.
+    fn advance(&self, choice: &ProfileChoice, build: &mut LayerBuild, budget: usize) -> usize {
+        let Progress::Due(update) = &mut build.0 else { return 0 };
+        // Some other query may have been quicker.
+        if let Some(layer) = self.unnamed.get(choice) {
+            build.0 = Progress::Done(layer);
+            return 0;
+        }
+        let spent = update.as_mut().map_or(0, |update| update.advance(budget));
+        if let Some(update) = update.take_if(|update| update.is_done()) {
+            build.0 = Progress::Done(self.keep(choice, *update));
+        }
+        spent
+    }
+
+    /// Files a new layer. It borrows landmarks from the named profile that is nowhere dearer and,
+    /// of those, the most alike.
+    fn keep(&self, choice: &ProfileChoice, update: Update) -> Arc<Layer> {
+        let layer = update.finish().layer.without_landmarks();
+        let lenders = self.named.iter().map(|named| &named.1);
+        let lender = (lenders.filter(|lender| lender.hierarchy.has_landmarks()))
+            .filter(|lender| lender.profile.is_nowhere_dearer_than(&layer.profile))
+            .reduce(|a, b| if a.profile.is_nowhere_dearer_than(&b.profile) { b } else { a });
+        let layer = Arc::new(match lender {
+            Some(lender) => layer.with_landmarks_of(lender),
+            None => layer,
+        });
+        self.unnamed.put(choice, &layer);
+        self.inherited.put(choice, &layer);
+        layer
+    }
+}
+
+impl Recent {
+    fn get(&self, choice: &ProfileChoice) -> Option<Arc<Layer>> {
+        let mut layers = self.lock();
+        let at = layers.iter().rposition(|(asked, _)| asked == choice)?;
+        layers[at..].rotate_left(1);
+        layers.last().map(|(_, layer)| Arc::clone(layer))
+    }
+
+    /// The latest layer of a profile, without the landmarks that it borrowed.
+    fn like(&self, profile: &Profile) -> Option<Layer> {
+        let layers = self.lock();
+        let (_, layer) = layers.iter().rfind(|(_, layer)| *layer.profile == *profile)?;
+        Some(Layer::clone(layer).without_landmarks())
+    }
+
+    fn put(&self, choice: &ProfileChoice, layer: &Arc<Layer>) {
+        let mut layers = self.lock();
+        let known = layers.iter().position(|(asked, _)| asked == choice);
+        let dropped =
+            known.or((layers.len() == MOST_UNNAMED).then_some(0)).map(|at| layers.remove(at));
+        layers.push((choice.clone(), Arc::clone(layer)));
+        // Freeing a layer takes a while, so not under the lock.
+        drop((layers, dropped));
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<(ProfileChoice, Arc<Layer>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

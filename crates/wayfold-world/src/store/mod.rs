@@ -1,0 +1,204 @@
+//! A world as records, and back. `wayfold-file` puts them in files, and its `FORMAT.md`
+//! describes them.
+//!
+//! What a user gave, and what took casts or settling to find, is stored. Every slot of every map is,
+//! so ids last, and later edits hand out the ids that they would have. Indices, grids, portals and
+//! tables are made again, by the code that made them first: so they cannot be wrong.
+
+mod graphs;
+mod landmarks;
+mod links;
+mod regions;
+mod settings;
+
+pub(crate) use graphs::{GraphCodec, Loaded};
+pub use graphs::{GraphTypes, LoadedGraph};
+
+use std::sync::Arc;
+
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{InvalidValue, Profile};
+use wayfold_link::{Gate, Gates};
+use wayfold_region::internal::map_each;
+
+use crate::Snapshot;
+use crate::snapshot::{History, MissingTables, Profiles};
+use crate::structure::Structures;
+use crate::topology::{Graphs, Obstacles, Settings, Topology};
+
+const GATES: Tag = *b"GATE";
+const OBSTACLES: Tag = *b"OBST";
+const COUNTERS: Tag = *b"EDIT";
+
+/// Counters below this cannot overflow in any number of edits.
+const MOST_EDITS: u64 = 1 << 62;
+
+impl Snapshot {
+    /// The records of this world, without the columns of its landmarks. With a `base`, they are
+    /// for [`Self::load`] with the same, and may refer to its landmarks.
+    pub fn store(
+        &self,
+        types: &dyn GraphTypes,
+        base: Option<&Self>,
+    ) -> Result<Records<'static>, InvalidValue> {
+        let mut records = store_shape(&self.topology, types)?;
+        landmarks::store_bases(self, base, types, &mut records)?;
+        settings::store(self, &mut records);
+        for id in self.gates.ids() {
+            let [name, key] =
+                [self.gates.name(id), self.gates.key(id)].map(|it| it.map(String::from));
+            records.put(
+                GATES,
+                id.0.into(),
+                &(name.unwrap_or_default(), key, self.gates.is_open(id)),
+            );
+        }
+        self.topology.obstacles.all.store(&mut records, OBSTACLES, |_, _, it, out| _ = out.put(it));
+        records.put(COUNTERS, 0, &(self.version(), self.topology.links_added));
+        Ok(records)
+    }
+
+    /// The world of some records, with its tables put off. It has the settings of any `base`, and
+    /// shares what tables it can with that.
+    pub fn load(
+        records: &Records<'_>,
+        types: &dyn GraphTypes,
+        base: Option<&Self>,
+    ) -> Result<Self, InvalidValue> {
+        let gates = load_gates(records)?;
+        let (version, links_added): (u64, usize) =
+            records.read(COUNTERS, 0, |input| input.get())?;
+        let most = version.max(links_added as u64);
+        check::that(most < MOST_EDITS, "the number of edits", most, "below 2^62")?;
+
+        let named = match base {
+            Some(base) => {
+                let named = base.profiles.named.iter();
+                named
+                    .map(|(name, layer)| (name.to_string(), Profile::clone(&layer.profile)))
+                    .collect()
+            }
+            None => settings::load_profiles(records)?,
+        };
+        let profiles: Vec<_> = named.iter().map(|named| named.1.clone()).collect();
+        let context = LoadContext { types, gates: &gates, profiles: &profiles };
+        let bare =
+            Topology { links_added, ..context.load_shape(records, base.map(|it| &*it.topology))? };
+
+        let mut topology = bare.clone();
+        let all = ChunkMap::load(records, OBSTACLES, |_, input| input.get())?;
+        topology.obstacles = Obstacles::of(all, topology.graphs.terrain_mut());
+        let topology = Arc::new(topology);
+
+        let bases = landmarks::load_bases(records, context, &Arc::new(bare), base)?;
+        let jobs = (0..).zip(named).zip(bases).collect();
+        let layers = map_each(jobs, |((at, (name, profile)), basis)| {
+            let layer =
+                landmarks::layer(&topology, profile, basis, records.get(Self::LANDMARKS, at));
+            Ok((name.into(), Arc::new(layer?)))
+        });
+        let profiles =
+            Arc::new(Profiles::new(layers.into_iter().collect::<Result<_, InvalidValue>>()?));
+        let mut world = Self {
+            topology,
+            profiles,
+            gates,
+            history: History::at(version),
+            missing_tables: MissingTables::default(),
+        };
+        world.missing_tables.add(&world.regions().collect::<Vec<_>>());
+        Ok(world)
+    }
+
+    /// Whether edits alone could have made this of `other`, as far as their settings tell.
+    pub fn has_settings_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|world| {
+            let mut records = Records::default();
+            settings::store(world, &mut records);
+            records
+        });
+        own == others && settings::have_same_ground(&self.topology.graphs, &other.topology.graphs)
+    }
+}
+
+/// The records of all that landmarks depend on: not the gates' states, nor the obstacles.
+fn store_shape(
+    topology: &Topology,
+    types: &dyn GraphTypes,
+) -> Result<Records<'static>, InvalidValue> {
+    let mut records = Records::default();
+    graphs::store(topology, types, &mut records)?;
+    topology.structures.store(topology.graphs.terrain(), &mut records);
+    links::store(&topology.links, &mut records);
+    regions::store(topology, &mut records);
+    Ok(records)
+}
+
+/// What all the shapes that one world has had have in common.
+#[derive(Clone, Copy)]
+struct LoadContext<'a> {
+    types: &'a dyn GraphTypes,
+    gates: &'a Gates,
+    profiles: &'a [Profile],
+}
+
+impl LoadContext<'_> {
+    /// Reads what [`store_shape`] wrote. It takes the settings of `kin`, if that is given.
+    fn load_shape(
+        self,
+        records: &Records<'_>,
+        kin: Option<&Topology>,
+    ) -> Result<Topology, InvalidValue> {
+        let slots = graphs::load(records, self.types)?;
+        let standing = slots.iter().filter_map(|(_, slot)| match &**slot {
+            Some(Loaded::Structure(structure)) => Some(structure.clone()),
+            _ => None,
+        });
+        let (structures, terrain) =
+            Structures::load(records, Graphs::terrain_id(), standing, self.profiles)?;
+        let (graphs, edges) = graphs::assemble(&slots, &structures, terrain)?;
+        let settings: Arc<Settings> = match kin {
+            Some(kin) => {
+                let is_same = settings::have_same_ground(&graphs, &kin.graphs);
+                check::that(is_same, "the terrain", "another", "of the same size and settings")?;
+                Arc::clone(&kin.settings)
+            }
+            None => Arc::new(settings::load(records, graphs.terrain())?),
+        };
+        settings::check_scale(&settings, &graphs)?;
+        let first_nodes = graphs.first_nodes()?.into();
+        let links = links::load(records, &graphs, self.gates)?;
+        let mut topology = Topology {
+            layouts: regions::load(records, &graphs, edges, self.gates, settings.tiles)?,
+            graphs,
+            first_nodes,
+            links,
+            obstacles: Obstacles::default(),
+            structures,
+            links_added: 0,
+            scale: settings.hierarchy.scale,
+            settings,
+        };
+        let link_slots = topology.links.all.slot_count() + topology.settings.loose_links.len();
+        topology.structures.load_guards(records, link_slots)?;
+        Ok(topology)
+    }
+}
+
+fn load_gates(records: &Records<'_>) -> Result<Gates, InvalidValue> {
+    let gates = records.read_all(GATES, |_, input| {
+        let (name, mut gate): (String, _) = (input.get()?, Gate::OPEN);
+        (gate.key, gate.open) = input.get()?;
+        Ok((name, gate))
+    })?;
+    let (count, gates) = (gates.len(), Gates::new(gates));
+    let names = gates.ids().len();
+    check::that(names == count, "the number of gate names", names, count).map(|()| gates)
+}
+
+/// The id of a gate that a link or a graph names.
+fn gate_id(gates: &Gates, name: &str) -> Result<wayfold_core::GateId, InvalidValue> {
+    let unknown = || InvalidValue::new("a gate", format_args!("{name:?}"), "one of the world's");
+    gates.id(name).ok_or_else(unknown)
+}

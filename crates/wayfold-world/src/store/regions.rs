@@ -1,0 +1,66 @@
+//! The records of how each graph is cut. Edits leave a graph the regions that it had, and users hold
+//! their ids, so those are kept if they fit. If not, the graph is cut afresh.
+
+use std::sync::Arc;
+
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
+use wayfold_link::Gates;
+use wayfold_region::internal::Cut;
+
+use super::gate_id;
+use crate::topology::{Graphs, Layout, Topology};
+
+const REGIONS: Tag = *b"RGNS";
+
+/// The most ids that removed graphs may leave vacant. Each takes memory, and no bytes of the file.
+const MOST_VACANT: u64 = 1 << 16;
+
+pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
+    for (key, layout) in (0..).zip(topology.layouts.iter()) {
+        let Some(Layout { cut, first_region, .. }) = layout.as_deref() else { continue };
+        let homes = (0..cut.edges().node_count() as u32).map(|node| cut.home(NodeId(node)));
+        records.put(REGIONS, key, &(*first_region, homes.collect::<Vec<_>>()));
+    }
+}
+
+/// `edges` are those of each graph, in order.
+pub(super) fn load(
+    records: &Records<'_>,
+    graphs: &Graphs,
+    edges: Vec<EdgeList>,
+    gates: &Gates,
+    tiles: u32,
+) -> Result<ChunkTree<Option<Arc<Layout>>>, InvalidValue> {
+    let cuts = graphs.all_stored().zip(edges).map(|((number, member), edges)| {
+        let stored = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
+        match stored.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
+            Some((first, homes)) => (first, Cut::new(edges, |node| Some(homes[node.index()]), &[])),
+            None => (u32::MAX, Cut::new(edges, |node| member.graph.region_id(node), &[])),
+        }
+    });
+    let cuts: Vec<_> = cuts.collect();
+    let keeps_ids = fit(tiles, cuts.iter().map(|(first, cut)| (*first, cut.region_count())));
+
+    let (mut layouts, mut next) = (ChunkTree::default(), tiles);
+    for ((number, member), (first, cut)) in graphs.all_stored().zip(cuts) {
+        let first = RegionId(if keeps_ids { first } else { next });
+        next += cut.region_count();
+        let ids = member.graph.gate_names().iter().map(|name| gate_id(gates, name));
+        let layout = Layout::new(cut, first, ids.collect::<Result<_, _>>()?);
+        *layouts.entry(number as usize) = Some(Arc::new(layout));
+    }
+    Ok(layouts)
+}
+
+/// Whether runs of ids, each a first and a count, lie apart and not far past the tiles.
+fn fit(tiles: u32, runs: impl Iterator<Item = (u32, u32)>) -> bool {
+    let mut runs: Vec<_> =
+        runs.map(|(first, count)| (u64::from(first), u64::from(count))).collect();
+    runs.sort_unstable();
+    let most = u64::from(tiles) + runs.iter().map(|run| run.1).sum::<u64>() + MOST_VACANT;
+    let mut filled = runs.iter().filter(|run| run.1 > 0);
+    let follow = |end, &(first, count): &(u64, u64)| (first >= end).then_some(first + count);
+    filled.try_fold(tiles.into(), follow).is_some() && runs.iter().all(|run| run.0 + run.1 <= most)
+}

@@ -1,0 +1,229 @@
+//! The graphs of a world, and where each one is.
+
+use std::sync::Arc;
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::{Bounds, GraphId, InvalidValue};
+use wayfold_terrain::Terrain;
+
+use super::StoredGraph;
+
+type Entry = GeomWithData<Rectangle<[f32; 3]>, u32>;
+
+/// The graphs of a world, by id, by number, by name and by place.
+///
+/// A graph's number, here and in a hierarchy, is the slot of its id. Number 0 is the terrain's,
+/// whether or not there is one, and a graph that is removed leaves its number for the next.
+#[derive(Clone, Debug)]
+pub struct Graphs {
+    pub(crate) terrain: Option<(GraphId, Terrain)>,
+    /// `None` holds the terrain's place.
+    members: ChunkMap<GraphId, Option<StoredGraph>>,
+    /// Only an edit that adds or removes a graph copies this.
+    directory: Arc<Directory>,
+}
+
+#[derive(Clone, Debug)]
+struct Directory {
+    /// Each graph's bounds, with its number.
+    index: RTree<Entry>,
+    names: hashbrown::HashMap<String, GraphId>,
+}
+
+impl Graphs {
+    pub(crate) const TERRAIN: u32 = 0;
+    pub(crate) const TERRAIN_NAME: &str = "terrain";
+
+    pub(crate) fn new(terrain: Option<Terrain>) -> Self {
+        let mut members = ChunkMap::default();
+        let id = members.insert(None);
+        let directory = Directory { index: RTree::new(), names: hashbrown::HashMap::new() };
+        Self {
+            terrain: terrain.map(|terrain| (id, terrain)),
+            members,
+            directory: Arc::new(directory),
+        }
+    }
+
+    /// The graphs of some slots, of which the first holds `None`.
+    pub(crate) fn of(
+        terrain: Option<Terrain>,
+        members: ChunkMap<GraphId, Option<StoredGraph>>,
+    ) -> Result<Self, InvalidValue> {
+        let (mut entries, mut names) = (Vec::new(), hashbrown::HashMap::new());
+        for member in members.iter().filter_map(|(_, member)| (**member).as_ref()) {
+            if member.name == Self::TERRAIN_NAME
+                || names.insert(member.name.clone(), member.id).is_some()
+            {
+                return Err(InvalidValue::new(
+                    format_args!("the name {:?}", member.name),
+                    "taken",
+                    "free",
+                ));
+            }
+            entries.extend(entry(member));
+        }
+        let directory = Arc::new(Directory { index: RTree::bulk_load(entries), names });
+        Ok(Self {
+            terrain: terrain.map(|terrain| (Self::terrain_id(), terrain)),
+            members,
+            directory,
+        })
+    }
+
+    /// The id of any world's terrain.
+    pub(crate) fn terrain_id() -> GraphId {
+        ChunkMap::<GraphId, ()>::default().next_key()
+    }
+
+    pub(crate) fn slots(&self) -> &ChunkMap<GraphId, Option<StoredGraph>> {
+        &self.members
+    }
+
+    /// The id that the next graph must have.
+    pub(crate) fn next_id(&self) -> GraphId {
+        self.members.next_key()
+    }
+
+    /// Adds a graph whose id is [`Self::next_id`], or puts it in the place of the one with its id.
+    pub(crate) fn set(&mut self, member: StoredGraph) {
+        self.unlist(member.id);
+        let directory = Arc::make_mut(&mut self.directory);
+        directory.names.insert(member.name.clone(), member.id);
+        entry(&member).into_iter().for_each(|entry| directory.index.insert(entry));
+        match self.members.get(member.id) {
+            Some(_) => _ = self.members.replace(member.id, Some(member)),
+            None => _ = self.members.insert(Some(member)),
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: GraphId) {
+        self.unlist(id);
+        self.members.remove(id);
+    }
+
+    fn unlist(&mut self, id: GraphId) {
+        let Some(Some(member)) = self.members.get(id).map(|member| &**member) else { return };
+        let directory = Arc::make_mut(&mut self.directory);
+        directory.names.remove(&member.name);
+        entry(member).and_then(|entry| directory.index.remove(&entry));
+    }
+
+    #[inline]
+    pub(crate) fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_ref().map(|(_, terrain)| terrain)
+    }
+
+    pub(crate) fn terrain_mut(&mut self) -> Option<&mut Terrain> {
+        self.terrain.as_mut().map(|(_, terrain)| terrain)
+    }
+
+    /// The number of a graph, if it is here.
+    #[inline]
+    pub fn number(&self, id: GraphId) -> Option<u32> {
+        let is_there = self.members.get(id)?.is_some() || self.terrain.is_some();
+        is_there.then(|| Self::number_of(id))
+    }
+
+    /// As [`Self::number`], for a graph that is known to be here.
+    #[inline]
+    pub(crate) fn number_of(id: GraphId) -> u32 {
+        ChunkMap::<GraphId, ()>::slot_of(id)
+    }
+
+    /// The id of the graph of this number.
+    #[inline]
+    pub fn id(&self, number: u32) -> GraphId {
+        self.members.at(number).map(|(id, _)| id).unwrap_or_default()
+    }
+
+    /// The graph of this name.
+    pub fn id_of(&self, name: &str) -> Option<GraphId> {
+        let terrain = self.terrain.as_ref().filter(|_| name == Self::TERRAIN_NAME);
+        terrain.map(|(id, _)| *id).or_else(|| self.directory.names.get(name).copied())
+    }
+
+    /// A graph's name.
+    pub fn name(&self, id: GraphId) -> Option<&str> {
+        Some(self.stored(self.number(id)?).map_or(Self::TERRAIN_NAME, |stored| &stored.name))
+    }
+
+    /// The graph of this id, unless it is the terrain.
+    pub(crate) fn get(&self, id: GraphId) -> Option<&StoredGraph> {
+        self.stored(self.number(id)?)
+    }
+
+    /// The graph of this number, unless it is the terrain.
+    #[inline]
+    pub(crate) fn stored(&self, number: u32) -> Option<&StoredGraph> {
+        (**self.members.at(number)?.1).as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn has_stored(&self) -> bool {
+        self.members.len() > 1
+    }
+
+    /// The graphs other than the terrain, with their numbers, which rise.
+    pub(crate) fn all_stored(&self) -> impl Iterator<Item = (u32, &StoredGraph)> {
+        self.members
+            .iter()
+            .filter_map(|(id, member)| Some((Self::number_of(id), (**member).as_ref()?)))
+    }
+
+    /// The members whose bounds meet these, with their numbers, which rise: the index's own order
+    /// would tell in which order they came.
+    pub(crate) fn stored_in(&self, bounds: Bounds) -> impl Iterator<Item = (u32, &StoredGraph)> {
+        // A query allocates nothing for as many as usually lie around a point.
+        let (mut few, mut count, mut many) = ([0; 32], 0, Vec::new());
+        let envelope = AABB::from_corners(bounds.min.into(), bounds.max.into());
+        for entry in self.directory.index.locate_in_envelope_intersecting(envelope) {
+            match few.get_mut(count) {
+                Some(free) => (*free, count) = (entry.data, count + 1),
+                None => many.push(entry.data),
+            }
+        }
+        if !many.is_empty() {
+            many.extend(&few[..std::mem::take(&mut count)]);
+        }
+        few[..count].sort_unstable();
+        many.sort_unstable();
+        let numbers = few.into_iter().take(count).chain(many);
+        numbers.filter_map(|number| Some((number, self.stored(number)?)))
+    }
+
+    /// Where each graph's nodes start when all are numbered in one run, and where the last one's end.
+    pub(crate) fn first_nodes(&self) -> Result<Vec<u32>, InvalidValue> {
+        let ground = self.terrain().map_or(0, |terrain| terrain.columns() * terrain.rows());
+        let (mut firsts, mut total) = (vec![0, ground], ground as usize);
+        for (number, member) in self.all_stored() {
+            firsts.resize(number as usize + 1, total as u32);
+            total += member.graph.node_count();
+            check::that(total < 1 << 31, "the number of nodes", total, "below 2^31")?;
+            firsts.push(total as u32);
+        }
+        Ok(firsts)
+    }
+
+    /// The box around them all.
+    pub fn bounds(&self) -> Bounds {
+        let (all, ground) =
+            (self.directory.index.root().envelope(), self.terrain().map(Terrain::bounds));
+        let members = Bounds { min: all.lower().into(), max: all.upper().into() };
+        let members = if self.directory.index.size() > 0 { members } else { Bounds::EMPTY };
+        ground.map_or(members, |ground| ground.union(members))
+    }
+
+    /// How far a point may be moved unless a request says: two cells, and at least 2 m.
+    #[inline]
+    pub(crate) fn snap_distance(&self) -> f32 {
+        self.terrain().map_or(0.0, |terrain| 2.0 * terrain.cell_size().max_element()).max(2.0)
+    }
+}
+
+fn entry(member: &StoredGraph) -> Option<Entry> {
+    let Bounds { min, max } = Some(member.graph.bounds()).filter(|bounds| !bounds.is_empty())?;
+    Some(Entry::new(Rectangle::from_corners(min.into(), max.into()), Graphs::number_of(member.id)))
+}

@@ -1,0 +1,109 @@
+//! The links of a world, and where each one is.
+
+use wayfold_core::internal::ChunkMap;
+use wayfold_core::{Bounds, GateId, LinkId, LinkKind, Vec3};
+use wayfold_link::AttachedLink;
+
+use crate::spatial_hash::SpatialHash;
+use crate::topology::Graphs;
+
+/// A link as a world keeps it.
+#[derive(Clone, Debug)]
+pub struct StoredLink {
+    /// The link, and its nodes.
+    pub attached: AttachedLink,
+    /// The id of its gate.
+    pub gate: Option<GateId>,
+    /// For a link that the user added: how many were added before it.
+    pub number: Option<usize>,
+}
+
+impl StoredLink {
+    /// The straight pieces of it that are walked, and so can be covered by an obstacle: the stubs,
+    /// and the link itself if it is a walk, or a door of a building. Each says whether the agent's
+    /// whole width has to pass; on the terrain, its cells see to that.
+    pub(crate) fn walks(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> + use<> {
+        let AttachedLink { link, from, to, .. } = &self.attached;
+        let is_indoors = [from, to].map(|end| Graphs::number_of(end.graph) != Graphs::TERRAIN);
+        let is_walked = match link.kind {
+            LinkKind::Door => is_indoors != [false; 2],
+            kind => kind == LinkKind::Walk && (link.cost.is_none() || is_indoors != [false; 2]),
+        };
+        let stubs = [(from, is_indoors[0]), (to, is_indoors[1])]
+            .map(|(end, is_indoors)| ([end.position, end.point], is_indoors || is_walked));
+        stubs.into_iter().chain(is_walked.then_some(([from.point, to.point], true)))
+    }
+
+    /// The boxes around [`Self::walks`].
+    pub(crate) fn boxes(&self) -> impl Iterator<Item = Bounds> + use<> {
+        let mut boxes: Vec<_> = self.walks().map(|(ends, _)| Bounds::around(ends)).collect();
+        if let [a, b, between] = boxes[..] {
+            boxes = vec![a.union(b).union(between)];
+        }
+        boxes.into_iter()
+    }
+}
+
+/// The links of a world.
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    /// Each by its id.
+    pub all: ChunkMap<LinkId, StoredLink>,
+    index: SpatialHash<LinkId>,
+}
+
+impl Links {
+    pub(crate) fn of(all: ChunkMap<LinkId, StoredLink>) -> Self {
+        let mut links = Self::default();
+        all.iter().for_each(|(id, link)| links.list(id, link));
+        Self { all, ..links }
+    }
+
+    /// The number by which a layer files a link.
+    pub fn slot_of(id: LinkId) -> u32 {
+        ChunkMap::<LinkId, ()>::slot_of(id)
+    }
+
+    pub(crate) fn insert(&mut self, link: StoredLink) -> LinkId {
+        self.list(self.all.next_key(), &link);
+        self.all.insert(link)
+    }
+
+    /// Adds a link under the id that a builder gave it.
+    pub(crate) fn append(&mut self, id: LinkId, link: StoredLink) {
+        self.list(id, &link);
+        self.all.append(id, link);
+    }
+
+    /// Puts a link in the place of another. Every layer costs it again, even if it is the same.
+    pub(crate) fn replace(&mut self, id: LinkId, link: StoredLink) {
+        self.list(id, &link);
+        if let Some(old) = self.all.replace(id, link) {
+            self.unlist(id, &old);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: LinkId) -> Option<std::sync::Arc<StoredLink>> {
+        self.all.remove(id).inspect(|old| self.unlist(id, old))
+    }
+
+    /// The links with an end or a walk in these bounds, by rising slot.
+    pub(crate) fn near(&self, bounds: Bounds) -> Vec<LinkId> {
+        let mut found: Vec<_> = self.index.near(bounds).collect();
+        found.sort_unstable_by_key(|&id| Self::slot_of(id));
+        found.dedup();
+        found
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.all.bytes() + self.index.bytes()
+    }
+
+    fn list(&mut self, id: LinkId, link: &StoredLink) {
+        link.boxes().for_each(|bounds| self.index.insert(bounds, id));
+    }
+
+    fn unlist(&mut self, id: LinkId, link: &StoredLink) {
+        link.boxes().for_each(|bounds| self.index.remove(bounds, id));
+    }
+}
