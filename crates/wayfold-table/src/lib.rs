@@ -15,7 +15,6 @@
 mod bake;
 mod bytes;
 mod column;
-mod entry;
 mod error;
 #[cfg(feature = "json")]
 mod json;
@@ -26,6 +25,5 @@ mod table;
 pub use wayfold_query as query;
 
 pub use bake::TableBuilder;
-pub use entry::{Entry, Lookup};
 pub use error::TableError;
-pub use table::Table;
+pub use table::{Entry, Lookup, Table};

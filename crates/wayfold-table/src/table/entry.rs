@@ -5,7 +5,7 @@ use std::fmt;
 use wayfold_query::core::{Cost, GateId, LinkId, LinkKind, Vec3};
 use wayfold_query::{RequestError, Route, SurveyEdge};
 
-use crate::Table;
+use super::Table;
 use crate::net::Step;
 
 /// Room for this many points is taken at once, which spares counting them.

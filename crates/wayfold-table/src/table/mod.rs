@@ -1,13 +1,17 @@
 //! A baked table, and its look-ups.
 
+mod entry;
+
+pub use entry::{Entry, Lookup};
+
 use std::sync::Arc;
 
 use wayfold_query::core::{Access, GraphId, InvalidValue, NodeId, Vec3, check};
 use wayfold_query::{Survey, World};
 
+use crate::TableError;
 use crate::column::Column;
 use crate::net::Net;
-use crate::{Entry, Lookup, TableError};
 
 /// The alternatives between every two of some places, for one profile and set of abilities.
 ///
