@@ -26,6 +26,13 @@ pub(crate) fn unoptimized(arguments: &str) -> Outcome<Command> {
     Ok(command)
 }
 
+impl Workspace {
+    /// Asks cargo.
+    pub(crate) fn read() -> Outcome<Self> {
+        Ok(serde_json::from_str(&output(&mut cargo("metadata --format-version 1 --no-deps"))?)?)
+    }
+}
+
 /// Runs a command to its end, in sight.
 pub(crate) fn run(command: &mut Command) -> Outcome {
     eprintln!("$ {}", describe(command));

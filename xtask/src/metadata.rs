@@ -6,9 +6,6 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::Outcome;
-use crate::cargo::{cargo, output};
-
 #[derive(Deserialize)]
 pub(crate) struct Workspace {
     pub(crate) packages: Vec<Package>,
@@ -45,10 +42,6 @@ struct Target {
 }
 
 impl Workspace {
-    pub(crate) fn read() -> Outcome<Self> {
-        Ok(serde_json::from_str(&output(&mut cargo("metadata --format-version 1 --no-deps"))?)?)
-    }
-
     pub(crate) fn published(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.publish.is_none())
     }

@@ -5,11 +5,10 @@ use std::ops::Deref;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::Resource;
-use wayfold_query::core::GateId;
+use bevy_math::Affine3A;
+use wayfold_query::core::{GateId, Obstacle, ObstacleId};
 use wayfold_query::terrain::Terrain;
 use wayfold_query::{BuildError, Edit, Refresh, World, WorldBuilder};
-
-use crate::edits::Placed;
 
 /// The world that agents walk in. It derefs to the latest snapshot, so any system can ask for a
 /// route, or clone the snapshot for another thread.
@@ -26,6 +25,14 @@ pub struct NavWorld {
     pub(crate) refresh: Option<Refresh>,
     /// Whether the crowd's plans are still those of the world before it.
     pub(crate) is_new: bool,
+}
+
+/// What an entity's obstacle was made from when it was last put into the world.
+#[derive(Debug)]
+pub(crate) struct Placed {
+    pub(crate) id: ObstacleId,
+    pub(crate) shape: Obstacle,
+    pub(crate) frame: Affine3A,
 }
 
 impl NavWorld {

@@ -6,7 +6,7 @@ use wayfold_agent::Crowd;
 
 use crate::error::{WayfoldResult, given, guard};
 use crate::event::WayfoldEvent;
-use crate::follower::WayfoldFollower;
+use crate::follower_state::WayfoldFollower;
 use crate::growable::{self, Growable};
 use crate::handle::{Fragile, create, free};
 use crate::memory::{count_of, room, write_list};

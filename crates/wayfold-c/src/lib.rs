@@ -37,6 +37,7 @@ pub mod edit;
 pub mod crowd;
 pub mod event;
 pub mod follower;
+pub mod follower_state;
 
 pub mod draw;
 

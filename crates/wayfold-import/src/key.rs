@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::scene_text::tables;
+use crate::lenient_toml::tables;
 
 /// The way to a value from the top of a scene. It reads as `graphs[2].mesh`.
 #[derive(Clone, Debug, Default)]

@@ -30,6 +30,7 @@ mod heightmap;
 #[cfg(feature = "island")]
 mod island;
 mod key;
+mod lenient_toml;
 pub mod limits;
 mod load;
 mod model;

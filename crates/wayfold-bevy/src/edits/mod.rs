@@ -16,15 +16,8 @@ pub use self::gate::NavGate;
 pub use self::obstacle::NavObstacle;
 use crate::fault::Faults;
 use crate::frames::Frames;
+use crate::world::Placed;
 use crate::{NavFault, NavWorld};
-
-/// What an entity's obstacle was made from when it was last put into the world.
-#[derive(Debug)]
-pub(crate) struct Placed {
-    id: ObstacleId,
-    shape: Obstacle,
-    frame: Affine3A,
-}
 
 /// An obstacle that has come or moved.
 struct Move<'a> {
