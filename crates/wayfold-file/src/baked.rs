@@ -9,8 +9,8 @@ use std::sync::Arc;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
 
-use crate::container::{TABLES, WORLD};
-use crate::{Fault, FileError, Loader, Registry, disk};
+use crate::container::{ORIGINS, TABLES, WORLD};
+use crate::{Fault, FileError, Registry, disk};
 
 /// What a `.wayfold` file holds: a world, and any route tables for it.
 ///
@@ -22,28 +22,32 @@ pub struct BakedWorld {
     pub(crate) world: World,
     pub(crate) registry: Registry,
     pub(crate) tables: BTreeMap<String, Arc<[u8]>>,
+    /// The fingerprints of the worlds that this one was edited from, oldest first.
+    pub(crate) origins: Vec<u128>,
     has_landmarks: bool,
 }
 
 impl BakedWorld {
     /// A world to be saved.
     pub fn new(world: World) -> Self {
-        Self { world, registry: Registry::new(), tables: BTreeMap::new(), has_landmarks: true }
-    }
-
-    /// Loads a file with the default [`Loader`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Loader::new().open(path)
-    }
-
-    /// Loads from memory with the default [`Loader`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        Loader::new().from_bytes(bytes)
+        Self {
+            world,
+            registry: Registry::new(),
+            tables: BTreeMap::new(),
+            origins: Vec::new(),
+            has_landmarks: true,
+        }
     }
 
     /// Names the graph types of your own that the world holds, or that edits will add.
     pub fn with_registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
+    }
+
+    /// Replaces the world with an edited one, and keeps the route tables and the origins. A table
+    /// that the edits have outdated is refused when it is [taken out](Self::table).
+    pub fn with_world(self, world: World) -> Self {
+        Self { world, ..self }
     }
 
     /// Adds a route table of this world, in place of any of the same name.
@@ -88,6 +92,9 @@ impl BakedWorld {
         }
         for (key, (name, table)) in (0..).zip(&self.tables) {
             records.add(TABLES, key, |out| _ = out.put(name).blob(table));
+        }
+        for (key, origin) in (0..).zip(&self.origins) {
+            records.put(ORIGINS, key, origin);
         }
         Ok(WORLD.pack(&records))
     }

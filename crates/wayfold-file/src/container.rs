@@ -26,6 +26,7 @@ pub(crate) struct Format {
 /// A tag, the version of its records, and its flags.
 type Section = (Tag, u32, u32);
 
+pub(crate) const ORIGINS: Tag = *b"ORIG";
 pub(crate) const TABLES: Tag = *b"TABL";
 
 pub(crate) const WORLD: Format = Format {
@@ -42,6 +43,7 @@ pub(crate) const WORLD: Format = Format {
         (World::LANDMARKS, 1, 0),
         (*b"OBST", 1, REQUIRED),
         (*b"OCCL", 1, REQUIRED),
+        (ORIGINS, 1, 0),
         (*b"PAST", 1, REQUIRED),
         (*b"PROF", 1, REQUIRED),
         (*b"RGNS", 1, 0),

@@ -16,6 +16,7 @@ mod container;
 mod disk;
 mod error;
 mod loader;
+mod origin;
 mod registry;
 mod state;
 
@@ -24,5 +25,6 @@ pub use wayfold_query as query;
 pub use baked::BakedWorld;
 pub use error::{Fault, FileError};
 pub use loader::Loader;
+pub use origin::Relation;
 pub use registry::{Registry, SavedGraph};
 pub use state::{Restored, SavedState, Skipped};

@@ -7,7 +7,7 @@ use std::path::Path;
 use wayfold_query::World;
 use wayfold_query::core::{Progress, Reporter, Stage};
 
-use crate::container::{TABLES, WORLD};
+use crate::container::{ORIGINS, TABLES, WORLD};
 use crate::{BakedWorld, FileError, Registry, disk};
 
 /// Loads a [`BakedWorld`], and checks all of it first. A file that has been cut or changed is
@@ -66,12 +66,26 @@ impl Loader {
         let records = WORLD.unpack(bytes)?;
         let tables =
             records.read_all(TABLES, |_, input| Ok((input.get()?, input.blob()?.into())))?;
+        let origins = records.read_all(ORIGINS, |_, input| input.get())?;
         let mut baked = BakedWorld::new(World::load(&records, &self.registry, None)?);
         reporter.finish()?;
         if !self.is_lazy {
             baked.world.build_all_tables(reporter)?;
         }
         baked.tables.extend(tables);
+        baked.origins = origins;
         Ok(baked.with_registry(self.registry.clone()))
+    }
+}
+
+impl BakedWorld {
+    /// Loads a file with the default [`Loader`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Loader::new().open(path)
+    }
+
+    /// Loads from memory with the default [`Loader`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        Loader::new().from_bytes(bytes)
     }
 }

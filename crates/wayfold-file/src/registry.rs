@@ -56,7 +56,6 @@ impl Registry {
     }
 }
 
-#[doc(hidden)]
 impl GraphTypes for Registry {
     fn store(&self, graph: &dyn Any) -> Option<(&str, Vec<u8>)> {
         let entry = self.0.iter().find(|entry| entry.id == graph.type_id())?;

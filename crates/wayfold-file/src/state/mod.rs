@@ -13,14 +13,14 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_query::World;
 use wayfold_query::core::Reporter;
-use wayfold_query::core::bytes::{Patch, Records, Tag, Writer};
+use wayfold_query::core::bytes::{Patch, Records, Tag};
 use wayfold_query::waypoint::Geometries;
 
 use crate::container::STATE;
+use crate::origin::fingerprint;
 use crate::{BakedWorld, Fault, FileError, disk};
 use change::Change;
 
@@ -151,13 +151,4 @@ impl fmt::Debug for SavedState {
         let changes = self.records.keys(CHANGES).count();
         f.debug_struct("SavedState").field("changes", &changes).finish_non_exhaustive()
     }
-}
-
-/// Names a bake by what it holds.
-fn fingerprint(records: &Records<'_>) -> u128 {
-    XxHash3_128::oneshot(&Writer::collect(|out| {
-        for (tag, key, bytes) in records.iter() {
-            out.put(&(tag, key, XxHash3_128::oneshot(bytes)));
-        }
-    }))
 }

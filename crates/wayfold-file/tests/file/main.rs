@@ -3,6 +3,7 @@
 mod damage;
 mod forge;
 mod hamlet;
+mod origins;
 mod release;
 mod round_trip;
 mod states;
