@@ -2,7 +2,7 @@
 
 use clap::{ArgAction, Args};
 use serde_json::{Map, Value, json};
-use wayfold_protocol::{BadRequest, Fields, Search};
+use wayfold_protocol::internal::{BadRequest, Fields, Search};
 
 /// Who is going.
 #[derive(Args)]

@@ -38,6 +38,7 @@ A request is one line, such as {\"op\": \"path\", \"from\": [482, 847], \"to\": 
 pub(crate) const SERVE: &str = "\
 Examples. With no WORLD it serves the demo's island:
   wayfold serve
+  wayfold serve --save edited.wayfold
   wayfold serve wayfold-demo/island.wayfold --port 8080";
 
 pub(crate) const SCEN: &str = "\

@@ -37,7 +37,7 @@ pub(crate) enum Failure {
     #[error(transparent)]
     Table(#[from] wayfold_table::TableError),
     #[error(transparent)]
-    Protocol(#[from] wayfold_protocol::BadRequest),
+    Protocol(#[from] wayfold_protocol::internal::BadRequest),
     #[error(transparent)]
     Refused(#[from] wayfold_protocol::Refusal),
     #[error(transparent)]

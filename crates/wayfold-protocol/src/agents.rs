@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Tree};
 use wayfold_core::{LinkKind, Profile, Vec3, check};
 use wayfold_query::{Agent, End, Place, Request, Status, World};
 
 use crate::allowance::at_most;
-use crate::fields::Fields;
-use crate::reply::{Body, Point, Verdict, link_name};
-use crate::request::{take_agent, with};
-use crate::{Allowance, BadRequest, Fault, Refusal};
+use crate::fields::{Fields, with};
+use crate::refusal::BadRequest;
+use crate::reply::{Body, Report, Verdict, link_name};
+use crate::search::take_agent;
+use crate::{Allowance, Fault, Refusal};
 
 /// The most steps, and the most seconds, that one request may ask for.
 const MOST_STEPS: u64 = 1_000_000;
@@ -43,20 +43,6 @@ pub struct Agents {
     profiles: Vec<(Profile, Vec<FollowerId>)>,
     /// For each follower, the runs that it has made between wraps and teleporters, if they are kept.
     pub trails: Option<HashMap<FollowerId, Vec<Vec<Vec3>>>>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Report {
-    name: String,
-    position: Point,
-    velocity: Point,
-    state: &'static str,
-    /// The links that it reached in these steps.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    links: Vec<String>,
-    /// Why it is blocked.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<String>,
 }
 
 impl Order {

@@ -109,9 +109,8 @@ impl Allowance {
         at_most(format_args!("the work of {what}"), price as usize, self.limits.work)
     }
 
-    /// Runs a search to its end, and counts its slices. `resume` takes a budget, and also returns
-    /// the work done so far.
-    #[doc(hidden)]
+    /// Runs a search within this allowance, and counts its slices, each of `slice` work if that is
+    /// given. `resume` takes a budget, and also returns the work done so far.
     pub fn drive<T>(
         &self,
         slice: Option<usize>,

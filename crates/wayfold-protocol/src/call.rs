@@ -1,19 +1,17 @@
 //! One request, from its bytes to its reply.
 
 use std::fmt;
-use std::time::Instant;
 
 use serde_json::Value;
 use wayfold_core::Profile;
-use wayfold_query::{Answer, World};
+use wayfold_query::World;
 
 use crate::demand::Demand;
-use crate::reply::Body;
+use crate::fields::Fields;
+use crate::refusal::BadRequest;
+use crate::reply::{Body, Cause, Outcome, timed};
 use crate::request::{Op, Question};
-use crate::{Allowance, BadRequest, Fault, Fields, Refusal, Reply, Search, State, explain};
-
-/// What a reply says, and the microseconds spent in the library.
-pub(crate) type Outcome = Result<(Body, f64), Refusal>;
+use crate::{Allowance, Fault, Refusal, Reply, State};
 
 /// A request that has been read. If it makes no sense, its reply will say so.
 pub struct Call {
@@ -67,14 +65,12 @@ impl Call {
 
     /// The profile that its agent has, if that is not among the world's named ones. Each such
     /// profile costs a pass over the world, and memory.
-    #[doc(hidden)]
     pub fn unnamed_profile(&self, world: &World) -> Option<Profile> {
         let has_agent = self.op.as_ref().is_ok_and(Op::has_agent);
         world.unnamed_profile(self.demand.resized.as_ref().filter(|_| has_agent)?)
     }
 
     /// Whether what it asks for is within an allowance, as far as can be told before it runs.
-    #[doc(hidden)]
     pub fn fits(&self, world: &World, allowance: &Allowance) -> bool {
         self.demand.check(world, allowance).is_ok()
     }
@@ -112,7 +108,6 @@ impl Call {
     }
 
     /// Turns it down, for a reason of the caller's.
-    #[doc(hidden)]
     pub fn refuse(self, refusal: Refusal) -> Reply {
         Reply::new(self.id, Err(refusal))
     }
@@ -176,7 +171,7 @@ impl Question {
                     Some(to) => world.explain_step(*at, to, agent),
                     None => world.explain(*at, agent),
                 },
-                |why| Body::Explain { open: why.is_none(), cause: why.map(explain::Cause::new) },
+                |why| Body::Explain { open: why.is_none(), cause: why.map(Cause::new) },
             ),
             Self::Raycast { from, to, agent } => {
                 timed(|| world.raycast(*from, *to, agent), Body::raycast)
@@ -186,31 +181,4 @@ impl Question {
             }
         }
     }
-}
-
-impl Search {
-    /// The answer, and how many slices it took if it asked for them.
-    pub fn run(
-        &self,
-        world: &World,
-        allowance: &Allowance,
-    ) -> Result<(Answer, Option<u64>), Refusal> {
-        if self.slice.is_none() && !allowance.is_metered() {
-            return Ok((world.route(&self.request)?, None));
-        }
-        let mut query = world.query(self.request.clone())?;
-        let (answer, slices) =
-            allowance.drive(self.slice, |it| (query.resume(it), query.work()))?;
-        Ok((answer, self.slice.map(|_| slices)))
-    }
-}
-
-pub(crate) fn timed<T, E: Into<Refusal>>(
-    call: impl FnOnce() -> Result<T, E>,
-    describe: impl FnOnce(T) -> Body,
-) -> Outcome {
-    let start = Instant::now();
-    let result = call().map_err(Into::into)?;
-    let micros = start.elapsed().as_nanos() as f64 / 1e3;
-    Ok((describe(result), micros))
 }

@@ -5,8 +5,8 @@ use wayfold_core::Graph;
 use wayfold_query::{Agent, World};
 
 use crate::allowance::at_most;
-use crate::fields::brief;
-use crate::{Allowance, Fields, Refusal};
+use crate::fields::{Fields, brief, resized_agent};
+use crate::{Allowance, Refusal};
 
 #[derive(Debug, Default)]
 pub(crate) struct Demand {
@@ -62,16 +62,6 @@ impl Demand {
         }
         Ok(())
     }
-}
-
-/// An agent of the size that the keys give, if they give a radius or a clearance.
-pub(crate) fn resized_agent(fields: &Fields) -> Option<Agent> {
-    let metres = |key| Some(fields.peek(key)?.as_f64()? as f32);
-    let (radius, clearance) = (metres("radius"), metres("clearance"));
-    radius.or(clearance)?;
-    let agent = fields.peek("profile").and_then(Value::as_str).map_or(Agent::new(), Agent::named);
-    let agent = radius.into_iter().fold(agent, Agent::with_radius);
-    Some(clearance.into_iter().fold(agent, Agent::with_clearance))
 }
 
 /// The nodes of all a world's graphs. Unlike its summary, this looks at no region.

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
+use wayfold_agent::Crowd;
 use wayfold_core::{Obstacle, ObstacleId, OrientedBox, Vec2, Vec3, work};
 use wayfold_query::World;
 
+use crate::agents::Agents;
 use crate::allowance::at_most;
 use crate::demand::cells_over;
 use crate::fields::Fields;
-use crate::{Agents, Allowance, BadRequest, Refusal};
+use crate::refusal::BadRequest;
+use crate::{Allowance, Refusal};
 
 /// The least height of a circle or a polygon that does not give its own: taller than most agents.
 const USUAL_HEIGHT: f32 = 2.0;
@@ -17,8 +20,7 @@ const USUAL_HEIGHT: f32 = 2.0;
 #[derive(Debug)]
 pub struct State {
     pub(crate) world: World,
-    #[doc(hidden)]
-    pub agents: Agents,
+    pub(crate) agents: Agents,
     obstacles: HashMap<String, ObstacleId>,
 }
 
@@ -40,6 +42,11 @@ impl State {
     /// The latest snapshot.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The followers that were spawned, and the trees.
+    pub fn crowd(&self) -> &Crowd {
+        &self.agents.crowd
     }
 }
 

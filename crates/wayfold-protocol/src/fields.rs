@@ -3,10 +3,9 @@
 use serde_json::{Map, Value};
 use wayfold_core::spelling::suggestion;
 use wayfold_core::{Profile, Vec2, Vec3};
-use wayfold_query::{Place, World};
+use wayfold_query::{Agent, Place, World};
 
-use crate::BadRequest;
-use crate::demand::resized_agent;
+use crate::refusal::BadRequest;
 
 /// The keys that have not been taken yet. One that is `null` counts as left out.
 #[derive(Debug)]
@@ -120,6 +119,16 @@ impl<K: Into<String>> FromIterator<(K, Value)> for Fields {
     }
 }
 
+/// An agent of the size that the keys give, if they give a radius or a clearance.
+pub(crate) fn resized_agent(fields: &Fields) -> Option<Agent> {
+    let metres = |key| Some(fields.peek(key)?.as_f64()? as f32);
+    let (radius, clearance) = (metres("radius"), metres("clearance"));
+    radius.or(clearance)?;
+    let agent = fields.peek("profile").and_then(Value::as_str).map_or(Agent::new(), Agent::named);
+    let agent = radius.into_iter().fold(agent, Agent::with_radius);
+    Some(clearance.into_iter().fold(agent, Agent::with_clearance))
+}
+
 fn wrong(key: &str, value: &Value, expected: &str) -> BadRequest {
     BadRequest(format!("{key} is {}, but must be {expected}", brief(value)))
 }
@@ -224,4 +233,16 @@ impl Field for GateStates {
         let state = |(name, open): (&String, &Value)| Some((name.clone(), open.as_bool()?));
         value.as_object()?.iter().map(state).collect::<Option<_>>().map(Self)
     }
+}
+
+/// Applies a setting, if it was given.
+pub(crate) fn with<T, V>(target: T, setting: Option<V>, set: impl FnOnce(T, V) -> T) -> T {
+    match setting {
+        Some(value) => set(target, value),
+        None => target,
+    }
+}
+
+pub(crate) fn count(number: u64) -> usize {
+    usize::try_from(number).unwrap_or(usize::MAX)
 }

@@ -10,12 +10,14 @@ mod allowance;
 mod call;
 mod demand;
 mod edit;
-mod explain;
 mod fields;
+#[doc(hidden)]
+pub mod internal;
 mod refusal;
 mod reply;
 mod request;
 mod reuse;
+mod search;
 
 pub use wayfold_query as query;
 
@@ -25,12 +27,3 @@ pub use edit::State;
 pub use refusal::{Fault, Refusal};
 pub use reply::Reply;
 pub use request::OPS;
-#[doc(hidden)]
-pub use {
-    agents::Agents,
-    call::Admitted,
-    fields::Fields,
-    refusal::BadRequest,
-    request::{Search, take_agent},
-    reuse::take_places,
-};

@@ -1,13 +1,13 @@
 //! What a request may ask.
 
-use wayfold_core::LinkKind;
-use wayfold_query::{Agent, Estimate, Method, Place, Request};
+use wayfold_query::{Agent, Place};
 
-use crate::BadRequest;
 use crate::agents::Order;
 use crate::edit::Edit;
-use crate::fields::{Fields, GateStates, brief};
+use crate::fields::{Fields, brief};
+use crate::refusal::BadRequest;
 use crate::reuse::Reuse;
+use crate::search::{Search, take_agent};
 
 /// Every `op`.
 pub const OPS: &[&str] = &[
@@ -30,17 +30,6 @@ pub const OPS: &[&str] = &[
     "step",
 ];
 
-const METHODS: [(&str, Method); 3] =
-    [("regions", Method::Regions), ("astar", Method::AStar), ("dijkstra", Method::Dijkstra)];
-
-const ESTIMATES: [(&str, Estimate); 5] = [
-    ("landmarks", Estimate::Landmarks),
-    ("octile", Estimate::Octile),
-    ("euclidean", Estimate::Euclidean),
-    ("manhattan", Estimate::Manhattan),
-    ("none", Estimate::None),
-];
-
 pub(crate) enum Op {
     Ask(Box<Question>),
     Edit(Edit),
@@ -57,16 +46,6 @@ pub(crate) enum Question {
     Explain { at: Place, to: Option<Place>, agent: Agent },
     Raycast { from: Place, to: Place, agent: Agent },
     Random { seed: u64, from: Place, within: f32, agent: Agent },
-}
-
-/// The keys of `path`.
-#[derive(Debug)]
-pub struct Search {
-    /// What it asks.
-    pub request: Request,
-    pub(crate) slice: Option<usize>,
-    /// Whether it has `goals`, so that the reply should say which was reached.
-    pub has_goals: bool,
 }
 
 impl Op {
@@ -133,64 +112,4 @@ impl Question {
             }
         })
     }
-}
-
-impl Search {
-    /// Takes them.
-    pub fn take(fields: &mut Fields) -> Result<Self, BadRequest> {
-        let from: Place = fields.require("from")?;
-        let goals: Option<Vec<Place>> = fields.take("goals")?;
-        let has_goals = goals.is_some();
-        let request = match goals {
-            None => Request::new(from, fields.require::<Place>("to")?),
-            Some(goals) if fields.take_value("to").is_none() => Request::to_any(from, goals),
-            Some(_) => return Err(BadRequest("give either to or goals, not both".into())),
-        };
-        let request = request.with_agent(take_agent(fields)?);
-        let request = with(request, fields.take("snap")?, Request::with_snap);
-        let request = with(request, fields.take("range")?, Request::with_range);
-        let request = with(request, fields.take("partial")?, Request::with_partial);
-        let request = with(request, fields.choose("search", &METHODS)?, Request::with_method);
-        let request =
-            with(request, fields.choose("estimator", &ESTIMATES)?, Request::with_estimate);
-        let request = with(request, fields.take("weight")?, Request::with_weight);
-        let request = with(request, fields.take("max_nodes")?.map(count), Request::with_max_nodes);
-        let request = with(request, fields.take("smooth")?, Request::with_smooth);
-        match fields.take("slice")?.map(count) {
-            Some(0) => Err(BadRequest("slice is 0, but must be 1 or more".into())),
-            slice => Ok(Self { request, slice, has_goals }),
-        }
-    }
-}
-
-/// Takes the keys that say who is going.
-pub fn take_agent(fields: &mut Fields) -> Result<Agent, BadRequest> {
-    let agent = fields.take::<String>("profile")?.map_or_else(Agent::new, Agent::named);
-    let agent = with(agent, fields.take("radius")?, Agent::with_radius);
-    let agent = with(agent, fields.take("clearance")?, Agent::with_clearance);
-    let mut agent = with(agent, fields.take("max_drop")?, Agent::with_max_drop);
-    for key in fields.take::<Vec<String>>("keys")?.unwrap_or_default() {
-        agent = agent.with_key(key);
-    }
-    for kind in fields.take::<Vec<String>>("forbid")?.unwrap_or_default() {
-        let kind =
-            kind.parse::<LinkKind>().map_err(|error| BadRequest(format!("forbid: {error}")))?;
-        agent = agent.forbid(kind);
-    }
-    for (gate, open) in fields.take::<GateStates>("gates")?.unwrap_or_default().0 {
-        agent = agent.with_gate_open(gate, open);
-    }
-    Ok(agent)
-}
-
-/// Applies a setting, if it was given.
-pub(crate) fn with<T, V>(target: T, setting: Option<V>, set: impl FnOnce(T, V) -> T) -> T {
-    match setting {
-        Some(value) => set(target, value),
-        None => target,
-    }
-}
-
-pub(crate) fn count(number: u64) -> usize {
-    usize::try_from(number).unwrap_or(usize::MAX)
 }

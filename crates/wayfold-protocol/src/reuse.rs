@@ -1,18 +1,14 @@
 //! The requests that one search answers many times over: `field`, `alternatives` and `matrix`.
 
-use serde::Serialize;
-use wayfold_query::{
-    Agent, Alternatives, CostMatrix, End, FieldRequest, Place, Request, RequestError, Sample,
-    Status, World,
-};
+use wayfold_query::{Agent, End, FieldRequest, Place, Request, RequestError, Status, World};
 
 use crate::allowance::at_most;
-use crate::call::{Outcome, timed};
 use crate::demand::nodes;
-use crate::fields::Fields;
-use crate::reply::{Body, Point, Verdict, Way, link_name};
-use crate::request::{count, with};
-use crate::{Allowance, BadRequest, Refusal, Search, take_agent};
+use crate::fields::{Fields, count, with};
+use crate::refusal::BadRequest;
+use crate::reply::{Outcome, Reused, Steps, Verdict, alternatives, matrix, timed};
+use crate::search::{Search, take_agent};
+use crate::{Allowance, Refusal};
 
 /// How many alternatives are listed unless a request says: enough for any eight gates.
 const MAX_ROUTES: usize = 256;
@@ -22,42 +18,6 @@ pub(crate) enum Reuse {
     Reach { request: FieldRequest, at: Vec<Place> },
     Alternatives { request: Request, most: usize },
     Matrix { sources: Vec<Place>, targets: Vec<Place>, agent: Agent },
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(crate) enum Reused {
-    Field {
-        #[serde(flatten)]
-        verdict: Verdict,
-        costs: Vec<Option<f64>>,
-        #[serde(flatten)]
-        steps: Option<Steps>,
-    },
-    Alternatives {
-        #[serde(flatten)]
-        verdict: Verdict,
-        routes: Vec<Alternative>,
-        capped: bool,
-        searches: usize,
-    },
-    Matrix {
-        costs: Vec<Vec<Option<f64>>>,
-    },
-}
-
-#[derive(Serialize)]
-pub(crate) struct Steps {
-    next: Vec<Option<Point>>,
-    directions: Vec<Option<Point>>,
-    links: Vec<Option<String>>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Alternative {
-    gates: Vec<String>,
-    #[serde(flatten)]
-    way: Way,
 }
 
 impl Reuse {
@@ -147,12 +107,6 @@ pub fn take_places(key: &'static str, list: serde_json::Value) -> Result<Vec<Pla
     Fields::from_iter([(key, list)]).require(key)
 }
 
-impl From<Reused> for Body {
-    fn from(reply: Reused) -> Self {
-        Self::Reused(Box::new(reply))
-    }
-}
-
 /// A cost too dear to count must be an error and not a `null`. Only `explain` tells them apart.
 fn ask<T, E>(
     places: &[Place],
@@ -165,37 +119,4 @@ fn ask<T, E>(
 
 fn verdict(world: &World, is_on_world: bool, end: End) -> Verdict {
     Verdict::new(world, &if is_on_world { Status::Found } else { Status::OffWorld(end) })
-}
-
-impl Steps {
-    fn new(world: &World, samples: &[Option<Sample>]) -> Self {
-        let hops = || samples.iter().map(|sample| sample.and_then(|it| it.next));
-        let links =
-            hops().map(|hop| hop?.link.filter(|it| it.kind != wayfold_core::LinkKind::Walk));
-        Self {
-            next: hops().map(|hop| Some(hop?.to.position.into())).collect(),
-            directions: samples.iter().map(|it| Some(it.as_ref()?.direction.into())).collect(),
-            links: links.map(|used| Some(link_name(world, used?.link))).collect(),
-        }
-    }
-}
-
-fn alternatives(world: &World, found: &Alternatives) -> Body {
-    let routes = found.routes.iter().map(|it| Alternative {
-        gates: it
-            .gates
-            .iter()
-            .filter_map(|&gate| world.gates().name(gate))
-            .map(Into::into)
-            .collect(),
-        way: Way::new(world, &it.route),
-    });
-    let (verdict, routes) = (Verdict::new(world, &found.status), routes.collect());
-    Reused::Alternatives { verdict, routes, capped: found.is_capped, searches: found.searches }
-        .into()
-}
-
-fn matrix(found: &CostMatrix) -> Body {
-    let row = |source| (0..found.targets().len()).map(|to| found.cost(source, to)).collect();
-    Reused::Matrix { costs: (0..found.sources().len()).map(row).collect() }.into()
 }

@@ -87,7 +87,7 @@ async fn edit(
         };
         let lines = calls.into_iter().map(run).collect();
         service.workers.publish(state.world().clone());
-        service.metrics.agents.set(state.agents.crowd.len() as i64);
+        service.metrics.agents.set(state.crowd().len() as i64);
         (lines, state.world().clone())
     });
     Ok(editing?.await?)

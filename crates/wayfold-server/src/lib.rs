@@ -10,18 +10,24 @@
 mod answer;
 mod batch;
 mod connection;
+mod error;
 mod guard;
+mod last_field;
 mod metrics;
 mod profiles;
 mod rejection;
 mod routes;
 mod save;
+mod save_file;
 mod server;
 mod service;
 mod settings;
+mod signals;
 mod view;
 
 pub use wayfold_query as query;
 
-pub use server::{Server, StartError};
+pub use error::StartError;
+pub use save_file::{Resumed, SaveError, SaveFault};
+pub use server::Server;
 pub use settings::{Limits, Settings};

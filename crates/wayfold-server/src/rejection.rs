@@ -6,8 +6,11 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use wayfold_draw::DrawError;
-use wayfold_protocol::{BadRequest, Fault, Refusal};
+use wayfold_protocol::internal::BadRequest;
+use wayfold_protocol::{Fault, Refusal};
 use wayfold_query::{JobError, RequestError};
+
+use crate::{SaveError, SaveFault};
 
 /// A call that is refused as a whole.
 #[derive(Debug)]
@@ -69,6 +72,17 @@ impl From<Refusal> for Rejection {
 impl From<JobError> for Rejection {
     fn from(error: JobError) -> Self {
         Self::internal(error)
+    }
+}
+
+impl From<SaveError> for Rejection {
+    fn from(error: SaveError) -> Self {
+        match error.fault {
+            SaveFault::Replaced => {
+                Self::new(StatusCode::CONFLICT, format!("{error}; move it away, and save again"))
+            }
+            _ => Self::internal(error),
+        }
     }
 }
 

@@ -27,15 +27,14 @@ pub(crate) async fn save(
     if service.settings.is_read_only {
         return Err(Rejection::new(StatusCode::FORBIDDEN, "this world is read-only"));
     }
-    let Some(file) = service.settings.save_file.clone() else {
+    let Some(file) = service.save_file.clone() else {
         let message = "the server has no file to save to: start it with --save FILE, or \
                        GET /v1/world.wayfold";
         return Err(Rejection::new(StatusCode::CONFLICT, message));
     };
-    let version = with_world(service, body, move |world, _right| {
-        BakedWorld::new(world.clone()).save(file).map(|()| world.version())
-    });
-    let reply = json!({"saved": true, "version": version.await?.map_err(Rejection::internal)?});
+    let version =
+        with_world(service, body, move |world, _right| file.save(world).map(|_| world.version()));
+    let reply = json!({"saved": true, "version": version.await??});
     Ok(json_response(StatusCode::OK, format!("{reply}\n").into()))
 }
 
@@ -43,8 +42,10 @@ pub(crate) async fn download(
     State(service): State<Arc<Service>>,
     body: Body,
 ) -> Result<Response, Rejection> {
+    let file = service.save_file.clone();
     let download = with_world(service, body, |world, _right| {
-        BakedWorld::new(world.clone()).to_bytes().map(|bytes| Download { bytes, _right })
+        let baked = file.map_or_else(|| BakedWorld::new(world.clone()), |file| file.baked(world));
+        baked.to_bytes().map(|bytes| Download { bytes, _right })
     });
     let bytes = Bytes::from_owner(download.await?.map_err(Rejection::internal)?);
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())

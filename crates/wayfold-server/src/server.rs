@@ -1,5 +1,7 @@
 //! Starting and stopping.
 
+use std::fs::File;
+use std::future;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -9,50 +11,51 @@ use tokio::runtime::{self, Runtime};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use wayfold_query::World;
-use wayfold_query::core::InvalidValue;
 
+use crate::save_file::SaveFile;
 use crate::service::Service;
-use crate::{Settings, connection, routes};
+use crate::signals::Signals;
+use crate::{Resumed, SaveError, Settings, StartError, connection, routes};
 
 /// How many workers one thread can move the bytes for.
 const WORKERS_A_THREAD: usize = 4;
 
 /// A server that is running, on threads of its own.
 ///
-/// Dropping it closes the port, and then waits for the calls that have begun to be answered. So
-/// start it and drop it outside any async runtime.
+/// Dropping it [stops](Self::stop) it, but cannot report a save that fails. Both wait, so start it
+/// and stop it outside any async runtime.
 #[derive(Debug)]
 #[must_use = "dropping a server stops it"]
 pub struct Server {
     address: SocketAddr,
+    service: Arc<Service>,
+    /// None once it has stopped.
+    running: Option<Running>,
+    /// The lock that keeps other servers from the save file, until after the last save.
+    _claim: Option<File>,
+}
+
+/// The threads that take calls.
+#[derive(Debug)]
+struct Running {
     stop: watch::Sender<bool>,
     serving: JoinHandle<()>,
     runtime: Runtime,
 }
 
-/// Why a server did not start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// Other machines could reach it, and it has no token.
-    #[error("{0} is not a loopback address, so it needs a token")]
-    NeedsToken(SocketAddr),
-    /// A setting makes no sense.
-    #[error(transparent)]
-    Invalid(#[from] InvalidValue),
-    /// The address is taken, or is not this machine's.
-    #[error("cannot listen on {0}: {1}")]
-    Listen(SocketAddr, io::Error),
-    /// The system refused a thread.
-    #[error(transparent)]
-    System(#[from] io::Error),
-}
-
 impl Server {
-    /// Serves `world`. Once this returns, calls are answered.
+    /// Serves `world`, or what earlier runs have made of it in the
+    /// [save file](Settings::with_save_file). Once this returns, calls are answered.
     pub fn start(world: World, settings: Settings) -> Result<Self, StartError> {
         settings.validate()?;
-        let service = Arc::new(Service::new(world, settings)?);
+        let (world, claim, file) = match settings.save_place()? {
+            Some(place) => {
+                let (claim, file) = (place.claim()?, SaveFile::open(place, world)?);
+                (file.world().clone(), Some(claim), Some(file))
+            }
+            None => (world, None, None),
+        };
+        let service = Arc::new(Service::new(world, file, settings)?);
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(service.workers.threads().div_ceil(WORKERS_A_THREAD))
             .thread_name("wayfold-http")
@@ -63,8 +66,14 @@ impl Server {
         let listener = listener.map_err(|cause| StartError::Listen(asked, cause))?;
         let (address, (stop, stopping)) = (listener.local_addr()?, watch::channel(false));
         let router = routes::router(Arc::clone(&service));
-        let serving = runtime.spawn(connection::accept(listener, router, service, stopping));
-        Ok(Self { address, stop, serving, runtime })
+        let serving =
+            runtime.spawn(connection::accept(listener, router, Arc::clone(&service), stopping));
+        Ok(Self {
+            address,
+            service,
+            running: Some(Running { stop, serving, runtime }),
+            _claim: claim,
+        })
     }
 
     /// Where it listens, with the port that it was given if it asked for any.
@@ -72,30 +81,58 @@ impl Server {
         self.address
     }
 
-    /// Runs until the process gets SIGTERM or Ctrl-C, and then stops as when it is dropped.
-    /// `on_ready` is called once those are being caught.
-    pub fn run_until_signal(self, on_ready: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-        self.runtime.block_on(async {
-            #[cfg(unix)]
-            let (mut interrupt, mut terminate) = {
-                use tokio::signal::unix::{SignalKind, signal};
-                (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-            };
-            #[cfg(windows)]
-            let (mut interrupt, mut terminate) =
-                (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-            on_ready()?;
+    /// What it went on from, if its save file was there when it started.
+    pub fn resumed(&self) -> Option<Resumed> {
+        self.service.save_file.as_ref()?.resumed
+    }
+
+    /// Closes the port, waits for the calls that have begun to be answered, and saves any edits that
+    /// are not saved. It returns the version that it saved, if it had to.
+    pub fn stop(mut self) -> Result<Option<u64>, SaveError> {
+        self.finish(future::pending())
+    }
+
+    /// Runs until the process gets SIGTERM or Ctrl-C, and then [stops](Self::stop). A second signal
+    /// ends the wait for callers, but not the save. `on_ready` is called once those are being caught.
+    ///
+    /// It returns the version that it saved, if it had to. If that fails, the error holds a
+    /// [`SaveError`].
+    pub fn run_until_signal(
+        mut self,
+        on_ready: impl FnOnce() -> io::Result<()>,
+    ) -> io::Result<Option<u64>> {
+        let Some(Running { runtime, .. }) = &self.running else { return Ok(None) };
+        let mut signals = runtime.block_on(Signals::catch())?;
+        on_ready()?;
+        runtime.block_on(signals.next());
+        self.finish(signals.next()).map_err(io::Error::other)
+    }
+
+    /// Stops, and waits for callers no longer than until `hurry` is ready.
+    fn finish(&mut self, hurry: impl Future<Output = ()>) -> Result<Option<u64>, SaveError> {
+        let Some(Running { stop, serving, runtime }) = self.running.take() else { return Ok(None) };
+        stop.send_replace(true);
+        // A supervisor may kill the process before a slow caller is done, so this saves first too.
+        // If it fails, the last save tries again.
+        let file = self.service.save_file.as_deref();
+        let first = file.map(|file| file.save_edits(&self.service.workers.world()));
+        runtime.block_on(async {
             tokio::select! {
-                _ = interrupt.recv() => Ok(()),
-                _ = terminate.recv() => Ok(()),
+                _ = serving => {}
+                () = hurry => {}
             }
-        })
+        });
+        // With the connections gone no edit can start, and the lock waits for one that has.
+        drop(runtime);
+        let Some(file) = file else { return Ok(None) };
+        let world = self.service.state.blocking_lock().world().clone();
+        let last = file.save_edits(&world).map_err(|error| file.rescue(&world, error))?;
+        Ok((last || matches!(first, Some(Ok(true)))).then_some(world.version()))
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop.send_replace(true);
-        let _ = self.runtime.block_on(&mut self.serving);
+        let _ = self.finish(future::pending());
     }
 }

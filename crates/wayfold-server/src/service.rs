@@ -12,10 +12,11 @@ use wayfold_protocol::{Allowance, State};
 use wayfold_query::{Job, Priority, Task, Workers, World};
 
 use crate::Settings;
+use crate::last_field::LastField;
 use crate::metrics::Metrics;
 use crate::profiles::Profiles;
 use crate::rejection::Rejection;
-use crate::view::LastField;
+use crate::save_file::SaveFile;
 
 #[derive(Debug)]
 pub(crate) struct Service {
@@ -28,6 +29,7 @@ pub(crate) struct Service {
     pub(crate) connections: Arc<Semaphore>,
     /// One world at a time is held as bytes.
     pub(crate) saving: Arc<Semaphore>,
+    pub(crate) save_file: Option<Arc<SaveFile>>,
     pub(crate) profiles: Profiles,
     pub(crate) last_field: LastField,
     pub(crate) metrics: Metrics,
@@ -41,7 +43,11 @@ pub(crate) struct Turn {
 }
 
 impl Service {
-    pub(crate) fn new(world: World, settings: Settings) -> io::Result<Self> {
+    pub(crate) fn new(
+        world: World,
+        save_file: Option<SaveFile>,
+        settings: Settings,
+    ) -> io::Result<Self> {
         let limits = settings.limits;
         Ok(Self {
             workers: Workers::new(world.clone(), settings.threads)?,
@@ -49,6 +55,7 @@ impl Service {
             queue: Arc::new(Semaphore::new(limits.queue)),
             connections: Arc::new(Semaphore::new(limits.connections)),
             saving: Arc::new(Semaphore::new(1)),
+            save_file: save_file.map(Arc::new),
             profiles: Profiles::new(limits.request.profiles),
             last_field: LastField::default(),
             metrics: Metrics::new(),

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use wayfold_query::core::{Vec3, check};
 
-use crate::StartError;
+use crate::save_file::Place;
+use crate::{SaveError, StartError};
 
 /// No count of calls or connections may be set higher, and no time longer.
 const MOST_AT_ONCE: usize = 1 << 20;
@@ -78,7 +79,11 @@ impl Settings {
         Self { threads, ..self }
     }
 
-    /// Names the file that `POST /v1/save` replaces. A caller never names one.
+    /// Names the file that keeps the edits. `POST /v1/save` writes it, and so does stopping the
+    /// server. A caller never names a file, and a read-only server uses none.
+    ///
+    /// If the file exists and came from the world that is served, the server goes on from it. If it
+    /// is any other file, or another server saves to it, the server does not start.
     pub fn with_save_file(self, file: impl Into<PathBuf>) -> Self {
         Self { save_file: Some(file.into()), ..self }
     }
@@ -98,7 +103,7 @@ impl Settings {
         Self { trip: Some([from.into(), to.into()]), ..self }
     }
 
-    /// Whether a server would start with these, without loading a world to find out.
+    /// Whether a server would start with these, as far as can be told without loading a world.
     pub fn validate(&self) -> Result<(), StartError> {
         let Self { address, token, limits, .. } = self;
         match token {
@@ -117,7 +122,14 @@ impl Settings {
         }
         let is_time = !limits.timeout.is_zero() && limits.timeout <= LONGEST_TIMEOUT;
         let timeout = format_args!("{:?}", limits.timeout);
-        Ok(check::that(is_time, "the timeout", timeout, "above 0, and at most a day")?)
+        check::that(is_time, "the timeout", timeout, "above 0, and at most a day")?;
+        self.save_place()?;
+        Ok(())
+    }
+
+    /// Where the server saves, if it does.
+    pub(crate) fn save_place(&self) -> Result<Option<Place>, SaveError> {
+        self.save_file.as_deref().filter(|_| !self.is_read_only).map(Place::find).transpose()
     }
 }
 

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc;
 use std::thread;
 
-use wayfold_protocol::{Admitted, BadRequest, State};
+use wayfold_protocol::State;
+use wayfold_protocol::internal::{Admitted, BadRequest};
 use wayfold_query::World;
 
 use crate::outcome::{Failure, Outcome};

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::Serialize;
 use wayfold_import::ImportError;
-use wayfold_protocol::take_agent;
+use wayfold_protocol::internal::take_agent;
 use wayfold_query::{Finding, Problem};
 
 use super::write_json;

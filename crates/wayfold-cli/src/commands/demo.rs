@@ -10,6 +10,7 @@ use wayfold_core::glam::{Vec2, Vec3Swizzles};
 use wayfold_draw::{Layers, View};
 use wayfold_file::BakedWorld;
 use wayfold_import::Island;
+use wayfold_protocol::internal::into_agents;
 use wayfold_query::{Request, World};
 
 use super::overlay::Overlay;
@@ -93,7 +94,7 @@ impl Demo {
             (self.out.join("villagers.jsonl"), self.out.join("villagers.png"));
         let lines = villagers::requests(island, world)?.into_iter().map(|it| format!("{it}\n"));
         fs::write(&requests, lines.collect::<String>())?;
-        let agents = replay(world.clone(), &requests)?.agents;
+        let agents = into_agents(replay(world.clone(), &requests)?);
         let (crowd, file) = (&agents.crowd, requests.display());
         let arrived = crowd.iter().filter(|(_, it)| it.state() == State::Arrived).count();
         let (all, trees) = (crowd.len(), crowd.trees().len());

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 use wayfold_draw::{DebugDraw, View, draw_alternatives, draw_field, draw_reach, draw_world};
-use wayfold_protocol::{Agents, take_agent, take_places};
+use wayfold_protocol::internal::{Agents, take_agent, take_places};
 use wayfold_query::{Alternatives, Field, FieldRequest, Reach, Request, Status, World};
 
 use super::replay::draw_agents;

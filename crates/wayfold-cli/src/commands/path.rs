@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use wayfold_core::Vec3;
-use wayfold_protocol::{Allowance, Reply};
+use wayfold_protocol::Allowance;
+use wayfold_protocol::internal::path_reply;
 use wayfold_query::{Answer, End, LegKind, Route, Status, World};
 
 use super::write_json;
@@ -31,7 +32,7 @@ impl Path {
         let world = self.world.load()?;
         let (answer, slices) = search.run(&world, &Allowance::unlimited())?;
         if self.json {
-            write_json(out, &Reply::of_path(&world, &search, &answer, slices))?;
+            write_json(out, &path_reply(&world, &search, &answer, slices))?;
         } else {
             write_answer(out, &world, &answer)?;
             // Most often a heightmap was given no scale, and is all cliffs.

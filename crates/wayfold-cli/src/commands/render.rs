@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use wayfold_core::InvalidValue;
 use wayfold_draw::{DebugDraw, Layers, ObjLines, Picture, View, draw_route};
-use wayfold_protocol::{Allowance, take_agent};
+use wayfold_protocol::Allowance;
+use wayfold_protocol::internal::{into_agents, take_agent};
 use wayfold_query::{Route, World};
 
 use super::overlay::{Overlay, OverlayFlags};
@@ -54,9 +55,8 @@ impl Render {
         let search = self.route.has_ends().then(|| self.route.search(&self.agent)).transpose()?;
         let world = self.world.load()?;
         let (world, agents) = match &self.requests {
-            Some(file) => {
-                replay(world, file).map(|state| (state.world().clone(), Some(state.agents)))?
-            }
+            Some(file) => replay(world, file)
+                .map(|state| (state.world().clone(), Some(into_agents(state))))?,
             None => (world, None),
         };
         let request = search.as_ref().map(|search| &search.request);

@@ -1,11 +1,11 @@
 //! A file of requests, run for the picture of what it leaves behind.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
 use wayfold_draw::{DebugDraw, Layers, View, draw_crowd, draw_trail};
-use wayfold_protocol::{Admitted, Agents, BadRequest, State};
+use wayfold_protocol::State;
+use wayfold_protocol::internal::{Admitted, Agents, BadRequest, keep_trails};
 use wayfold_query::World;
 
 /// The world and the crowd after the requests of a file, with trails. It stops at a bad one.
@@ -13,7 +13,7 @@ pub(super) fn replay(world: World, file: &Path) -> Result<State, BadRequest> {
     let text =
         fs::read(file).map_err(|cause| BadRequest(format!("{}: {cause}", file.display())))?;
     let mut state = State::new(world);
-    state.agents.trails = Some(HashMap::new());
+    keep_trails(&mut state);
     let lines = (1..).zip(text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii));
     for (number, line) in lines.filter(|(_, line)| !line.is_empty()) {
         if let Some(error) = Admitted::new(line, &mut state).answer().refusal() {

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io};
 
 use wayfold_core::{InvalidValue, check};
 use wayfold_import::Island;
-use wayfold_server::{Limits, Server, Settings, StartError};
+use wayfold_server::{Limits, Resumed, Server, Settings, StartError};
 
 use crate::flags::number;
 use crate::outcome::{Failure, Outcome, note};
@@ -36,7 +36,7 @@ pub(crate) struct Serve {
     /// Refuse whatever would change the world or the crowd
     #[arg(long)]
     read_only: bool,
-    /// The .wayfold file that POST /v1/save writes the edited world to
+    /// The .wayfold file that keeps the edits from one run to the next
     #[arg(long, value_name = "FILE", conflicts_with = "read_only")]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -91,11 +91,17 @@ impl Serve {
             }
         };
         let server = Server::start(world, settings)?;
-        let address = server.address();
-        server.run_until_signal(|| {
+        let (address, resumed) = (server.address(), server.resumed());
+        let saved = server.run_until_signal(|| {
+            if let Some((file, resumed)) = self.save.as_deref().zip(resumed) {
+                note_resumed(file, resumed);
+            }
             writeln!(out, "Listening on http://{address}/")?;
             out.flush()
         })?;
+        if let Some((file, version)) = self.save.as_deref().zip(saved) {
+            note(format_args!("Saved version {version} to {}.", file.display()));
+        }
         Ok(Outcome::Done)
     }
 
@@ -111,8 +117,6 @@ impl Serve {
         }
         if let Some(file) = &self.save {
             check::that(is_baked(file), "--save", file.display(), "a name that ends in .wayfold")?;
-            let has_folder = std::path::absolute(file)?.parent().is_some_and(|it| it.is_dir());
-            check::that(has_folder, "--save", file.display(), "in a folder that exists")?;
             settings = settings.with_save_file(file);
         }
         settings.validate().map(|()| settings).map_err(|error| match error {
@@ -147,6 +151,17 @@ impl LimitFlags {
             InvalidValue::new("--timeout", self.timeout, "above 0, and at most a day")
         })?;
         Ok(limits)
+    }
+}
+
+fn note_resumed(file: &Path, resumed: Resumed) {
+    let file = file.display();
+    note(format_args!("Going on from {file}, at version {}.", resumed.version));
+    if !resumed.is_certain {
+        note(format_args!(
+            "warning: {file} does not say which world it came from. It matches this one but for \
+             its obstacles and which gates are open, and those are taken from the file"
+        ));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use wayfold_core::{check, whole_file};
-use wayfold_protocol::{BadRequest, take_agent, take_places};
+use wayfold_protocol::internal::{BadRequest, take_agent, take_places};
 use wayfold_query::{Agent, Place, World};
 use wayfold_table::TableBuilder;
 

@@ -7,5 +7,7 @@ mod commands;
 mod folder;
 mod heightmaps;
 mod help;
+#[cfg(unix)]
+mod restarts;
 mod reuse;
 mod serve;

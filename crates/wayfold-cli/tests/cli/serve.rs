@@ -1,5 +1,8 @@
 //! `wayfold serve` as a process. The server's own crate tests what it answers.
 
+#[cfg(unix)]
+use std::net::SocketAddr;
+
 use serde_json::json;
 use wayfold_server_checks::client::Client;
 use wayfold_server_checks::process::Process;
@@ -59,13 +62,23 @@ fn on_sigterm_it_takes_no_more_connections_and_finishes_the_call_in_hand() {
     client.write(client.head("/v1/path", body.len())).unwrap();
     assert_eq!(client.read().unwrap().status, 100);
 
-    let kill = format!("kill -TERM {}", server.0.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    while Client::new(address).is_ok() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
+    signal(&server, "TERM");
+    wait_until_closed(address);
     client.write(body).unwrap();
     assert_eq!(client.read().unwrap().json()["cost"], 4.0);
     drop(client);
     assert_eq!(server.0.wait().unwrap().code(), Some(0));
+}
+
+#[cfg(unix)]
+pub(crate) fn signal(server: &Process, name: &str) {
+    let kill = format!("kill -{name} {}", server.0.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[cfg(unix)]
+pub(crate) fn wait_until_closed(address: SocketAddr) {
+    while Client::new(address).is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
 }

@@ -8,8 +8,6 @@ mod search;
 mod sight;
 mod tile;
 
-pub(crate) use sight::LastField;
-
 use std::sync::Arc;
 
 use axum::Router;

@@ -1,7 +1,7 @@
 //! What a search touched.
 
 use serde_json::{Map, Value};
-use wayfold_protocol::{Fields, Search};
+use wayfold_protocol::internal::{Fields, Search};
 
 use super::{Context, to_json};
 use crate::rejection::Rejection;

@@ -1,11 +1,11 @@
 //! What the viewer is looking at, and drawing that on any canvas.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use wayfold_draw::{DebugDraw, Layers, View, draw_heat, draw_world};
-use wayfold_protocol::{Fields, take_agent, take_places};
+use wayfold_protocol::internal::{Fields, take_agent, take_places};
 use wayfold_query::core::glam::Vec3Swizzles;
 use wayfold_query::core::{Bounds, GraphId, NodeId, Vec2, Vec3};
 use wayfold_query::{Agent, Field, FieldRequest, World};
@@ -44,13 +44,6 @@ enum Heat {
         range: [f32; 2],
     },
 }
-
-/// All the tiles of a view want the same field.
-#[derive(Debug, Default)]
-pub(crate) struct LastField(Mutex<Option<(FieldKey, Field)>>);
-
-/// A target, an agent, and a version of the world.
-type FieldKey = (Value, Agent, u64);
 
 impl Sight {
     pub(super) fn corner(&self) -> Vec2 {

@@ -3,5 +3,6 @@
 mod access;
 mod answers;
 mod limits;
+mod restarts;
 mod stage;
 mod view;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use wayfold_query::World;
-use wayfold_server::{Limits, Server, Settings};
+use wayfold_server::{Limits, Server, Settings, StartError};
 use wayfold_server_checks::client::{Client, Response};
 use wayfold_server_checks::yard;
 
@@ -25,10 +25,17 @@ impl Stage {
     }
 
     pub(crate) fn of(world: World, change: impl FnOnce(Settings) -> Settings) -> Self {
+        Self::start(world, change).unwrap()
+    }
+
+    pub(crate) fn start(
+        world: World,
+        change: impl FnOnce(Settings) -> Settings,
+    ) -> Result<Self, StartError> {
         let mut limits = Limits::DEFAULT;
         limits.timeout = PATIENCE;
         let settings = Settings::default().with_address(([127, 0, 0, 1], 0)).with_threads(2);
-        Self(Server::start(world, change(settings.with_limits(limits))).unwrap())
+        Server::start(world, change(settings.with_limits(limits))).map(Self)
     }
 
     pub(crate) fn limited(change: impl FnOnce(&mut Limits)) -> Self {

@@ -1,5 +1,13 @@
 //! What a reply says. A key with nothing to say is left out.
 
+mod explain;
+mod outcome;
+mod reused;
+
+pub(crate) use explain::Cause;
+pub(crate) use outcome::{Outcome, timed};
+pub(crate) use reused::{Reused, Steps, alternatives, matrix};
+
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -7,11 +15,8 @@ use serde_json::Value;
 use wayfold_core::{LinkId, Vec3};
 use wayfold_query::{Answer, End, LegKind, Nearest, Plan, Route, Status, World};
 
-use crate::agents::Report;
-use crate::call::Outcome;
-use crate::explain::Cause;
-use crate::reuse::Reused;
-use crate::{Refusal, Search};
+use crate::Refusal;
+use crate::search::Search;
 
 pub(crate) type Point = [f32; 3];
 
@@ -158,16 +163,25 @@ pub(crate) struct Spot {
     moved: f32,
 }
 
+/// One follower, in a reply to `step`.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    pub(crate) name: String,
+    pub(crate) position: Point,
+    pub(crate) velocity: Point,
+    pub(crate) state: &'static str,
+    /// The links that it reached in these steps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) links: Vec<String>,
+    /// Why it is blocked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cause: Option<String>,
+}
+
 impl Reply {
     pub(crate) fn new(id: Option<Value>, outcome: Outcome) -> Self {
         let (body, spent) = outcome.unwrap_or_else(|error| (Body::Error { error }, 0.0));
         Self { id, body, spent, micros: None }
-    }
-
-    /// The reply to `path`, for what [`Search::run`] gave.
-    #[doc(hidden)]
-    pub fn of_path(world: &World, search: &Search, answer: &Answer, slices: Option<u64>) -> Self {
-        Self::new(None, Ok((Body::path(world, search, answer, slices), 0.0)))
     }
 
     /// Whether it has `micros`: the time in the library, without JSON. By default it has not.

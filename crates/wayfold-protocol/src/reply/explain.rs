@@ -3,7 +3,7 @@
 use serde::Serialize;
 use wayfold_query::{Explanation, Obstruction};
 
-use crate::reply::Point;
+use super::Point;
 
 #[derive(Serialize)]
 pub(crate) struct Cause {

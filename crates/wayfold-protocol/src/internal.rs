@@ -1,0 +1,29 @@
+//! What the command and the server need besides. It may change in any release.
+
+use std::collections::HashMap;
+
+use wayfold_query::{Answer, World};
+
+pub use crate::agents::Agents;
+pub use crate::call::Admitted;
+pub use crate::fields::Fields;
+pub use crate::refusal::BadRequest;
+use crate::reply::Body;
+pub use crate::reuse::take_places;
+pub use crate::search::{Search, take_agent};
+use crate::{Reply, State};
+
+/// The reply to `path`, for what [`Search::run`] gave.
+pub fn path_reply(world: &World, search: &Search, answer: &Answer, slices: Option<u64>) -> Reply {
+    Reply::new(None, Ok((Body::path(world, search, answer, slices), 0.0)))
+}
+
+/// Keeps the [trail](Agents::trails) of each follower from now on.
+pub fn keep_trails(state: &mut State) {
+    state.agents.trails = Some(HashMap::new());
+}
+
+/// The crowd of a state, with its names and trails.
+pub fn into_agents(state: State) -> Agents {
+    state.agents
+}

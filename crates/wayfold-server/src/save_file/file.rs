@@ -1,0 +1,156 @@
+//! The save file: going on from it, and replacing it only with a later version of its world.
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use wayfold_file::{BakedWorld, Fault, FileError, Loader, Relation};
+use wayfold_query::World;
+
+use super::{Place, SaveError, SaveFault};
+
+/// The bytes of a file that are hashed at a time.
+const BLOCK: u64 = 1 << 16;
+
+/// What a server went on from: the save file of an earlier run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resumed {
+    /// The version of the world in the file.
+    pub version: u64,
+    /// False if the file does not name the world that it came from, and was taken because only its
+    /// obstacles and the states of its gates differ.
+    pub is_certain: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct SaveFile {
+    place: Place,
+    /// The world that the server started with, and what every save carries on: the file's origins
+    /// and route tables.
+    start: BakedWorld,
+    /// The version of the world that the server was given. Any later one has edits to keep.
+    source_version: u64,
+    pub(crate) resumed: Option<Resumed>,
+    /// Held for the whole of a save.
+    saved: Mutex<Saved>,
+}
+
+/// What the server last read or wrote.
+#[derive(Debug)]
+struct Saved {
+    version: u64,
+    /// The hash of the file, if there was one.
+    hash: Option<u64>,
+}
+
+impl SaveFile {
+    /// Goes on from the file if it came from `source`, and from `source` if there is no file.
+    pub(crate) fn open(place: Place, source: World) -> Result<Self, SaveError> {
+        let source_version = source.version();
+        let open = || {
+            let hash = hash_of(&place.path).map_err(unreadable)?;
+            if hash.is_some() {
+                return resume(&place.path, source).map(|(it, resumed)| (hash, it, Some(resumed)));
+            }
+            let start = BakedWorld::new(source.clone()).with_origin(&source);
+            Ok((None, start.map_err(SaveFault::Unsavable)?, None))
+        };
+        let (hash, start, resumed) = open().map_err(|fault| place.error(fault))?;
+        let saved = Mutex::new(Saved { version: start.world().version(), hash });
+        Ok(Self { place, start, source_version, resumed, saved })
+    }
+
+    /// The world to start with.
+    pub(crate) fn world(&self) -> &World {
+        self.start.world()
+    }
+
+    /// What a save of `world` holds.
+    pub(crate) fn baked(&self, world: &World) -> BakedWorld {
+        self.start.clone().with_world(world.clone())
+    }
+
+    /// Makes sure that the file holds `world`, or a later version. It returns whether it had to
+    /// write.
+    pub(crate) fn save(&self, world: &World) -> Result<bool, SaveError> {
+        self.replace(&mut self.saved(), world).map_err(|fault| self.place.error(fault))
+    }
+
+    /// As [`Self::save`], unless `world` has no edits. Those that were saved count too, since the
+    /// file may have been removed or replaced.
+    pub(crate) fn save_edits(&self, world: &World) -> Result<bool, SaveError> {
+        if world.version() > self.source_version { self.save(world) } else { Ok(false) }
+    }
+
+    /// Saves to a spare file what could not be saved at the end, and says what became of the edits.
+    pub(crate) fn rescue(&self, world: &World, error: SaveError) -> SaveError {
+        let cause = Box::new(error.fault);
+        let spare = self.place.spare().filter(|spare| self.baked(world).save(spare).is_ok());
+        self.place.error(match spare {
+            Some(file) => SaveFault::SavedElsewhere { file, cause },
+            None => SaveFault::Lost { cause },
+        })
+    }
+
+    fn replace(&self, saved: &mut Saved, world: &World) -> Result<bool, SaveFault> {
+        let path = &self.place.path;
+        match hash_of(path).map_err(SaveFault::Unwritable)? {
+            Some(hash) if Some(hash) != saved.hash => return Err(SaveFault::Replaced),
+            Some(_) if world.version() <= saved.version => return Ok(false),
+            _ => {}
+        }
+        self.baked(world).save(path).map_err(|error| match error.fault {
+            Fault::Io(cause) => SaveFault::Unwritable(cause),
+            fault => SaveFault::Unsavable(fault.into()),
+        })?;
+        let hash = hash_of(path).map_err(SaveFault::Unwritable)?;
+        *saved = Saved { version: world.version(), hash };
+        Ok(true)
+    }
+
+    fn saved(&self) -> MutexGuard<'_, Saved> {
+        self.saved.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Loads the file at `path`, if it came from `source`.
+fn resume(path: &Path, source: World) -> Result<(BakedWorld, Resumed), SaveFault> {
+    let load = |loader: Loader| loader.open(path).map_err(|error| unreadable(error.fault));
+    // Regions' tables are most of a world's memory, so the two worlds never have theirs at once.
+    let found = load(Loader::new().lazily())?;
+    let relation = found.relation_to(&source).map_err(SaveFault::Unsavable)?;
+    let found = found.with_origin(&source).map_err(SaveFault::Unsavable)?;
+    let world = match relation {
+        Relation::Same => source,
+        Relation::Edited | Relation::LikelyEdited => {
+            drop(source);
+            load(Loader::new())?.into_world()
+        }
+        _ => return Err(SaveFault::OtherWorld),
+    };
+    let is_certain = relation != Relation::LikelyEdited;
+    let resumed = Resumed { version: world.version(), is_certain };
+    Ok((found.with_world(world), resumed))
+}
+
+fn unreadable(cause: impl Into<FileError>) -> SaveFault {
+    SaveFault::Unreadable(cause.into())
+}
+
+/// The hash of a file's bytes, or none if there is no file. Its time would not do: a backup tool
+/// may change that alone.
+fn hash_of(path: &Path) -> io::Result<Option<u64>> {
+    let mut file = match File::open(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        file => file?,
+    };
+    let (mut hasher, mut block) = (DefaultHasher::new(), Vec::new());
+    while (&mut file).take(BLOCK).read_to_end(&mut block)? > 0 {
+        hasher.write(&block);
+        block.clear();
+    }
+    Ok(Some(hasher.finish()))
+}
