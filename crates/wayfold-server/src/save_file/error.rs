@@ -27,7 +27,7 @@ pub enum SaveFault {
     #[error("this is not a file, nor a link to one; save to another name")]
     NotAFile,
     /// It, or its folder, cannot be written.
-    #[error("the server cannot write this file, or in its folder: {0}")]
+    #[error("the server cannot write to this file or to its folder: {0}")]
     Unwritable(io::Error),
     /// Another server has it.
     #[error("another server saves to it; wait until that one has stopped, or save to another file")]
@@ -37,7 +37,7 @@ pub enum SaveFault {
         "the server cannot go on from this file, and will not replace it ({0}); restore it from a \
          copy, move it away, or save to another file"
     )]
-    Unreadable(FileError),
+    Unreadable(Box<FileError>),
     /// It was not saved from the world that is being served.
     #[error(
         "it holds another world, or was saved before this world was changed. To go on from it, \
@@ -51,7 +51,7 @@ pub enum SaveFault {
     Replaced,
     /// The world holds a graph of a type that the server cannot save.
     #[error("this world cannot be saved: {0}")]
-    Unsavable(FileError),
+    Unsavable(Box<FileError>),
     /// The last save failed, and the edits went to another file.
     #[error("{cause}. The edits are in {} instead; to go on from them, move that file to this name", file.display())]
     SavedElsewhere {

@@ -56,7 +56,7 @@ impl SaveFile {
                 return resume(&place.path, source).map(|(it, resumed)| (hash, it, Some(resumed)));
             }
             let start = BakedWorld::new(source.clone()).with_origin(&source);
-            Ok((None, start.map_err(SaveFault::Unsavable)?, None))
+            Ok((None, start.map_err(unsavable)?, None))
         };
         let (hash, start, resumed) = open().map_err(|fault| place.error(fault))?;
         let saved = Mutex::new(Saved { version: start.world().version(), hash });
@@ -104,7 +104,7 @@ impl SaveFile {
         }
         self.baked(world).save(path).map_err(|error| match error.fault {
             Fault::Io(cause) => SaveFault::Unwritable(cause),
-            fault => SaveFault::Unsavable(fault.into()),
+            fault => unsavable(fault),
         })?;
         let hash = hash_of(path).map_err(SaveFault::Unwritable)?;
         *saved = Saved { version: world.version(), hash };
@@ -121,8 +121,8 @@ fn resume(path: &Path, source: World) -> Result<(BakedWorld, Resumed), SaveFault
     let load = |loader: Loader| loader.open(path).map_err(|error| unreadable(error.fault));
     // Regions' tables are most of a world's memory, so the two worlds never have theirs at once.
     let found = load(Loader::new().lazily())?;
-    let relation = found.relation_to(&source).map_err(SaveFault::Unsavable)?;
-    let found = found.with_origin(&source).map_err(SaveFault::Unsavable)?;
+    let relation = found.relation_to(&source).map_err(unsavable)?;
+    let found = found.with_origin(&source).map_err(unsavable)?;
     let world = match relation {
         Relation::Same => source,
         Relation::Edited | Relation::LikelyEdited => {
@@ -137,7 +137,11 @@ fn resume(path: &Path, source: World) -> Result<(BakedWorld, Resumed), SaveFault
 }
 
 fn unreadable(cause: impl Into<FileError>) -> SaveFault {
-    SaveFault::Unreadable(cause.into())
+    SaveFault::Unreadable(Box::new(cause.into()))
+}
+
+fn unsavable(cause: impl Into<FileError>) -> SaveFault {
+    SaveFault::Unsavable(Box::new(cause.into()))
 }
 
 /// The hash of a file's bytes, or none if there is no file. Its time would not do: a backup tool
