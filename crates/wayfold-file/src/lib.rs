@@ -18,6 +18,7 @@ mod error;
 #[doc(hidden)]
 pub mod internal;
 mod loader;
+mod origin;
 mod registry;
 mod state;
 #[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "no_file_system.rs")]
@@ -28,5 +29,6 @@ pub use wayfold_query as query;
 pub use baked::BakedWorld;
 pub use error::{Fault, FileError};
 pub use loader::Loader;
+pub use origin::Relation;
 pub use registry::{Registry, SavedGraph};
 pub use state::{Restored, SavedState, Skipped};

@@ -8,7 +8,7 @@ use wayfold_query::core::internal::Reporter;
 use wayfold_query::core::{Progress, Stage};
 use wayfold_world::Snapshot;
 
-use crate::container::{TABLES, WORLD};
+use crate::container::{ORIGINS, TABLES, WORLD};
 use crate::{BakedWorld, FileError, Registry, disk};
 
 /// Loads a [`BakedWorld`], and checks all of it first. A file that has been cut or changed is
@@ -67,6 +67,7 @@ impl Loader {
         let records = WORLD.unpack(bytes)?;
         let tables =
             records.read_all(TABLES, |_, input| Ok((input.get()?, input.blob()?.into())))?;
+        let origins = records.read_all(ORIGINS, |_, input| input.get())?;
         let mut snapshot = Snapshot::load(&records, &self.registry, None)?;
         reporter.finish()?;
         if !self.is_lazy {
@@ -74,6 +75,19 @@ impl Loader {
         }
         let mut baked = BakedWorld::new(snapshot.into());
         baked.tables.extend(tables);
+        baked.origins = origins;
         Ok(baked.with_registry(self.registry.clone()))
+    }
+}
+
+impl BakedWorld {
+    /// Loads a file with the default [`Loader`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Loader::new().open(path)
+    }
+
+    /// Loads from memory with the default [`Loader`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        Loader::new().from_bytes(bytes)
     }
 }
