@@ -8,10 +8,10 @@ mod forge;
 #[path = "../../crates/wayfold-file/tests/file/stones.rs"]
 mod stones;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock};
 
 use wayfold_file::{BakedWorld, Loader, SavedState};
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::internal::{Random};
 
 /// The bake that the first state was saved on, and another.
 static BAKES: LazyLock<[BakedWorld; 2]> = LazyLock::new(|| {

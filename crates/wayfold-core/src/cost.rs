@@ -1,4 +1,13 @@
 //! The integers that searches add, and their scale.
+//!
+//! "Exact" means optimal in these. Infinity is 2^30 - 1, so any two costs add without wrapping. The
+//! scale is the finest that still counts a route of `max_cost`, by default 256 times the world's
+//! diagonal, leaving out most of any void between graphs. Where it can, it makes a cell a multiple
+//! of 2,378 units, since 3363/2378 is an excellent square root of 2.
+//!
+//! An edge is rounded up, and costs at least one unit. Rounding up is what lets any bound on real
+//! costs serve as a bound on the integers. A sum past the range is an error, never `unreachable`.
+//! The cost that a route reports is summed again in `f64`.
 
 use std::ops::Add;
 

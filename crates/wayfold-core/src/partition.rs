@@ -1,7 +1,4 @@
 //! A graph cut into regions: all that the region hierarchy knows about it.
-//!
-//! This module and [`table`](crate::table) are how the wayfold crates talk to each other.
-//! They are no part of the public interface, and may change in any release.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -28,8 +25,8 @@ impl Local {
 
 /// A block of slots whose portals are the same nodes as a block of a neighbouring region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Seam {
-    /// The neighbour's number less this region's, so that like regions have equal seams.
+pub struct SharedSide {
+    /// The neighbour's number less this region's, so that like regions have equal sides.
     pub neighbour: i32,
     /// The block here.
     pub block: u8,
@@ -42,7 +39,7 @@ pub struct Seam {
 /// One portal that is the same node as a portal of a neighbouring region: a tile's corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Joint {
-    /// As [`Seam::neighbour`].
+    /// As [`SharedSide::neighbour`].
     pub neighbour: i32,
     /// The slot here.
     pub slot: u16,
@@ -57,7 +54,7 @@ pub struct Border {
     /// The portal in each slot, or [`Local::NONE`].
     pub portals: Vec<Local>,
     /// The portals shared a block at a time.
-    pub seams: Vec<Seam>,
+    pub sides: Vec<SharedSide>,
     /// The portals shared one at a time.
     pub joints: Vec<Joint>,
 }
@@ -95,8 +92,6 @@ pub struct Flood {
     pub costs: Vec<i32>,
     /// What the partition needs to find its way back to the sources.
     pub trail: Vec<i32>,
-    /// A queue, for partitions that need one.
-    pub queue: Vec<std::cmp::Reverse<u64>>,
 }
 
 /// One region's share of a field. Its three lists run in step, by [`Local`].

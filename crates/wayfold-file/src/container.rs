@@ -2,7 +2,6 @@
 //! checksum covers each byte. `FORMAT.md` has the layout.
 
 use crc32fast::hash as checksum;
-
 use wayfold_query::core::InvalidValue;
 use wayfold_query::core::internal::bytes::{Reader, Records, Tag, Writer};
 use wayfold_world::Snapshot;

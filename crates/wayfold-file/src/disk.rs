@@ -3,10 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::whole_file;
-
-use crate::FileError;
 use crate::container::Format;
+use crate::{FileError, whole_file};
 
 /// Writes beside the file, and then takes its place, so a crash leaves the old one or the new.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

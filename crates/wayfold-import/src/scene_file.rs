@@ -1,10 +1,9 @@
 //! A scene together with the files that it names.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use wayfold_core::Progress;
 use wayfold_core::internal::Reporter;

@@ -1,13 +1,13 @@
 //! The text of a scene file, as people type it.
 
 use serde::Deserialize;
+use wayfold_core::internal::spelling::suggestion;
 
 use crate::ImportError;
 use crate::key::{Key, line_at};
 use crate::lenient_toml::tables;
 use crate::scene::Scene;
 use crate::text::Text;
-use wayfold_core::internal::spelling::suggestion;
 
 pub(crate) fn parse(text: &Text<'_>) -> Result<Scene, ImportError> {
     let line_of = |error: &toml::de::Error| error.span().map(|at| line_at(&text.content, at.start));

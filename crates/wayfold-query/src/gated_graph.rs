@@ -155,14 +155,15 @@ impl GatedGraph {
         while search.resume(hierarchy, &guard, usize::MAX).is_pending() {}
         context.check()?;
 
-        let (field, mut path, mut reach) = (search.finish(hierarchy), NodePath::default(), None);
+        let (field, mut path, mut island_search) =
+            (search.finish(hierarchy), NodePath::default(), None);
         let island = |node| hierarchy.island(flat.address(NodeId(node)));
         for &start in starts {
             if path.follow(hierarchy, &field, flat.address(NodeId(start))) {
                 path.addresses().for_each(|node| visit(flat.node(node).0));
             } else if let Some((from, to)) = island(start).zip(island(stop)) {
-                let reach = reach.get_or_insert_with(IslandSearch::default);
-                if reach.connects(hierarchy.islands(), from, to, |it| guard(it).is_some()) {
+                let island_search = island_search.get_or_insert_with(IslandSearch::default);
+                if island_search.connects(hierarchy.islands(), from, to, |it| guard(it).is_some()) {
                     return Err(self.world.cost_scale().overflow().into());
                 }
             }

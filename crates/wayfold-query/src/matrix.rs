@@ -100,15 +100,15 @@ fn matrix(
         .collect();
 
     let mut units = vec![Cost::INFINITE; pairs];
-    let (mut search, mut reach) = (Scratch::new(&FIELD_SEARCH), IslandSearch::default());
+    let (mut search, mut island_search) = (Scratch::new(&FIELD_SEARCH), IslandSearch::default());
     let guard = |crossing| context.extra_units(crossing);
     for (near, node, island) in on_the_world(context, few) {
         // Waiting for a cost that never comes would flood the world.
         let passes = |crossing| guard(crossing).is_some();
-        let reaches = reach.reachable(hierarchy.islands(), island, direction, passes);
+        let reaches = island_search.reachable(hierarchy.islands(), island, direction, passes);
         search.get().begin(hierarchy, &[node], direction, Cost::INFINITE);
-        for (far, approach, _) in many.iter().filter(|far| reaches(far.2)) {
-            let cost = search.get().cost_at(hierarchy, &guard, approach);
+        for (far, portal_costs, _) in many.iter().filter(|far| reaches(far.2)) {
+            let cost = search.get().cost_at(hierarchy, &guard, portal_costs);
             if !cost.is_finite() {
                 context.check()?;
                 return Err(scale.overflow().into());

@@ -1,10 +1,9 @@
 //! Starting and stopping.
 
 use std::fs::File;
-use std::future;
-use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::{future, io};
 
 use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};

@@ -1,4 +1,8 @@
 //! Baking a table.
+//!
+//! It takes one backward search for each target, with a label for each set of gates that no cheaper
+//! label's set is part of. For a few places in a large world it first keeps only the nodes on the
+//! best ways without gates between places and the ends of gates, of which every alternative is made.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

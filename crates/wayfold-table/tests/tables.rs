@@ -1,8 +1,8 @@
 //! Baked tables, against a Dijkstra that shares no code with them.
 
 use std::ops::ControlFlow;
-use twox_hash::XxHash3_128;
 
+use twox_hash::XxHash3_128;
 use wayfold_query::core::internal::Random;
 use wayfold_query::core::{Access, LinkKind, Obstacle, Progress};
 use wayfold_query::link::Gate;

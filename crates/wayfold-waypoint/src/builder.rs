@@ -4,11 +4,11 @@ use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::internal::check;
 use wayfold_core::{Caster, EdgeList, GateId, InvalidValue, Limits, NodeId};
+use wayfold_solid::Geometry;
+use wayfold_solid::internal::{ByCasts, SolidQuery, solids_of};
 
 use crate::graph::Setting;
 use crate::{BakeSettings, Road, WaypointEdge, WaypointGraph, bake, road};
-use wayfold_solid::Geometry;
-use wayfold_solid::internal::{ByCasts, SolidQuery, solids_of};
 
 /// Collects the parts of a [`WaypointGraph`]. Nothing is checked until it is built or baked.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use wayfold_core::internal::check;
 use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement};
+use wayfold_solid::internal::EPSILON;
 
 use crate::WaypointGraph;
 use crate::edge::check_node;
-use wayfold_solid::internal::EPSILON;
 
 /// A way between two waypoints of one building that is not plain walking. A world makes it a link.
 #[derive(Clone, Debug, PartialEq)]

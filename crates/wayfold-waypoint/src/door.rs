@@ -3,7 +3,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
 use wayfold_core::{Bounds, InvalidValue, Placement, Profile};
-
 use wayfold_solid::Mesh;
 use wayfold_solid::internal::Track;
 

@@ -8,13 +8,13 @@ use twox_hash::XxHash3_128;
 use wayfold_core::internal::bytes::{Reader, Records, Tag, Writer};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, Placement};
+use wayfold_solid::Mesh;
+use wayfold_solid::internal::{Solids, geometry_of, solids_of};
 
 use crate::door::{MAX_SIZE, Panel};
 use crate::edge::check_node;
 use crate::graph::Setting;
 use crate::{Building, Connection, Entrance, WaypointGraph};
-use wayfold_solid::Mesh;
-use wayfold_solid::internal::{Solids, geometry_of, solids_of};
 
 store_fields!(nested Connection { kind, from, to, one_way, limits, name, cost });
 store_fields!(nested Entrance { node, rim, outward, limits, door });

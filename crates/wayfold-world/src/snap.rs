@@ -1,10 +1,9 @@
 //! The nearest node that a point can walk to, across all graphs.
 
 use glam::Vec3;
+use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{Body, Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap, Surface};
 use wayfold_terrain::Grid;
-
-use wayfold_core::internal::{check, store_fields};
 
 use crate::Place;
 use crate::structure::FLUSH;

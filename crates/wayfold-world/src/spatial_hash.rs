@@ -53,7 +53,7 @@ impl<T: Copy + PartialEq> SpatialHash<T> {
         let entries = grids.flat_map(move |grid| {
             let (low, high) = (square_at(grid, bounds.min) - 1, square_at(grid, bounds.max));
             let size = (high - low + 1).as_u64vec2();
-            // Basis that many squares, it is quicker to look in every bucket once.
+            // Past that many squares, it is quicker to look in every bucket once.
             let is_wide = size.element_product() > BUCKETS as u64;
             let count = if is_wide { BUCKETS as i32 } else { size.element_product() as i32 };
             (0..count).flat_map(move |at| {

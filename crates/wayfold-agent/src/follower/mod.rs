@@ -24,6 +24,7 @@ use wayfold_core::internal::check;
 use wayfold_query::{Agent, Field, Place, RequestError, Route, Walker, World};
 
 use self::navigator::{Goal, Navigator};
+
 pub(crate) use self::step::split_into_ticks;
 use crate::ground::WorldGround;
 use crate::motion::{LinkControl, Motion};

@@ -1,7 +1,4 @@
 //! A region's cached costs and paths, laid out for vector instructions.
-//!
-//! This module and [`partition`](crate::partition) are how the wayfold crates talk to each other.
-//! They are no part of the public interface, and may change in any release.
 
 mod cache;
 

@@ -8,8 +8,7 @@ use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
     GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
 };
-use wayfold_query::internal::batch;
-use wayfold_query::internal::snapshot;
+use wayfold_query::internal::{batch, snapshot};
 use wayfold_query::link::{AttachedLink, Gate, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{BuildError, Edit, World};

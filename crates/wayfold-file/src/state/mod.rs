@@ -17,14 +17,14 @@ use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_query::World;
 use wayfold_query::core::internal::Reporter;
 use wayfold_query::core::internal::bytes::{Patch, Records, Tag};
+use wayfold_query::internal::snapshot;
 use wayfold_query::waypoint::internal::Geometries;
+use wayfold_world::Snapshot;
 
 use crate::container::STATE;
 use crate::origin::fingerprint;
 use crate::{BakedWorld, Fault, FileError, disk};
 use change::Change;
-use wayfold_query::internal::snapshot;
-use wayfold_world::Snapshot;
 
 const CHANGES: Tag = *b"CHNG";
 const CROWD: Tag = *b"CRWD";

@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 use wayfold_core::internal::check;
+use wayfold_core::internal::spelling::suggestion;
 
 use super::geo::Spacing;
 use super::stored::{Stored, is_no_data};
 use crate::ImportError;
 use crate::files::File;
 use crate::text::{Line, Text, parse_number, quoted};
-use wayfold_core::internal::spelling::suggestion;
 
 const KEYWORDS: &str = "ncols nrows cellsize xllcorner yllcorner xllcenter yllcenter NODATA_value";
 

@@ -11,8 +11,7 @@ use wayfold_core::Bounds;
 use wayfold_core::internal::Random;
 use wayfold_query::World;
 
-use crate::scene::Scene;
-use crate::scene::{CellSize, Graph, Paint, Point, Polyline, Profile, Terrain};
+use crate::scene::{CellSize, Graph, Paint, Point, Polyline, Profile, Scene, Terrain};
 use crate::{Files, ImportError, SceneFile};
 use land::Land;
 

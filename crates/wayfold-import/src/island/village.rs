@@ -5,8 +5,7 @@ use wayfold_core::internal::Random;
 use wayfold_core::{Bounds, Placement};
 
 use super::houses;
-use crate::scene::Scene;
-use crate::scene::{Gate, Graph, Link, Point, Solid, Waypoints};
+use crate::scene::{Gate, Graph, Link, Point, Scene, Solid, Waypoints};
 
 /// The x and z of the middle of the street.
 pub(super) const CENTER: Vec2 = Vec2::new(2260.0, 2200.0);

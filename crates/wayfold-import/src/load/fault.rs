@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use wayfold_core::internal::Cancelled;
+use wayfold_core::internal::spelling::suggestion;
 use wayfold_query::BuildError;
 
 use crate::key::Key;
 use crate::{ErrorKind, ImportError};
-use wayfold_core::internal::spelling::suggestion;
 
 pub(crate) struct Fault {
     pub(crate) key: Key,

@@ -5,7 +5,7 @@ mod forms;
 mod route;
 mod saved;
 
-pub(crate) use route::{Basis, PlanData, Section};
+pub(crate) use route::{Dependency, PlanData, Section};
 pub use route::{Leg, LegKind, Plan, Route};
 
 use std::fmt;

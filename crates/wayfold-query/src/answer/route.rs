@@ -81,12 +81,12 @@ pub struct Route {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Section {
     pub(crate) points: RangeInclusive<usize>,
-    pub(crate) basis: Basis,
+    pub(crate) dependency: Dependency,
 }
 
 /// What must still be there for a [`Section`] to be travelled.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Basis {
+pub(crate) enum Dependency {
     /// The edges between some of [`Route::nodes`].
     Graph(GraphId, Range<usize>),
     /// A link of any kind, with its stubs.
@@ -111,12 +111,12 @@ impl Route {
         self.is_smoothed
     }
 
-    /// The parts, links and wraps, in order. There is always at least one.
+    /// The walks, links and wraps, in order. There is always at least one.
     pub fn legs(&self) -> &[Leg] {
         &self.legs
     }
 
-    /// The links that it takes, in order, but for plain parts.
+    /// The links that it takes, in order, but for plain walks.
     pub fn links(&self) -> impl Iterator<Item = LinkId> + '_ {
         self.legs.iter().filter_map(|leg| match leg.kind {
             LegKind::Link { link, .. } => Some(link),

@@ -8,7 +8,7 @@ use wayfold_core::internal::check;
 use wayfold_core::{Cost, InvalidValue};
 use wayfold_world::Stamp;
 
-use crate::answer::{Basis, Section};
+use crate::answer::{Dependency, Section};
 use crate::{End, Leg, LegKind, Reason, Route, Status};
 
 fn put_run<'a>(out: &'a mut Writer, points: &RangeInclusive<usize>) -> &'a mut Writer {
@@ -36,18 +36,20 @@ impl Store for Route {
             put_run(out, points).put(cost).put(length);
         }
         out.put(&(self.sections.len() as u32));
-        for Section { points, basis } in &self.sections {
-            match basis {
-                Basis::Graph(id, nodes) => out.put(&0u8).put(id).put(&(nodes.start, nodes.end)),
-                Basis::Link(id, direction) => out.put(&1u8).put(id).put(direction),
-                Basis::Wrap => out.put(&2u8),
-                Basis::Line(id, is_given, nodes) if nodes.is_empty() => {
+        for Section { points, dependency } in &self.sections {
+            match dependency {
+                Dependency::Graph(id, nodes) => {
+                    out.put(&0u8).put(id).put(&(nodes.start, nodes.end))
+                }
+                Dependency::Link(id, direction) => out.put(&1u8).put(id).put(direction),
+                Dependency::Wrap => out.put(&2u8),
+                Dependency::Line(id, is_given, nodes) if nodes.is_empty() => {
                     out.put(&3u8).put(id).put(is_given)
                 }
-                Basis::Line(id, is_given, nodes) => {
+                Dependency::Line(id, is_given, nodes) => {
                     out.put(&5u8).put(id).put(is_given).put(&(nodes.start, nodes.end))
                 }
-                Basis::Stub(id) => out.put(&4u8).put(id),
+                Dependency::Stub(id) => out.put(&4u8).put(id),
             };
             put_run(out, points);
         }
@@ -74,15 +76,15 @@ impl Store for Route {
                 .map(|()| first..end)
         };
         let sections = input.list(|input| {
-            let basis = match input.variant("the footing of a leg", 6)? {
-                0 => Basis::Graph(input.get()?, get_nodes(input)?),
-                1 => Basis::Link(input.get()?, input.get()?),
-                2 => Basis::Wrap,
-                3 => Basis::Line(input.get()?, input.get()?, 0..0),
-                4 => Basis::Stub(input.get()?),
-                _ => Basis::Line(input.get()?, input.get()?, get_nodes(input)?),
+            let dependency = match input.variant("the footing of a leg", 6)? {
+                0 => Dependency::Graph(input.get()?, get_nodes(input)?),
+                1 => Dependency::Link(input.get()?, input.get()?),
+                2 => Dependency::Wrap,
+                3 => Dependency::Line(input.get()?, input.get()?, 0..0),
+                4 => Dependency::Stub(input.get()?),
+                _ => Dependency::Line(input.get()?, input.get()?, get_nodes(input)?),
             };
-            Ok(Section { basis, points: get_run(input, points.len())? })
+            Ok(Section { dependency, points: get_run(input, points.len())? })
         })?;
         let stamp = Stamp::unknown();
         Ok(Self { points, legs, units, is_smoothed, gates, sections, nodes, stamp })

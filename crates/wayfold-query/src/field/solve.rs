@@ -23,7 +23,7 @@ pub struct FieldQuery<T = Field> {
     sources: Goals,
     /// Taken once the sources are known.
     search: Option<Scratch<FieldSearch>>,
-    /// The work of build the layer and finding the sources, and that of the search.
+    /// The work of making the layer and finding the sources, and that of the search.
     work: [usize; 2],
     done: Option<Arc<Solved>>,
     wrap: fn(Arc<Solved>) -> T,

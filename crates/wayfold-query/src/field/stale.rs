@@ -1,6 +1,7 @@
 //! Whether a field still holds on another snapshot.
 
 use std::sync::Arc;
+
 use wayfold_world::Layer;
 
 use super::solved::Solved;

@@ -25,8 +25,8 @@ pub struct Hop {
     pub beyond: Option<Vec3>,
 }
 
-/// A link, in the direction in which it is taken. An agent parts from its node to `on`, gets to
-/// `off` as `kind` says, and parts to the next node.
+/// A link, in the direction in which it is taken. An agent walks from its node to `on`, gets to
+/// `off` as `kind` says, and walks to the next node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]

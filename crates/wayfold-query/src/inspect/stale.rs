@@ -4,12 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use wayfold_core::{Body, Bounds, Graph, NodeId};
-
 use wayfold_region::internal::{HierarchyExt, PlanExt};
-use wayfold_world::Change;
-use wayfold_world::{LayerEdgeId, Lines, Links};
+use wayfold_world::{Change, LayerEdgeId, Lines, Links};
 
-use crate::answer::{Basis, Section};
+use crate::answer::{Dependency, Section};
 use crate::search::Context;
 use crate::{Agent, Plan, RequestError, Route, World, solve};
 
@@ -209,9 +207,9 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
         if !(self.is_touched)(points) {
             return None;
         }
-        match &section.basis {
-            Basis::Wrap => None,
-            &Basis::Line(id, [first_is_given, last_is_given], ref nodes) => {
+        match &section.dependency {
+            Dependency::Wrap => None,
+            &Dependency::Line(id, [first_is_given, last_is_given], ref nodes) => {
                 let Some(graph) = topology.graphs.number(id) else { return Some(first) };
                 // What stands on an edge that was replaced need not stand on the line.
                 let mut edges = self.route.nodes[nodes.clone()].as_chunks().0.iter();
@@ -229,13 +227,13 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
                 (!is_walkable_to(last))
                     .then(|| first + (1..last).take_while(|&at| is_walkable_to(at)).count())
             }
-            &Basis::Stub(id) => {
+            &Dependency::Stub(id) => {
                 let line = [points[0], points[points.len() - 1]];
                 let is_covered =
                     topology.obstacles.block(Body::new(0.0, layer.profile.height), line);
                 (is_covered || topology.graphs.number(id).is_none()).then_some(first)
             }
-            &Basis::Link(id, direction) => {
+            &Dependency::Link(id, direction) => {
                 let is_usable = topology.links.all.get(id).is_some() && {
                     let id = LayerEdgeId::Link { slot: Links::slot_of(id), direction };
                     let edge = layer.edge(id);
@@ -246,7 +244,7 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
                 };
                 (!is_usable).then_some(first)
             }
-            Basis::Graph(id, nodes) => {
+            Dependency::Graph(id, nodes) => {
                 let Some(graph) = topology.graphs.number(*id) else { return Some(first) };
                 let nodes = &self.route.nodes[nodes.clone()];
                 let passed = nodes.iter().position(|node| node.1 == points[0]).unwrap_or(0);

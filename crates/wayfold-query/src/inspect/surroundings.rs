@@ -13,7 +13,7 @@ use crate::{Agent, Nearest, Place, RequestError, World};
 const MOST_DRAWS: usize = 64;
 
 impl World {
-    /// Where an agent that parts straight from `from` toward `to` has to stop, or `None` if it
+    /// Where an agent that walks straight from `from` toward `to` has to stop, or `None` if it
     /// arrives. The walk stays on the graph that it starts on, and takes no link. A start that is
     /// not on walkable ground stops at once.
     pub fn raycast(

@@ -85,7 +85,7 @@ impl Agent {
         Self { access: self.access.with_gate_open(gate, open), ..self }
     }
 
-    /// Judges each link that the agent could take, but for plain parts: `None` rules it out, and a
+    /// Judges each link that the agent could take, but for plain walks: `None` rules it out, and a
     /// number is added to its cost. A negative number is an error. It must give the same answer
     /// whenever one request asks about a link.
     pub fn with_link_cost(

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use wayfold_core::internal::serial::{limit, one, yes};
-use wayfold_core::internal::serialize_as_message;
-use wayfold_core::internal::{check, serde_as};
+use wayfold_core::internal::{check, serde_as, serialize_as_message};
 use wayfold_core::{Access, InvalidValue};
 use wayfold_world::{BaseProfile, ProfileChoice};
 

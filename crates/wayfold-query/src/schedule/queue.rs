@@ -48,7 +48,7 @@ pub struct Queue<T = Route> {
     lanes: [Lane<T>; Priority::COUNT],
     /// By the order in which they finished.
     answered: BTreeMap<u64, (Ticket, Result<Answer<T>, RequestError>)>,
-    /// The last number that was given to an segment or an answer.
+    /// The last number that was given to an arrival or an answer.
     serial: u64,
 }
 
@@ -57,7 +57,7 @@ type Begin<T> = fn(&World, Request) -> Result<Query<T>, RequestError>;
 /// Where a ticket's request is kept.
 #[derive(Clone, Copy, Debug)]
 enum Place {
-    Lane { priority: Priority, segment: u64 },
+    Lane { priority: Priority, arrival: u64 },
     Answered(u64),
 }
 
@@ -66,7 +66,7 @@ enum Place {
 struct Lane<T> {
     /// The first has the next turn.
     seated: VecDeque<Entry<T>>,
-    /// By segment.
+    /// By arrival.
     waiting: BTreeMap<u64, Entry<T>>,
 }
 
@@ -118,10 +118,10 @@ impl<T> Queue<T> {
     /// Adds a request, to be answered on `world`. No work is done until [`Self::run`], so a request
     /// that makes no sense gets its error as its answer.
     pub fn push(&mut self, world: &World, request: Request, priority: Priority) -> Ticket {
-        let segment = self.next_serial();
-        let ticket = self.places.insert(Place::Lane { priority, segment });
+        let arrival = self.next_serial();
+        let ticket = self.places.insert(Place::Lane { priority, arrival });
         let stage = Stage::Asked(Box::new((world.clone(), request)));
-        self.lanes[priority as usize].waiting.insert(segment, Entry { ticket, stage });
+        self.lanes[priority as usize].waiting.insert(arrival, Entry { ticket, stage });
         ticket
     }
 
@@ -172,8 +172,8 @@ impl<T> Queue<T> {
     /// Forgets a request, or its answer if it has one. False if the ticket is stale.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
         match self.places.remove(ticket) {
-            Some(Place::Lane { priority, segment }) => {
-                self.lanes[priority as usize].remove(ticket, segment).is_some()
+            Some(Place::Lane { priority, arrival }) => {
+                self.lanes[priority as usize].remove(ticket, arrival).is_some()
             }
             Some(Place::Answered(serial)) => self.answered.remove(&serial).is_some(),
             None => false,
@@ -183,12 +183,12 @@ impl<T> Queue<T> {
     /// Gives a request another priority. It keeps its age, and the work that has been done on it.
     /// False if it has been answered, or the ticket is stale.
     pub fn set_priority(&mut self, ticket: Ticket, priority: Priority) -> bool {
-        let Some(Place::Lane { priority: old, segment }) = self.places.get_mut(ticket) else {
+        let Some(Place::Lane { priority: old, arrival }) = self.places.get_mut(ticket) else {
             return false;
         };
         if *old != priority {
-            let entry = self.lanes[*old as usize].remove(ticket, *segment);
-            self.lanes[priority as usize].waiting.extend(entry.map(|entry| (*segment, entry)));
+            let entry = self.lanes[*old as usize].remove(ticket, *arrival);
+            self.lanes[priority as usize].waiting.extend(entry.map(|entry| (*arrival, entry)));
             *old = priority;
         }
         true
@@ -230,10 +230,10 @@ impl<T> Lane<T> {
         self.seated.pop_front()
     }
 
-    fn remove(&mut self, ticket: Ticket, segment: u64) -> Option<Entry<T>> {
+    fn remove(&mut self, ticket: Ticket, arrival: u64) -> Option<Entry<T>> {
         match self.seated.iter().position(|entry| entry.ticket == ticket) {
             Some(seat) => self.seated.remove(seat),
-            None => self.waiting.remove(&segment),
+            None => self.waiting.remove(&arrival),
         }
     }
 }

@@ -128,10 +128,10 @@ impl Goals {
     /// Whether the agent has a route from an island to any of them.
     pub(crate) fn any_reachable(&mut self, context: &Context<'_>, from: Island) -> bool {
         let passes = |crossing| context.extra_cost(crossing).is_some();
-        let reach = context.layer.hierarchy.islands();
+        let all_islands = context.layer.hierarchy.islands();
         self.islands.contains(&from)
             || (self.islands.chunk_by(|a, b| a == b))
-                .any(|same| self.island_search.connects(reach, from, same[0], passes))
+                .any(|same| self.island_search.connects(all_islands, from, same[0], passes))
     }
 
     /// Whether an agent of another profile, who can stand wherever this one can, has a route to any.
@@ -161,11 +161,11 @@ impl Goals {
     ) -> Poll<()> {
         let (layer, cursor) = (context.layer, &mut self.cursor);
         let passes = |crossing| context.extra_cost(crossing).is_some();
-        let (reach, search) = (layer.hierarchy.islands(), &mut self.island_search);
+        let (all_islands, search) = (layer.hierarchy.islands(), &mut self.island_search);
         let reaches = layer
             .hierarchy
             .island(start)
-            .map(|from| search.reachable(reach, from, Direction::Forward, passes));
+            .map(|from| search.reachable(all_islands, from, Direction::Forward, passes));
         let is_reachable = |node| {
             layer
                 .hierarchy

@@ -12,9 +12,9 @@ const ABILITY: u64 = 1 << 32;
 
 /// Why no goal can be reached from an island: the fewest gates and links that are in the way.
 pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Island]) -> Reason {
-    let reach = context.layer.hierarchy.islands();
+    let all_islands = context.layer.hierarchy.islands();
     let mut goals: Vec<_> =
-        goals.iter().copied().filter(|&to| reach.are_joined(from, to)).collect();
+        goals.iter().copied().filter(|&to| all_islands.are_joined(from, to)).collect();
     goals.dedup();
     if goals.is_empty() {
         return Reason::NoConnection;
@@ -24,7 +24,7 @@ pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Isla
         let lacks = context.link_cost(edge).is_none();
         u64::from(context.shut_gate(edge).is_some()) + ABILITY * u64::from(lacks)
     };
-    let Some(barriers) = IslandSearch::barriers(reach, from, &goals, penalty) else {
+    let Some(barriers) = IslandSearch::barriers(all_islands, from, &goals, penalty) else {
         return Reason::OneWay;
     };
 

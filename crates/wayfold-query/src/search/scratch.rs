@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::thread::LocalKey;
+
 use wayfold_region::internal::FieldSearch;
 
 /// Where a thread keeps its spare `T`. That is taken out while in use, so a link cost which asks the

@@ -32,7 +32,7 @@ impl ShortHop {
     }
 }
 
-/// How much of an answer is output.
+/// How much of an answer is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Output {
     Status,

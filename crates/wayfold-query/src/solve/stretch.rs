@@ -3,11 +3,9 @@
 use wayfold_core::Cost;
 
 use super::SOLVER;
-use crate::search::Context;
-use crate::search::Scratch;
+use crate::search::{Context, Scratch};
 use crate::smooth::{Corner, Segment, Smoothed};
-use crate::write;
-use crate::{Nearest, Request, RequestError, Route};
+use crate::{Nearest, Request, RequestError, Route, write};
 
 /// A stretch is between these shares of the route that was smoothed for it. The last part is left
 /// off, since its bends depend on where the look ahead happened to stop.

@@ -9,7 +9,8 @@ use super::World;
 
 impl World {
     /// Builds tables that [`Edit::commit_lazily`](crate::Edit::commit_lazily) has put off, for about
-    /// this much [`work`](wayfold_core::work) and at least one table. It is ready when none is left. No answer changes.
+    /// this much [`work`](wayfold_core::work) and at least one table. It is ready when none is
+    /// left. No answer changes.
     pub fn build_tables(&mut self, budget: usize) -> Poll<()> {
         self.snapshot.build_tables(budget)
     }

@@ -12,7 +12,7 @@ use glam::Vec3;
 use wayfold_core::{Cost, GateId, NodeId};
 use wayfold_region::internal::{HierarchyExt, PlanExt};
 
-use crate::answer::{Basis, PlanData, Section};
+use crate::answer::{Dependency, PlanData, Section};
 use crate::search::Context;
 use crate::{Leg, LegKind, Nearest, Plan, Route};
 
@@ -68,12 +68,12 @@ impl<'a> Writer<'a> {
     /// Makes the last two points a wrap, of which `first` is beyond the edge.
     fn add_wrap(&mut self, first: usize) {
         self.add_leg(LegKind::Wrap, first, 0.0, 0.0);
-        self.add_section(first, Basis::Wrap);
+        self.add_section(first, Dependency::Wrap);
     }
 
     /// Says what the points from `first` on rely on.
-    fn add_section(&mut self, first: usize, basis: Basis) {
-        self.sections.push(Section { points: first..=self.points.len() - 1, basis });
+    fn add_section(&mut self, first: usize, dependency: Dependency) {
+        self.sections.push(Section { points: first..=self.points.len() - 1, dependency });
     }
 
     /// Adds the points from `first` on to the last leg if that is the same walk, or as a new one.

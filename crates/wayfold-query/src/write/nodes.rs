@@ -7,7 +7,7 @@ use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Wrap;
 
 use super::Writer;
-use crate::answer::{Basis, Section};
+use crate::answer::{Dependency, Section};
 use crate::search::{Context, NodePath};
 use crate::{LegKind, Route};
 
@@ -60,13 +60,13 @@ impl Writer<'_> {
         self.nodes.extend(nodes.iter().copied().zip(self.points[first..].iter().copied()));
         // With no link in between, the last walk led here over an edge of the same graph.
         let (first, from) =
-            match self.sections.pop_if(|last| matches!(last.basis, Basis::Graph(..))) {
-                Some(Section { points, basis: Basis::Graph(_, nodes) }) => {
+            match self.sections.pop_if(|last| matches!(last.dependency, Dependency::Graph(..))) {
+                Some(Section { points, dependency: Dependency::Graph(_, nodes) }) => {
                     (*points.start(), nodes.start)
                 }
                 _ => (first, from),
             };
-        self.add_section(first, Basis::Graph(id, from..self.nodes.len()));
+        self.add_section(first, Dependency::Graph(id, from..self.nodes.len()));
     }
 
     /// Adds an edge between regions, or a link with its two stubs.
@@ -86,7 +86,7 @@ impl Writer<'_> {
         self.go(before, on.point, first);
         self.go(kind, off.point, own + context.link_cost(edge).unwrap_or(0.0));
         self.go(after, off.position, last);
-        self.add_section(start, Basis::Link(id, direction));
+        self.add_section(start, Dependency::Link(id, direction));
     }
 
     /// Goes straight to `point`. A link keeps both its ends even if they are in one place.

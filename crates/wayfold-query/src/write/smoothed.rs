@@ -6,7 +6,7 @@ use wayfold_terrain::{Terrain, Wrap};
 use wayfold_world::Lines;
 
 use super::Writer;
-use crate::answer::Basis;
+use crate::answer::Dependency;
 use crate::search::Context;
 use crate::smooth::{Corner, Segment, Smoothed};
 use crate::{LegKind, Route};
@@ -55,7 +55,7 @@ impl LineWriter<'_> {
         let replaced =
             self.edges.get(self.edges_replaced..corner.edges_replaced as usize).unwrap_or_default();
         self.edges_replaced += replaced.len();
-        let basis = match corner.segment {
+        let dependency = match corner.segment {
             Segment::Copy => return self.unwrap_to(corner.point),
             Segment::Line if let Some(grid) = context.layer.grid_of(corner.graph) => {
                 return self.add_terrain_line(graph, grid.terrain(), corner.point, is_given);
@@ -63,24 +63,24 @@ impl LineWriter<'_> {
             Segment::Line => {
                 let (first, nodes) = (self.writer.nodes.len(), &mut self.writer.nodes);
                 nodes.extend(replaced.as_flattened());
-                Basis::Line(
+                Dependency::Line(
                     graph,
                     is_given,
                     if replaced.is_empty() { 0..0 } else { first..nodes.len() },
                 )
             }
-            Segment::Stub => Basis::Stub(graph),
+            Segment::Stub => Dependency::Stub(graph),
             Segment::Edge([from, to]) => {
                 let nodes = &mut self.writer.nodes;
                 nodes.extend([(from, before.point), (to, corner.point)]);
-                Basis::Graph(graph, nodes.len() - 2..nodes.len())
+                Dependency::Graph(graph, nodes.len() - 2..nodes.len())
             }
             Segment::Link { link, direction, is_stub } => {
                 let own = context.topology.links.all[link].attached.link.kind;
                 if !is_stub && own != LinkKind::Walk {
                     kind = LegKind::Link { link, kind: own };
                 }
-                Basis::Link(link, direction)
+                Dependency::Link(link, direction)
             }
         };
 
@@ -98,7 +98,7 @@ impl LineWriter<'_> {
         let steps = points[first..].windows(2);
         let length = steps.map(|step| step[0].as_dvec3().distance(step[1].as_dvec3())).sum();
         self.writer.add_leg(kind, first, corner.cost, length);
-        self.writer.add_section(first, basis);
+        self.writer.add_section(first, dependency);
     }
 
     fn shifted(&self, point: Vec3) -> Vec3 {
@@ -124,7 +124,7 @@ impl LineWriter<'_> {
             self.writer.add_leg(LegKind::Walk { graph }, first, cost, length);
             self.writer.add_section(
                 first,
-                Basis::Line(graph, [is_given[0], is_given[1] && to == goal], 0..0),
+                Dependency::Line(graph, [is_given[0], is_given[1] && to == goal], 0..0),
             );
             self.wrap(terrain);
             if to == goal {

@@ -34,7 +34,7 @@ pub(super) fn for_each_join(
     let with_id = |id: RegionId| Some((id, regions.get(id.index())?));
     let neighbour = |by: i32| with_id(neighbour_of(id, by));
 
-    for side in &region.outline.border.seams {
+    for side in &region.outline.border.sides {
         let Some(far) = neighbour(side.neighbour) else { continue };
         let [here, there] = [side.block, side.far_block].map(|block| usize::from(block) * LANES);
         let are_plain = region.parts.labels.is_empty() && far.1.parts.labels.is_empty();
@@ -63,7 +63,7 @@ pub(crate) fn clusters(
     let mut together = UnionFind::new(ids.len());
     for (at, (id, region)) in (0..).zip(made) {
         for Region { outline, exits, .. } in before.get(id.index()).into_iter().chain([region]) {
-            let sides = outline.border.seams.iter().map(|side| side.neighbour);
+            let sides = outline.border.sides.iter().map(|side| side.neighbour);
             let shared = sides.chain(outline.border.joints.iter().map(|joint| joint.neighbour));
             let crossed = exits.iter().flat_map(|exits| exits.iter().map(|exit| exit.far_region));
             let near = shared.map(|by| neighbour_of(*id, by)).chain(crossed);

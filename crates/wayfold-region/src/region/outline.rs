@@ -82,7 +82,7 @@ impl Outline {
     /// For each portal and each region that shares it: the offset of that region's id, the
     /// portal's slot here, and its slot there.
     pub(crate) fn shared(&self) -> impl Iterator<Item = (i32, usize, usize)> + '_ {
-        let sides = self.border.seams.iter().flat_map(|side| {
+        let sides = self.border.sides.iter().flat_map(|side| {
             let [here, there] =
                 [side.block, side.far_block].map(|block| usize::from(block) * LANES);
             let lanes = (0..LANES).filter(|lane| side.lanes >> lane & 1 != 0);
@@ -93,8 +93,8 @@ impl Outline {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let Border { portals, seams, joints } = &self.border;
-        let border = size_of_val(&portals[..]) + size_of_val(&seams[..]) + size_of_val(&joints[..]);
+        let Border { portals, sides, joints } = &self.border;
+        let border = size_of_val(&portals[..]) + size_of_val(&sides[..]) + size_of_val(&joints[..]);
         let index = size_of_val(&self.jointed[..]) + size_of_val(&self.first_joints[..]);
         size_of::<Self>() + border + index + 2 * size_of_val(&self.columns[..])
     }

@@ -3,7 +3,7 @@
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use wayfold_core::Cost;
-use wayfold_core::internal::partition::Seam;
+use wayfold_core::internal::partition::SharedSide;
 use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
 
 use super::RegionSearch;
@@ -18,12 +18,12 @@ impl RegionSearch {
     pub(super) fn propagate<S: Simd>(&mut self, pass: Pass<'_, S>, visit: Visit, region: &Region) {
         let (hierarchy, outline, first) = (pass.hierarchy, &*region.outline, visit.first as usize);
         let neighbour = |by: i32| neighbour_of(visit.region, by);
-        for side in &outline.border.seams {
+        for side in &outline.border.sides {
             let block = first + usize::from(side.block);
             let lanes = self.frontier.masks[block].pending & side.lanes;
             if lanes != 0 {
                 let far = self.frontier.visit(hierarchy, neighbour(side.neighbour)).0;
-                self.share(pass.simd, block, far, Seam { lanes, ..*side });
+                self.share(pass.simd, block, far, SharedSide { lanes, ..*side });
             }
         }
         for (block, &jointed) in outline.jointed.iter().enumerate() {
@@ -48,7 +48,7 @@ impl RegionSearch {
     /// Copies a block's costs across a side where they are better. The portals are the same nodes
     /// on both sides, so this side's estimates serve to queue the far one, which may never come up.
     #[inline(always)]
-    fn share<S: Simd>(&mut self, simd: S, block: usize, far: usize, side: Seam) {
+    fn share<S: Simd>(&mut self, simd: S, block: usize, far: usize, side: SharedSide) {
         let far_block = self.frontier.visits[far].first as usize + usize::from(side.far_block);
         let costs = only(simd, side.lanes, load(simd, &self.frontier.costs[block]));
         let far_costs = load(simd, &self.frontier.costs[far_block]);

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Ground, Network, Passage, Sketch, generated};
 use wayfold_import::{Dimacs, Heightmap, Scenario};
 use wayfold_query::core::internal::Random;
 use wayfold_query::core::{Vec2, Vec3};
 use wayfold_query::{Agent, Request, Status, World};
 
 use super::Failure;
+use crate::{Ground, Network, Passage, Sketch, generated};
 
 /// The Moving AI maps whose geometric mean is the headline figure.
 pub const MAPS: [&str; 6] =

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wayfold_query::core::glam::Vec3Swizzles;
 use wayfold_query::core::{Bounds, GateId, Graph, Vec2, Vec3};
-
 use wayfold_query::{Agent, GraphView, World};
 
 use super::sight::storey;

@@ -1,8 +1,7 @@
 //! Edits outlive the server that took them, and no server replaces a file that is not its own.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::{fs, thread};
 
 use serde_json::json;
 use tempfile::TempDir;

@@ -4,10 +4,9 @@
 
 use std::sync::Arc;
 
-use wayfold_core::{Bounds, Obstacle, ObstacleId, OccluderId, OrientedBox};
+use wayfold_core::{Bounds, Obstacle, ObstacleId, OccluderId, OrientedBox, Solid};
 
 use super::{OwnBits, SIDE, Spot, set_bits};
-use wayfold_core::Solid;
 
 /// Those that stay put come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

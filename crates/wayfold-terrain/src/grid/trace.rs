@@ -3,10 +3,9 @@
 use glam::{IVec2, Vec3};
 use wayfold_core::NodeId;
 
-use crate::Grid;
 use crate::chunk::{Plane, SIDE, Spot};
 use crate::lattice::Lattice;
-use crate::step;
+use crate::{Grid, step};
 
 /// What a walk comes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

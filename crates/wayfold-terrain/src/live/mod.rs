@@ -4,6 +4,19 @@
 //! passes to each call. A [`LiveGrid`] keeps the answers in a quadtree, so that one free rectangle
 //! frees every cell in it, for every request, until the game invalidates it.
 //!
+//! It searches cells with the resumable A* of core, and has no regions.
+//!
+//! - **The quadtree** holds the game's answers, each with its tick. Four free children merge, and an
+//!   invalidation splits a free node and forgets only the part that it touches. A node that is all
+//!   but sure to be blocked is not asked about, though its children are. A single cell is never
+//!   guessed.
+//! - **Distances** to blocked cells, from a point or a line, descend the tree nearest child first,
+//!   and stop at a free node or one that is too far away to matter. Radius, clearance and smoothing
+//!   all come from that, so no distance field is kept.
+//! - **A search** copies the answers that it uses into a tree of its own. So it sees one world,
+//!   whatever is invalidated meanwhile. Any step can pause when the game may not be asked again, and
+//!   is then repeated from its start with nothing lost.
+//!
 //! The grid is a plane. A point is a `Vec2` of the world's x and z.
 //!
 //! ```

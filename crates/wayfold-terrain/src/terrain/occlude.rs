@@ -5,14 +5,13 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3};
 use wayfold_core::internal::check;
 use wayfold_core::{
-    Body, Bounds, InvalidValue, Obstacle, ObstacleId, OccluderId, OrientedBox, Profile,
+    Body, Bounds, InvalidValue, Obstacle, ObstacleId, OccluderId, OrientedBox, Profile, Solid,
 };
 
 use super::canvas::{Canvas, TOUCH};
 use crate::Terrain;
 use crate::chunk::footprint::{Blocker, BlockerId, Footprint};
 use crate::rect::Rect;
-use wayfold_core::Solid;
 
 /// Adds, moves or removes an obstacle, which must be valid. `old` is what was last set under
 /// this id. It blocks cells by the same rule as an occluder, but snapping does not look at its

@@ -9,7 +9,7 @@
 //! neighbour can tell it.
 
 use glam::IVec2;
-use wayfold_core::internal::partition::{Border, Joint, Local, Seam};
+use wayfold_core::internal::partition::{Border, Joint, Local, SharedSide};
 use wayfold_core::internal::table::LANES;
 
 use super::tile::OpenRows;
@@ -126,7 +126,12 @@ fn add_whole_side(border: &mut Border, side: Side, index: usize, slots: usize, n
     }
     for (part, lanes) in [lanes as u16, (lanes >> LANES) as u16].into_iter().enumerate() {
         let [block, far_block] = [index, index ^ 2].map(|side| (side * slots / LANES + part) as u8);
-        border.seams.extend((lanes != 0).then_some(Seam { neighbour, block, far_block, lanes }));
+        border.sides.extend((lanes != 0).then_some(SharedSide {
+            neighbour,
+            block,
+            far_block,
+            lanes,
+        }));
     }
 }
 

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use wayfold_core::Kernels;
 use wayfold_core::internal::partition::{Local, Partition};
 use wayfold_core::internal::table::TableCache;
 use wayfold_core::internal::{ChunkMap, Random};
 use wayfold_core::{
-    AreaId, CostScale, Graph, NodeId, ObstacleId, OccluderId, OrientedBox, Profile, Vec3,
+    AreaId, CostScale, Graph, Kernels, NodeId, ObstacleId, OccluderId, OrientedBox, Profile, Vec3,
 };
-use wayfold_terrain::internal::set_obstacle;
-use wayfold_terrain::internal::{GridDraft, Tiles};
+use wayfold_terrain::internal::{GridDraft, Tiles, set_obstacle};
 use wayfold_terrain::{Grid, Heightfield, Terrain};
 
 use crate::model::{Model, Thing, pick, picture, profile, round, steps};

@@ -1,8 +1,7 @@
 //! Random maps, wraps, agents and slices.
 
 use wayfold_core::internal::Random;
-use wayfold_core::{End, glam::IVec2};
-use wayfold_core::{Profile, Vec2};
+use wayfold_core::{End, Profile, Vec2, glam::IVec2};
 use wayfold_terrain::live::{Budget, LiveReason, LiveRequest, LiveStatus};
 
 use crate::map::Map;

@@ -1,7 +1,6 @@
 //! Who can pass along a straight walk.
 
 use wayfold_core::{Limits, Profile};
-
 use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 /// The smallest agent, and the greatest radius and height worth measuring.

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 use wayfold_core::Profile;
+use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 use super::{BakeSettings, Support};
-use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 /// How far apart floors are looked for in the open, in metres.
 const STRIDE: f32 = 0.1;

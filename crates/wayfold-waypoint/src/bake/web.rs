@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3;
 use wayfold_core::{Limits, NodeId};
+use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 use crate::WaypointEdge;
 use crate::bake::Gauge;
-use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
 #[derive(Clone, Copy)]
 struct Strand {

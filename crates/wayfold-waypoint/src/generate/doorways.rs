@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 use wayfold_core::{LinkKind, NodeId};
+use wayfold_solid::internal::Track;
 
 use super::site::{DOOR_MARGIN, Site, Spot};
 use crate::Connection;
 use crate::bake::walk_on_floor;
 use crate::door::Panel;
-use wayfold_solid::internal::Track;
 
 /// The connections through one door: the widest first, and then more along a wide one.
 pub(super) fn connect(site: &mut Site<'_>, door: &Panel, name: &str) -> Vec<Connection> {

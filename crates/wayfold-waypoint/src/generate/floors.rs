@@ -2,10 +2,10 @@
 
 use glam::{I16Vec2, IVec2, Vec3, Vec3Swizzles};
 use wayfold_core::Profile;
+use wayfold_solid::internal::{EPSILON, Track};
 
 use super::raster::Raster;
 use crate::door::Panel;
-use wayfold_solid::internal::{EPSILON, Track};
 
 /// The offsets to a cell's neighbours. A side and its opposite differ in the lowest bit.
 pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];

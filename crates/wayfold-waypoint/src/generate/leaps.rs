@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use wayfold_core::{Limits, LinkKind, NodeId};
+use wayfold_solid::internal::{SolidQuery, Track};
 
 use super::rims::{self, Rim};
 use super::site::{Site, Spot};
 use crate::Connection;
 use crate::bake::Gauge;
 use crate::door::first_door;
-use wayfold_solid::internal::{SolidQuery, Track};
 
 /// The straight stretches that stand for the arc of a jump.
 const CHORDS: u8 = 8;

@@ -5,9 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
 use wayfold_core::{Bounds, InvalidValue, Profile};
-
-use wayfold_solid::internal::{CRACK, EPSILON, Outline};
-use wayfold_solid::internal::{Solids, UPRIGHT, normal, slope_of};
+use wayfold_solid::internal::{CRACK, EPSILON, Outline, Solids, UPRIGHT, normal, slope_of};
 
 /// The most columns, and the most samples in them: about 2 GB of working memory.
 const MAX_SAMPLES: usize = 50_000_000;
@@ -156,7 +154,7 @@ fn sample(grid: &Grid, corners: [Vec3; 3], bears: bool, samples: &mut Vec<(u32, 
         return;
     }
     let gradient = -normal.xz() / normal.y;
-    // Reaching half a crack past each side closes the cracks.
+    // Reaching half of `CRACK` past each side closes the cracks.
     grid.rows(corners, (0.5 * CRACK / grid.cell).min(0.5), |row, columns, _| {
         samples.extend(columns.map(|x| {
             let column = IVec2::new(x, row);

@@ -1,10 +1,10 @@
 //! Places where an agent can walk straight off the edge of a floor.
 
 use glam::Vec3;
+use wayfold_solid::internal::{CRACK, Track};
 
 use super::floors::SIDES;
 use super::site::{Site, Spot, Taken};
-use wayfold_solid::internal::{CRACK, Track};
 
 /// A cell at the edge of a floor, with no wall near enough to keep the agent from it.
 #[derive(Clone, Copy)]

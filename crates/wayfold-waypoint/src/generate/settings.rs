@@ -2,9 +2,9 @@
 
 use wayfold_core::internal::check;
 use wayfold_core::{InvalidValue, Profile};
+use wayfold_solid::internal::EPSILON;
 
 use crate::BakeSettings;
-use wayfold_solid::internal::EPSILON;
 
 /// How waypoints are generated. Lengths are metres.
 #[derive(Clone, Debug, PartialEq)]

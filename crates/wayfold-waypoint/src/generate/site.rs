@@ -4,15 +4,13 @@ use glam::Vec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use wayfold_core::{Limits, Profile};
+use wayfold_solid::internal::{SolidQuery, Solids, Track, nearest_wall};
 
 use super::GenerateSettings;
 use super::floors::Floors;
-use crate::bake::Gauge;
-use crate::bake::{Web, walk_on_floor};
+use crate::bake::{Gauge, Web, walk_on_floor};
 use crate::door::{Panel, first_door};
 use crate::index::index_of;
-use wayfold_solid::internal::Solids;
-use wayfold_solid::internal::{SolidQuery, Track, nearest_wall};
 
 /// No waypoint is nearer a door's panel than this, in metres, so each is plainly on one side.
 pub(super) const DOOR_MARGIN: f32 = 0.05;

@@ -10,16 +10,15 @@ use std::task::Poll;
 
 use glam::Vec3;
 use rstar::RTree;
-
 use wayfold_core::{
     Bounds, CostFloor, CostScale, Direction, Edge, EdgeList, Graph, InvalidValue, NodeId,
     OrientedBox, Placement, Probe, Profile, Snap, Surface,
 };
+use wayfold_solid::Geometry;
 
 use self::sight::Sight;
 use crate::door::Panel;
 use crate::index::{Entry, index_of};
-use wayfold_solid::Geometry;
 
 /// What lies around and between the waypoints.
 #[derive(Clone, Debug, Default)]

@@ -2,12 +2,11 @@
 
 use glam::{FloatExt, Vec3};
 use wayfold_core::{Placement, Profile};
+use wayfold_solid::internal::{EPSILON, SolidQuery, Solids, Track, first_contact, solids_of};
 
 use super::Setting;
 use crate::bake::{floor_under, walk_on_floor};
 use crate::door::{Panel, first_door};
-use wayfold_solid::internal::Solids;
-use wayfold_solid::internal::{EPSILON, SolidQuery, Track, first_contact, solids_of};
 
 /// A building as one agent meets it. Its methods take and give points of the world.
 pub(super) struct Sight<'a> {

@@ -9,13 +9,11 @@ use wayfold_terrain::Grid;
 
 use super::Blueprint;
 use super::layers::{Named, bake_layers};
-use crate::BuildError;
-use crate::draft::Draft;
-use crate::draft::attach;
+use crate::draft::{Draft, attach};
 use crate::snap::Snapper;
 use crate::snapshot::{History, MissingTables};
 use crate::topology::{Graphs, Settings, Topology, with_area_costs};
-use crate::{LooseLink, Snapshot};
+use crate::{BuildError, LooseLink, Snapshot};
 
 impl Blueprint {
     /// Attaches the links, and builds every region's table and the landmarks for each named profile.

@@ -43,9 +43,9 @@ impl Draft {
         }
         // A change is felt across a seam that it is only near.
         let terrain = self.topology.graphs.terrain();
-        let reach =
+        let margin =
             terrain.map_or(0.0, |it| it.max_clearance() + 3.0 * it.cell_size().max_element());
-        let shifts = copies(bounds.grown(reach), terrain).into_iter().map(|(_, shift)| shift);
+        let shifts = copies(bounds.grown(margin), terrain).into_iter().map(|(_, shift)| shift);
         self.change
             .bounds
             .extend(shifts.map(|by| Bounds { min: bounds.min + by, max: bounds.max + by }));

@@ -116,7 +116,7 @@ impl SnapshotEdit {
     pub(super) fn attach(&self, link: Link) -> Result<AttachedLink, BuildError> {
         let (topology, layer) = (&self.draft.topology, self.before.profiles.default_layer());
         let grid = layer.grid().zip(topology.graphs.terrain()).map(|(grid, terrain)| {
-            let reach = topology.graphs.snap_distance()
+            let margin = topology.graphs.snap_distance()
                 + terrain.max_clearance()
                 + terrain.cell_size().max_element();
             let points = [link.from, link.to].into_iter().filter_map(|end| match end {
@@ -126,7 +126,7 @@ impl SnapshotEdit {
                 _ => None,
             });
             let columns = points
-                .map(|point| Bounds::around([-1e9, 1e9].map(|y| point.with_y(y))).grown(reach));
+                .map(|point| Bounds::around([-1e9, 1e9].map(|y| point.with_y(y))).grown(margin));
             let (mut bare, mut obstacles) = (terrain.clone(), topology.obstacles.clone());
             for (id, _) in columns.flat_map(|around| topology.obstacles.near(around)) {
                 obstacles.remove(id, Some(&mut bare));

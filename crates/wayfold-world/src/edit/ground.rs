@@ -81,9 +81,9 @@ impl SnapshotEdit {
         else {
             return;
         };
-        let reach = Vec3::new(1.0, 1e9, 1.0)
+        let margin = Vec3::new(1.0, 1e9, 1.0)
             * (terrain.max_clearance() + terrain.cell_size().max_element());
-        let around = Bounds { min: bounds.min - reach, max: bounds.max + reach };
+        let around = Bounds { min: bounds.min - margin, max: bounds.max + margin };
         let near = copies(around, Some(&terrain))
             .into_iter()
             .flat_map(|(bounds, _)| topology.links.near(bounds));

@@ -23,13 +23,12 @@ use std::sync::Arc;
 
 use wayfold_core::{Bounds, GateId, GraphId, LinkId, Obstacle, ObstacleId, RegionId};
 use wayfold_link::Gate;
+use wayfold_region::internal::HierarchyExt;
 
-use crate::BuildError;
-use crate::Snapshot;
 use crate::draft::Draft;
 use crate::layer::Update;
 use crate::topology::Topology;
-use wayfold_region::internal::HierarchyExt;
+use crate::{BuildError, Snapshot};
 use waypoints::WaypointEdit;
 
 /// A batch of changes to a [`Snapshot`]. A call that fails leaves the batch as it was.

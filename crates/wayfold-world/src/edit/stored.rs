@@ -11,7 +11,7 @@ use crate::structure::{NewStructure, Structure};
 use crate::topology::{GraphKind, StoredGraph};
 
 impl SnapshotEdit {
-    /// Adds the graph that [`Snapshot::store_graph`](crate::Snapshot::store_graph) wrote. With `replaces`
+    /// Adds the graph that [`store_graph`](crate::Snapshot::store_graph) wrote. With `replaces`
     /// it is an edited copy of the graph of its name, and takes that one's place.
     pub fn set_stored_graph(
         &mut self,

@@ -19,8 +19,7 @@ pub(crate) use update::Update;
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::internal::ChunkTree;
-use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{Body, CostFloor, Graph, Probe, Profile, RegionId, Stage};
 use wayfold_region::internal::{CostedCut, HierarchyExt};
 use wayfold_region::{Address, Hierarchy};

@@ -1,4 +1,4 @@
-//! LayerBuild a layer: from nothing for a new profile, or from the layer of another snapshot.
+//! Making a layer: from nothing for a new profile, or from the layer of another snapshot.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use wayfold_terrain::internal::{GridDraft, Tiles};
 
 use super::costs::empty_floor;
 use super::{Layer, LayerEdgeId};
-use crate::topology::{Graphs, Links, Topology, copies, within_reach};
+use crate::topology::{Graphs, Links, Topology, copies, touching};
 
-/// The work of build a layer, which can be done a slice at a time.
+/// The work of making a layer, which can be done a slice at a time.
 #[derive(Debug)]
 pub(crate) struct Update {
     /// It has the new topology at once, and the new hierarchy last.
@@ -206,7 +206,7 @@ impl Update {
             slots.flat_map(|slot| [before, topology].map(|it| it.obstacles.all.at(slot)));
         let places =
             obstacles.flatten().flat_map(|(_, it)| copies(it.bounds(), topology.graphs.terrain()));
-        for around in places.map(|(bounds, _)| within_reach(bounds, body)) {
+        for around in places.map(|(bounds, _)| touching(bounds, body)) {
             for (graph, _) in topology.graphs.stored_in(around) {
                 let boxes =
                     (0..).zip(topology.layout(graph).map_or(&[][..], |layout| &layout.boxes));

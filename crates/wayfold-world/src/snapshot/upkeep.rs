@@ -4,8 +4,7 @@
 use std::sync::Arc;
 use std::task::Poll;
 
-use wayfold_core::internal::ChunkTree;
-use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{RegionId, work};
 use wayfold_region::internal::{HierarchyExt, LandmarkBuilder};
 

@@ -57,7 +57,7 @@ impl fmt::Debug for LoadedGraph {
 pub(crate) enum Loaded {
     Plain(String, LoadedGraph),
     Structure(Structure),
-    /// Their ground plan is made again, once the terrain and the structures are there.
+    /// The map of their ground is made again, once the terrain and the structures are there.
     Alleys(String, EdgeList, Bounds),
 }
 
@@ -123,7 +123,7 @@ impl<'a> GraphCodec<'a> {
 }
 
 impl Snapshot {
-    /// The bytes of one graph, for [`SnapshotEdit::set_stored_graph`](crate::SnapshotEdit::set_stored_graph). Its
+    /// The bytes of one graph, for [`set_stored_graph`](crate::SnapshotEdit::set_stored_graph). Its
     /// geometry is added to `records`.
     pub fn store_graph(
         &self,
@@ -174,14 +174,14 @@ pub(super) fn load(
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
 }
 
-/// The graphs, and the edges of each graph in order.
+/// The graphs, and the edges of each but the terrain, in order.
 pub(super) fn assemble(
     slots: &ChunkMap<GraphId, Option<Loaded>>,
     structures: &Structures,
     terrain: Option<Terrain>,
 ) -> Result<(Graphs, Vec<EdgeList>), InvalidValue> {
-    let mut ground_plans =
-        structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_plans(on));
+    let mut ground_maps =
+        structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_maps(on));
     let mut all_edges = Vec::new();
     let members = slots.try_map(|id, slot| {
         let (name, kind, LoadedGraph { graph, edges }) = match slot {
@@ -191,7 +191,7 @@ pub(super) fn assemble(
                 (name, GraphKind::of(building), LoadedGraph::new(building.graph().clone())?)
             }
             Some(Loaded::Alleys(name, edges, bounds)) => {
-                let alleys = ground_plans.as_mut().and_then(|all| all.alleys(id, edges, *bounds));
+                let alleys = ground_maps.as_mut().and_then(|all| all.alleys(id, edges, *bounds));
                 let orphan =
                     || InvalidValue::new(format_args!("graph {name:?}"), "astray", "in a block");
                 (name, GraphKind::Alleys, LoadedGraph::new(alleys.ok_or_else(orphan)?)?)
@@ -205,6 +205,6 @@ pub(super) fn assemble(
         all_edges.push(edges);
         Ok(Some(StoredGraph { id, name: name.clone(), graph, kind }))
     })?;
-    ground_plans.map_or(Ok(()), |left| left.finish())?;
+    ground_maps.map_or(Ok(()), |left| left.finish())?;
     Ok((Graphs::of(terrain, members)?, all_edges))
 }

@@ -11,10 +11,9 @@ use wayfold_core::{InvalidValue, Profile};
 use wayfold_region::internal::HierarchyExt;
 
 use super::{GraphTypes, LoadContext, store_shape};
-use crate::Accuracy;
-use crate::Snapshot;
 use crate::layer::{Layer, Update};
 use crate::topology::Topology;
+use crate::{Accuracy, Snapshot};
 
 const BASES: Tag = *b"PAST";
 
@@ -100,7 +99,7 @@ pub(super) fn load_bases(
     for at in 0..context.profiles.len() {
         let basis = records.read(BASES, at as u64, |input| {
             let forms = AS_IN_THE_BASE + u8::from(base.is_some());
-            Ok(match (input.variant("the basis of a profile", forms)?, base) {
+            Ok(match (input.variant("the past of a profile", forms)?, base) {
                 (PRESENT, _) => Basis::Shape(Arc::clone(bare)),
                 (EARLIER, _) => {
                     let patch = input.get()?;

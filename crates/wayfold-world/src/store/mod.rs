@@ -1,9 +1,13 @@
-//! A world as records, and back. `wayfold-file` puts them in files, and its `FORMAT.md`
-//! describes them.
+//! A world as records, and back. `wayfold-file` puts them in files, and its `FORMAT.md` describes
+//! them.
 //!
-//! What a user gave, and what took casts or settling to find, is stored. Every slot of every map is,
-//! so ids last, and later edits hand out the ids that they would have. Indices, grids, portals and
-//! tables are made again, by the code that made them first: so they cannot be wrong.
+//! A record is small, and has a tag and a key that last through edits: a sector of terrain, or one
+//! slot of a slot map. Each crate writes its own types, in a `store` module. So a save game is a
+//! patch, from the bake's records to the present ones, and is restored by the same loader.
+//!
+//! What a user gave, and what took casts to find, is stored. Every slot of every map is, so ids
+//! last, and later edits hand out the ids that they would have. Indices, grids, portals and tables
+//! are made again by the code that made them first, so a file cannot make them wrong.
 
 mod graphs;
 mod landmarks;

@@ -25,7 +25,7 @@ pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
     }
 }
 
-/// `edges` are those of each graph, in order.
+/// `edges` are those of each graph but the terrain, in order.
 pub(super) fn load(
     records: &Records<'_>,
     graphs: &Graphs,

@@ -5,9 +5,8 @@ use wayfold_core::internal::check;
 use wayfold_core::{CostScale, InvalidValue, Profile, Vec3};
 use wayfold_terrain::Terrain;
 
-use crate::Accuracy;
-use crate::Snapshot;
 use crate::topology::{Graphs, LooseLink, Settings, Tuning};
+use crate::{Accuracy, Snapshot};
 
 const SETTINGS: Tag = *b"SETS";
 const PROFILES: Tag = *b"PROF";

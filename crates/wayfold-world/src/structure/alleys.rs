@@ -9,7 +9,7 @@ use wayfold_core::{
 };
 use wayfold_terrain::Terrain;
 
-use super::ground::{Ground, GroundPlan};
+use super::ground::{Ground, GroundMap};
 use super::web::Entry;
 
 /// The most waypoints tried for one point, which bounds the cost of a point that reaches none.
@@ -24,7 +24,7 @@ const HALVINGS: usize = 16;
 pub(crate) struct Alleys {
     edges: EdgeList,
     index: RTree<Entry>,
-    plan: GroundPlan,
+    map: GroundMap,
     bounds: Bounds,
 }
 
@@ -32,16 +32,16 @@ impl Alleys {
     /// What their name starts with. That of the block's first structure follows.
     pub(crate) const PREFIX: &str = "terrain/alleys/";
 
-    pub(super) fn new(edges: EdgeList, plan: GroundPlan, terrain: &Terrain) -> Self {
-        let (around, whole) = (edges.bounds().grown(plan.gauge.longest_edge()), terrain.bounds());
+    pub(super) fn new(edges: EdgeList, map: GroundMap, terrain: &Terrain) -> Self {
+        let (around, whole) = (edges.bounds().grown(map.gauge.longest_edge()), terrain.bounds());
         let bounds = Bounds { min: around.min.max(whole.min), max: around.max.min(whole.max) };
-        Self::within(edges, plan, bounds)
+        Self::within(edges, map, bounds)
     }
 
-    pub(super) fn within(edges: EdgeList, plan: GroundPlan, bounds: Bounds) -> Self {
+    pub(super) fn within(edges: EdgeList, map: GroundMap, bounds: Bounds) -> Self {
         let entry = |(node, point): (u32, &Vec3)| Entry::new(point.xz().into(), NodeId(node));
         let index = RTree::bulk_load((0..).zip(edges.positions()).map(entry).collect());
-        Self { bounds: bounds.union(edges.bounds()), edges, index, plan }
+        Self { bounds: bounds.union(edges.bounds()), edges, index, map }
     }
 
     pub(crate) fn edges(&self) -> &EdgeList {
@@ -56,7 +56,7 @@ impl Alleys {
 
     /// A point comes down to the ground, and joins the nearest waypoint that it can walk to.
     pub(crate) fn nearest_on(&self, terrain: &Terrain, probe: &Probe<'_>) -> Option<Snap> {
-        let ground = Ground { plan: &self.plan, terrain };
+        let ground = Ground { map: &self.map, terrain };
         let (at, reach) = (probe.point.xz(), ground.gauge.longest_edge());
         let near = self.index.nearest_neighbor_iter_with_distance_2(at.into());
         let mut near =
@@ -100,7 +100,7 @@ impl Graph for Alleys {
     }
 
     fn bytes(&self) -> usize {
-        self.edges.bytes() + 2 * self.node_count() * size_of::<Entry>() + self.plan.bytes()
+        self.edges.bytes() + 2 * self.node_count() * size_of::<Entry>() + self.map.bytes()
     }
 }
 
@@ -113,7 +113,7 @@ pub(crate) struct AlleySurface<'a> {
 
 impl AlleySurface<'_> {
     fn measured(&self) -> Ground<'_> {
-        Ground { plan: &self.alleys.plan, terrain: self.terrain }
+        Ground { map: &self.alleys.map, terrain: self.terrain }
     }
 }
 

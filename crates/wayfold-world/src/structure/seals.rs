@@ -6,7 +6,7 @@ use wayfold_core::{GraphId, OrientedBox};
 use wayfold_terrain::Terrain;
 
 use super::Structure;
-use super::ground::{GroundPlan, Outline, Source, cross};
+use super::ground::{GroundMap, Outline, Source, cross};
 
 /// How many of the walls nearest to a door are tried as its posts.
 const MOST_POSTS: usize = 48;
@@ -14,7 +14,7 @@ const MOST_POSTS: usize = 48;
 /// Makes a wall of each such gap, and returns the leaves with which the block's own doors block the
 /// cells in theirs. `guarded` has the ends of the other ways that must not be walked around.
 pub(super) fn seal(
-    plan: &mut GroundPlan,
+    map: &mut GroundMap,
     terrain: &Terrain,
     structures: &[(&Structure, bool)],
     guarded: &[[Vec3; 2]],
@@ -23,17 +23,17 @@ pub(super) fn seal(
     for &(structure, is_own) in structures {
         let source = if is_own { Source::Door(structure.id) } else { Source::Occluder };
         for way in structure.doorways() {
-            let posts = close(plan, terrain, way, |_| source).filter(|_| is_own);
-            leaves.extend(posts.map(|posts| leaf(posts, way, plan.gauge.head)));
+            let posts = close(map, terrain, way, |_| source).filter(|_| is_own);
+            leaves.extend(posts.map(|posts| leaf(posts, way, map.gauge.head)));
         }
         for way in structure.gated_edges().filter(|_| !structure.may_sprawl()) {
-            close(plan, terrain, way, |_| source);
+            close(map, terrain, way, |_| source);
         }
     }
     let source =
         |is_built| if is_built { Source::Door(GraphId::default()) } else { Source::Occluder };
     for &way in guarded {
-        close(plan, terrain, way, source);
+        close(map, terrain, way, source);
     }
     leaves
 }
@@ -41,21 +41,21 @@ pub(super) fn seal(
 /// Walls up the narrowest gap that a way over the ground passes through, and returns its posts.
 /// `source` is told whether either of them belongs to the block.
 fn close(
-    plan: &mut GroundPlan,
+    map: &mut GroundMap,
     terrain: &Terrain,
     whole: [Vec3; 2],
     source: impl Fn(bool) -> Source,
 ) -> Option<[Vec2; 2]> {
-    let way = plan.known.clip(whole)?;
+    let way = map.known.clip(whole)?;
     let is_on_ground = |end: Vec3| {
         // Between its ends, a long way need not keep to the ground.
-        let most = if whole.contains(&end) { plan.gauge.step } else { plan.gauge.head };
+        let most = if whole.contains(&end) { map.gauge.step } else { map.gauge.head };
         terrain.height_at(end.x, end.z).is_some_and(|ground| (end.y - ground).abs() <= most + 1e-3)
     };
     way.into_iter().any(is_on_ground).then_some(())?;
 
-    let (way, widest) = (way.map(Vec3::xz), plan.gauge.widest_gap());
-    let walls = plan.walls_near(&way, widest).filter(|wall| wall.source != Source::Shore);
+    let (way, widest) = (way.map(Vec3::xz), map.gauge.widest_gap());
+    let walls = map.walls_near(&way, widest).filter(|wall| wall.source != Source::Shore);
     let mut walls: Vec<_> = walls.map(|wall| (wall.outline.distance(way), wall)).collect();
     // A way through a wall, or through a door that has a shape, needs no gap.
     walls.iter().all(|&(distance, _)| distance > 0.0).then_some(())?;
@@ -72,7 +72,7 @@ fn close(
     let width = |[a, b]: [Vec2; 2]| a.distance(b);
     let spans = spans.filter(|&(span, _)| width(span) <= widest && cross(span, way));
     let (posts, is_built) = spans.min_by(|a, b| width(a.0).total_cmp(&width(b.0)))?;
-    plan.add_wall(Outline::segment(posts[0], posts[1]), source(is_built));
+    map.add_wall(Outline::segment(posts[0], posts[1]), source(is_built));
     Some(posts)
 }
 

@@ -11,7 +11,7 @@ use wayfold_link::{Link, LinkEnd};
 use wayfold_terrain::Terrain;
 
 use super::gaps::{self, FLANK_SPACING, Gap};
-use super::ground::{Ground, GroundPlan, Source};
+use super::ground::{Ground, GroundMap, Source};
 use super::indoors::{self, Outlets};
 use super::joins::{Join, Openings};
 use super::plot::Plot;
@@ -57,12 +57,12 @@ struct Exit {
 /// Joins a block's structures, which lie in `plot`, to the cells that are left open around them.
 pub(super) fn settle(
     (terrain_id, terrain): (GraphId, &Terrain),
-    plan: GroundPlan,
+    map: GroundMap,
     structures: &[Arc<Structure>],
     plot: Plot,
 ) -> Result<Settlement, InvalidValue> {
-    let ground = Ground { plan: &plan, terrain };
-    let mut openings = Openings::new(terrain, &plan.gauge);
+    let ground = Ground { map: &map, terrain };
+    let mut openings = Openings::new(terrain, &map.gauge);
 
     let mut web = Web::new(ground);
     let mut exits = place_doorsteps(&mut web, ground, structures);
@@ -78,7 +78,7 @@ pub(super) fn settle(
         .flat_map(|inside| indoors::links(inside, ground, &mut openings, &outlets, terrain_id))
         .collect();
     let alleys = (edges.node_count() > 0).then(|| {
-        (format!("{}{}", Alleys::PREFIX, structures[0].name), Alleys::new(edges, plan, terrain))
+        (format!("{}{}", Alleys::PREFIX, structures[0].name), Alleys::new(edges, map, terrain))
     });
     Ok(Settlement { alleys, alley_links, links })
 }

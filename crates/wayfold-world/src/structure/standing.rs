@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::Solid;
 use wayfold_core::internal::check;
-use wayfold_core::{Bounds, Graph, GraphId, InvalidValue, LinkKind, OccluderId, OrientedBox};
+use wayfold_core::{
+    Bounds, Graph, GraphId, InvalidValue, LinkKind, OccluderId, OrientedBox, Solid,
+};
 use wayfold_link::{Link, LinkEnd};
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::{Building, Geometry, WaypointGraph};

@@ -14,7 +14,7 @@ mod stored;
 pub use graphs::Graphs;
 pub use links::{Links, StoredLink};
 pub use obstacles::Obstacles;
-pub(crate) use obstacles::{copies, swept, within_reach};
+pub(crate) use obstacles::{copies, swept, touching};
 pub use settings::{LooseLink, Tuning};
 pub(crate) use settings::{Settings, with_area_costs};
 pub(crate) use special_edges::{SpecialEdges, is_plain_edge};
@@ -39,7 +39,7 @@ use crate::structure::Structures;
 pub struct Topology {
     /// The terrain and the other graphs.
     pub graphs: Graphs,
-    /// For each graph of `graphs`, by its number.
+    /// For each graph but the terrain, by its number.
     pub(crate) layouts: ChunkTree<Option<Arc<Layout>>>,
     /// Where each graph's nodes start when the whole world's are numbered in one run, and where
     /// the last one's end.

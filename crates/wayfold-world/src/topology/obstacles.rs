@@ -123,7 +123,7 @@ pub(crate) fn swept(feet: Bounds, body: Body) -> Bounds {
 }
 
 /// The box around the places where the base of `body` is when it meets `solid`.
-pub(crate) fn within_reach(solid: Bounds, body: Body) -> Bounds {
+pub(crate) fn touching(solid: Bounds, body: Body) -> Bounds {
     let Bounds { min, max } = solid.grown(body.radius);
     Bounds { min: min - Vec3::Y * body.height, max }
 }

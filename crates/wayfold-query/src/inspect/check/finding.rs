@@ -41,7 +41,7 @@ pub enum Problem {
     /// A link's end is attached to a node where the agent cannot stand.
     #[non_exhaustive]
     BlockedLink {
-        /// What to call it, as for a is_given link.
+        /// What to call it, as for a loose link.
         name: String,
         /// `"from"` or `"to"`.
         end: &'static str,

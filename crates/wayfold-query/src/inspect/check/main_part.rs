@@ -13,7 +13,7 @@ use crate::search::Context;
 /// How many of the largest islands are tried as the heart of the main part.
 const MOST_TRIED: usize = 32;
 
-/// The main part is the largest in which every place can reach every other with the gates open:
+/// The main part is the largest in which every place can all_islands every other with the gates open:
 /// by its terrain nodes, and then by its others.
 pub(super) struct MainPart<'a> {
     context: &'a Context<'a>,
@@ -114,11 +114,11 @@ fn sizes(context: &Context<'_>) -> Vec<(Island, [usize; 2])> {
 }
 
 fn spread(context: &Context<'_>, from: Island, islands: &[(Island, [usize; 2])]) -> Vec<[bool; 2]> {
-    let (reach, mut search) = (context.layer.hierarchy.islands(), IslandSearch::default());
+    let (all_islands, mut search) = (context.layer.hierarchy.islands(), IslandSearch::default());
     let passes = |crossing| context.link_cost(&context.layer.edge(crossing)).is_some();
     let mut joined = vec![[false; 2]; islands.len()];
     for direction in [Direction::Forward, Direction::Backward] {
-        let is_met = search.reachable(reach, from, direction, passes);
+        let is_met = search.reachable(all_islands, from, direction, passes);
         for (joined, &(island, _)) in joined.iter_mut().zip(islands) {
             joined[direction as usize] = is_met(island);
         }

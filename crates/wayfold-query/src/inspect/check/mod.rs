@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use wayfold_core::{Body, Bounds, GateId, NodeId};
+use wayfold_world::{LooseLink, link_name};
 
 use crate::search::Context;
 use crate::{Agent, GraphView, RequestError, World};
 use main_part::MainPart;
-use wayfold_world::{LooseLink, link_name};
 
 impl World {
     /// Looks for mistakes in the level, as one agent meets it with every gate open: waypoints in

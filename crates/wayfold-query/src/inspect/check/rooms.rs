@@ -11,7 +11,7 @@ use super::{Finding, Problem};
 use crate::GraphView;
 use crate::search::Context;
 
-/// The least floor, in square metres that the agent's middle can kind, of a room with a door, of
+/// The least floor, in square metres that the agent's middle can cover, of a room with a door, of
 /// one with walls all round, and of one that is open at the side like a gallery.
 const LEAST_WITH_DOOR: f32 = 0.3;
 const LEAST_WALLED: f32 = 1.5;
@@ -115,7 +115,7 @@ fn is_generated_room(
 struct Look {
     /// Of the polygon through the places where it stops, in square metres.
     area: f32,
-    /// Whether the parts end at walls, and not at ledges. One may miss, at a window or a door.
+    /// Whether the walks end at walls, and not at ledges. One may miss, at a window or a door.
     is_walled: bool,
     is_covered: bool,
 }

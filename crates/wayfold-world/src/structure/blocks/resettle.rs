@@ -13,7 +13,7 @@ use wayfold_terrain::Terrain;
 use super::block::{Block, Subject, in_order};
 use super::{BlockId, Blocks, Works};
 use crate::BuildError;
-use crate::structure::ground::{Ground, GroundPlan};
+use crate::structure::ground::{Ground, GroundMap};
 use crate::structure::settle::settle;
 use crate::structure::{Settlement, Structure, seals};
 
@@ -44,30 +44,30 @@ impl Blocks {
         }
 
         reporter.begin(Stage::Structures, 2 * self.due.blocks.len())?;
-        // Leaves close cells, which unsettles more blocks. A plan sees no leaves, so it is final.
-        let mut ground_plans = BTreeMap::new();
+        // Leaves close cells, which unsettles more blocks. A map sees no leaves, so it is final.
+        let mut ground_maps = BTreeMap::new();
         while !self.due.blocks.is_empty() {
             let due = std::mem::take(&mut self.due.blocks).into_iter();
-            let due: Vec<_> = due.filter(|id| !ground_plans.contains_key(id)).collect();
+            let due: Vec<_> = due.filter(|id| !ground_maps.contains_key(id)).collect();
             let made = map_each(due, |id| {
-                reporter.advance(1).map(|()| (id, self.plan(&self.blocks[id], terrain)))
+                reporter.advance(1).map(|()| (id, self.map(&self.blocks[id], terrain)))
             });
             for made in made {
-                let (id, (plan, leaves)) = made?;
+                let (id, (map, leaves)) = made?;
                 moved.extend(self.hang(id, leaves, terrain)?);
-                ground_plans.insert(id, plan);
+                ground_maps.insert(id, map);
             }
         }
 
         let mut old = std::mem::take(&mut self.due.works);
-        old.extend(ground_plans.keys().map(|&id| self.blocks[id].works.clone()));
-        let blocks = map_each(ground_plans.into_iter().collect(), |(id, plan)| {
+        old.extend(ground_maps.keys().map(|&id| self.blocks[id].works.clone()));
+        let blocks = map_each(ground_maps.into_iter().collect(), |(id, map)| {
             reporter.advance(1)?;
             let Block { subject, plot, .. } = &self.blocks[id];
             let settlement = match subject {
-                Subject::Structures(all) => settle((self.terrain, terrain), plan, all, *plot)?,
+                Subject::Structures(all) => settle((self.terrain, terrain), map, all, *plot)?,
                 Subject::Road(section) => {
-                    let links = section.links(Ground { plan: &plan, terrain }, self.terrain);
+                    let links = section.links(Ground { map: &map, terrain }, self.terrain);
                     Settlement::of_links(links)
                 }
             };
@@ -117,7 +117,7 @@ impl Blocks {
     }
 
     /// All that stands around a block, and the leaves that its own doors need.
-    pub(super) fn plan(&self, block: &Block, terrain: &Terrain) -> (GroundPlan, Vec<OrientedBox>) {
+    pub(super) fn map(&self, block: &Block, terrain: &Terrain) -> (GroundMap, Vec<OrientedBox>) {
         let plot = block.known.grown(self.gauge.most_radius);
         let mut structures = Vec::new();
         for other in self.watching(plot).into_iter().map(|id| &self.blocks[id]) {
@@ -126,9 +126,9 @@ impl Blocks {
         }
         structures.sort_by(|a, b| in_order(a.0, b.0));
 
-        let mut plan = GroundPlan::new(terrain, &self.gauge, block.known, &structures);
-        let leaves = seals::seal(&mut plan, terrain, &structures, &self.guards.within(plot));
-        (plan, leaves)
+        let mut map = GroundMap::new(terrain, &self.gauge, block.known, &structures);
+        let leaves = seals::seal(&mut map, terrain, &structures, &self.guards.within(plot));
+        (map, leaves)
     }
 
     /// Gives a block these leaves in place of its own, and returns where any came or went.

@@ -12,7 +12,7 @@ use wayfold_terrain::Terrain;
 
 use super::block::{Block, Subject};
 use super::{Blocks, Works};
-use crate::structure::ground::GroundPlan;
+use crate::structure::ground::GroundMap;
 use crate::structure::road::Section;
 use crate::structure::store::not_a_structure;
 use crate::structure::{Alleys, Structures};
@@ -22,10 +22,10 @@ const GUARDS: Tag = *b"GARD";
 
 store_fields!(Works { alleys, links });
 
-/// The plan of each block that has alleys, by the id of those.
-pub(crate) struct GroundPlans(HashMap<GraphId, GroundPlan>);
+/// The map of each block that has alleys, by the id of those.
+pub(crate) struct GroundMaps(HashMap<GraphId, GroundMap>);
 
-impl GroundPlans {
+impl GroundMaps {
     /// Checks that the alleys of every block have been found.
     pub(crate) fn finish(self) -> Result<(), InvalidValue> {
         check::that(self.0.is_empty(), "a block's graph", "another", "its alleys")
@@ -130,10 +130,10 @@ impl Blocks {
     }
 
     /// Measures the ground of the blocks again, as settling did.
-    pub(crate) fn ground_plans(&self, terrain: &Terrain) -> GroundPlans {
+    pub(crate) fn ground_maps(&self, terrain: &Terrain) -> GroundMaps {
         let blocks = self.blocks.iter().filter_map(|(_, block)| Some((block.works.alleys?, block)));
-        let ground_plans =
-            map_each(blocks.collect(), |(id, block)| (id, self.plan(block, terrain).0));
-        GroundPlans(ground_plans.into_iter().collect())
+        let ground_maps =
+            map_each(blocks.collect(), |(id, block)| (id, self.map(block, terrain).0));
+        GroundMaps(ground_maps.into_iter().collect())
     }
 }

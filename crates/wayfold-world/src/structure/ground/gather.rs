@@ -8,12 +8,12 @@ use wayfold_core::OrientedBox;
 use wayfold_terrain::Terrain;
 
 use super::slice::Slicer;
-use super::{GroundPlan, Outline, Source, is_barred};
+use super::{GroundMap, Outline, Source, is_barred};
 use crate::structure::Structure;
 use crate::structure::gauge::Gauge;
 use crate::structure::plot::Plot;
 
-impl GroundPlan {
+impl GroundMap {
     /// `structures` are all that stand near `known`, each with whether it is the block's own.
     pub(in crate::structure) fn new(
         terrain: &Terrain,

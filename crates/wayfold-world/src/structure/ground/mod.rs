@@ -72,7 +72,7 @@ impl RTreeObject for Footprint {
 
 /// All that stands around one block. Places are x and z.
 #[derive(Debug)]
-pub(super) struct GroundPlan {
+pub(super) struct GroundMap {
     pub(super) gauge: Arc<Gauge>,
     /// Where walks can be measured. Footprints reach the widest agent's radius farther.
     pub(super) known: Plot,
@@ -82,23 +82,23 @@ pub(super) struct GroundPlan {
     ceilings: RTree<Footprint>,
 }
 
-/// A plan on its terrain. The two are kept apart so that no block holds on to a whole terrain
+/// A map on its terrain. The two are kept apart so that no block holds on to a whole terrain
 /// that the world has since changed.
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
-    pub(super) plan: &'a GroundPlan,
+    pub(super) map: &'a GroundMap,
     pub(super) terrain: &'a Terrain,
 }
 
 impl Deref for Ground<'_> {
-    type Target = GroundPlan;
+    type Target = GroundMap;
 
-    fn deref(&self) -> &GroundPlan {
-        self.plan
+    fn deref(&self) -> &GroundMap {
+        self.map
     }
 }
 
-impl GroundPlan {
+impl GroundMap {
     pub(super) fn walls(&self) -> impl Iterator<Item = &Footprint> {
         self.walls.iter()
     }
