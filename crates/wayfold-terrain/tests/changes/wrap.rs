@@ -122,7 +122,7 @@ fn tiles_that_hold_the_same_node_say_so_and_are_never_one_and_the_same() {
                 .joints
                 .iter()
                 .for_each(|joint| state(joint.neighbour, joint.slot.into(), joint.far_slot.into()));
-            for seam in &border.seams {
+            for seam in &border.sides {
                 for lane in (0..LANES).filter(|lane| seam.lanes >> lane & 1 != 0) {
                     let [slot, far_slot] =
                         [seam.block, seam.far_block].map(|at| usize::from(at) * LANES + lane);
