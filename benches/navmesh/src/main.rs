@@ -1,0 +1,60 @@
+//! Measures navmeshes against Recast and Detour, on the same levels and the same pairs of points.
+//!
+//! ```text
+//! cargo run --release -p wayfold-navmesh-bench -- DATA [--pictures DIR] [--only NAME]
+//! ```
+//!
+//! It takes every mesh in `DATA/meshes`. It compiles `detour_peer.cpp` as it starts, so it needs
+//! `g++` and Debian's `librecast-dev`. Recast gets a cell of half the radius. Both sides run on one
+//! thread, and all times are that thread's CPU time.
+
+mod compare;
+mod level;
+mod peer;
+mod picture;
+mod scaling;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use compare::Comparison;
+use level::Level;
+use peer::Peer;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const USAGE: &str = "usage: wayfold-navmesh-bench DATA [--pictures DIR] [--only NAME]";
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::from(2)
+}
+
+fn run() -> Outcome {
+    let mut words = std::env::args().skip(1);
+    let data = PathBuf::from(words.next().ok_or(USAGE)?);
+    let (mut pictures, mut only) = (None, String::new());
+    while let Some(flag) = words.next() {
+        match (flag.as_str(), words.next()) {
+            ("--pictures", Some(folder)) => pictures = Some(PathBuf::from(folder)),
+            ("--only", Some(name)) => only = name,
+            _ => return Err(USAGE.into()),
+        }
+    }
+    let peer = Peer::compile()?;
+    let mut ratios = Vec::new();
+    for level in Level::read_all(&data.join("meshes"), &only)? {
+        let comparison = Comparison::run(&level, &peer)?;
+        comparison.print(&level);
+        ratios.push(comparison.route_ratio());
+        if let Some(folder) = &pictures {
+            picture::draw(&level, &comparison, &folder.join(format!("{}.png", level.name)))?;
+        }
+        scaling::print(&level)?;
+    }
+    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    println!("route time over Detour's, geometric mean: {mean:.2}");
+    Ok(())
+}

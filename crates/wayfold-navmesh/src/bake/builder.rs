@@ -1,0 +1,114 @@
+//! Collects what a bake is made from.
+
+use glam::Vec3;
+use wayfold_core::{AreaId, GateId, InvalidValue, check};
+use wayfold_waypoint::{Geometry, Mesh};
+
+use super::floors::{Baked, Floors};
+use super::soup::Soup;
+use super::{Doorway, shells};
+
+/// A closed mesh that holds a door is a room, if it is this wide every way, in metres.
+/// A wall through which a door was pushed is no room.
+const MIN_ROOM_WIDTH: f32 = 1.0;
+
+/// The parts of a level. Start one with [`Floors::builder`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct FloorsBuilder {
+    solids: Vec<(Geometry, AreaId)>,
+    doors: Vec<(String, Mesh)>,
+}
+
+impl FloorsBuilder {
+    /// Adds floors, walls and ceilings.
+    pub fn geometry(self, geometry: &Geometry) -> Self {
+        self.painted(geometry, AreaId::GROUND)
+    }
+
+    /// Adds geometry whose floors are of an area, so that a profile can give them a cost or keep
+    /// off them. Where floors coincide, the area with the higher id shows.
+    pub fn painted(mut self, geometry: &Geometry, area: AreaId) -> Self {
+        self.solids.push((geometry.clone(), area));
+        self
+    }
+
+    /// Adds a door, as the mesh of its shut leaf, which must not be in the geometry too. The floor
+    /// under the upright sheet through its middle belongs to the gate of this name. Doors with one
+    /// name share a gate.
+    pub fn door(mut self, gate: impl Into<String>, leaf: &Mesh) -> Self {
+        self.doors.push((gate.into(), leaf.clone()));
+        self
+    }
+
+    /// Bakes the floors. It fails if the level is over 20 km wide, or a door has no width.
+    pub fn bake(self) -> Result<Floors, InvalidValue> {
+        let mut soup = Soup::default();
+        for (geometry, area) in &self.solids {
+            geometry.boxes().for_each(|solid| soup.add_box(&solid, *area));
+        }
+        let box_count = soup.faces.len() / 6;
+        for (geometry, area) in &self.solids {
+            geometry.triangles().for_each(|triangle| soup.add_triangle(triangle, *area));
+        }
+        let (gate_names, doorways) = self.doorways()?;
+        let sides = soup.sides();
+        let mut shells = shells::find(&mut soup, &sides);
+        for (shell, bounds) in shells.iter_mut().skip(box_count) {
+            let holds = |door: &Doorway| bounds.contains(door.center());
+            let is_wide = bounds.size().cmpgt(Vec3::splat(MIN_ROOM_WIDTH)).all();
+            shell.is_solid &= !(is_wide && doorways.iter().any(holds));
+        }
+        soup.pair_triangles(&sides);
+        let shells = shells.into_iter().map(|(shell, _)| shell).collect();
+        Floors::file(soup, Baked { shells, doorways, gate_names, ..Baked::default() })
+    }
+
+    fn doorways(&self) -> Result<(Vec<String>, Vec<Doorway>), InvalidValue> {
+        let mut names: Vec<String> = self.doors.iter().map(|(name, _)| name.clone()).collect();
+        names.sort();
+        names.dedup();
+        let doorway = |(name, leaf): &(String, Mesh)| {
+            let gate = GateId(names.partition_point(|other| other < name) as u32);
+            Doorway::through(leaf, gate).map_err(|error| error.of(format_args!("door {name:?}")))
+        };
+        let doorways = self.doors.iter().map(doorway).collect::<Result<_, _>>()?;
+        Ok((names, doorways))
+    }
+}
+
+impl Floors {
+    /// Starts a level with several parts, areas or doors.
+    pub fn builder() -> FloorsBuilder {
+        FloorsBuilder::default()
+    }
+
+    /// Bakes the floors of some geometry. It fails if that is over 20 km wide.
+    pub fn bake(geometry: &Geometry) -> Result<Self, InvalidValue> {
+        Self::builder().geometry(geometry).bake()
+    }
+
+    /// Takes a navmesh that an engine has baked, as convex polygons with their areas.
+    ///
+    /// Its edges already keep `radius` from walls, so a layer shrinks it only by what its agent has
+    /// more. The engine has judged slopes and headroom too, and a layer trusts it. Polygons are
+    /// joined wherever their edges run together, within a step.
+    pub fn from_navmesh<P: AsRef<[Vec3]>>(
+        polygons: impl IntoIterator<Item = (P, AreaId)>,
+        radius: f32,
+    ) -> Result<Self, InvalidValue> {
+        check::not_negative("radius", radius)?;
+        let mut soup = Soup::default();
+        for (index, (corners, area)) in polygons.into_iter().enumerate() {
+            let (corners, name) = (corners.as_ref(), format_args!("a corner of polygon {index}"));
+            corners.iter().try_for_each(|&corner| check::point(name, corner))?;
+            let name = format_args!("the number of corners of polygon {index}");
+            check::that(corners.len() >= 3, name, corners.len(), "3 or more")?;
+            for pair in corners[1..].windows(2) {
+                soup.add_triangle([corners[0], pair[0], pair[1]], area);
+            }
+        }
+        soup.pair_triangles(&soup.sides());
+        Self::file(soup, Baked { shrunk_by: Some(radius), ..Baked::default() })
+    }
+}

@@ -1,0 +1,44 @@
+//! The openings that doors shut.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use wayfold_core::{GateId, InvalidValue};
+use wayfold_waypoint::Mesh;
+
+use crate::plan::{Rect, convex, sides};
+
+/// How far a doorway passes the ends of its door, in metres, to close the gap at the hinges.
+const OVERLAP: f64 = 0.05;
+
+/// The upright sheet through the middle of a shut door.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Doorway {
+    pub(crate) ends: [DVec2; 2],
+    pub(crate) bottom: f64,
+    pub(crate) top: f64,
+    pub(crate) gate: GateId,
+}
+
+impl Doorway {
+    /// The sheet lies across the direction in which the mesh is thinnest.
+    pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Self, InvalidValue> {
+        let hull = convex::hull(leaf.triangles().flatten().map(|at| at.xz().as_dvec2()).collect());
+        let measure = |[a, b]: [DVec2; 2]| {
+            let along = (b - a).try_normalize()?;
+            let turned = hull.iter().map(|&at| DVec2::new(along.dot(at), along.perp_dot(at)));
+            Some((along, Rect::around(turned)))
+        };
+        let thinnest =
+            sides(&hull).filter_map(measure).min_by(|a, b| a.1.size().y.total_cmp(&b.1.size().y));
+        let (along, Rect { min, max }) =
+            thinnest.ok_or_else(|| InvalidValue::new("the width", 0, "above 0"))?;
+        let end = |distance| along.rotate(DVec2::new(distance, 0.5 * (min.y + max.y)));
+        let ends = [end(min.x - OVERLAP), end(max.x + OVERLAP)];
+        let bounds = leaf.bounds();
+        Ok(Self { ends, bottom: bounds.min.y.into(), top: bounds.max.y.into(), gate })
+    }
+
+    pub(super) fn center(&self) -> Vec3 {
+        let middle = self.ends[0].midpoint(self.ends[1]).as_vec2();
+        Vec3::new(middle.x, self.bottom.midpoint(self.top) as f32, middle.y)
+    }
+}

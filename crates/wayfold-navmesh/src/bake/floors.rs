@@ -1,0 +1,106 @@
+//! The result of a bake.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use wayfold_core::{Bounds, InvalidValue};
+
+use super::soup::{Face, Soup};
+use super::{Doorway, Shell};
+use crate::grid::{Grid, TILE};
+use crate::plan::{Rect, convex};
+
+/// How far floors may reach past the faces that they lie on, in metres.
+const OVERHANG: f64 = 0.1;
+
+/// A level, baked for every agent. Clones share it.
+///
+/// Ask for a [`Layer`](crate::Layer) to find routes on it.
+#[derive(Clone)]
+pub struct Floors {
+    pub(crate) grid: Grid,
+    pub(crate) baked: Arc<Baked>,
+    bounds: Bounds,
+}
+
+#[derive(Default)]
+pub(crate) struct Baked {
+    pub(crate) vertices: Box<[Vec3]>,
+    pub(crate) faces: Box<[Face]>,
+    pub(crate) shells: Box<[Shell]>,
+    pub(crate) doorways: Vec<Doorway>,
+    pub(crate) gate_names: Vec<String>,
+    /// The radius that the faces were baked for, if they are a navmesh and not solids.
+    pub(crate) shrunk_by: Option<f32>,
+    /// Each tile with each face that is over it, in order.
+    pub(super) filed: Box<[[u32; 2]]>,
+}
+
+impl Floors {
+    /// Files faces by tile, and keeps them with the `rest` of a bake.
+    pub(super) fn file(soup: Soup, rest: Baked) -> Result<Self, InvalidValue> {
+        let bounds = Bounds::around(soup.vertices.iter().copied());
+        let level = Rect::around(soup.vertices.iter().map(|vertex| vertex.xz().as_dvec2()));
+        let grid = Grid::over(level.grown(OVERHANG))?;
+        let mut filed = Vec::new();
+        for (index, face) in soup.faces.iter().enumerate() {
+            let corners = || face.corners().iter().map(|&at| soup.vertices[at as usize].as_dvec3());
+            let rect = Rect::around(corners().map(DVec3::xz));
+            let is_over = |&tile: &usize| {
+                let square = TILE.moved(grid.corner(tile));
+                square.holds(&rect) || {
+                    let mut part = corners().collect();
+                    convex::clip_to_rect(&mut part, &square);
+                    !part.is_empty()
+                }
+            };
+            filed.extend(grid.touching(rect).filter(is_over).map(|at| [at as u32, index as u32]));
+        }
+        filed.sort_by_key(|[tile, _]| *tile);
+        let (vertices, faces) = (soup.vertices.into(), soup.faces.into());
+        let baked = Arc::new(Baked { vertices, faces, filed: filed.into(), ..rest });
+        Ok(Self { grid, baked, bounds })
+    }
+
+    /// A box around the level.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The names of the doors' gates, in the order of their ids.
+    pub fn gate_names(&self) -> &[String] {
+        &self.baked.gate_names
+    }
+
+    /// The heap memory that it holds. It keeps no hold on the geometry that it was baked from.
+    pub fn bytes(&self) -> usize {
+        let Baked { vertices, faces, shells, doorways, filed, .. } = &*self.baked;
+        size_of_val(&**vertices)
+            + size_of_val(&**faces)
+            + size_of_val(&**shells)
+            + size_of_val(&**doorways)
+            + size_of_val(&**filed)
+    }
+
+    /// The faces of the tiles that `rect` touches, each once and in order.
+    pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = &Face> {
+        let filed = &self.baked.filed;
+        let start = |tile: usize| filed.partition_point(|entry| (entry[0] as usize) < tile);
+        let entries =
+            self.grid.touching(rect).flat_map(|tile| &filed[start(tile)..start(tile + 1)]);
+        let mut faces: Vec<u32> = entries.map(|entry| entry[1]).collect();
+        faces.sort();
+        faces.dedup();
+        faces.into_iter().map(|face| &self.baked.faces[face as usize])
+    }
+}
+
+impl fmt::Debug for Floors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Floors")
+            .field("faces", &self.baked.faces.len())
+            .field("tiles", &self.grid.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,20 @@
+//! The bake: all that can be known about a level before the agent is.
+//!
+//! 1. [`soup`] welds the triangles, and pairs those that make a flat quadrilateral.
+//! 2. [`shells`] finds the closed meshes, and which way each is wound.
+//! 3. [`Floors`] files the faces by tile.
+//!
+//! No raster is involved, so a width stays as exact as the triangles are, and an empty square
+//! kilometre costs no more than its few faces.
+
+mod builder;
+mod door;
+mod floors;
+mod shells;
+mod soup;
+
+pub use builder::FloorsBuilder;
+pub(crate) use door::Doorway;
+pub use floors::Floors;
+pub(crate) use shells::Shell;
+pub(crate) use soup::Face;

@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+//! Navmeshes
+
+mod agent;
+mod bake;
+mod grid;
+mod layer;
+mod parallel;
+mod plan;
+mod queue;
+mod relief;
+mod route;
+mod sets;
+mod shrink;
+mod tile;
+
+pub use wayfold_core as core;
+pub use wayfold_waypoint::{Geometry, Mesh};
+
+pub use bake::{Floors, FloorsBuilder};
+pub use layer::{Layer, Place, Polygon, PolygonId, Walk};
+pub use route::{NoRoute, Route, Router};

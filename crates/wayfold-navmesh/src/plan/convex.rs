@@ -1,0 +1,182 @@
+//! Convex polygons: clipping, growing, hulls and distances.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::{Outline, Rect, area, crossing, nearest_on, sides};
+
+/// How far a polygon that stands for a circle may stick out of it, in metres.
+const ROUNDING: f64 = 0.018;
+
+/// Keeps the part of a polygon where `depth`, which is linear, is not negative.
+pub(crate) fn clip<P>(corners: &mut Vec<P>, depth: impl Fn(P) -> f64)
+where
+    P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
+{
+    let count = corners.len();
+    match corners.iter().filter(|&&corner| depth(corner) >= 0.0).count() {
+        0 => return corners.clear(),
+        kept if kept == count => return,
+        _ => {}
+    }
+    for at in 0..count {
+        let (a, b) = (corners[at], corners[if at + 1 == count { 0 } else { at + 1 }]);
+        let (here, there) = (depth(a), depth(b));
+        if here >= 0.0 {
+            corners.push(a);
+        }
+        // Measured from the kept end, so that two polygons cut their shared edge at one point.
+        if here > 0.0 && there < 0.0 {
+            corners.push(a + (b - a) * (here / (here - there)));
+        } else if here < 0.0 && there > 0.0 {
+            corners.push(b + (a - b) * (there / (there - here)));
+        }
+    }
+    corners.drain(..count);
+}
+
+/// Keeps the part of a polygon in space that is over or under `rect`.
+pub(crate) fn clip_to_rect(corners: &mut Vec<DVec3>, rect: &Rect) {
+    clip(corners, |corner| corner.x - rect.min.x);
+    clip(corners, |corner| rect.max.x - corner.x);
+    clip(corners, |corner| corner.z - rect.min.y);
+    clip(corners, |corner| rect.max.y - corner.z);
+}
+
+/// Keeps the part of `outline` that is inside `other`.
+pub(crate) fn clip_to(outline: &mut Outline, other: &[DVec2]) {
+    sides(other).for_each(|[a, b]| clip(outline, |corner| (b - a).perp_dot(corner - a)));
+}
+
+/// A polygon in space, seen from above and turned anticlockwise.
+pub(crate) fn shadow(corners: &[DVec3]) -> Outline {
+    let mut outline: Outline = corners.iter().map(|corner| corner.xz()).collect();
+    if area(&outline) < 0.0 {
+        outline.reverse();
+    }
+    outline
+}
+
+pub(crate) fn contains(outline: &[DVec2], point: DVec2) -> bool {
+    sides(outline).all(|[a, b]| (b - a).perp_dot(point - a) >= 0.0)
+}
+
+/// The point of a polygon that is nearest to `point`.
+pub(crate) fn nearest(outline: &[DVec2], point: DVec2) -> DVec2 {
+    if contains(outline, point) {
+        return point;
+    }
+    let on_sides = sides(outline).map(|side| nearest_on(side, point));
+    let by_distance =
+        |a: &DVec2, b: &DVec2| a.distance_squared(point).total_cmp(&b.distance_squared(point));
+    on_sides.min_by(by_distance).unwrap_or(point)
+}
+
+/// Whether a segment comes within `distance` of the sides of a polygon.
+pub(crate) fn sides_are_within(outline: &[DVec2], segment: [DVec2; 2], distance: f64) -> bool {
+    let is_near =
+        |side, end: DVec2| nearest_on(side, end).distance_squared(end) < distance * distance;
+    sides(outline).any(|side| {
+        is_near(segment, side[0])
+            || is_near(side, segment[0])
+            || is_near(side, segment[1])
+            || crossing(side, segment).is_some()
+    })
+}
+
+/// Whether a segment enters a polygon.
+pub(crate) fn is_entered(outline: &[DVec2], segment: [DVec2; 2]) -> bool {
+    contains(outline, segment[0]) || sides(outline).any(|side| crossing(side, segment).is_some())
+}
+
+/// Moves each side out by `margin`. A corner that is sharper than about 80 degrees is cut off.
+pub(crate) fn grow(outline: &[DVec2], margin: f64) -> Outline {
+    let outward = |[a, b]: [DVec2; 2]| {
+        let length = a.distance(b);
+        (length > 1e-6).then(|| (a, (a - b).perp() / length))
+    };
+    let Some((_, mut before)) = sides(outline).filter_map(outward).last() else {
+        return Outline::new();
+    };
+    let mut grown = Outline::with_capacity(outline.len() + 3);
+    for (corner, after) in sides(outline).filter_map(outward) {
+        let cosine = before.dot(after);
+        if cosine > -0.2 {
+            grown.push(corner + (before + after) * (margin / (1.0 + cosine)));
+        } else {
+            grown.extend([corner + before * margin, corner + after * margin]);
+        }
+        before = after;
+    }
+    grown
+}
+
+/// Like [`grow`], but a polygon that is hardly more than a line becomes a rectangle, which also
+/// passes its ends by `margin`.
+pub(crate) fn thicken(outline: &[DVec2], margin: f64) -> Outline {
+    let farthest = |from: DVec2| {
+        let distance = |to: &DVec2| to.distance_squared(from);
+        outline.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
+    };
+    let a = farthest(outline[0]);
+    let b = farthest(a);
+    let along = (b - a).normalize_or(DVec2::X);
+    if outline.iter().any(|&corner| along.perp_dot(corner - a).abs() > 0.25 * margin) {
+        return grow(outline, margin);
+    }
+    let (along, across) = (along * margin, along.perp() * margin);
+    vec![a - along - across, b + along - across, b + along + across, a - along + across]
+}
+
+/// The convex hull, by Andrew's monotone chain.
+pub(crate) fn hull(mut points: Vec<DVec2>) -> Outline {
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut hull = Outline::new();
+    for _ in 0..2 {
+        let start = hull.len();
+        for &point in &points {
+            while let [.., a, b] = hull[start..]
+                && (b - a).perp_dot(point - a) <= 1e-12
+            {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    hull
+}
+
+/// A regular polygon that just holds a circle about the origin.
+pub(crate) fn disc(radius: f64) -> Outline {
+    let halve = |[a, b]: [DVec2; 2]| (a + b).normalize();
+    let mut normals = vec![DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
+    while tangents_meet([normals[0], normals[1]], radius).length() > radius + ROUNDING {
+        normals = sides(&normals).flat_map(|pair| [pair[0], halve(pair)]).collect();
+    }
+    sides(&normals).map(|pair| tangents_meet(pair, radius)).collect()
+}
+
+/// A polygon that just holds the sector of a circle that turns clockwise from one unit vector to
+/// another, by half a turn at most. It takes square roots only, so no platform's `sin` shows.
+pub(crate) fn sector(center: DVec2, radius: f64, [from, to]: [DVec2; 2]) -> Outline {
+    let half = radius / (radius + ROUNDING);
+    let cosine = (2.0 * half * half - 1.0).max(0.0);
+    let turn = DVec2::new(cosine, (1.0 - cosine * cosine).sqrt());
+    let mut outline = vec![center, center + to * radius];
+    let mut normal = to;
+    while normal.dot(from) < cosine {
+        let next = turn.rotate(normal);
+        outline.push(center + tangents_meet([normal, next], radius));
+        normal = next;
+    }
+    outline.extend([center + tangents_meet([normal, from], radius), center + from * radius]);
+    outline
+}
+
+/// Where two tangents of a circle about the origin meet, given their normals.
+fn tangents_meet([a, b]: [DVec2; 2], radius: f64) -> DVec2 {
+    (a + b) * (radius / (1.0 + a.dot(b)))
+}

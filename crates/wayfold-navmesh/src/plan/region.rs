@@ -1,0 +1,109 @@
+//! Polygons with holes, and their unions and differences. These are worked out in integers, so
+//! they never fail and are the same on every platform.
+
+use glam::DVec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+
+use super::{Outline, Rect, area, nearest_on, sides};
+
+/// The integer grid. A power of two, so that its points are exact in `f32`.
+const UNITS_PER_METRE: f64 = 8192.0;
+
+/// A corner that is this near the line between its neighbours, in metres, comes from rounding.
+const NOISE: f64 = 2.5e-4;
+
+/// One connected piece of the plane.
+#[derive(Clone, Debug)]
+pub(crate) struct Region {
+    /// The outline, and then the holes, which run clockwise.
+    pub(crate) rings: Vec<Outline>,
+    pub(crate) rect: Rect,
+}
+
+impl Region {
+    /// Every edge, with the region on its left.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {
+        self.rings.iter().flat_map(|ring| sides(ring))
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        self.rings.iter().map(|ring| area(ring)).sum()
+    }
+
+    pub(crate) fn contains(&self, point: DVec2) -> bool {
+        let passes_right = |&[a, b]: &[DVec2; 2]| {
+            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+        };
+        self.rect.meets(&Rect::at(point)) && self.edges().filter(passes_right).count() % 2 == 1
+    }
+}
+
+/// Collects outlines to add and to subtract. It keeps its buffers from one use to the next.
+pub(crate) struct Clipper(Overlay);
+
+impl Clipper {
+    pub(crate) fn new() -> Self {
+        Self(Overlay::new(64))
+    }
+
+    pub(crate) fn add(&mut self, outline: &[DVec2]) {
+        self.0.add_path_iter(outline.iter().map(to_grid), ShapeType::Subject);
+    }
+
+    pub(crate) fn add_region(&mut self, region: &Region) {
+        region.rings.iter().for_each(|ring| self.add(ring));
+    }
+
+    pub(crate) fn subtract(&mut self, outline: &[DVec2]) {
+        self.0.add_path_iter(outline.iter().map(to_grid), ShapeType::Clip);
+    }
+
+    /// All that was added and not subtracted. It leaves the clipper empty.
+    pub(crate) fn finish(&mut self) -> Vec<Region> {
+        let shapes = self.0.overlay(OverlayRule::Difference, FillRule::NonZero);
+        self.0.clear();
+        shapes.iter().filter_map(|shape| from_grid(shape)).collect()
+    }
+}
+
+fn to_grid(point: &DVec2) -> IntPoint {
+    // A cast rounds toward zero, so it is made far from there. `round` is a call on most targets.
+    const FAR: i64 = 1 << 32;
+    let round = |metres: f64| ((metres * UNITS_PER_METRE + (FAR as f64 + 0.5)) as i64 - FAR) as i32;
+    IntPoint::new(round(point.x), round(point.y))
+}
+
+fn from_grid(shape: &[Vec<IntPoint>]) -> Option<Region> {
+    let in_metres = |point: &IntPoint| DVec2::new(point.x.into(), point.y.into()) / UNITS_PER_METRE;
+    let mut rings = shape.iter().map(|ring| without_noise(ring.iter().map(in_metres)));
+    let outline = rings.next()??;
+    let rect = Rect::around(outline.iter().copied());
+    Some(Region { rings: std::iter::once(outline).chain(rings.flatten()).collect(), rect })
+}
+
+/// A ring without the corners that rounding made, unless it has no others.
+fn without_noise(corners: impl ExactSizeIterator<Item = DVec2>) -> Option<Outline> {
+    let is_noise = |a, b: DVec2, c| nearest_on([a, c], b).distance_squared(b) < NOISE * NOISE;
+    let mut ring = Outline::with_capacity(corners.len());
+    for corner in corners {
+        if let [.., a, b] = ring[..]
+            && is_noise(a, b, corner)
+        {
+            ring.pop();
+        }
+        ring.push(corner);
+    }
+    while let [first, second, .., last] = ring[..] {
+        if is_noise(ring[ring.len() - 2], last, first) {
+            ring.pop();
+        } else if is_noise(last, first, second) {
+            ring.remove(0);
+        } else {
+            return Some(ring);
+        }
+    }
+    None
+}

@@ -1,0 +1,53 @@
+//! The shortest line through a corridor.
+//!
+//! The funnel is what can be seen from the last corner through all portals so far. Each portal
+//! narrows it. When one side would cross the other, the line turns at that other side's end, and a
+//! new funnel starts there.
+
+use glam::DVec2;
+
+use super::corridor::Corner;
+use crate::layer::Portal;
+use crate::plan::nearest_on;
+
+/// A corner that is this near a portal, in metres, is on it. Portals of different patches that end
+/// at one point may miss each other by a little less.
+pub(super) const TOUCH: f64 = 2e-3;
+
+/// Replaces `corners` with those of the line from one point, through the portals, to another.
+pub(super) fn pull(portals: &[Portal], [from, to]: [DVec2; 2], corners: &mut Vec<Corner>) {
+    corners.clear();
+    corners.push(Corner { point: from, polygon: 0 });
+    let mut apex = (from, 0);
+    while let Some(corner) = next_turn(portals, apex, to) {
+        corners.push(corner);
+        apex = (corner.point, corner.polygon + 1);
+    }
+    corners.push(Corner { point: to, polygon: portals.len() });
+}
+
+/// Where the line from a point in the polygon numbered `first` turns, unless it sees the goal.
+fn next_turn(portals: &[Portal], (apex, first): (DVec2, usize), goal: DVec2) -> Option<Corner> {
+    let is_ahead =
+        |portal: &Portal| nearest_on(portal.segment(), apex).distance_squared(apex) > TOUCH * TOUCH;
+    let first = first + portals[first..].iter().position(is_ahead)?;
+    let [mut right, mut left] = portals[first].segment().map(|end| (end - apex, first));
+    let turn = |(side, polygon): (DVec2, usize)| Some(Corner { point: apex + side, polygon });
+    let rest = portals[first + 1..].iter().map(Portal::segment).chain([[goal; 2]]);
+    for (index, ends) in (first + 1..).zip(rest) {
+        let [new_right, new_left] = ends.map(|end| end - apex);
+        if right.0.perp_dot(new_right) >= 0.0 {
+            if left.0.perp_dot(new_right) > 0.0 {
+                return turn(left);
+            }
+            right = (new_right, index);
+        }
+        if left.0.perp_dot(new_left) <= 0.0 {
+            if right.0.perp_dot(new_left) < 0.0 && right.1 < index {
+                return turn(right);
+            }
+            left = (new_left, index);
+        }
+    }
+    None
+}

@@ -1,0 +1,150 @@
+//! Asks for routes, and holds the answer.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::corridor::{Corner, Corridor};
+use super::search::Search;
+use super::{drape, funnel, slip};
+use crate::layer::{Layer, Place, PolygonId, Portal};
+
+/// The most times that a corridor is slipped over its corners.
+const MAX_SLIPS: usize = 4;
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoRoute {
+    /// The agent can stand nowhere near the start.
+    #[error("the start is not near a floor on which the agent fits")]
+    StartOffFloor,
+    /// The agent can stand nowhere near the goal.
+    #[error("the goal is not near a floor on which the agent fits")]
+    GoalOffFloor,
+    /// No way leads from the start to the goal, or the corridor that was given is none.
+    #[error("no way leads from the start to the goal")]
+    Unreachable,
+}
+
+/// A line that an agent can walk.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    points: Vec<Vec3>,
+    corners: Vec<Vec3>,
+    corridor: Vec<PolygonId>,
+}
+
+impl Route {
+    /// The start, each turn, each place where the slope changes, and the goal. The line through them
+    /// stays within 4 cm of the floor, and takes a step as a ramp of 40 cm.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// Only the start, the turns and the goal: what an agent steers toward.
+    pub fn corners(&self) -> &[Vec3] {
+        &self.corners
+    }
+
+    /// The polygons that it passes through, in order.
+    pub fn corridor(&self) -> &[PolygonId] {
+        &self.corridor
+    }
+
+    /// The length of the line through its [`points`](Self::points), in metres.
+    pub fn length(&self) -> f32 {
+        self.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    }
+}
+
+/// Finds routes on any layer. It keeps its memory from one to the next, so give each thread its own.
+#[derive(Clone, Debug)]
+pub struct Router {
+    snap: f32,
+    search: Search,
+    portals: Vec<Portal>,
+    corners: Vec<Corner>,
+    route: Route,
+}
+
+impl Default for Router {
+    fn default() -> Self {
+        let (search, portals, corners, route) = Default::default();
+        Self { snap: 2.0, search, portals, corners, route }
+    }
+}
+
+impl Router {
+    /// A router that moves an end by 2 m at most.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how far an end may be moved to a place where the agent can stand, in metres.
+    #[must_use]
+    pub fn with_snap(self, metres: f32) -> Self {
+        Self { snap: metres, ..self }
+    }
+
+    /// The route between two points, which are first [snapped](Layer::snap).
+    pub fn route(
+        &mut self,
+        layer: &Layer,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+    ) -> Result<&Route, NoRoute> {
+        let from = layer.snap(from, self.snap).ok_or(NoRoute::StartOffFloor)?;
+        let to = layer.snap(to, self.snap).ok_or(NoRoute::GoalOffFloor)?;
+        if !self.search.run(layer, [from, to], &mut self.portals) {
+            return Err(NoRoute::Unreachable);
+        }
+        Ok(self.straighten(layer, [from, to]))
+    }
+
+    /// The route between two places by way of some polygons, which another search has found. Each
+    /// must be the one before it again, or lie beside it. The places' own polygons may be left out.
+    pub fn route_through(
+        &mut self,
+        layer: &Layer,
+        from: Place,
+        polygons: impl IntoIterator<Item = PolygonId>,
+        to: Place,
+    ) -> Result<&Route, NoRoute> {
+        let from = layer.renewed(from).ok_or(NoRoute::StartOffFloor)?;
+        let to = layer.renewed(to).ok_or(NoRoute::GoalOffFloor)?;
+        self.portals.clear();
+        let mut here = from.polygon;
+        for next in polygons.into_iter().chain([to.polygon]) {
+            if next != here {
+                let portal = layer.portals(here).iter().find(|portal| portal.to == next);
+                self.portals.push(*portal.ok_or(NoRoute::Unreachable)?);
+                here = next;
+            }
+        }
+        slip::drop_dead_ends(from.polygon, &mut self.portals);
+        Ok(self.straighten(layer, [from, to]))
+    }
+
+    fn straighten(&mut self, layer: &Layer, [from, to]: [Place; 2]) -> &Route {
+        let Self { portals, corners, route, .. } = self;
+        let ends = [from, to].map(|place| place.point.xz().as_dvec2());
+        funnel::pull(portals, ends, corners);
+        for _ in 0..MAX_SLIPS {
+            if !slip::slip(layer, from.polygon, portals, corners) {
+                break;
+            }
+            funnel::pull(portals, ends, corners);
+        }
+        let corridor = Corridor { first: from.polygon, portals };
+        route.corridor.clear();
+        route.corridor.extend((0..=portals.len()).map(|index| corridor.polygon(index)));
+        for list in [&mut route.points, &mut route.corners] {
+            list.clear();
+            list.push(from.point);
+        }
+        for stretch in corners.windows(2) {
+            drape::drape(layer, &corridor, [stretch[0], stretch[1]], &mut route.points);
+            route.corners.extend(route.points.last());
+        }
+        route
+    }
+}

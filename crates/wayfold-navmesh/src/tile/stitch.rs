@@ -1,0 +1,129 @@
+//! Finds where polygons meet.
+//!
+//! Polygons that were cut from one region share whole sides, and a sort pairs those. All others,
+//! across a step or the border of a tile, meet wherever two sides run together on one storey.
+
+use glam::{DVec2, IVec2};
+
+use super::TileMesh;
+use crate::agent::Agent;
+use crate::grid::{TILE, TILE_SIZE};
+use crate::plan::Rect;
+
+/// How far apart two sides may be and run together, in metres. A barrier keeps them farther.
+const APART: f64 = 1.3e-3;
+
+/// The shortest stretch that joins two polygons, in metres.
+const MIN_LENGTH: f64 = 5e-4;
+
+/// A stretch of a polygon's side that leads into another polygon.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stitch {
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    /// In the order of the first polygon's corners, and in the frame of its tile.
+    pub(crate) ends: [DVec2; 2],
+}
+
+impl Stitch {
+    fn both_ways(self) -> [Self; 2] {
+        [self, Self { from: self.to, to: self.from, ends: [self.ends[1], self.ends[0]] }]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Side {
+    polygon: u32,
+    ends: [DVec2; 2],
+}
+
+/// The stitches between the polygons of one tile, in both directions.
+pub(crate) fn stitch_within(mesh: &TileMesh, agent: &Agent) -> Vec<Stitch> {
+    let (mut stitches, mut loose) = pair_whole_sides(mesh);
+    loose.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+    for (at, &(rect, a)) in loose.iter().enumerate() {
+        let rect = rect.grown(APART);
+        for &(other, b) in loose[at + 1..].iter().take_while(|other| other.0.min.x <= rect.max.x) {
+            if rect.meets(&other) && a.polygon != b.polygon {
+                let stitch = stitch([(mesh, a), (mesh, b)], DVec2::ZERO, agent);
+                stitches.extend(stitch.into_iter().flat_map(Stitch::both_ways));
+            }
+        }
+    }
+    stitches
+}
+
+/// The stitches from one tile into the next, which is one `step` along a row or a column.
+pub(crate) fn stitch_across(
+    [here, there]: [&TileMesh; 2],
+    step: IVec2,
+    agent: &Agent,
+) -> Vec<Stitch> {
+    let offset = step.as_dvec2() * TILE_SIZE;
+    let on_border = |mesh: &TileMesh, beyond: DVec2| -> Vec<Side> {
+        let next_tile = TILE.moved(beyond).grown(APART);
+        let sides = mesh.on_border.iter().flat_map(|&polygon| {
+            mesh.sides(polygon as usize).map(move |ends| Side { polygon, ends })
+        });
+        sides.filter(|side| next_tile.holds(&Rect::around(side.ends))).collect()
+    };
+    let (ours, theirs) = (on_border(here, offset), on_border(there, -offset));
+    let pairs = ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [(here, a), (there, b)]));
+    pairs.filter_map(|pair| stitch(pair, offset, agent)).collect()
+}
+
+/// The stitches along sides that two polygons of one patch share, and the sides that are left.
+fn pair_whole_sides(mesh: &TileMesh) -> (Vec<Stitch>, Vec<(Rect, Side)>) {
+    let bits = |end: DVec2| {
+        u64::from((end.x as f32).to_bits()) << 32 | u64::from((end.y as f32).to_bits())
+    };
+    let mut sides = Vec::new();
+    for (index, polygon) in mesh.polygons.iter().enumerate() {
+        for ends in mesh.sides(index) {
+            let [a, b] = ends.map(bits);
+            sides
+                .push(((a.min(b), a.max(b), polygon.relief), Side { polygon: index as u32, ends }));
+        }
+    }
+    sides.sort_by_key(|(key, _)| *key);
+    let (mut stitches, mut loose) = (Vec::new(), Vec::new());
+    for same in sides.chunk_by(|a, b| a.0 == b.0) {
+        match *same {
+            [(_, a), (_, b)] if a.ends[0] == b.ends[1] => {
+                stitches
+                    .extend(Stitch { from: a.polygon, to: b.polygon, ends: a.ends }.both_ways());
+            }
+            _ => loose.extend(same.iter().map(|&(_, side)| (Rect::around(side.ends), side))),
+        }
+    }
+    (stitches, loose)
+}
+
+/// The stitch from one side to another, whose tile lies at `offset`.
+fn stitch(sides: [(&TileMesh, Side); 2], offset: DVec2, agent: &Agent) -> Option<Stitch> {
+    let [(here, ours), (there, theirs)] = sides;
+    let ends = overlap(ours.ends, theirs.ends.map(|end| end + offset))?;
+    let middle = ends[0].midpoint(ends[1]);
+    let rise = there.relief(theirs.polygon as usize).height(middle - offset)
+        - here.relief(ours.polygon as usize).height(middle);
+    (rise.abs() < agent.storey()).then_some(Stitch { from: ours.polygon, to: theirs.polygon, ends })
+}
+
+/// The stretch along which two opposed segments run together, in the direction of the first. Its
+/// ends are ends of theirs, so both polygons get the same.
+fn overlap([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<[DVec2; 2]> {
+    let (first, second) = (b - a, c - d);
+    if first.dot(second) <= 0.0 {
+        return None;
+    }
+    let along = (first + second).normalize();
+    let later = |p: DVec2, q: DVec2| along.dot(p - q).total_cmp(&0.0);
+    let start = std::cmp::max_by(a, d, |&p, &q| later(p, q));
+    let end = std::cmp::min_by(b, c, |&p, &q| later(p, q));
+    let is_on = |point: DVec2, from: DVec2, line: DVec2| {
+        line.perp_dot(point - from).abs() <= APART * line.length()
+    };
+    let is_on_both = |point| is_on(point, a, first) && is_on(point, d, second);
+    (along.dot(end - start) > MIN_LENGTH && is_on_both(start) && is_on_both(end))
+        .then_some([start, end])
+}
