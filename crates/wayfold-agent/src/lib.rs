@@ -22,17 +22,19 @@ mod event;
 mod follower;
 mod gait;
 mod ground;
+mod id;
 mod motion;
+mod path;
 mod save;
 #[cfg(feature = "serde")]
 mod serial;
-mod track;
 
 pub use wayfold_query as query;
 
 pub use avoid::{Tree, Trees};
-pub use crowd::{Crowd, FollowerId};
+pub use crowd::Crowd;
 pub use event::{Cause, Event, State, Stuck};
 pub use follower::Follower;
 pub use gait::Gait;
+pub use id::FollowerId;
 pub use save::Loss;

@@ -1,9 +1,10 @@
-//! The serde forms of the types that have rules.
+//! The serde forms of the types that are validated when they are read.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use wayfold_core::serial::{arrays, limit};
-use wayfold_core::{LinkKinds, serde_checked};
+use wayfold_core::LinkKinds;
+use wayfold_core::internal::serde_checked;
+use wayfold_core::internal::serial::{arrays, limit};
 
 use crate::{Gait, Tree};
 
@@ -30,11 +31,11 @@ struct TreeForm {
     #[serde(with = "arrays")]
     position: Vec3,
     radius: f32,
-    #[serde(default = "usual_height")]
+    #[serde(default = "default_height")]
     height: f32,
 }
 
-fn usual_height() -> f32 {
+fn default_height() -> f32 {
     Tree::new(Vec3::ZERO, 1.0).height
 }
 

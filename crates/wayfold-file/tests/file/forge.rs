@@ -1,10 +1,11 @@
 //! Changing a file without being caught by its checksums, and questioning what then loads. The fuzz
-//! target shares this. The layout is written out a second time here, from `docs/file-format.md`.
+//! target shares this. The layout is written out a second time here, from `FORMAT.md`.
 
 use std::fmt::Write;
 use std::ops::Range;
 
-use wayfold_query::core::{Bounds, Obstacle, OrientedBox, Random, Vec3};
+use wayfold_query::core::internal::Random;
+use wayfold_query::core::{Bounds, Obstacle, OrientedBox, Vec3};
 use wayfold_query::{Agent, FieldRequest, Method, Request, World};
 
 const HEADER: usize = 28;

@@ -14,7 +14,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use wayfold_core::{AreaId, Cancelled, LinkId, Placement, Reporter, Stage};
+use wayfold_core::internal::{Cancelled, Reporter};
+use wayfold_core::{AreaId, LinkId, Placement, Stage};
 use wayfold_query::link::Gate;
 use wayfold_query::{BuildError, World, WorldBuilder};
 
@@ -26,6 +27,7 @@ use crate::key::Key;
 use crate::scene::Scene;
 use crate::scene::{Point, Up};
 use fault::Blame;
+use wayfold_query::internal::blueprint;
 
 struct Loader<'a> {
     scene: &'a Scene,
@@ -68,7 +70,7 @@ pub(crate) fn world(
 
     let Loader { mut builder, link_keys, .. } = loader;
     change(&mut builder);
-    builder.bake(reporter).map_err(|error| match error {
+    blueprint(builder).bake(reporter).map(World::from).map_err(|error| match error {
         BuildError::Cancelled => Cancelled.into(),
         _ => culprit(&error, scene, link_keys).invalid(error),
     })

@@ -1,17 +1,16 @@
-//! A cut graph with one profile's costs: a partition whose tables come from Dijkstra's algorithm.
+//! A cut graph with one profile's costs: a partition whose tables take one flood for each portal.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 use twox_hash::XxHash3_128;
-use wayfold_core::partition::{Border, Flood, Local, Partition, Parts, Sheet};
-use wayfold_core::table::{Block, INFINITE, Lanes, Table, TableCache};
-use wayfold_core::{ChunkTree, CostScale, Direction, Edge, Graph, NodeId, Profile};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
+use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
+use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
 
 use super::Cut;
-use super::spread::spread;
+use super::flood::{Ties, Tree, flood, scratch_len};
 use crate::components::{Groups, strong_components};
 
 /// A [`Cut`] as one profile sees it.
@@ -24,7 +23,7 @@ pub struct CostedCut {
     /// The far node and the cost of each node's inner edges that fit. Measuring a route reads these
     /// for every step, so they are kept side by side.
     steps: Arc<Groups<(NodeId, f64)>>,
-    /// For each region, those of [`Cut::edges_of`] that an obstacle covers. It may end early.
+    /// For each region, the edges that an obstacle covers. Regions past the list's end have none.
     covered: ChunkTree<Arc<[u32]>>,
 }
 
@@ -48,13 +47,13 @@ impl CostedCut {
         costed
     }
 
-    /// Those of a region's [edges](Cut::edges_of) that an obstacle covers.
+    /// The indices of a region's [edges](Cut::edges_of) that an obstacle covers.
     #[inline]
     pub fn covered(&self, region: u32) -> &[u32] {
         self.covered.get(region as usize).map_or(&[], |edges| edges)
     }
 
-    /// Sets [`Self::covered`], which must rise.
+    /// Sets [`Self::covered`]. The indices must be in rising order.
     pub fn set_covered(&mut self, region: u32, edges: &[u32]) {
         *self.covered.entry(region as usize) = edges.into();
     }
@@ -87,14 +86,15 @@ impl CostedCut {
         (0..self.costs.len() as u32).map(|index| self.edge(index))
     }
 
-    /// The edges at a node that are in a table, and that the agent can take: the far node, and the cost.
+    /// The edges at a node that are in a table, and that the agent can take: the far node, and the
+    /// cost.
     #[inline]
     pub fn inner_edges(&self, node: NodeId, way: Direction) -> impl Iterator<Item = (NodeId, f64)> {
         let (region, local) = self.locate(node);
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        (piece.arcs(local, way).iter())
+        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
+        (subgraph.arcs(local, way).iter())
             .filter(|arc| is_free(covered, arc.1))
-            .map(|&(far, index)| (piece.nodes[far.index()], self.costs[index as usize]))
+            .map(|&(far, index)| (subgraph.nodes[far.index()], self.costs[index as usize]))
             .filter(|(_, cost)| cost.is_finite())
     }
 
@@ -119,15 +119,38 @@ impl CostedCut {
 
     /// A region's usable edges: from, to, and the cost.
     fn arcs(&self, region: u32) -> impl Iterator<Item = (u32, u32, i32)> {
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        let arcs = (0..piece.nodes.len() as u32).flat_map(move |from| {
-            let arcs = piece
+        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
+        let arcs = (0..subgraph.nodes.len() as u32).flat_map(move |from| {
+            let arcs = subgraph
                 .arcs(Local(from), Direction::Forward)
                 .iter()
                 .filter(|arc| is_free(covered, arc.1));
             arcs.map(move |&(to, index)| (from, to.0, self.units[index as usize]))
         });
         arcs.filter(|arc| arc.2 < INFINITE)
+    }
+
+    /// Floods a region over the edges that no obstacle covers. Most regions have no obstacle, and
+    /// get a copy of the loop that does not look for one.
+    #[inline(always)]
+    fn flood_region<N: Copy + From<u16> + Into<i32>>(
+        &self,
+        region: u32,
+        seeds: impl Iterator<Item = (Local, i32)>,
+        direction: Direction,
+        ties: Ties,
+        tree: Tree<'_, N>,
+        scratch: &mut [i32],
+    ) {
+        let (subgraph, all) = (&self.cut.regions[region as usize], &*self.units);
+        match self.covered(region) {
+            [] => flood(subgraph, |edge| all[edge as usize], seeds, direction, ties, tree, scratch),
+            covered => {
+                let units =
+                    |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
+                flood(subgraph, units, seeds, direction, ties, tree, scratch);
+            }
+        }
     }
 
     fn build_table(&self, region: u32, portals: &[Local], nodes: usize) -> Table {
@@ -203,7 +226,7 @@ impl Partition for CostedCut {
 
     fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
         let nodes = self.cut.regions[region as usize].nodes.len();
-        // No tile's content starts with a 0.
+        // The leading 0 keeps this key apart from those of terrain tiles, which never start so.
         let words = [0, nodes as u32, portals.len() as u32]
             .into_iter()
             .chain(portals.iter().map(|portal| portal.0))
@@ -214,31 +237,17 @@ impl Partition for CostedCut {
 
     /// The trail holds each node's neighbour on the way to a source.
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
-        let (piece, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        let Flood { costs, trail, queue: memory } = flood;
+        let count = self.cut.regions[region as usize].nodes.len();
+        let Flood { costs, trail, .. } = flood;
         costs.clear();
-        costs.resize(piece.nodes.len(), INFINITE);
+        costs.resize(count, INFINITE);
         trail.clear();
-        trail.extend(0..piece.nodes.len() as i32);
-        let mut queue = BinaryHeap::from(std::mem::take(memory));
-        for source in sources {
-            costs[source.index()] = 0;
-            queue.push(Reverse(source.0.into()));
-        }
-        while let Some(Reverse(entry)) = queue.pop() {
-            let (cost, node) = ((entry >> 32) as i32, Local(entry as u32));
-            if cost > costs[node.index()] {
-                continue;
-            }
-            for &(far, index) in piece.arcs(node, direction) {
-                let cost = cost + self.units[index as usize];
-                if cost < costs[far.index()] && is_free(covered, index) {
-                    (costs[far.index()], trail[far.index()]) = (cost, node.0 as i32);
-                    queue.push(Reverse((cost as u64) << 32 | u64::from(far.0)));
-                }
-            }
-        }
-        *memory = queue.into_vec();
+        trail.extend(0..count as i32);
+        trail.resize(count + scratch_len(count), 0);
+        let (next, scratch) = trail.split_at_mut(count);
+        let seeds = sources.iter().map(|&source| (source, 0));
+        self.flood_region(region, seeds, direction, Ties::Cheapest, Tree { costs, next }, scratch);
+        trail.truncate(count);
     }
 
     fn spread(
@@ -249,15 +258,16 @@ impl Partition for CostedCut {
         memory: &mut Flood,
         sheet: &mut Sheet,
     ) {
-        let (piece, all) = (&self.cut.regions[region as usize], &*self.units);
-        match self.covered(region) {
-            [] => spread(piece, |edge| all[edge as usize], seeds, direction, memory, sheet),
-            covered => {
-                let units =
-                    |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
-                spread(piece, units, seeds, direction, memory, sheet);
-            }
+        let nodes = &self.cut.regions[region as usize].nodes;
+        if sheet.nodes.is_empty() {
+            sheet.nodes.clone_from(nodes);
+            sheet.costs.resize(nodes.len(), INFINITE);
+            sheet.next.extend(0..nodes.len() as u16);
         }
+        memory.trail.resize(scratch_len(nodes.len()), 0);
+        let tree = Tree { costs: &mut sheet.costs, next: &mut sheet.next };
+        let seeds = seeds.iter().copied();
+        self.flood_region(region, seeds, direction, Ties::First, tree, &mut memory.trail);
     }
 
     fn flooded(&self, _region: u32, flood: &Flood, nodes: &[Local], costs: &mut [Block]) {

@@ -1,145 +1,37 @@
 //! Landmarks: costs from and to a few far portals, which bound the cost between any two.
 //!
-//! A column holds, for every portal `v`, either `d(L, v)` or `d(v, L)` with every guard open. By
-//! the triangle inequality, the difference between two portals' values is at most the cost between
-//! them, and it stays so under anything that only raises costs: a shut gate, a wider agent.
+//! They are picked farthest first, and a named profile has 12 by default. A landmark `L` is one
+//! portal on each landmass, so every landmass has all 12. A column holds, for every portal `v`,
+//! either `d(L, v)` or `d(v, L)`. Where costs are the same both ways, one column serves for both.
 //!
-//! `L` is a set, with one portal on each landmass, so one column serves all of them at once.
+//! By the triangle inequality, the difference between two portals' values is at most the cost
+//! between them, and it stays so under anything that only raises costs. A world measures landmarks
+//! with every gate open and no obstacles, so they hold whatever is shut or moved, and must be
+//! dropped only when a cost falls. For the same reason an unnamed profile borrows the landmarks of
+//! a named one that is nowhere more costly. If there is none, it makes do with distance.
 //!
-//! In a sparse partition an obstacle or a wider agent makes new portals. Each takes the values of
-//! the nearest one along its border. The bounds then know nothing of the detours that new portals
-//! save, which routes are allowed anyway. So the landmarks are kept, as they were measured.
+//! In a sparse hierarchy an obstacle or a wider agent makes new portals. The landmarks stay lined
+//! up with the portals that they were measured on, and a new portal reads the values of the nearest
+//! one along its border. The bounds then ignore the detours that new portals save, which a route
+//! in a sparse hierarchy is allowed to make anyway.
 
+mod builder;
 mod store;
-mod survey;
 
-pub use survey::LandmarkSurvey;
+pub use builder::LandmarkBuilder;
 
-use std::sync::Arc;
-
-use wayfold_core::partition::Local;
-use wayfold_core::table::{Block, Lanes};
-use wayfold_core::{ChunkTree, Direction, RegionId};
-
-use crate::Hierarchy;
-use crate::hierarchy::Region;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Landmarks {
-    /// For each region, its columns one after another.
-    columns: ChunkTree<Arc<[Block]>>,
-    /// Which column holds which way's costs. Where costs are the same both ways, one holds both.
-    pub(crate) readings: Arc<[(usize, Direction)]>,
-    /// If it is sparse, the hierarchy that they were measured on and are lined up with.
-    basis: Option<Arc<Hierarchy>>,
-}
-
-impl Landmarks {
-    #[inline]
-    pub(crate) fn of(&self, region: RegionId) -> &[Block] {
-        self.columns.get(region.index()).map_or(&[], |columns| columns)
-    }
-
-    /// A region's columns, lined up with its portals. `buffer` is used if they are not so already.
-    #[inline(always)]
-    pub(crate) fn lined_up<'a>(
-        &'a self,
-        id: RegionId,
-        region: &Region,
-        buffer: &'a mut Vec<Block>,
-    ) -> &'a [Block] {
-        let Some(basis) = &self.basis else { return self.of(id) };
-        let then = basis.regions.get(id.index()).unwrap_or(region);
-        if std::ptr::eq(then, region) || then.outline.portals() == region.outline.portals() {
-            return self.of(id);
-        }
-        self.line_up(id, then, region, buffer);
-        buffer
-    }
-
-    /// Follows a region to its new portals. If one of them has no value, all the landmarks are
-    /// dropped.
-    pub(crate) fn follow(&mut self, id: RegionId, before: Option<&Region>, region: &Region) {
-        if self.readings.is_empty() || self.basis.is_some() && region.is_vacant() {
-            return;
-        }
-        let then = self.basis.as_ref().map_or(before, |basis| basis.regions.get(id.index()));
-        let then = then.filter(|then| (then.graph, then.number) == (region.graph, region.number));
-        let mut portals = region.outline.portals().iter().filter(|&&portal| portal != Local::NONE);
-        let (vacant, mut columns) = (Region::default(), Vec::new());
-        let then = then.unwrap_or(&vacant);
-        if !portals.all(|&portal| self.source(then, portal).is_some()) {
-            *self = Self::default();
-        } else if self.basis.is_none() {
-            self.line_up(id, then, region, &mut columns);
-            *self.columns.entry(id.index()) = columns.into();
-        }
-    }
-
-    /// Writes the columns that were measured for the portals of `then`, for those of `region`.
-    fn line_up(&self, id: RegionId, then: &Region, region: &Region, out: &mut Vec<Block>) {
-        let old = self.of(id).chunks(then.outline.blocks().max(1));
-        let blocks = region.outline.blocks();
-        out.clear();
-        out.resize(old.len() * blocks, Block::ZERO);
-        for (slot, &portal) in region.outline.portals().iter().enumerate() {
-            let Some(source) = self.source(then, portal) else { continue };
-            for (new, old) in out.chunks_mut(blocks).zip(old.clone()) {
-                *new.lane_mut(slot) = old.lane(source);
-            }
-        }
-    }
-
-    /// The slot of `then` whose values serve for a portal.
-    fn source(&self, then: &Region, portal: Local) -> Option<usize> {
-        (portal != Local::NONE && !then.is_vacant()).then_some(())?;
-        then.outline.slot_of(portal).or_else(|| {
-            let partition = self.basis.as_ref()?.partition(then);
-            then.outline.slot_of(partition.stand_in(then.number, portal)?)
-        })
-    }
-
-    /// These, as measured on `hierarchy`.
-    fn measured_on(self, hierarchy: &Hierarchy) -> Self {
-        let has_basis = hierarchy.is_sparse && !self.readings.is_empty();
-        Self { basis: has_basis.then(|| Arc::new(hierarchy.clone().without_landmarks())), ..self }
-    }
-
-    /// The address and size of each allocation.
-    pub(crate) fn shares(&self) -> impl Iterator<Item = (*const (), usize)> + '_ {
-        self.columns.iter().map(|own| (Arc::as_ptr(own).cast(), size_of_val(&**own) + 32))
-    }
-}
+use crate::hierarchy::Hierarchy;
 
 impl Hierarchy {
     /// Builds every table, and picks `count` landmarks, each as far as can be from those before.
+    /// They replace any that the hierarchy had. Each takes two searches of the whole hierarchy, and
+    /// eight bytes for every portal.
     ///
     /// `is_symmetric` promises that every edge and crossing costs the same both ways, which halves
-    /// the time and the memory.
+    /// the time and the memory. If the promise is false, a search may miss the best route;
+    /// [`EdgeList::is_symmetric`](wayfold_core::EdgeList::is_symmetric) checks it.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_landmarks(self, count: usize, is_symmetric: bool) -> Self {
-        LandmarkSurvey::new(&self, count, is_symmetric).finish()
-    }
-
-    /// Takes the landmarks of a hierarchy of the same graphs and crossings, in which nothing costs
-    /// more than it does here.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_landmarks_of(self, cheaper: &Self) -> Self {
-        Self { landmarks: cheaper.landmarks.clone(), ..self }
-    }
-
-    /// Drops the landmarks, as one must when some cost has fallen.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn without_landmarks(self) -> Self {
-        Self { landmarks: Landmarks::default(), ..self }
-    }
-
-    /// Whether searches have landmarks to go by.
-    #[doc(hidden)]
-    pub fn has_landmarks(&self) -> bool {
-        !self.landmarks.readings.is_empty()
+        LandmarkBuilder::new(&self, count, is_symmetric).finish()
     }
 }

@@ -1,0 +1,275 @@
+//! Picking landmarks and flooding from them, at once or a slice at a time.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use wayfold_core::internal::table::{Block, INFINITE, Lanes};
+use wayfold_core::{Direction, RegionId, work};
+
+use crate::hierarchy::{Hierarchy, Landmarks};
+use crate::islands::Island;
+use crate::parallel;
+use crate::region::TableSlot;
+use crate::search::RegionSearch;
+
+/// The work of giving a hierarchy landmarks.
+#[derive(Debug)]
+pub struct LandmarkBuilder {
+    /// The hierarchy as it was given.
+    given: Hierarchy,
+    /// A working copy, which gains the landmarks.
+    hierarchy: Hierarchy,
+    /// Whether the working copy keeps the costs of every table. Under a memory cap each flood would
+    /// otherwise build them all again, and a sparse hierarchy's costs are small.
+    keeps_costs: bool,
+    count: usize,
+    /// One flood for each direction that differs.
+    floods: Vec<(Direction, RegionSearch)>,
+    stage: Stage,
+    /// How many rounds of floods have begun. The first starts anywhere, and only finds the first
+    /// true landmark.
+    round: usize,
+    /// How many open portals each island has.
+    sizes: HashMap<Island, i32>,
+    states: Vec<RegionState>,
+    /// On each landmass, the portal that is farthest from its landmarks so far.
+    farthest: HashMap<u64, Candidate>,
+}
+
+/// A distance, and then the earliest portal that has it.
+type Candidate = (i32, Reverse<(RegionId, usize)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// Building tables and counting portals, at this region.
+    Counting(usize),
+    /// Reading the floods and looking for the next landmarks, at this region.
+    Reading(usize),
+    Flooding,
+    Done,
+}
+
+/// What is known of one region.
+#[derive(Debug)]
+struct RegionState {
+    id: RegionId,
+    blocks: usize,
+    /// The open portals, sorted by part.
+    portals: Vec<Portal>,
+    /// For each part with a portal: its island, and its portal farthest from the landmarks.
+    parts: Vec<(Island, Candidate)>,
+    columns: Vec<Block>,
+}
+
+#[derive(Debug)]
+struct Portal {
+    slot: usize,
+    part: u16,
+    /// The cost of the round trip to the nearest landmark.
+    distance: i32,
+}
+
+impl RegionState {
+    fn read(
+        &mut self,
+        floods: &[(Direction, RegionSearch)],
+        sizes: &HashMap<Island, i32>,
+        round: usize,
+    ) {
+        let Self { id, blocks, portals, parts, columns } = self;
+        let first = columns.len();
+        for (_, flood) in floods {
+            let end = columns.len() + *blocks;
+            columns.extend_from_slice(flood.flooded(*id));
+            columns.resize(end, Block::INFINITE);
+        }
+        let flooded = columns[first..].chunks((*blocks).max(1));
+        for (own, (island, farthest)) in portals.chunk_by_mut(|a, b| a.part == b.part).zip(parts) {
+            let candidates = own.iter_mut().map(|Portal { slot, distance, .. }| {
+                let ways = flooded.clone().map(|column| column.lane(*slot));
+                *distance = match ways.reduce(|there, back| there + back) {
+                    // Until there is a landmark, portals on the largest islands come first.
+                    None => sizes[&*island],
+                    // A dead end would make a poor landmark: nothing can be reached from it.
+                    Some(INFINITE..) => -1,
+                    Some(trip) if round <= 2 => trip,
+                    Some(trip) => trip.min(*distance),
+                };
+                (*distance, Reverse((*id, *slot)))
+            });
+            *farthest = candidates.max().unwrap_or_default();
+        }
+        if round == 1 {
+            columns.clear();
+        }
+    }
+}
+
+impl LandmarkBuilder {
+    /// See [`Hierarchy::with_landmarks`].
+    pub fn new(hierarchy: &Hierarchy, count: usize, is_symmetric: bool) -> Self {
+        let ways = [Direction::Forward, Direction::Backward].into_iter();
+        Self {
+            given: hierarchy.clone(),
+            hierarchy: hierarchy.clone().without_landmarks(),
+            keeps_costs: hierarchy.tables.cap().is_some() && hierarchy.is_sparse && count > 0,
+            count,
+            floods: ways
+                .take(2 - usize::from(is_symmetric))
+                .map(|way| (way, RegionSearch::new()))
+                .collect(),
+            stage: Stage::Counting(0),
+            round: 0,
+            sizes: HashMap::new(),
+            states: Vec::new(),
+            farthest: HashMap::new(),
+        }
+    }
+
+    /// Does about this much of the work, and at least one step, and returns how much it did.
+    pub fn advance(&mut self, budget: usize) -> usize {
+        let mut spent = 0;
+        while !self.is_done() && spent < budget.max(1) {
+            spent += self.step(budget.saturating_sub(spent).max(1));
+        }
+        spent
+    }
+
+    /// Whether all the work has been done.
+    pub fn is_done(&self) -> bool {
+        self.stage == Stage::Done
+    }
+
+    /// Does the rest of the work on all cores, and returns the hierarchy with its landmarks.
+    pub fn finish(mut self) -> Hierarchy {
+        while !self.is_done() {
+            self.finish_round();
+        }
+        Hierarchy { landmarks: self.hierarchy.landmarks.tied_to(&self.given), ..self.given }
+    }
+
+    /// Works on all cores until the next landmark is picked, or all is done. It takes two more
+    /// calls than there are landmarks.
+    pub fn finish_round(&mut self) {
+        if matches!(self.stage, Stage::Counting(_)) {
+            self.build_tables(0..self.hierarchy.regions.len());
+        }
+        let round = self.round;
+        while !self.is_done() && self.round == round {
+            if self.stage == Stage::Flooding && self.floods.len() > 1 {
+                parallel::for_each(&mut self.floods, |(way, flood)| {
+                    _ = flood.resume_flood(&self.hierarchy, *way, usize::MAX);
+                });
+            }
+            self.step(usize::MAX);
+        }
+    }
+
+    fn step(&mut self, budget: usize) -> usize {
+        let regions = self.hierarchy.regions.len();
+        match self.stage {
+            Stage::Counting(at) if at < regions => {
+                if self.build_tables(at..at + 1) {
+                    return work::TABLE;
+                }
+                self.count_portals(at);
+                self.stage = Stage::Counting(at + 1);
+            }
+            Stage::Counting(_) if self.count == 0 => self.stage = Stage::Done,
+            Stage::Counting(_) => self.stage = Stage::Reading(0),
+            Stage::Reading(at) if at < regions => {
+                let count = (budget / work::REGION).clamp(1, regions - at);
+                self.read(at..at + count);
+                self.stage = Stage::Reading(at + count);
+                return count * work::REGION;
+            }
+            Stage::Reading(_) if self.round > self.count => self.list_bounds(),
+            Stage::Reading(_) => self.begin_floods(),
+            Stage::Flooding => {
+                for (way, flood) in &mut self.floods {
+                    let before = flood.work();
+                    if flood.resume_flood(&self.hierarchy, *way, budget).is_pending()
+                        || flood.work() > before
+                    {
+                        return flood.work() - before;
+                    }
+                }
+                self.stage = Stage::Reading(0);
+            }
+            Stage::Done => {}
+        }
+        work::REGION
+    }
+
+    /// Builds the tables of some regions, and says whether any was missing.
+    fn build_tables(&mut self, regions: Range<usize>) -> bool {
+        let (hierarchy, first) = (&mut self.hierarchy, regions.start);
+        if !self.keeps_costs {
+            let build = |at| hierarchy.ensure_table(RegionId((first + at) as u32));
+            return parallel::map(regions.len(), build).contains(&true);
+        }
+        let costs = parallel::map(regions.len(), |at| {
+            let region = &hierarchy.regions[first + at];
+            let lacks = region.table.owned().is_none() && !region.is_vacant();
+            lacks.then(|| Arc::new(hierarchy.table(region).without_hops()))
+        });
+        let has_built = costs.iter().any(Option::is_some);
+        for (at, costs) in regions.zip(costs).filter_map(|(at, costs)| Some((at, costs?))) {
+            hierarchy.regions.entry(at).table = TableSlot::owning(costs);
+        }
+        has_built
+    }
+
+    fn count_portals(&mut self, at: usize) {
+        let (region, islands) = (&self.hierarchy.regions[at], &self.hierarchy.islands);
+        let mut portals: Vec<_> = region
+            .open_portals()
+            .map(|(slot, _, part)| Portal { slot, part, distance: 0 })
+            .collect();
+        portals.sort_by_key(|portal| portal.part);
+        let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {
+            let island = islands.island(region.sets[usize::from(own[0].part)]);
+            *self.sizes.entry(island).or_default() += own.len() as i32;
+            (island, Candidate::default())
+        });
+        let (parts, blocks) = (parts.collect(), region.outline.blocks());
+        let columns = Vec::with_capacity(blocks * self.count * self.floods.len());
+        self.states.push(RegionState { id: RegionId(at as u32), blocks, portals, parts, columns });
+    }
+
+    /// Reads the floods in some regions, on all cores if they are many.
+    fn read(&mut self, regions: Range<usize>) {
+        let Self { floods, sizes, round, .. } = self;
+        let floods = if *round > 0 { &floods[..] } else { &[] };
+        let mut batches: Vec<_> = self.states[regions.clone()].chunks_mut(256).collect();
+        parallel::for_each(&mut batches, |batch| {
+            batch.iter_mut().for_each(|state| state.read(floods, sizes, *round));
+        });
+        for state in &mut self.states[regions] {
+            for &(island, candidate) in &state.parts {
+                let best = self.farthest.entry(self.hierarchy.islands.landmass(island));
+                best.and_modify(|best| *best = candidate.max(*best)).or_insert(candidate);
+            }
+            if self.round > self.count {
+                self.hierarchy.landmarks.columns.push(std::mem::take(&mut state.columns).into());
+            }
+        }
+    }
+
+    fn begin_floods(&mut self) {
+        let mut sources: Vec<_> = self.farthest.drain().map(|(_, (_, Reverse(at)))| at).collect();
+        sources.sort_unstable();
+        self.floods.iter_mut().for_each(|(_, flood)| flood.begin_flood(&self.hierarchy, &sources));
+        (self.stage, self.round) = (Stage::Flooding, self.round + 1);
+    }
+
+    fn list_bounds(&mut self) {
+        let each = self.floods.len();
+        let ways = [(0, Direction::Forward), (each - 1, Direction::Backward)];
+        let bounds = |round| ways.map(|(column, way)| (round * each + column, way));
+        let Landmarks { bounds: own, .. } = &mut self.hierarchy.landmarks;
+        (*own, self.stage) = ((0..self.count).flat_map(bounds).collect(), Stage::Done);
+    }
+}
