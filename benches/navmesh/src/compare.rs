@@ -128,7 +128,7 @@ fn obstacle_us(layer: &Layer, points: &[Vec3]) -> Outcome<f64> {
     for &point in points {
         let mut layer = layer.clone();
         let solid = Obstacle::from(OrientedBox::new(point + 0.75 * Vec3::Y, [1.0, 2.5, 1.0]));
-        let (result, us) = timed(|| layer.set_obstacle(ObstacleId::from_bits(1), solid));
+        let (result, us) = timed(|| layer.set_obstacle(ObstacleId::default(), solid));
         result?;
         total += us;
     }

@@ -1,6 +1,7 @@
 //! A profile, as the measures that shape a layer.
 
-use wayfold_core::{InvalidValue, Profile, check};
+use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, Profile};
 
 /// The widest radius that a layer is made for, in metres.
 const MAX_RADIUS: f32 = 50.0;

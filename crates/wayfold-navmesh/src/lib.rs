@@ -12,10 +12,11 @@ mod relief;
 mod route;
 mod sets;
 mod shrink;
+mod surface;
 mod tile;
 
 pub use wayfold_core as core;
-pub use wayfold_waypoint::{Geometry, Mesh};
+pub use wayfold_solid::{Geometry, Mesh};
 
 pub use bake::{Floors, FloorsBuilder};
 pub use layer::{Layer, Place, Polygon, PolygonId, Walk};

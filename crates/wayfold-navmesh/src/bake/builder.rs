@@ -1,8 +1,9 @@
 //! Collects what a bake is made from.
 
 use glam::Vec3;
-use wayfold_core::{AreaId, GateId, InvalidValue, check};
-use wayfold_waypoint::{Geometry, Mesh};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, GateId, InvalidValue};
+use wayfold_solid::{Geometry, Mesh};
 
 use super::floors::{Baked, Floors};
 use super::soup::Soup;

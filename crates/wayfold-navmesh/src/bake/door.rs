@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::{GateId, InvalidValue};
-use wayfold_waypoint::Mesh;
+use wayfold_solid::Mesh;
 
 use crate::plan::{Rect, convex, sides};
 

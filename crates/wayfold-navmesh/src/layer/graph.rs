@@ -5,8 +5,8 @@
 
 use std::task::Poll;
 
-use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, CostFloor, Direction, Edge, Graph, NodeId, Probe, Profile, Snap};
+use glam::Vec3;
+use wayfold_core::{Bounds, CostFloor, Direction, Edge, Graph, NodeId, Probe, Snap, Surface};
 
 use super::{Layer, PolygonId};
 
@@ -38,7 +38,7 @@ impl Layer {
 }
 
 /// The layer is already shaped for one agent, so its edges have no limits, and the profile of a
-/// probe or a raycast is not looked at.
+/// probe is not looked at.
 impl Graph for Layer {
     fn node_count(&self) -> usize {
         self.first_nodes[self.tiles.len()] as usize
@@ -99,16 +99,8 @@ impl Graph for Layer {
         &self.fixed.gate_names
     }
 
-    fn obstructs(&self, from: Vec3, to: Vec3, _profile: &Profile) -> bool {
-        self.is_walled_off(from, to)
-    }
-
-    fn raycast(&self, from: Vec3, to: Vec3, _profile: &Profile) -> Option<Vec3> {
-        let storey = self.agent.storey() as f32;
-        let is_in_place = |place: &super::Place| place.point.xz().distance(from.xz()) < 0.01;
-        let Some(start) = self.snap(from, storey).filter(is_in_place) else { return Some(from) };
-        let walk = self.walk(start, to);
-        (!walk.arrives || (walk.end.point.y - to.y).abs() > storey).then_some(walk.end.point)
+    fn surface(&self) -> Option<&dyn Surface> {
+        Some(self)
     }
 
     fn bytes(&self) -> usize {

@@ -85,7 +85,7 @@ impl Layer {
     }
 
     /// The highest floor straight under a point, or within a step above it.
-    fn under(&self, point: Vec3) -> Option<Place> {
+    pub(crate) fn under(&self, point: Vec3) -> Option<Place> {
         let mut highest: Option<Place> = None;
         for index in self.fixed.tiles_in(Rect::at(point.xz().as_dvec2())) {
             let tile = &self.tiles[index];

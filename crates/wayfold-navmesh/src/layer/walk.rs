@@ -6,7 +6,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::{Layer, Place, PolygonId};
+use super::{Layer, Place, PolygonId, Portal};
 use crate::plan::nearest_on;
 
 /// How much too large a polygon is taken, in metres.
@@ -44,7 +44,16 @@ impl Layer {
     /// Walks straight toward a point in plan, up and down whatever steps are on the way, until a
     /// wall, a ledge, an obstacle or a shut door is a radius off.
     pub fn walk(&self, from: Place, to: impl Into<Vec3>) -> Walk {
-        let to = to.into();
+        self.walk_through(from, to.into(), |_| {})
+    }
+
+    /// Like [`Self::walk`], and it visits each point where a polygon is entered, as a portal.
+    pub(crate) fn walk_through(
+        &self,
+        from: Place,
+        to: Vec3,
+        mut visit: impl FnMut(Portal),
+    ) -> Walk {
         let Some(from) = self.renewed(from).filter(|_| to.is_finite()) else {
             return Walk { end: from, arrives: false, cost: 0.0 };
         };
@@ -63,6 +72,7 @@ impl Layer {
                 let end = self.snap(end.point, NEAR as f32).unwrap_or(end);
                 return Walk { end, arrives: false, cost };
             };
+            visit(Portal { ends: [end.point.xz(); 2], to: polygon });
             (here, leaves) = (Place { polygon, ..end }, farther);
         }
     }

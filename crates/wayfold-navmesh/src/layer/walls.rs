@@ -13,7 +13,7 @@ impl Layer {
     ///
     /// These are a radius from the true walls and ledges already, so the agent's middle may touch
     /// them. From an edge's start to its end, the floor lies toward `(-dz, 0, dx)`.
-    pub fn walls_near(&self, place: Place, range: f32, mut visit: impl FnMut([Vec3; 2])) {
+    pub fn edges_near(&self, place: Place, range: f32, mut visit: impl FnMut([Vec3; 2])) {
         let Some(place) = self.renewed(place) else { return };
         let center = place.point.xz().as_dvec2();
         let is_near = |segment| nearest_on(segment, center).distance(center) <= f64::from(range);

@@ -4,10 +4,11 @@
 //! where the line would otherwise leave it. A step becomes a short ramp that ends on its nosing, so
 //! a flight of stairs is one slope.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::corridor::{Corner, Corridor};
-use crate::layer::{Layer, PolygonId};
+use crate::layer::{Layer, Place, PolygonId, Portal};
+use crate::relief::Relief;
 
 /// How far the line may be from the floor, but for steps, in metres.
 const TOLERANCE: f64 = 0.04;
@@ -29,7 +30,7 @@ pub(super) fn drape(
         if !std::ptr::eq(relief(layer, polygon), relief(layer, portal.to)) {
             let [a, b] = portal.segment().map(|end| end - from.point);
             let (here, there) = (direction.perp_dot(a), direction.perp_dot(b));
-            let share = (here / (here - there)).max(0.0).min(1.0);
+            let share = if here == there { 0.0 } else { (here / (here - there)).clamp(0.0, 1.0) };
             let leaves = direction.dot(a.lerp(b, share)).max(entered).min(length);
             let floor = Floor { layer, polygon };
             let heights =
@@ -44,7 +45,20 @@ pub(super) fn drape(
     line.finish(to.point, height);
 }
 
-fn relief(layer: &Layer, polygon: PolygonId) -> &crate::relief::Relief {
+/// The points of a straight walk from a place, which has passed these portals.
+pub(crate) fn drape_straight(
+    layer: &Layer,
+    from: Place,
+    portals: &[Portal],
+    to: Vec3,
+) -> Vec<Vec3> {
+    let corner = |point: Vec3, polygon| Corner { point: point.xz().as_dvec2(), polygon };
+    let (corridor, mut points) = (Corridor { first: from.polygon, portals }, vec![from.point]);
+    drape(layer, &corridor, [corner(from.point, 0), corner(to, portals.len())], &mut points);
+    points
+}
+
+fn relief(layer: &Layer, polygon: PolygonId) -> &Relief {
     layer.tile(polygon).mesh.relief(polygon.index())
 }
 

@@ -12,4 +12,5 @@ mod router;
 mod search;
 mod slip;
 
+pub(crate) use drape::drape_straight;
 pub use router::{NoRoute, Route, Router};

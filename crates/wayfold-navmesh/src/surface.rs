@@ -1,0 +1,104 @@
+//! A layer as a [`Surface`], over which a world straightens routes and steers agents.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::{Profile, Surface};
+
+use crate::layer::{Layer, Place, Portal, Walk};
+use crate::route::drape_straight;
+
+/// How far off the navmesh a walk may start, in metres. A crowd may have pushed the agent there.
+const STRAY: f32 = 0.05;
+
+/// The shortest that a wall is trimmed to, in metres.
+const MIN_WALL: f32 = 2e-3;
+
+/// The layer is already shaped for one agent. Of the profile that is passed, it reads only the step
+/// that an agent may land across, and whether it has any radius.
+impl Surface for Layer {
+    /// Within a radius of the navmesh, the ground is taken to be as high as at the navmesh's edge.
+    fn ground(&self, point: Vec3, within: f32, profile: &Profile) -> Option<Vec3> {
+        let lands = |place: &Place| profile.lands_on(place.point.y - point.y, within);
+        let radius = self.profile().radius + STRAY;
+        let beside = || self.footing(point, radius, within + profile.max_step).filter(lands);
+        let place = self.under(point).filter(lands).or_else(beside)?;
+        Some(point.with_y(place.point.y))
+    }
+
+    /// These are the navmesh's edges, moved back by the radius that it was shrunk by.
+    fn walls_near(&self, point: Vec3, range: f32, _: &Profile, visit: &mut dyn FnMut([Vec2; 2])) {
+        let radius = self.profile().radius;
+        let Some(place) = self.footing(point, radius + STRAY, self.agent.storey() as f32) else {
+            return;
+        };
+        let mut edges = Vec::new();
+        self.edges_near(place, range + radius, |edge| edges.push(edge.map(Vec3::xz)));
+        edges.iter().for_each(|&edge| visit(moved_back(edge, &edges, radius)));
+    }
+
+    fn first_stop(&self, [from, to]: [Vec3; 2], _: &Profile) -> Option<Vec3> {
+        let Some(start) = self.start(from) else { return Some(from) };
+        let walk = self.walk(start, to);
+        (!self.ends_at(&walk, to)).then_some(walk.end.point)
+    }
+
+    fn walk(&self, [from, to]: [Vec3; 2], _: &Profile, visit: &mut dyn FnMut(f64, f64)) -> bool {
+        let Some(start) = self.start(from) else { return false };
+        let mut portals: Vec<Portal> = Vec::new();
+        if !self.ends_at(&self.walk_through(start, to, |portal| portals.push(portal)), to) {
+            return false;
+        }
+        let length = start.point.xz().distance(to.xz()).max(f32::MIN_POSITIVE);
+        for point in drape_straight(self, start, &portals, to) {
+            let fraction = start.point.xz().distance(point.xz()) / length;
+            visit(fraction.min(1.0).into(), point.y.into());
+        }
+        true
+    }
+
+    fn obstructs(&self, [from, to]: [Vec3; 2], _: &Profile) -> bool {
+        self.is_walled_off(from, to)
+    }
+
+    fn is_in_wall(&self, point: Vec3, profile: &Profile) -> bool {
+        let storey = self.agent.storey() as f32;
+        let near = self.footing(point, self.profile().radius + STRAY, storey);
+        profile.radius > 0.0 && near.is_some_and(|it| it.point.xz().distance(point.xz()) > MIN_WALL)
+    }
+}
+
+impl Layer {
+    /// The nearest place, if it is within a distance in plan and another in height.
+    fn footing(&self, point: Vec3, across: f32, upright: f32) -> Option<Place> {
+        let is_near = |place: &Place| {
+            let offset = place.point - point;
+            offset.xz().length() <= across && offset.y.abs() <= upright
+        };
+        self.snap(point, Vec2::new(across, upright).length()).filter(is_near)
+    }
+
+    fn start(&self, point: Vec3) -> Option<Place> {
+        self.footing(point, STRAY, self.agent.storey() as f32)
+    }
+
+    fn ends_at(&self, walk: &Walk, goal: Vec3) -> bool {
+        walk.arrives && f64::from(walk.end.point.y - goal.y).abs() <= self.agent.storey()
+    }
+}
+
+/// The wall that an edge of the navmesh keeps a radius from. The edges round an outer corner all
+/// come from that one point, so each is trimmed where it meets the next.
+fn moved_back([a, b]: [Vec2; 2], edges: &[[Vec2; 2]], radius: f32) -> [Vec2; 2] {
+    let direction = |[a, b]: [Vec2; 2]| (b - a).normalize_or_zero();
+    let (along, length) = (direction([a, b]), a.distance(b));
+    let trim = |before: Vec2, after: Vec2| {
+        radius * (-before.perp_dot(after)).max(0.0) / (1.0 + before.dot(after)).max(0.1)
+    };
+    let meeting = |end: usize, point: Vec2| {
+        let edge = edges.iter().find(|edge| edge[end].distance(point) < 2.0 * MIN_WALL);
+        edge.map_or(along, |&edge| direction(edge))
+    };
+    let (start, end) = (trim(meeting(1, a), along), trim(along, meeting(0, b)));
+    let scale = ((length - MIN_WALL).max(0.0) / (start + end)).min(1.0);
+    let back = -along.perp() * radius;
+    [a + along * (start * scale) + back, b - along * (end * scale) + back]
+}

@@ -1,0 +1,10 @@
+//! Navmeshes, tested as a game would use them.
+
+mod edits;
+mod floors;
+mod judge;
+mod level;
+mod queries;
+mod random_levels;
+mod widths;
+mod world;
