@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{Profile, Surface};
 
 use crate::layer::{Layer, Place, Portal, Walk};
+use crate::plan::nearest_on;
 use crate::route::drape_straight;
 
 /// How far off the navmesh a walk may start, in metres. A crowd may have pushed the agent there.
@@ -31,8 +32,15 @@ impl Surface for Layer {
             return;
         };
         let mut edges = Vec::new();
-        self.edges_near(place, range + radius, |edge| edges.push(edge.map(Vec3::xz)));
-        edges.iter().for_each(|&edge| visit(moved_back(edge, &edges, radius)));
+        // An edge is trimmed by the next, so those are looked for a little farther.
+        self.edges_near(place, range + 2.0 * radius, |edge| edges.push(edge.map(Vec3::xz)));
+        let center = place.point.xz().as_dvec2();
+        for &edge in &edges {
+            let distance = nearest_on(edge.map(|end| end.as_dvec2()), center).distance(center);
+            if distance as f32 <= range + radius {
+                visit(moved_back(edge, &edges, radius));
+            }
+        }
     }
 
     fn first_stop(&self, [from, to]: [Vec3; 2], _: &Profile) -> Option<Vec3> {

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Outline, Rect, area, crossing, nearest_on, sides};
+use super::{Outline, Rect, area, nearest_on, sides};
 
 /// How far a polygon that stands for a circle may stick out of it, in metres.
 const ROUNDING: f64 = 0.018;
@@ -73,21 +73,28 @@ pub(crate) fn nearest(outline: &[DVec2], point: DVec2) -> DVec2 {
     on_sides.min_by(by_distance).unwrap_or(point)
 }
 
-/// Whether a segment comes within `distance` of the sides of a polygon.
+/// Whether a segment that is outside a polygon comes within `distance` of it.
 pub(crate) fn sides_are_within(outline: &[DVec2], segment: [DVec2; 2], distance: f64) -> bool {
     let is_near =
         |side, end: DVec2| nearest_on(side, end).distance_squared(end) < distance * distance;
     sides(outline).any(|side| {
-        is_near(segment, side[0])
-            || is_near(side, segment[0])
-            || is_near(side, segment[1])
-            || crossing(side, segment).is_some()
+        is_near(segment, side[0]) || is_near(side, segment[0]) || is_near(side, segment[1])
     })
 }
 
 /// Whether a segment enters a polygon.
-pub(crate) fn is_entered(outline: &[DVec2], segment: [DVec2; 2]) -> bool {
-    contains(outline, segment[0]) || sides(outline).any(|side| crossing(side, segment).is_some())
+pub(crate) fn is_entered(outline: &[DVec2], [from, to]: [DVec2; 2]) -> bool {
+    let (mut enters, mut leaves) = (0.0f64, 1.0f64);
+    for [a, b] in sides(outline) {
+        let (here, there) = ((b - a).perp_dot(from - a), (b - a).perp_dot(to - a));
+        match (here < 0.0, there < 0.0) {
+            (true, true) => return false,
+            (true, false) => enters = enters.max(here / (here - there)),
+            (false, true) => leaves = leaves.min(here / (here - there)),
+            (false, false) => {}
+        }
+    }
+    enters <= leaves
 }
 
 /// Moves each side out by `margin`. A corner that is sharper than about 80 degrees is cut off.
@@ -112,21 +119,16 @@ pub(crate) fn grow(outline: &[DVec2], margin: f64) -> Outline {
     grown
 }
 
-/// Like [`grow`], but a polygon that is hardly more than a line becomes a rectangle, which also
-/// passes its ends by `margin`.
-pub(crate) fn thicken(outline: &[DVec2], margin: f64) -> Outline {
+/// The line that a polygon is hardly more than, if no corner is farther from it than `tolerance`.
+pub(crate) fn as_line(outline: &[DVec2], tolerance: f64) -> Option<[DVec2; 2]> {
     let farthest = |from: DVec2| {
         let distance = |to: &DVec2| to.distance_squared(from);
-        outline.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
+        outline.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b)))
     };
-    let a = farthest(outline[0]);
-    let b = farthest(a);
-    let along = (b - a).normalize_or(DVec2::X);
-    if outline.iter().any(|&corner| along.perp_dot(corner - a).abs() > 0.25 * margin) {
-        return grow(outline, margin);
-    }
-    let (along, across) = (along * margin, along.perp() * margin);
-    vec![a - along - across, b + along - across, b + along + across, a - along + across]
+    let a = farthest(*outline.first()?)?;
+    let b = farthest(a)?;
+    let along = (b - a).normalize_or_zero();
+    outline.iter().all(|&corner| along.perp_dot(corner - a).abs() <= tolerance).then_some([a, b])
 }
 
 /// The convex hull, by Andrew's monotone chain.

@@ -7,11 +7,13 @@ pub(crate) mod convex;
 mod cut;
 mod rect;
 mod region;
+mod vicinity;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use cut::cut_convex;
 pub(crate) use rect::Rect;
 pub(crate) use region::{Clipper, Region};
+pub(crate) use vicinity::Vicinity;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 

@@ -42,7 +42,7 @@ impl Region {
 }
 
 /// Collects outlines to add and to subtract. It keeps its buffers from one use to the next.
-pub(crate) struct Clipper(Overlay);
+pub(crate) struct Clipper(Overlay<i32>);
 
 impl Clipper {
     pub(crate) fn new() -> Self {
@@ -69,15 +69,16 @@ impl Clipper {
     }
 }
 
-fn to_grid(point: &DVec2) -> IntPoint {
+fn to_grid(point: &DVec2) -> IntPoint<i32> {
     // A cast rounds toward zero, so it is made far from there. `round` is a call on most targets.
     const FAR: i64 = 1 << 32;
     let round = |metres: f64| ((metres * UNITS_PER_METRE + (FAR as f64 + 0.5)) as i64 - FAR) as i32;
     IntPoint::new(round(point.x), round(point.y))
 }
 
-fn from_grid(shape: &[Vec<IntPoint>]) -> Option<Region> {
-    let in_metres = |point: &IntPoint| DVec2::new(point.x.into(), point.y.into()) / UNITS_PER_METRE;
+fn from_grid(shape: &[Vec<IntPoint<i32>>]) -> Option<Region> {
+    let in_metres =
+        |point: &IntPoint<i32>| DVec2::new(point.x.into(), point.y.into()) / UNITS_PER_METRE;
     let mut rings = shape.iter().map(|ring| without_noise(ring.iter().map(in_metres)));
     let outline = rings.next()??;
     let rect = Rect::around(outline.iter().copied());

@@ -43,7 +43,7 @@ fn next_turn(portals: &[Portal], (apex, first): (DVec2, usize), goal: DVec2) -> 
             right = (new_right, index);
         }
         if left.0.perp_dot(new_left) <= 0.0 {
-            if right.0.perp_dot(new_left) < 0.0 && right.1 < index {
+            if right.0.perp_dot(new_left) < 0.0 {
                 return turn(right);
             }
             left = (new_left, index);

@@ -5,13 +5,13 @@
 //! that is left. For the few that are still too near, the places where the body would touch them
 //! are the section of a Minkowski sum by the floor's plane.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
+use super::covers::keep_between;
 use super::patches::Patch;
-use super::sheets::keep_between;
 use super::window::{Extent, Window};
 use crate::agent::Agent;
-use crate::plan::{Buckets, Clipper, Outline, Plane, Rect, Region, convex, sides};
+use crate::plan::{Clipper, Outline, Plane, Region, Vicinity, convex, sides};
 
 /// An overlap that is thinner, in metres, is only a touch.
 const TOUCH: f64 = 6e-3;
@@ -27,7 +27,7 @@ pub(super) fn fit(
     if regions.is_empty() || window.is_navmesh || agent.radius <= TOUCH {
         return regions;
     }
-    let ground = Ground::new(&regions);
+    let ground = Vicinity::of(&regions);
     let mut is_cut = false;
     let mut part = Vec::new();
     for floor in patch.facets().map(|facet| &window.floors[facet[0]]) {
@@ -56,37 +56,8 @@ pub(super) fn fit(
     clipper.finish()
 }
 
-/// Regions, with their edges filed by place.
-struct Ground<'a> {
-    regions: &'a [Region],
-    rect: Rect,
-    edges: Vec<[DVec2; 2]>,
-    buckets: Buckets,
-}
-
-impl<'a> Ground<'a> {
-    fn new(regions: &'a [Region]) -> Self {
-        let edges: Vec<_> = regions.iter().flat_map(Region::edges).collect();
-        let rects: Vec<_> = edges.iter().map(|&edge| Rect::around(edge)).collect();
-        let rect = rects.iter().copied().fold(Rect::EMPTY, Rect::union);
-        Self { regions, rect, edges, buckets: Buckets::new(&rects, 0.5) }
-    }
-
-    fn is_within(&self, outline: &[DVec2], distance: f64) -> bool {
-        let rect = Rect::around(outline.iter().copied()).grown(distance);
-        let mut is_near = false;
-        self.buckets.near(&rect, |index| {
-            let edge = self.edges[index];
-            is_near = is_near
-                || rect.meets(&Rect::around(edge))
-                    && convex::sides_are_within(outline, edge, distance);
-        });
-        is_near || self.regions.iter().any(|region| region.contains(outline[0]))
-    }
-}
-
 /// Cuts a face to the heights of the body, and says whether it is near enough the ground to matter.
-fn may_touch(face: &mut Vec<DVec3>, plane: &Plane, ground: &Ground<'_>, agent: &Agent) -> bool {
+fn may_touch(face: &mut Vec<DVec3>, plane: &Plane, ground: &Vicinity<'_>, agent: &Agent) -> bool {
     let slope = plane.slope();
     keep_between(face, plane, [agent.step, agent.height + slope * agent.radius]);
     let rise = face.iter().map(|&corner| plane.clearance(corner) - agent.step).fold(0.0, f64::max);

@@ -6,8 +6,9 @@
 
 use glam::DVec2;
 
-use super::rims::{Barrier, BarrierKind, Rim};
-use super::sheets::{SKIN, Sheet};
+use super::covers::SKIN;
+use super::rims::{Barrier, BarrierKind, Rim, SLIT};
+use super::sheets::Sheet;
 use super::window::Extent;
 use crate::agent::Agent;
 use crate::grid::TILE;
@@ -27,10 +28,10 @@ pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins 
     let mut margins = Margins { outlines: Vec::new(), on_sheet: vec![Vec::new(); sheets.len()] };
     let rise = agent.step + agent.cone * (agent.radius + agent.foot);
     for (sheet, rim) in rims.iter().enumerate() {
-        cast(rim, agent, |outline, [here, there]| {
+        cast(rim, agent, |outline, heights| {
             let rect = Rect::around(outline.iter().copied());
             if rect.meets(&TILE) {
-                let extent = Extent { rect, low: here.min(there), high: here.max(there) };
+                let extent = Extent::between(rect, heights);
                 margins.spread(outline, &extent.stretched(0.0, [-rise, rise]), sheet, rims);
             }
         });
@@ -101,12 +102,26 @@ fn cast(rim: &Rim, agent: &Agent, mut visit: impl FnMut(Outline, [f64; 2])) {
         match next.map(|next| &rim.barriers[next]) {
             Some(next) if next.kind == barrier.kind => {
                 if along.perp_dot(direction(next)) < 0.0 {
-                    visit(convex::sector(b, width, [inward, direction(next).perp()]), [there; 2]);
+                    visit(bend(barrier, [inward, direction(next).perp()], agent), [there; 2]);
                 }
             }
             next => visit(cap(barrier, b, [inward, along], next.is_some(), agent), [there; 2]),
         }
     }
+}
+
+/// The sector round an outer corner at the end of a barrier. Growing a floor moves the corner of a
+/// drop by more than it moves the edges, so the arc is drawn about where that corner was.
+fn bend(barrier: &Barrier, [from, to]: [DVec2; 2], agent: &Agent) -> Outline {
+    let (corner, width) = (barrier.ends[1], width(barrier, agent));
+    if barrier.kind != BarrierKind::Ledge {
+        return convex::sector(corner, width, [from, to]);
+    }
+    let shift = (from + to) * (agent.foot / (1.0 + from.dot(to).max(0.0)));
+    let mut outline = convex::sector(corner + shift, width - shift.dot(from), [from, to]);
+    let last = outline.len() - 1;
+    (outline[0], outline[1], outline[last]) = (corner, corner + to * width, corner + from * width);
+    outline
 }
 
 /// The quarter circle at an end of a barrier. Where a wall cuts a ledge short, the ledge was not
@@ -128,6 +143,7 @@ fn width(barrier: &Barrier, agent: &Agent) -> f64 {
         BarrierKind::Wall => agent.radius - SKIN,
         BarrierKind::Overhang => agent.radius - agent.foot,
         BarrierKind::Ledge => agent.radius + agent.foot,
+        BarrierKind::Slit => SLIT + 2.0 * SKIN,
     };
     width.max(MIN_MARGIN)
 }

@@ -6,8 +6,8 @@
 //! 1. [`window`] cuts the faces to the window, and picks those that are level enough to be floors.
 //! 2. [`patches`] groups the floors into patches: surfaces with no step and no overlap, each of
 //!    which can be treated as a drawing in the plane.
-//! 3. [`sheets`] grows each patch by the agent's foot, which closes cracks, and subtracts whatever
-//!    is in the way of an agent with no width. The connected pieces that are left are sheets.
+//! 3. [`sheets`] grows each patch by the agent's foot, which closes cracks, and subtracts the
+//!    [`covers`] that stop an agent with no width. The connected pieces that are left are sheets.
 //! 4. [`rims`] looks just outside each edge of each sheet. Where another sheet is within a step,
 //!    the edge is a join. The rest are barriers: walls and ledges.
 //! 5. [`clearance`] subtracts the ground within a radius of each barrier, from its own sheet and
@@ -19,6 +19,7 @@
 
 mod body;
 mod clearance;
+mod covers;
 mod patches;
 mod rims;
 mod sheets;

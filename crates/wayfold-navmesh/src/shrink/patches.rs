@@ -16,6 +16,11 @@ use crate::relief::Relief;
 /// Floors that are this near each other's planes, in metres, are in one plane.
 const COPLANAR: f64 = 2e-3;
 
+/// Where floors coincide, the higher area shows, and then the earlier patch. These are the metres
+/// that one place in each order is worth.
+const AREA_BIAS: f64 = 1.5e-3;
+const ORDER_BIAS: f64 = 1e-8;
+
 /// The highest step inside a patch, in metres.
 const BUMP: f64 = 0.03;
 
@@ -52,7 +57,12 @@ pub(super) fn find(window: &mut Window<'_>, agent: &Agent) -> Vec<Patch> {
             patches.push(finish(&mut window.floors, members, patches.len()));
         }
     }
+    let mut areas: Vec<AreaId> = patches.iter().map(|patch| patch.area).collect();
+    areas.sort_unstable();
+    areas.dedup();
     for (floor, shared) in window.floors.iter_mut().zip(search.shared) {
+        let rank = areas.partition_point(|&area| area < floor.area);
+        floor.bias = rank as f64 * AREA_BIAS - floor.patch.unwrap_or(0) as f64 * ORDER_BIAS;
         if shared.count_ones() as usize != floor.corners.len() {
             floor.outline = convex::grow(&floor.outline, agent.foot);
         }

@@ -6,18 +6,22 @@
 
 use glam::DVec2;
 
+use super::covers::Cover;
 use super::patches::Patch;
 use super::sheets::Sheet;
 use super::window::{Extent, Window};
 use crate::agent::Agent;
 use crate::grid::TILE;
-use crate::plan::{Buckets, Outline, Rect, Region, convex, sides};
+use crate::plan::{Buckets, Rect, Region, convex, sides};
 
 /// How far outside an edge the next sheet is looked for, in metres. A solid is thicker.
 const PROBE: f64 = 1e-3;
 
 /// A stretch of an edge that is shorter, in metres, comes from rounding.
 const SPECK: f64 = 3e-3;
+
+/// The widest slit, in metres.
+pub(super) const SLIT: f64 = 0.1;
 
 /// How far apart the heights of uneven sheets are compared, in metres.
 const SAMPLING: f64 = 0.2;
@@ -31,6 +35,9 @@ pub(super) enum BarrierKind {
     Overhang,
     /// The end of its own floor, which it has passed by a foot.
     Ledge,
+    /// A solid that faces another across a slit, such as the ground has under a gap between two
+    /// treads. It is nothing to an agent on those treads, and one beside them meets the slit's mouth.
+    Slit,
 }
 
 /// A stretch of edge that cannot be crossed, with its sheet on the left.
@@ -63,7 +70,7 @@ pub(super) fn trace(
     window: &Window<'_>,
     patches: &[Patch],
     sheets: &[Sheet],
-    footprints: &[Vec<Outline>],
+    footprints: &[Vec<Cover>],
     agent: &Agent,
 ) -> Vec<Rim> {
     let rects: Vec<Rect> = sheets.iter().map(|sheet| sheet.region.rect).collect();
@@ -96,7 +103,7 @@ struct Tracer<'a> {
     window: &'a Window<'a>,
     patches: &'a [Patch],
     sheets: &'a [Sheet],
-    footprints: &'a [Vec<Outline>],
+    footprints: &'a [Vec<Cover>],
     agent: &'a Agent,
     buckets: Buckets,
 }
@@ -137,36 +144,36 @@ impl Tracer<'_> {
 
     fn trace_edge(&self, sheet: usize, [a, b]: [DVec2; 2], rims: &mut [Rim]) {
         let (direction, length) = (b - a).normalize_and_length();
-        let probe = Line { start: a - direction.perp() * PROBE, direction, length };
+        let beside = |inward: f64| Line { start: a + direction.perp() * inward, direction, length };
         let point = |distance: f64| if distance == length { b } else { a + direction * distance };
         let heights = |ends: [DVec2; 2]| ends.map(|end| self.patch(sheet).relief.height(end));
-        let open = self.open_stretches(sheet, &probe);
-        let mut barriers = Vec::new();
-        let mut done = 0.0;
-        for &([from, to], other) in &open {
-            if from - done > SPECK {
-                barriers.push([done, from]);
+        let outside = beside(-PROBE);
+        let open = self.open_stretches(sheet, &outside);
+        for &(stretch, other) in open.iter().filter(|(_, other)| *other != sheet) {
+            let ends = stretch.map(point);
+            let extent = Extent::between(Rect::around(ends), heights(ends));
+            rims[other].joins.push(Join { ends, extent, from: sheet });
+        }
+        let mut bar = |stretch: [f64; 2], kind| {
+            let ends = stretch.map(point);
+            rims[sheet].barriers.push(Barrier { ends, heights: heights(ends), kind });
+        };
+        for [from, to] in gaps(&open, [0.0, length], SPECK) {
+            let kind = self.kind_at(sheet, outside.at(from.midpoint(to)));
+            let mut done = from;
+            if kind == BarrierKind::Wall && self.agent.radius > SLIT {
+                for slit in gaps(&self.open_stretches(sheet, &beside(SLIT)), [from, to], SLIT) {
+                    if slit[0] > done {
+                        bar([done, slit[0]], kind);
+                    }
+                    bar(slit, BarrierKind::Slit);
+                    done = slit[1];
+                }
             }
-            done = to.max(done);
-            if other != sheet {
-                let ends = [point(from), point(to)];
-                let [here, there] = heights(ends);
-                let extent = Extent {
-                    rect: Rect::around(ends),
-                    low: here.min(there),
-                    high: here.max(there),
-                };
-                rims[other].joins.push(Join { ends, extent, from: sheet });
+            if done < to {
+                bar([done, to], kind);
             }
         }
-        if length - done > SPECK || open.is_empty() {
-            barriers.push([done, length]);
-        }
-        rims[sheet].barriers.extend(barriers.into_iter().map(|[from, to]| {
-            let ends = [point(from), point(to)];
-            let kind = self.kind_at(sheet, probe.at(from.midpoint(to)));
-            Barrier { ends, heights: heights(ends), kind }
-        }));
     }
 
     /// The stretches of a line from which the agent steps onto some sheet, by their starts.
@@ -233,12 +240,25 @@ impl Tracer<'_> {
         });
         if !is_on_floor {
             BarrierKind::Ledge
-        } else if self.footprints[patch.index].iter().any(|plan| convex::contains(plan, point)) {
+        } else if self.footprints[patch.index].iter().any(|cover| cover.holds(&[point])) {
             BarrierKind::Wall
         } else {
             BarrierKind::Overhang
         }
     }
+}
+
+/// The parts of a stretch that no open one covers, and that are `shortest` long or the whole of it.
+fn gaps(open: &[([f64; 2], usize)], [start, end]: [f64; 2], shortest: f64) -> Vec<[f64; 2]> {
+    let (mut gaps, mut done) = (Vec::new(), start);
+    for [from, to] in open.iter().map(|(stretch, _)| *stretch).chain([[end; 2]]) {
+        let gap = [done, from.min(end)];
+        if gap[1] - gap[0] > shortest || gap == [start, end] {
+            gaps.push(gap);
+        }
+        done = to.max(done).max(gap[1]);
+    }
+    gaps
 }
 
 /// Where something that holds at the start of a stretch stops holding.

@@ -1,25 +1,18 @@
 //! Finds where an agent with no width can stand.
-//!
-//! Two things hide a floor. A higher floor within a step does, since the agent stands on that one
-//! instead: it counts as grown, so the ground under open treads does not show between them. And any
-//! face between a step and the agent's height does, at its true size. What is lower than a step and
-//! no floor is stepped over.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
+use super::covers::{Cover, Covers, SKIN};
 use super::patches::Patch;
-use super::window::{Extent, Floor, Window};
+use super::window::{Extent, Window};
 use crate::agent::Agent;
-use crate::plan::{Clipper, Outline, Plane, Region, convex};
-
-/// How much a solid is thickened, in metres, so that an upright face has a plan.
-pub(super) const SKIN: f64 = 2e-3;
-
-/// Of two floors that differ by less than this, in metres, the area and then the order decide.
-const TIE: f64 = 1.5e-3;
+use crate::plan::{Clipper, Outline, Region, Vicinity, area, convex};
 
 /// How far the floors of a patch overlap, in metres, so that rounding opens no crack between them.
 const LAP: f64 = 3e-4;
+
+/// How many covers are subtracted in the first round. Each round takes twice as many.
+const FIRST_ROUND: usize = 12;
 
 /// A connected part of a patch that nothing hides.
 pub(super) struct Sheet {
@@ -34,12 +27,12 @@ pub(super) fn expose(
     patches: &[Patch],
     agent: &Agent,
     clipper: &mut Clipper,
-) -> (Vec<Sheet>, Vec<Vec<Outline>>) {
+) -> (Vec<Sheet>, Vec<Vec<Cover>>) {
     let (mut sheets, mut footprints) = (Vec::new(), Vec::new());
     for patch in patches {
-        let mut covers = Covers::default();
-        let regions = uncovered(window, patch, agent, &mut covers, clipper);
-        footprints.push(covers.solids);
+        let mut footprint = Vec::new();
+        let regions = uncovered(window, patch, agent, &mut footprint, clipper);
+        footprints.push(footprint);
         for region in regions {
             let point = point_in(&region);
             if !window.is_in_solid(point, patch.relief.height(point) + agent.step + SKIN) {
@@ -57,96 +50,62 @@ fn uncovered(
     window: &Window<'_>,
     patch: &Patch,
     agent: &Agent,
-    covers: &mut Covers,
+    footprint: &mut Vec<Cover>,
     clipper: &mut Clipper,
 ) -> Vec<Region> {
     let (mut whole, mut parts) = (Vec::new(), Vec::new());
     for facet in patch.facets() {
-        let first_solid = covers.solids.len();
-        covers.gather(window, patch, facet, agent);
-        let outlines = facet.iter().map(|&floor| &window.floors[floor].outline);
-        let hiding = || covers.floors.iter().chain(&covers.solids[first_solid..]);
-        if hiding().next().is_none() {
-            whole.extend(outlines);
-            continue;
-        }
-        let is_hidden = |outline: &Outline| {
-            hiding().any(|cover| outline.iter().all(|&corner| convex::contains(cover, corner)))
+        let covers = Covers::over(window, patch, facet, agent);
+        let mut shown: Vec<&Outline> = facet.iter().map(|&at| &window.floors[at].outline).collect();
+        shown.retain(|outline| !covers.floors.iter().any(|cover| cover.holds(outline)));
+        let solids = match shown[..] {
+            [] => continue,
+            [only] => covers.of_solids(Some(only), agent),
+            _ => covers.of_solids(None, agent),
         };
-        let shown: Vec<&Outline> = outlines.filter(|outline| !is_hidden(outline)).collect();
-        if shown.is_empty() {
-            continue;
+        shown.retain(|outline| !solids.iter().any(|cover| cover.holds(outline)));
+        if covers.floors.is_empty() && solids.is_empty() {
+            whole.extend(shown);
+        } else if !shown.is_empty() {
+            let lap = |outline: &&Outline| convex::grow(outline, LAP);
+            if patch.is_flat() {
+                shown.iter().for_each(|outline| clipper.add(outline));
+            } else {
+                shown.iter().map(lap).for_each(|outline| clipper.add(&outline));
+            }
+            parts.extend(subtract(covers.floors.iter().chain(&solids).collect(), clipper));
         }
-        hiding().for_each(|cover| clipper.subtract(cover));
-        if patch.is_flat() {
-            shown.iter().for_each(|outline| clipper.add(outline));
-            return clipper.finish();
-        }
-        shown.iter().for_each(|outline| clipper.add(&convex::grow(outline, LAP)));
-        parts.extend(clipper.finish());
+        footprint.extend(solids);
+    }
+    if patch.is_flat() && whole.is_empty() {
+        return parts;
     }
     whole.iter().for_each(|outline| clipper.add(outline));
     parts.iter().for_each(|part| clipper.add_region(part));
     clipper.finish()
 }
 
-/// The plans of what hides a patch.
-#[derive(Default)]
-struct Covers {
-    /// Of higher floors, over the facet in hand.
-    floors: Vec<Outline>,
-    /// Of solids, over all facets so far.
-    solids: Vec<Outline>,
-    scratch: Vec<DVec3>,
-}
-
-impl Covers {
-    fn gather(&mut self, window: &Window<'_>, patch: &Patch, facet: &[usize], agent: &Agent) {
-        let floor = &window.floors[facet[0]];
-        let extent = if patch.is_flat() { patch.extent } else { floor.extent };
-        let overhang = 1.6 * agent.foot;
-        let slack = overhang * (patch.slope + agent.slope) + TIE;
-        let above = extent.stretched(2.0 * overhang, [-slack, agent.height + slack]);
-        let own = extent.rect.grown(overhang + SKIN);
-        self.floors.clear();
-        window.solids_in(&above, |solid| {
-            if window.patch_of(solid) == Some(patch.index) {
-                return;
-            }
-            if let Some(other) = solid.floor.map(|other| &window.floors[other]) {
-                self.floors.extend(step_up(floor, other, agent));
-            }
-            if !window.is_navmesh && own.meets(&solid.extent.rect) {
-                self.scratch.clone_from(&solid.corners);
-                keep_between(&mut self.scratch, &floor.plane, [agent.step, agent.height]);
-                if !self.scratch.is_empty() {
-                    self.solids.push(convex::thicken(&convex::shadow(&self.scratch), SKIN));
-                }
-            }
-        });
+/// What is left of all that the clipper holds. Covers go in rounds, the largest first, and each
+/// round drops those that now miss what is left. In clutter, most never reach the clipper.
+fn subtract(mut covers: Vec<&Cover>, clipper: &mut Clipper) -> Vec<Region> {
+    let mut round = FIRST_ROUND;
+    if covers.len() > 2 * round {
+        covers.sort_by_cached_key(|cover| area(&cover.outline).abs().to_bits());
     }
-}
-
-/// The part of `other` that is above `floor`, by a step at most.
-fn step_up(floor: &Floor, other: &Floor, agent: &Agent) -> Option<Outline> {
-    let wins_ties = (other.area, floor.patch) > (floor.area, other.patch);
-    let least = if wins_ties { -TIE } else { TIE };
-    let most = agent.step_between(floor.plane.slope() + other.plane.slope());
-    let rise = |point: DVec2| other.plane.height(point) - floor.plane.height(point);
-    let all = |holds: &dyn Fn(f64) -> bool| other.outline.iter().all(|&at| holds(rise(at)));
-    if all(&|rise| rise < least) || all(&|rise| rise > most) {
-        return None;
+    loop {
+        let later = if covers.len() > 2 * round { covers.len() - round } else { 0 };
+        covers.drain(later..).for_each(|cover| clipper.subtract(&cover.outline));
+        let left = clipper.finish();
+        if !covers.is_empty() {
+            let vicinity = Vicinity::of(&left);
+            covers.retain(|cover| vicinity.is_within(&cover.outline, 0.0));
+        }
+        if covers.is_empty() {
+            return left;
+        }
+        left.iter().for_each(|region| clipper.add_region(region));
+        round *= 2;
     }
-    let mut part = other.outline.clone();
-    convex::clip(&mut part, |point| rise(point) - least);
-    convex::clip(&mut part, |point| most - rise(point));
-    (part.len() >= 3).then_some(part)
-}
-
-/// Keeps the part of a face that is between two heights above a plane.
-pub(super) fn keep_between(corners: &mut Vec<DVec3>, plane: &Plane, [low, high]: [f64; 2]) {
-    convex::clip(corners, |corner| plane.clearance(corner) - low);
-    convex::clip(corners, |corner| high - plane.clearance(corner));
 }
 
 /// A point just inside the longest edge, at a share of it that no modeller would put an edge at.

@@ -34,6 +34,10 @@ impl Extent {
         corners.iter().map(point).fold(Self::EMPTY, Self::union)
     }
 
+    pub(super) fn between(rect: Rect, [here, there]: [f64; 2]) -> Self {
+        Self { rect, low: here.min(there), high: here.max(there) }
+    }
+
     pub(super) fn union(self, other: Self) -> Self {
         let (low, high) = (self.low.min(other.low), self.high.max(other.high));
         Self { rect: self.rect.union(other.rect), low, high }
@@ -68,6 +72,9 @@ pub(super) struct Floor {
     pub(super) area: AreaId,
     /// Its patch, once patches are found.
     pub(super) patch: Option<usize>,
+    /// How much higher than it is it counts, when floors coincide. One number for each patch puts
+    /// them all in one order, so that no three hide each other in a ring.
+    pub(super) bias: f64,
     /// Its plan, which is grown by the agent's foot if it is at the rim of its patch.
     pub(super) outline: Outline,
 }
@@ -168,6 +175,7 @@ impl Floor {
             plane: Plane::through(corners[0], solid.normal),
             area: face.area,
             patch: None,
+            bias: 0.0,
             outline,
             corners,
         })

@@ -7,4 +7,4 @@ mod level;
 mod queries;
 mod random_levels;
 mod widths;
-mod world;
+mod world; //DBG

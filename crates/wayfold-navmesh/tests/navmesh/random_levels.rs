@@ -200,7 +200,7 @@ fn a_route_joins_its_ends_by_straight_walks_and_so_does_the_way_back() {
             assert!(corners[corners.len() - 1].distance(to) < 0.04);
             for leg in corners.windows(2) {
                 if let Some(stop) = layer.first_stop([leg[0], leg[1]], layer.profile()) {
-                    return Err(format!("{leg:.4?} stops at {stop:.4}"));
+                    return Err(format!("from {from} to {to}, {leg:.4?} stops at {stop:.4}"));
                 }
             }
         }
