@@ -1,0 +1,117 @@
+//! Finds where an agent with no width can stand.
+
+use glam::DVec2;
+
+use super::covers::{Cover, Covers, SKIN};
+use super::patches::Patch;
+use super::window::{Extent, Window};
+use crate::agent::Agent;
+use crate::plan::{Clipper, Outline, Region, Vicinity, area, convex};
+
+/// How far the floors of a patch overlap, in metres, so that rounding opens no crack between them.
+const LAP: f64 = 3e-4;
+
+/// How many covers are subtracted in the first round. Each round takes twice as many.
+const FIRST_ROUND: usize = 12;
+
+/// A connected part of a patch that nothing hides.
+pub(super) struct Sheet {
+    pub(super) patch: usize,
+    pub(super) region: Region,
+    pub(super) extent: Extent,
+}
+
+/// The sheets, patch by patch, and for each patch the plans of the solids that are in its way.
+pub(super) fn expose(
+    window: &Window<'_>,
+    patches: &[Patch],
+    agent: &Agent,
+    clipper: &mut Clipper,
+) -> (Vec<Sheet>, Vec<Vec<Cover>>) {
+    let (mut sheets, mut footprints) = (Vec::new(), Vec::new());
+    for patch in patches {
+        let mut footprint = Vec::new();
+        let regions = uncovered(window, patch, agent, &mut footprint, clipper);
+        footprints.push(footprint);
+        for region in regions {
+            let point = point_in(&region);
+            if !window.is_in_solid(point, patch.relief.height(point) + agent.step + SKIN) {
+                let extent = Extent { rect: region.rect, ..patch.extent };
+                sheets.push(Sheet { patch: patch.index, region, extent });
+            }
+        }
+    }
+    (sheets, footprints)
+}
+
+/// Each facet loses what hides it, and then the facets are united. The other way round, two patches
+/// that cross at a crease could each hide the other, and leave a hole.
+fn uncovered(
+    window: &Window<'_>,
+    patch: &Patch,
+    agent: &Agent,
+    footprint: &mut Vec<Cover>,
+    clipper: &mut Clipper,
+) -> Vec<Region> {
+    let (mut whole, mut parts) = (Vec::new(), Vec::new());
+    for facet in patch.facets() {
+        let covers = Covers::over(window, patch, facet, agent);
+        let mut shown: Vec<&Outline> = facet.iter().map(|&at| &window.floors[at].outline).collect();
+        shown.retain(|outline| !covers.floors.iter().any(|cover| cover.holds(outline)));
+        let solids = match shown[..] {
+            [] => continue,
+            [only] => covers.of_solids(Some(only), agent),
+            _ => covers.of_solids(None, agent),
+        };
+        shown.retain(|outline| !solids.iter().any(|cover| cover.holds(outline)));
+        if covers.floors.is_empty() && solids.is_empty() {
+            whole.extend(shown);
+        } else if !shown.is_empty() {
+            let lap = |outline: &&Outline| convex::grow(outline, LAP);
+            if patch.is_flat() {
+                shown.iter().for_each(|outline| clipper.add(outline));
+            } else {
+                shown.iter().map(lap).for_each(|outline| clipper.add(&outline));
+            }
+            parts.extend(subtract(covers.floors.iter().chain(&solids).collect(), clipper));
+        }
+        footprint.extend(solids);
+    }
+    if patch.is_flat() && whole.is_empty() {
+        return parts;
+    }
+    whole.iter().for_each(|outline| clipper.add(outline));
+    parts.iter().for_each(|part| clipper.add_region(part));
+    clipper.finish()
+}
+
+/// What is left of all that the clipper holds. Covers go in rounds, the largest first, and each
+/// round drops those that now miss what is left. In clutter, most never reach the clipper.
+fn subtract(mut covers: Vec<&Cover>, clipper: &mut Clipper) -> Vec<Region> {
+    let mut round = FIRST_ROUND;
+    if covers.len() > 2 * round {
+        covers.sort_by_cached_key(|cover| area(&cover.outline).abs().to_bits());
+    }
+    loop {
+        let later = if covers.len() > 2 * round { covers.len() - round } else { 0 };
+        covers.drain(later..).for_each(|cover| clipper.subtract(&cover.outline));
+        let left = clipper.finish();
+        if !covers.is_empty() {
+            let vicinity = Vicinity::of(&left);
+            covers.retain(|cover| vicinity.is_within(&cover.outline, 0.0));
+        }
+        if covers.is_empty() {
+            return left;
+        }
+        left.iter().for_each(|region| clipper.add_region(region));
+        round *= 2;
+    }
+}
+
+/// A point just inside the longest edge, at a share of it that no modeller would put an edge at.
+fn point_in(region: &Region) -> DVec2 {
+    let length = |[a, b]: &[DVec2; 2]| a.distance_squared(*b);
+    let longest = region.edges().max_by(|a, b| length(a).total_cmp(&length(b)));
+    let inside = |[a, b]: [DVec2; 2]| a.lerp(b, 0.437_219) + (b - a).perp().normalize() * 4.3e-4;
+    longest.map_or(region.rect.min, inside)
+}
