@@ -32,7 +32,7 @@ impl Loader {
     }
 
     /// Leaves the regions' tables, which are most of a load's time and memory, for
-    /// [`World::build_tables`] or for the first search that needs each. Answers are the same.
+    /// [`World::build_tables`](wayfold_query::World::build_tables) or for the first search that needs each. Answers are the same.
     pub fn lazily(self) -> Self {
         Self { is_lazy: true, ..self }
     }

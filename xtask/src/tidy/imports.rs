@@ -12,7 +12,8 @@ use crate::walk::files;
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 pub(super) fn check(workspace: &Workspace, faults: &mut Vec<String>) -> Outcome {
-    for package in &workspace.packages {
+    // A package of benchmarks alone has no `src`.
+    for package in workspace.packages.iter().filter(|it| it.folder().join("src").exists()) {
         if let Some(cycle) = cycle(&imports(&package.folder().join("src"))?) {
             faults.push(format!("{} has a cycle of imports: {}", package.name, cycle.join(" -> ")));
         }
@@ -82,7 +83,7 @@ fn names_after<'a>(code: &'a str, root: &str) -> Vec<&'a str> {
             match (depth, letter) {
                 (0, _) => break,
                 (1, ',') if !rest[at + 1..].trim_start().starts_with('}') => {
-                    names.extend(words(&rest[at..]).next())
+                    names.extend(words(&rest[at..]).next());
                 }
                 _ => {}
             }

@@ -127,7 +127,7 @@ pub(super) fn room(
 ) -> f32 {
     let mut least = most;
     surface.walls_near(point, most, profile, &mut |wall| {
-        least = least.min(distance(point.xz(), wall))
+        least = least.min(distance(point.xz(), wall));
     });
     least
 }

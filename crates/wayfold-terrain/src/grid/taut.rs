@@ -10,7 +10,7 @@ use crate::Grid;
 /// A string that is held by more posts in a row than this allows is left slack.
 const DEEPEST: u32 = 12;
 
-/// Memory for [`Grid::pull_taut`] to reuse.
+/// Memory for [`pull_taut`] to reuse.
 #[derive(Debug, Default)]
 pub struct Posts(Vec<Post>);
 

@@ -34,7 +34,6 @@ use waypoints::WaypointEdit;
 /// A batch of changes to a [`Snapshot`]. A call that fails leaves the batch as it was.
 #[derive(Clone, Debug)]
 #[must_use = "an edit does nothing until it is committed"]
-
 pub struct SnapshotEdit {
     before: Snapshot,
     draft: Draft,

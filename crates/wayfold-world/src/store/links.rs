@@ -26,7 +26,7 @@ impl Snapshot {
 
 pub(super) fn store(links: &Links, records: &mut Records<'_>) {
     links.all.store(records, LINKS, |_, _, stored, out| {
-        _ = out.put(&stored.attached).put(&stored.number)
+        out.put(&stored.attached).put(&stored.number);
     });
 }
 

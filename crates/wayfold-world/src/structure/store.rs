@@ -13,9 +13,9 @@ impl Structures {
     /// Writes the terrain and the blocks. Each structure is in the record of its graph.
     pub(crate) fn store(&self, terrain: Option<&Terrain>, records: &mut Records<'_>) {
         let owners: HashMap<_, _> = self.iter().filter_map(|it| Some((it.solid?, it.id))).collect();
-        terrain.inspect(|terrain| {
-            wayfold_terrain::internal::store(terrain, records, |solid| owners.get(&solid).copied())
-        });
+        if let Some(terrain) = terrain {
+            wayfold_terrain::internal::store(terrain, records, |solid| owners.get(&solid).copied());
+        }
         self.blocks.iter().for_each(|blocks| blocks.store(records));
     }
 
