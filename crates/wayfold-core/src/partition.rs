@@ -1,5 +1,7 @@
 //! A graph cut into regions: all that the region hierarchy knows about it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -92,6 +94,12 @@ pub struct Flood {
     pub costs: Vec<i32>,
     /// What the partition needs to find its way back to the sources.
     pub trail: Vec<i32>,
+    /// For a partition that puts work off until [`Partition::flood_to`]: the sources,
+    pub sources: Vec<Local>,
+    /// the way from the node that it was last asked about,
+    pub path: Vec<Local>,
+    /// and the open list of that search.
+    pub queue: BinaryHeap<Reverse<u64>>,
 }
 
 /// One region's share of a field. Its three lists run in step, by [`Local`].
@@ -107,8 +115,8 @@ pub struct Sheet {
 
 /// A graph cut into regions and costed for one profile.
 ///
-/// Regions are numbered from 0. Their numbers and nodes are the same for every profile, and so are
-/// their borders, unless the partition is [sparse](Self::is_sparse).
+/// Regions are numbered from 0, alike for every profile. So are their nodes and their borders,
+/// unless the partition is [sparse](Self::is_sparse).
 pub trait Partition: Debug + Send + Sync {
     /// How many regions there are.
     fn region_count(&self) -> u32;
@@ -125,8 +133,8 @@ pub trait Partition: Debug + Send + Sync {
     /// The nodes that a region shares.
     fn border(&self, region: u32) -> Border;
 
-    /// Whether only some of the nodes that regions share are portals. Which they are may then
-    /// depend on what is open, and a route through them may not be the best.
+    /// Whether its portals depend on what is open: because only some of the nodes that regions
+    /// share are portals, or because obstacles change the nodes themselves.
     fn is_sparse(&self) -> bool {
         false
     }
@@ -134,6 +142,12 @@ pub trait Partition: Debug + Send + Sync {
     /// In a sparse partition, the portal that is nearest along the border to an open, shared node.
     fn stand_in(&self, _region: u32, _node: Local) -> Option<Local> {
         None
+    }
+
+    /// For each node of a region whose nodes obstacles have changed, the node of the region without
+    /// them that it stands for. No way costs less than the way between the originals of its ends.
+    fn originals(&self, _region: u32) -> &[Local] {
+        &[]
     }
 
     /// In a sparse partition, another region that shares a node of its home, and its number there.
@@ -151,6 +165,10 @@ pub trait Partition: Debug + Send + Sync {
     /// Finds the costs from the nearest of `sources` to each node of a region, or with
     /// [`Direction::Backward`] from each node to the nearest of them.
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood);
+
+    /// Sees that a backward flood can be read at a node that may be no portal, and followed from
+    /// there. Most partitions have flooded every node already.
+    fn flood_to(&self, _region: u32, _node: Local, _flood: &mut Flood) {}
 
     /// Lowers the costs of a sheet, which may be empty, to those by way of `seeds`: nodes that
     /// have a cost already. `direction` is as for [`Self::flood`], and `memory` is only borrowed.

@@ -4,10 +4,13 @@
 mod agent;
 mod bake;
 mod grid;
+#[doc(hidden)]
+pub mod internal;
 mod layer;
 mod parallel;
 mod plan;
 mod queue;
+mod regions;
 mod relief;
 mod route;
 mod sets;

@@ -12,6 +12,7 @@ mod obstacles;
 mod place;
 mod sample;
 mod snap;
+mod tiles;
 mod walk;
 mod walls;
 

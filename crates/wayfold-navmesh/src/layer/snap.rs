@@ -51,7 +51,7 @@ impl Layer {
     }
 
     /// Like [`Self::snap`], but it moves a point only to where `allows` says.
-    pub(super) fn snap_where(
+    pub(crate) fn snap_where(
         &self,
         point: Vec3,
         within: f32,

@@ -31,17 +31,21 @@ impl Landmarks {
     #[inline(always)]
     pub(crate) fn lined_up<'a>(
         &'a self,
+        hierarchy: &Hierarchy,
         id: RegionId,
         region: &Region,
         buffer: &'a mut Vec<Block>,
     ) -> &'a [Block] {
         let Some(measured_on) = &self.measured_on else { return self.of(id) };
         let measured = measured_on.regions.get(id.index()).unwrap_or(region);
-        if std::ptr::eq(measured, region) || measured.outline.portals() == region.outline.portals()
-        {
+        if std::ptr::eq(measured, region) {
             return self.of(id);
         }
-        self.line_up(id, measured, region, buffer);
+        let originals = hierarchy.originals(region);
+        if originals.is_empty() && measured.outline.portals() == region.outline.portals() {
+            return self.of(id);
+        }
+        self.line_up(id, measured, (region, originals), buffer);
         buffer
     }
 
@@ -51,7 +55,7 @@ impl Landmarks {
         &mut self,
         id: RegionId,
         before: Option<&Region>,
-        region: &Region,
+        (region, originals): (&Region, &[Local]),
     ) {
         if self.bounds.is_empty() || self.measured_on.is_some() && region.is_vacant() {
             return;
@@ -65,22 +69,28 @@ impl Landmarks {
         let mut portals = region.outline.portals().iter().filter(|&&portal| portal != Local::NONE);
         let (vacant, mut columns) = (Region::default(), Vec::new());
         let measured = measured.unwrap_or(&vacant);
-        if !portals.all(|&portal| self.source(measured, portal).is_some()) {
+        if !portals.all(|&portal| self.source(measured, originals, portal).is_some()) {
             *self = Self::default();
         } else if self.measured_on.is_none() {
-            self.line_up(id, measured, region, &mut columns);
+            self.line_up(id, measured, (region, originals), &mut columns);
             *self.columns.entry(id.index()) = columns.into();
         }
     }
 
     /// Writes the columns that were measured for the portals of `measured`, for those of `region`.
-    fn line_up(&self, id: RegionId, measured: &Region, region: &Region, out: &mut Vec<Block>) {
+    fn line_up(
+        &self,
+        id: RegionId,
+        measured: &Region,
+        (region, originals): (&Region, &[Local]),
+        out: &mut Vec<Block>,
+    ) {
         let old = self.of(id).chunks(measured.outline.blocks().max(1));
         let blocks = region.outline.blocks();
         out.clear();
         out.resize(old.len() * blocks, Block::ZERO);
         for (slot, &portal) in region.outline.portals().iter().enumerate() {
-            let Some(source) = self.source(measured, portal) else { continue };
+            let Some(source) = self.source(measured, originals, portal) else { continue };
             for (new, old) in out.chunks_mut(blocks).zip(old.clone()) {
                 *new.lane_mut(slot) = old.lane(source);
             }
@@ -88,7 +98,8 @@ impl Landmarks {
     }
 
     /// The slot of `measured` whose values serve for a portal.
-    fn source(&self, measured: &Region, portal: Local) -> Option<usize> {
+    fn source(&self, measured: &Region, originals: &[Local], portal: Local) -> Option<usize> {
+        let portal = originals.get(portal.index()).copied().unwrap_or(portal);
         (portal != Local::NONE && !measured.is_vacant()).then_some(())?;
         measured.outline.slot_of(portal).or_else(|| {
             let partition = self.measured_on.as_ref()?.partition(measured);
@@ -112,6 +123,11 @@ impl Landmarks {
 }
 
 impl Hierarchy {
+    /// See [`Partition::originals`](wayfold_core::internal::partition::Partition::originals).
+    pub(crate) fn originals(&self, region: &Region) -> &[Local] {
+        if region.is_vacant() { &[] } else { self.partition(region).originals(region.number) }
+    }
+
     /// Drops the landmarks, and frees their memory. Routes cost the same, and take longer to find.
     #[must_use]
     pub fn without_landmarks(self) -> Self {

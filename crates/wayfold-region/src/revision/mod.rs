@@ -201,7 +201,8 @@ impl Revision {
         let before = self.before.regions.get(id.index());
         if before.is_none_or(|before| !Arc::ptr_eq(&before.outline, &region.outline)) {
             region.outline = Arc::clone(self.outlines.get_or_insert(region.outline));
-            self.next.landmarks.move_to_new_portals(id, before, &region);
+            let originals = self.next.originals(&region).to_vec();
+            self.next.landmarks.move_to_new_portals(id, before, (&region, &originals));
         }
         let ends = region.crossings.iter().flat_map(|(_, crossing)| [crossing.from, crossing.to]);
         self.unchecked.extend(ends.map(|end| self.next.region_of(end)).filter(|&far| far != id));

@@ -78,6 +78,7 @@ impl Ends {
         let (partition, remaining) = (hierarchy.partition(region), &mut self.remaining[blocks]);
         partition.flooded(region.number, &self.flood, region.outline.portals(), remaining);
         (id == self.start_region).then(|| {
+            partition.flood_to(region.number, self.start_node, &mut self.flood);
             let cost = partition.flooded_at(region.number, &self.flood, self.start_node);
             Best { cost: cost.units() as i32, goal, lane: None }
         })
@@ -95,7 +96,9 @@ impl Ends {
             self.flood_goal(hierarchy, goal);
         }
         let region = hierarchy.region(self.goals[goal].region);
-        hierarchy.partition(region).follow_flood(region.number, &self.flood, from, steps);
+        let partition = hierarchy.partition(region);
+        partition.flood_to(region.number, from, &mut self.flood);
+        partition.follow_flood(region.number, &self.flood, from, steps);
     }
 
     fn sort_goals(&mut self, hierarchy: &Hierarchy, goals: &[Address]) {

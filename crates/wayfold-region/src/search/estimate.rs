@@ -103,7 +103,8 @@ impl Estimator {
 
         // Backward, the largest of `d(p, L) - g(p)` is found as the least of its negative.
         for goal in &ends.goals {
-            let columns = landmarks.lined_up(goal.region, hierarchy.region(goal.region), buffer);
+            let columns =
+                landmarks.lined_up(hierarchy, goal.region, hierarchy.region(goal.region), buffer);
             let remaining = &ends.remaining[goal.blocks.clone()];
             for bound in bounds.iter_mut() {
                 let mut least = i32x16::splat(simd, bound.at_goal);
@@ -122,7 +123,7 @@ impl Estimator {
         }
 
         let start = ends.start_region;
-        let columns = landmarks.lined_up(start, hierarchy.region(start), buffer);
+        let columns = landmarks.lined_up(hierarchy, start, hierarchy.region(start), buffer);
         for bound in bounds.iter_mut() {
             bound.at_goal *= if bound.way == Direction::Forward { 1 } else { -1 };
             let mut least = i32x16::splat(simd, INFINITE);
@@ -151,7 +152,7 @@ impl Estimator {
         out: &mut [Block],
     ) {
         let Some(settings) = self.settings else { return out.fill(Block::ZERO) };
-        let columns = hierarchy.landmarks.lined_up(id, region, &mut self.buffer);
+        let columns = hierarchy.landmarks.lined_up(hierarchy, id, region, &mut self.buffer);
         let (blocks, target) = (out.len(), self.target.seen_from(&hierarchy.lattice, region));
         if let Ok(out) = <&mut [_; USUAL]>::try_from(&mut *out) {
             *out = highest(simd, &self.bounds, columns, USUAL);

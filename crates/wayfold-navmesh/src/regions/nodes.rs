@@ -1,0 +1,338 @@
+//! The nodes of one tile.
+//!
+//! Every two nodes of a polygon are joined by a straight edge, so edges are not stored. In order of
+//! their numbers, the nodes are:
+//!
+//! 1. the *anchors*, at which links end;
+//! 2. those on portals into other tiles. With the anchors they are the *exits* of the region;
+//! 3. those on portals between the tile's own polygons. With the exits they are the *junctions*;
+//! 4. a lattice inside large polygons, so that a route starts and ends near where it was asked to.
+//!    A polygon is convex, so no best route passes through one of these.
+//!
+//! **An obstacle never lowers a cost,** or landmarks that were measured without it would mislead.
+//! So each node of a carved tile has an *original* among those of the uncarved one, and an edge costs
+//! at least what the edge between the originals of its ends did.
+
+use std::sync::OnceLock;
+
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::partition::Local;
+use wayfold_core::{CostScale, Direction, NodeId};
+
+use super::paths::ExitCosts;
+use super::{LOCAL_BITS, node_id};
+use crate::layer::{Portal, Tile};
+use crate::plan::Rect;
+use crate::{Layer, Place, PolygonId};
+
+/// The longest stretch of a portal that one node stands for, in metres.
+const PORTAL_SPACING: f32 = 2.5;
+/// How far apart the nodes inside a polygon are, in metres.
+const LATTICE_SPACING: f64 = 2.0;
+/// The polygon of an anchor that an obstacle covers.
+const NO_POLYGON: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(super) struct TileNodes {
+    /// Its number among the layer's tiles, and that of its region.
+    pub(super) index: usize,
+    pub(super) region: u32,
+    pub(super) points: Box<[Vec3]>,
+    /// How many nodes are anchors, exits and junctions.
+    pub(super) anchors: usize,
+    pub(super) exits: usize,
+    pub(super) junctions: usize,
+    /// The two polygons of each node, or its one twice.
+    polygons: Box<[[u32; 2]]>,
+    /// For each border node, the polygon of the other tile.
+    beyond: Box<[PolygonId]>,
+    /// The nodes of each polygon by rising number, and where each polygon's start.
+    members: Box<[u16]>,
+    first_members: Box<[u32]>,
+    /// What a metre of each polygon costs.
+    rates: Box<[f64]>,
+    pub(super) least_rate: f64,
+    pub(super) climb_cost: f64,
+    pub(super) scale: CostScale,
+    /// The original of each node, and where that is. Both are empty unless the tile is carved.
+    pub(super) originals: Box<[Local]>,
+    original_points: Box<[Vec3]>,
+    pub(super) exit_costs: OnceLock<ExitCosts>,
+}
+
+/// A node while a tile's are being listed.
+#[derive(Clone, Copy)]
+struct Node {
+    point: Vec3,
+    polygons: [u32; 2],
+}
+
+impl TileNodes {
+    /// The nodes of a tile that no obstacle touches.
+    pub(super) fn new(layer: &Layer, index: usize, anchors: &[Place], scale: CostScale) -> Self {
+        let anchor = |place: &Place| Node {
+            point: place.point,
+            polygons: [place.polygon.index() as u32; 2],
+        };
+        Self::with_anchors(layer, index, anchors.iter().map(anchor).collect(), scale)
+    }
+
+    /// The nodes of the same tile in a layer whose obstacles have changed it, or its neighbours.
+    pub(super) fn carved(&self, layer: &Layer, scale: CostScale) -> Self {
+        let tile = &*layer.tiles[self.index];
+        let anchor = |node: usize| {
+            let (point, whole) = (self.points[node], self.polygon(node));
+            let mut pieces =
+                (0..tile.mesh.polygons.len()).filter(|&piece| origin(tile, piece) == whole);
+            let piece = pieces.find(|&piece| tile.holds(piece, point));
+            Node { point, polygons: [piece.map_or(NO_POLYGON, |piece| piece as u32); 2] }
+        };
+        let mut carved =
+            Self::with_anchors(layer, self.index, (0..self.anchors).map(anchor).collect(), scale);
+        let originals = (0..carved.points.len()).map(|node| self.original_of(&carved, node, layer));
+        let originals: Vec<_> = originals.collect();
+        let point =
+            |(original, &own): (&Option<usize>, _)| original.map_or(own, |at| self.points[at]);
+        carved.original_points = originals.iter().zip(&carved.points).map(point).collect();
+        carved.originals =
+            originals.iter().map(|it| it.map_or(Local::NONE, |at| Local(at as u32))).collect();
+        carved
+    }
+
+    /// The nearest node of this tile that is on the polygons that a carved node's were cut from.
+    fn original_of(&self, carved: &Self, node: usize, layer: &Layer) -> Option<usize> {
+        let (tile, point) = (&*layer.tiles[self.index], carved.points[node]);
+        if node < self.anchors {
+            return Some(node);
+        }
+        let [first, second] = carved.polygons[node].map(|piece| origin(tile, piece as usize));
+        if node < carved.exits {
+            let beyond = carved.beyond(node);
+            let beyond = PolygonId::new(beyond.tile(), origin(layer.tile(beyond), beyond.index()));
+            return self.border_node(first, beyond, point);
+        }
+        let is_on_both = |&node: &usize| self.polygons[node].contains(&(second as u32));
+        self.nearest_among(self.members(first).filter(is_on_both), point)
+    }
+
+    fn with_anchors(layer: &Layer, index: usize, mut nodes: Vec<Node>, scale: CostScale) -> Self {
+        let (tile, anchors) = (&*layer.tiles[index], nodes.len());
+        let id = |polygon| PolygonId::new(index, polygon);
+        let open =
+            || (0..tile.mesh.polygons.len()).filter(|&polygon| !layer.is_barred(id(polygon)));
+        let portals = || {
+            let of = |polygon| tile.portals_of(polygon).iter().map(move |portal| (polygon, portal));
+            open().flat_map(of).filter(|(_, portal)| !layer.is_barred(portal.to))
+        };
+        let node = |polygons: [usize; 2], site: DVec2| Node {
+            point: tile.lift(polygons[0], site - tile.corner),
+            polygons: polygons.map(|polygon| polygon as u32),
+        };
+        let mut beyond = Vec::new();
+        for (polygon, portal) in portals().filter(|(_, portal)| portal.to.tile() != index) {
+            nodes.extend(spread_along(portal).map(|site| node([polygon; 2], site)));
+            beyond.resize(nodes.len() - anchors, portal.to);
+        }
+        let exits = nodes.len();
+        for (polygon, portal) in
+            portals().filter(|&(from, it)| it.to.tile() == index && from < it.to.index())
+        {
+            nodes.extend(spread_along(portal).map(|site| node([polygon, portal.to.index()], site)));
+        }
+        let junctions = nodes.len();
+        for polygon in open() {
+            nodes.extend(lattice(tile, polygon).map(|site| node([polygon; 2], site + tile.corner)));
+        }
+        // Only a tile of very many storeys has more, and it loses its lattice first.
+        nodes.truncate(1 << LOCAL_BITS);
+
+        let rate = |polygon: usize| layer.profile().area_cost(tile.mesh.polygons[polygon].area);
+        let (members, first_members) = members(&nodes, tile.mesh.polygons.len());
+        Self {
+            index,
+            region: layer.place_of(index),
+            points: nodes.iter().map(|node| node.point).collect(),
+            anchors: anchors.min(nodes.len()),
+            exits: exits.min(nodes.len()),
+            junctions: junctions.min(nodes.len()),
+            polygons: nodes.iter().map(|node| node.polygons).collect(),
+            beyond: beyond.into(),
+            members,
+            first_members,
+            rates: (0..tile.mesh.polygons.len()).map(rate).collect(),
+            least_rate: open().map(rate).fold(f64::INFINITY, f64::min),
+            climb_cost: layer.profile().climb_cost.into(),
+            scale,
+            originals: Box::default(),
+            original_points: Box::default(),
+            exit_costs: OnceLock::new(),
+        }
+    }
+
+    /// The id of its first node, and how many it has.
+    pub(super) fn ids(&self) -> (NodeId, usize) {
+        (node_id(self.region, 0), self.points.len())
+    }
+
+    /// The first polygon of a node that is not covered.
+    #[inline]
+    pub(super) fn polygon(&self, node: usize) -> usize {
+        self.polygons[node][0] as usize
+    }
+
+    /// The polygons that a node is on: two, one, or none if it is a covered anchor.
+    #[inline]
+    pub(super) fn polygons_of(&self, node: usize) -> impl Iterator<Item = usize> + use<> {
+        let [first, second] = self.polygons[node];
+        let count = usize::from(first != NO_POLYGON) + usize::from(second != first);
+        [first as usize, second as usize].into_iter().take(count)
+    }
+
+    /// The polygon across the border from a border node.
+    pub(super) fn beyond(&self, node: usize) -> PolygonId {
+        self.beyond[node - self.anchors]
+    }
+
+    #[inline]
+    pub(super) fn members(&self, polygon: usize) -> impl Iterator<Item = usize> + '_ {
+        let [first, end] = [polygon, polygon + 1].map(|at| self.first_members[at] as usize);
+        self.members[first..end].iter().map(|&node| usize::from(node))
+    }
+
+    pub(super) fn polygon_count(&self) -> usize {
+        self.rates.len()
+    }
+
+    /// A node's height, and that of its original.
+    pub(super) fn heights(&self, node: usize) -> [f32; 2] {
+        let point = self.points[node];
+        [point.y, self.original_points.get(node).unwrap_or(&point).y]
+    }
+
+    /// The node of a polygon that is nearest to a point.
+    #[inline]
+    pub(super) fn nearest(&self, polygon: usize, point: Vec3) -> Option<usize> {
+        let distance = |node: usize| (self.points[node].distance_squared(point).to_bits(), node);
+        self.members(polygon).map(distance).min().map(|(_, node)| node)
+    }
+
+    /// The nearest node on the portal from a polygon into one of another tile.
+    pub(super) fn border_node(
+        &self,
+        polygon: usize,
+        beyond: PolygonId,
+        point: Vec3,
+    ) -> Option<usize> {
+        let leads_there = |&node: &usize| {
+            (self.anchors..self.exits).contains(&node) && self.beyond(node) == beyond
+        };
+        self.nearest_among(self.members(polygon).filter(leads_there), point)
+    }
+
+    /// Seen from above. Ties go by position, so the tiles on both sides of a border agree.
+    fn nearest_among(&self, nodes: impl Iterator<Item = usize>, point: Vec3) -> Option<usize> {
+        let key =
+            |site: Vec2| [site.distance_squared(point.xz()), site.x, site.y].map(f32::to_bits);
+        nodes.min_by_key(|&node| key(self.points[node].xz()))
+    }
+
+    /// What the edge between two nodes of a polygon costs.
+    #[inline(always)]
+    fn cost(&self, polygon: usize, from: usize, to: usize) -> f64 {
+        let walk = |points: &[Vec3]| {
+            let along = points[to].as_dvec3() - points[from].as_dvec3();
+            along.length() * self.rates[polygon] + self.climb_cost * along.y.max(0.0)
+        };
+        let own = walk(&self.points);
+        if self.original_points.is_empty() { own } else { own.max(walk(&self.original_points)) }
+    }
+
+    /// Visits the edges at a node whose far ends have a number below `end`, with their costs.
+    #[inline(always)]
+    pub(super) fn edges(
+        &self,
+        node: usize,
+        direction: Direction,
+        end: usize,
+        mut visit: impl FnMut(usize, f64),
+    ) {
+        for polygon in self.polygons_of(node) {
+            for far in self.members(polygon).take_while(|&far| far < end).filter(|&far| far != node)
+            {
+                let (from, to) =
+                    if direction == Direction::Forward { (node, far) } else { (far, node) };
+                visit(far, self.cost(polygon, from, to));
+            }
+        }
+    }
+
+    /// The cheapest edge between two nodes: the polygon that it crosses, and its cost.
+    pub(super) fn step(&self, from: usize, to: usize) -> Option<(usize, f64)> {
+        let polygon = self.polygon_between(from, to)?;
+        Some((polygon, self.cost(polygon, from, to)))
+    }
+
+    /// The cheaper of the polygons that two nodes are both on.
+    #[inline]
+    pub(super) fn polygon_between(&self, from: usize, to: usize) -> Option<usize> {
+        let shared = self.polygons_of(from).filter(|&it| self.polygons[to].contains(&(it as u32)));
+        shared.min_by(|&a, &b| self.rates[a].total_cmp(&self.rates[b]))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&*self.points)
+            + size_of_val(&*self.polygons)
+            + size_of_val(&*self.beyond)
+            + size_of_val(&*self.members)
+            + size_of_val(&*self.first_members)
+            + size_of_val(&*self.rates)
+            + size_of_val(&*self.originals)
+            + size_of_val(&*self.original_points)
+            + self.exit_costs.get().map_or(0, ExitCosts::bytes)
+    }
+}
+
+/// The polygon of the uncarved tile that a polygon was cut from.
+fn origin(tile: &Tile, polygon: usize) -> usize {
+    tile.origins.get(polygon).map_or(polygon, |&whole| whole as usize)
+}
+
+/// Where a portal's nodes are, which is the same from either side.
+fn spread_along(portal: &Portal) -> impl Iterator<Item = DVec2> + use<> {
+    let count = (portal.ends[0].distance(portal.ends[1]) / PORTAL_SPACING) as u32 + 1;
+    let (weight, [a, b]) =
+        (move |at: u32| (f64::from(at) + 0.5) / f64::from(count), portal.segment());
+    (0..count).map(move |at| a * weight(count - 1 - at) + b * weight(at))
+}
+
+/// The points of the lattice inside a polygon, in its tile's frame. A polygon that leads nowhere
+/// and holds none has its middle.
+fn lattice(tile: &Tile, polygon: usize) -> impl Iterator<Item = DVec2> + '_ {
+    let corners = tile.mesh.corners(polygon).iter().map(|corner| corner.as_dvec2());
+    let Rect { min, max } = Rect::around(corners.clone());
+    let [first, end] = [min, max].map(|corner| (corner / LATTICE_SPACING + 0.5).as_uvec2());
+    let sites = (first.y..end.y).flat_map(move |row| {
+        (first.x..end.x)
+            .map(move |column| (DVec2::new(column.into(), row.into()) + 0.5) * LATTICE_SPACING)
+    });
+    let is_inside = move |&site: &DVec2| {
+        tile.mesh.sides(polygon).all(|[a, b]| (b - a).perp_dot(site - a) > 0.0)
+    };
+    let mut inside = sites.filter(is_inside).peekable();
+    let is_bare = inside.peek().is_none() && tile.portals_of(polygon).len() <= 1;
+    let count = corners.len() as f64;
+    inside.chain(is_bare.then(|| corners.sum::<DVec2>() / count))
+}
+
+/// The nodes of each polygon one after another, and where each polygon's start.
+fn members(nodes: &[Node], polygons: usize) -> (Box<[u16]>, Box<[u32]>) {
+    let mut pairs = Vec::with_capacity(2 * nodes.len());
+    for (number, &Node { polygons: [first, second], .. }) in (0u16..).zip(nodes) {
+        pairs.extend((first != NO_POLYGON).then_some((first, number)));
+        pairs.extend((second != first).then_some((second, number)));
+    }
+    pairs.sort_unstable();
+    let first = |polygon| pairs.partition_point(|pair| pair.0 < polygon) as u32;
+    (pairs.iter().map(|pair| pair.1).collect(), (0..=polygons as u32).map(first).collect())
+}
