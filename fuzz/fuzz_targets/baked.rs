@@ -11,7 +11,7 @@ mod stones;
 use std::sync::{LazyLock};
 
 use wayfold_file::{BakedWorld, Loader, SavedState};
-use wayfold_query::core::internal::{Random};
+use wayfold_query::core::{Random};
 
 /// The bake that the first state was saved on, and another.
 static BAKES: LazyLock<[BakedWorld; 2]> = LazyLock::new(|| {

@@ -5,8 +5,7 @@ mod on_terrain;
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::internal::Random;
-use wayfold_core::{Bounds, Graph, Snap};
+use wayfold_core::{Bounds, Graph, Random, Snap};
 use wayfold_query::BuildError;
 use wayfold_waypoint::Building;
 

@@ -4,8 +4,7 @@ use std::error::Error;
 
 use glam::{UVec3, Vec3};
 use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, PolygonNavmesh, TriMesh};
-use wayfold_core::internal::Random;
-use wayfold_core::{OrientedBox, Placement, Profile};
+use wayfold_core::{OrientedBox, Placement, Profile, Random};
 use wayfold_waypoint::Mesh;
 
 use crate::level::Triangle;

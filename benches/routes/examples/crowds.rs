@@ -12,8 +12,7 @@ use landmass::{
 };
 use wayfold_agent::{Crowd, Follower, Gait};
 use wayfold_query::World;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{OrientedBox, Vec2};
+use wayfold_query::core::{OrientedBox, Random, Vec2};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_scenes::bench::market_day::MarketDay;
 use wayfold_scenes::bench::{Failure, timed};

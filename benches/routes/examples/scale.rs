@@ -5,8 +5,7 @@ use std::process::Command;
 
 use clap::Parser;
 use rayon::ThreadPoolBuilder;
-use wayfold_query::core::Placement;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::{Placement, Random};
 use wayfold_query::{Accuracy, Agent, Request, Status, World, WorldBuilder};
 use wayfold_scenes::bench::peer::Peer;
 use wayfold_scenes::bench::{Failure, timed, whole_dijkstra};

@@ -6,8 +6,7 @@ use std::hint::black_box;
 
 use clap::Parser;
 use rayon::prelude::*;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Profile, Vec3};
+use wayfold_query::core::{Profile, Random, Vec3};
 use wayfold_query::{Agent, Request, Route, World};
 use wayfold_scenes::bench::any_angle::AnyAngle;
 use wayfold_scenes::bench::workload::{Options, Workload};

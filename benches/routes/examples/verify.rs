@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, LinkKind, OrientedBox, Vec3};
+use wayfold_query::core::{Access, LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::{Request, World};
 use wayfold_scenes::bench::Failure;
 use wayfold_scenes::bench::workload::{is_named, puget_sound, roads};

@@ -10,7 +10,7 @@ use std::thread;
 
 use serde_json::Value;
 use wayfold_protocol::{Allowance, Call, State};
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::Random;
 
 use crate::client::Client;
 use crate::{Failure, yard};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use wayfold_query::World;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::Random;
 
 use crate::Failure;
 

@@ -70,6 +70,7 @@ pub use kernels::Kernels;
 pub use obstacle::{Obstacle, Shape};
 pub use profile::Profile;
 pub use progress::{Progress, Stage};
+pub use random::Random;
 pub use search::{End, Outcome, Path, Search, SearchOptions, Until, astar, dijkstra};
 pub use shape::{Bounds, OrientedBox, Placement};
 pub use snap::{Probe, Snap};

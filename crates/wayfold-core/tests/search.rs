@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::task::Poll;
 
-use wayfold_core::internal::Random;
+use wayfold_core::Random;
 use wayfold_core::*;
 
 /// Edges have whole costs that ignore distance, so some act as teleporters.

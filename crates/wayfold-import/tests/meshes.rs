@@ -2,8 +2,7 @@
 
 use base64::Engine;
 use serde_json::{Value, json};
-use wayfold_core::Vec3;
-use wayfold_core::internal::Random;
+use wayfold_core::{Random, Vec3};
 use wayfold_import::{Files, ImportError, Model};
 
 fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Model, ImportError> {

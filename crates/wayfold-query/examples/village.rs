@@ -7,8 +7,7 @@
 use std::error::Error;
 use std::time::Instant;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{InvalidValue, OrientedBox, Placement};
+use wayfold_query::core::{InvalidValue, OrientedBox, Placement, Random};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{
     Building, Door, GenerateSettings, Geometry, Mesh, Road, WaypointGraph,

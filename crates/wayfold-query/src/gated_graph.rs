@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::internal::Random;
-use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId};
+use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId, Random};
 use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
 use wayfold_world::{FlatNodes, Layer};
 

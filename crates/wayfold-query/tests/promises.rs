@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, Kernels, Profile};
+use wayfold_query::core::{Access, Kernels, Profile, Random};
 use wayfold_query::{Agent, Answer, Estimate, Method, Reason, Request, Status, World};
 use wayfold_scenes::{Oracle, Sketch, random_access, random_profile, random_sketch};
 

@@ -1,8 +1,7 @@
 //! Region graphs as text, and a pinned hash of many routes.
 
 use wayfold_query::Request;
-use wayfold_query::core::LinkKind;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::{LinkKind, Random};
 use wayfold_query::link::Gate;
 use wayfold_scenes::{Network, Passage, Sketch, random_sketch};
 

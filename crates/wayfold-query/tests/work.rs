@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::Random;
 use wayfold_query::{Agent, Method, Request, Status, World};
 use wayfold_scenes::{Sketch, generated};
 

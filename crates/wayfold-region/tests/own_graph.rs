@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use wayfold_region::core::internal::Random;
-use wayfold_region::core::{Edge, EdgeList, Graph, NodeId, Outcome, Vec3};
+use wayfold_region::core::{Edge, EdgeList, Graph, NodeId, Outcome, Random, Vec3};
 use wayfold_region::{Address, Hierarchy, RegionSearch, SearchSettings};
 
 const SIDE: u32 = 30;

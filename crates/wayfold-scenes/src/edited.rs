@@ -1,9 +1,8 @@
 //! A world and its sketch, put through the same random edits.
 
-use wayfold_query::core::internal::Random;
 use wayfold_query::core::{
-    Access, AreaId, LinkId, LinkKind, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Vec2,
-    Vec3,
+    Access, AreaId, LinkId, LinkKind, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Random,
+    Vec2, Vec3,
 };
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::terrain::Heightfield;

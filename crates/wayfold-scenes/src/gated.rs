@@ -1,7 +1,6 @@
 //! Small worlds in which gates matter, and every state of those gates.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, LinkKind};
+use wayfold_query::core::{Access, LinkKind, Random};
 use wayfold_query::link::Gate;
 
 use crate::{Passage, Sketch, random_sketch};

@@ -1,8 +1,7 @@
 //! Large worlds of the kinds that benchmarks use, the same on every run.
 
 use wayfold_query::WorldBuilder;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{AreaId, OrientedBox, Profile, Vec3};
+use wayfold_query::core::{AreaId, OrientedBox, Profile, Random, Vec3};
 use wayfold_query::link::Gate;
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{Building, GenerateSettings, Geometry};

@@ -1,7 +1,6 @@
 //! Small, awkward worlds and agents, for property tests.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, AreaId, LinkKind, Profile, Vec2, Vec3};
+use wayfold_query::core::{Access, AreaId, LinkKind, Profile, Random, Vec2, Vec3};
 use wayfold_query::link::Gate;
 
 use crate::generated::hills;

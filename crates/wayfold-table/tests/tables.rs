@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use twox_hash::XxHash3_128;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, LinkKind, Obstacle, Progress};
+use wayfold_query::core::{Access, LinkKind, Obstacle, Progress, Random};
 use wayfold_query::link::Gate;
 use wayfold_query::{Agent, World};
 use wayfold_scenes::{Oracle, Passage, Sketch, gate_states, gated_sketch, generated};

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::Random;
 use wayfold_core::{
-    AreaId, Graph, Octile, OrientedBox, Probe, Profile, Quat, Vec3, astar, dump_graph,
+    AreaId, Graph, Octile, OrientedBox, Probe, Profile, Quat, Random, Vec3, astar, dump_graph,
 };
 use wayfold_terrain::{Grid, Heightfield, Terrain};
 

@@ -1,9 +1,10 @@
 //! The tile kernels against their scalar twins, and against Dijkstra's algorithm.
 
-use wayfold_core::internal::Random;
 use wayfold_core::internal::partition::{Flood, Local, Partition};
 use wayfold_core::internal::table::{INFINITE, Lanes, TableCache};
-use wayfold_core::{Cost, Direction, Kernels, NoEstimate, NodeId, Profile, Search, SearchOptions};
+use wayfold_core::{
+    Cost, Direction, Kernels, NoEstimate, NodeId, Profile, Random, Search, SearchOptions,
+};
 use wayfold_terrain::internal::Tiles;
 use wayfold_terrain::{Grid, Heightfield, Terrain};
 

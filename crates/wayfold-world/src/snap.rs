@@ -92,11 +92,11 @@ impl Snapper<'_> {
             return on_terrain;
         }
 
-        let members = self.graphs.stored_in(place.surroundings(within + Probe::TOLERANCE));
-        let members = members.filter(|(number, _)| only.is_none_or(|only| only == *number));
-        let on_members = (members
-            .filter(|(_, member)| only.is_some() || member.kind != GraphKind::Alleys))
-        .filter_map(|(number, member)| self.on_member(number, member, place, within));
+        let others = self.graphs.stored_in(place.surroundings(within + Probe::TOLERANCE));
+        let others = others.filter(|(number, _)| only.is_none_or(|only| only == *number));
+        let on_others = (others
+            .filter(|(_, stored)| only.is_some() || stored.kind != GraphKind::Alleys))
+        .filter_map(|(number, stored)| self.on_stored(number, stored, place, within));
         let rank = |found: &Nearest| {
             let rise = found.point.y - place.point.y;
             let step = self.profile.max_step.max(Probe::TOLERANCE);
@@ -105,7 +105,7 @@ impl Snapper<'_> {
             (rise > step, level, walk + (1.0 + MOVE_PENALTY) * found.moved)
         };
         // The first of equals wins, so a building takes a tie with the ground that it stands on.
-        on_members.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
+        on_others.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
     }
 
     /// Whether the walls of every graph but the one numbered `own` leave a straight walk free.
@@ -113,7 +113,7 @@ impl Snapper<'_> {
         let around = Bounds::around([from, to]).grown(self.profile.height);
         let mut others = self.graphs.stored_in(around).filter(|(number, _)| *number != own);
         !(self.grid.is_some_and(|grid| own != 0 && grid.obstructs([from, to], self.profile))
-            || others.any(|(_, member)| member.obstructs([from, to], self.profile)))
+            || others.any(|(_, stored)| stored.obstructs([from, to], self.profile)))
     }
 
     /// Whether no obstacle stands between two points, but for one that the first is inside.
@@ -144,9 +144,8 @@ impl Snapper<'_> {
         let shift = |found: &Nearest| (found.point - ground).with_y(0.0).length();
         let covering = |kind| {
             let near = Bounds::around([ground]).grown(self.profile.max_step + FLUSH);
-            let members =
-                self.graphs.stored_in(near).filter(move |(_, member)| member.kind == kind);
-            members.filter_map(|(number, member)| self.on_member(number, member, from, within))
+            let others = self.graphs.stored_in(near).filter(move |(_, stored)| stored.kind == kind);
+            others.filter_map(|(number, stored)| self.on_stored(number, stored, from, within))
         };
         let floor = covering(GraphKind::Generated).find(|found| {
             let rise = found.point.y - ground.y;
@@ -163,10 +162,10 @@ impl Snapper<'_> {
         found.map(|found| Nearest { moved: moved(place, found.point), ..found }).or(on_terrain)
     }
 
-    fn on_member(
+    fn on_stored(
         &self,
         number: u32,
-        member: &StoredGraph,
+        stored: &StoredGraph,
         place: Place,
         within: f32,
     ) -> Option<Nearest> {
@@ -174,18 +173,18 @@ impl Snapper<'_> {
             self.has_room(to) && self.passes_obstacles(from, to) && self.is_clear(number, from, to)
         };
         let probe = self.probe(place, within).with_sight(&is_clear);
-        let snap = member.nearest(self.graphs.terrain(), &probe)?;
-        let is_node = snap.node.index() < member.graph.node_count();
+        let snap = stored.nearest(self.graphs.terrain(), &probe)?;
+        let is_node = snap.node.index() < stored.graph.node_count();
         is_node.then(|| {
-            nearest(member.id, &*member.graph, place, self.among_walls(member, place, snap))
+            nearest(stored.id, &*stored.graph, place, self.among_walls(stored, place, snap))
         })
     }
 
     /// Where there are walls but neither floor nor terrain, all that is level with a node and clear
     /// of them is ground, so a place there is not moved to its node.
-    fn among_walls(&self, member: &StoredGraph, place: Place, snap: Snap) -> Snap {
+    fn among_walls(&self, stored: &StoredGraph, place: Place, snap: Snap) -> Snap {
         let (feet, step) = (place.point.with_y(snap.point.y), self.profile.max_step);
-        let surface = member.graph.surface().filter(|_| self.graphs.terrain().is_none());
+        let surface = stored.graph.surface().filter(|_| self.graphs.terrain().is_none());
         let stays = surface.is_some_and(|surface| {
             feet.distance(place.point) <= step
                 && surface.ground(snap.point, step, self.profile).is_none()

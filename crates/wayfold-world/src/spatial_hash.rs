@@ -98,7 +98,7 @@ fn bucket((grid, square): Square) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::internal::Random;
+    use wayfold_core::Random;
 
     use super::*;
 

@@ -14,8 +14,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
-use wayfold_query::core::Vec3;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::{Random, Vec3};
 use wayfold_query::{Method, Request, Status, World};
 use wayfold_scenes::bench::peer::Peer;
 use wayfold_scenes::bench::workload::{self, MAPS, Workload};

@@ -88,7 +88,7 @@ pub(crate) fn allowed_fraction(planes: &[HalfPlane], velocity: Vec2) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::internal::Random;
+    use wayfold_core::Random;
 
     use super::*;
 

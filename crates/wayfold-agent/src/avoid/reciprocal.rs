@@ -49,7 +49,7 @@ impl VelocityObstacle {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::internal::Random;
+    use wayfold_core::Random;
 
     use super::*;
     use crate::avoid::nearest_allowed;

@@ -2,8 +2,7 @@
 //! so neither their order nor their threads show in the result.
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::Bounds;
-use wayfold_core::internal::Random;
+use wayfold_core::{Bounds, Random};
 use wayfold_query::World;
 
 use super::Member;

@@ -98,7 +98,7 @@ impl ProximityGrid {
 
 #[cfg(test)]
 mod tests {
-    use wayfold_core::internal::Random;
+    use wayfold_core::Random;
 
     use super::*;
 

@@ -7,7 +7,7 @@ use wayfold_query::link::Link;
 use wayfold_scenes::Sketch;
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
 
-use crate::helpers::{
+use crate::scenery::{
     Walk, at, clearance, follower_to, keeps_clear, map, open, run_until_arrived, with_crate,
 };
 

@@ -1,15 +1,14 @@
 //! Followers among trees and each other.
 
 use wayfold_agent::{Cause, Crowd, Event, Follower, Gait, State, Tree, Trees};
-use wayfold_core::internal::Random;
-use wayfold_core::{LinkKind, NodeId, OrientedBox, Vec3, work};
+use wayfold_core::{LinkKind, NodeId, OrientedBox, Random, Vec3, work};
 use wayfold_query::link::Link;
 use wayfold_query::waypoint::{Geometry, WaypointEdge, WaypointGraph};
 use wayfold_query::{Agent, World};
 use wayfold_scenes::Sketch;
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
 
-use crate::helpers::{
+use crate::scenery::{
     at, follower_to, keeps_clear, map, nearest_pair, open, positions, run_until_arrived, with_crate,
 };
 

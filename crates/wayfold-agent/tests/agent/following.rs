@@ -1,15 +1,14 @@
 //! One follower, with no crowd.
 
 use wayfold_agent::{Cause, Event, Follower, Gait, State};
-use wayfold_core::internal::Random;
-use wayfold_core::{LinkKind, Profile, Vec2, Vec3};
+use wayfold_core::{LinkKind, Profile, Random, Vec2, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::{Agent, FieldRequest, Reason, Request, RequestError, Status, World};
 use wayfold_scenes::Sketch;
 use wayfold_terrain::Wrap;
 use wayfold_terrain::live::{LiveGrid, Rect};
 
-use crate::helpers::{Walk, at, clearance, follower_to, map, open, with_crate};
+use crate::scenery::{Walk, at, clearance, follower_to, map, open, with_crate};
 
 const ROOMS: [&str; 7] = [
     "......#.......",

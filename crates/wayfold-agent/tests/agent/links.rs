@@ -8,7 +8,7 @@ use wayfold_query::waypoint::{Building, Door, GenerateSettings, Geometry, Mesh};
 use wayfold_scenes::Sketch;
 use wayfold_terrain::{Heightfield, Terrain};
 
-use crate::helpers::{Walk, at, follower_to, nearest_pair, run_until_arrived};
+use crate::scenery::{Walk, at, follower_to, nearest_pair, run_until_arrived};
 
 const GAITS: [Gait; 2] = [Gait::new(2.0), Gait::new(2.0).with_acceleration(6.0)];
 

@@ -3,6 +3,6 @@
 mod cases;
 mod crowds;
 mod following;
-mod helpers;
 mod links;
 mod saving;
+mod scenery;

@@ -2,13 +2,12 @@
 
 use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Loss, State, Tree, Trees};
-use wayfold_core::internal::Random;
-use wayfold_core::{LinkKind, OrientedBox, Vec3};
+use wayfold_core::{LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::{Agent, FieldRequest, RequestError, World};
 use wayfold_scenes::Sketch;
 
-use crate::helpers::{Walk, at, follower_to, map, positions};
+use crate::scenery::{Walk, at, follower_to, map, positions};
 
 /// Two yards, joined by a gated door and an elevator, with `more` rows below.
 fn yards(more: usize, elevator: Option<f32>) -> World {

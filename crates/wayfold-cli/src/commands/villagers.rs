@@ -1,8 +1,7 @@
 //! A morning in the demo's village, as requests.
 
 use serde_json::{Value, json};
-use wayfold_core::Vec3;
-use wayfold_core::internal::Random;
+use wayfold_core::{Random, Vec3};
 use wayfold_import::Island;
 use wayfold_query::{Agent, RequestError, World};
 

@@ -9,6 +9,8 @@ use crate::{Probe, Profile};
 const STRIDE: f32 = 0.1;
 /// A longer line stops after this many strides, which bounds the time of a wild one.
 const MOST_STRIDES: u32 = 1 << 20;
+/// A wider gap between two grounds is a hole, in metres.
+const THICKEST_WALL: f32 = 1.0;
 /// The stride in which a walk stops is halved this often, to under a millimetre.
 const HALVINGS: u32 = 8;
 
@@ -28,11 +30,18 @@ fn step(
 ) -> Option<Vec3> {
     // Rounded up, so that no platform's `tan` shows in a result.
     let grade = (f64::from(profile.max_slope.min(89.0)).to_radians().tan() * 100.0).ceil() / 100.0;
-    let most = profile.max_step.max(grade as f32 * feet.xz().distance(site)) + Probe::TOLERANCE;
+    let length = feet.xz().distance(site);
+    let most = profile.max_step.max(grade as f32 * length) + Probe::TOLERANCE;
     // Ground is found below a point, so the point starts as high as the agent can climb.
-    surface
+    let ground = surface
         .ground(Vec3::new(site.x, feet.y + most, site.y), 2.0 * most, profile)
-        .filter(|ground| ground.y <= feet.y + most)
+        .filter(|ground| ground.y <= feet.y + most)?;
+    // A rise of more than a step is a slope only if each half of the stride has its share.
+    if (ground.y - feet.y).abs() > profile.max_step + Probe::TOLERANCE && length > STRIDE / 8.0 {
+        let middle = step(surface, feet, feet.xz().midpoint(site), profile)?;
+        return step(surface, middle, site, profile);
+    }
+    Some(ground)
 }
 
 pub(super) fn first_stop(
@@ -87,12 +96,13 @@ pub(super) fn heights(
 /// Whether a stride crosses no wall, and comes no nearer to one than the radius, or than it began.
 fn keeps_clear(surface: &(impl Surface + ?Sized), feet: Vec3, to: Vec2, profile: &Profile) -> bool {
     let (stride, mut is_clear) = ([feet.xz(), to], true);
+    // What rounding may take from a stride that runs along a wall. It grows with the coordinates.
+    let rounding = 1e-5 + 4.0 * f32::EPSILON * to.abs().max_element();
     surface.walls_near(feet, profile.radius + STRIDE, profile, &mut |wall| {
         let least = distance(stride[0], wall).min(profile.radius - 0.5 * Probe::TOLERANCE);
         let ends = wall.map(|end| distance(end, stride));
         let gap = distance(to, wall).min(ends[0]).min(ends[1]);
-        // Rounding may take a hundredth of a millimetre from a stride that runs along a wall.
-        is_clear &= !enters(stride, wall) && gap >= least - 1e-5;
+        is_clear &= !enters(stride, wall) && gap >= least - rounding;
     });
     is_clear
 }
@@ -102,20 +112,38 @@ pub(super) fn crosses_a_wall(
     line @ [from, to]: [Vec3; 2],
     profile: &Profile,
 ) -> bool {
-    let ground = |share: f32| surface.ground(from.lerp(to, share), profile.max_step, profile);
-    // A ledge has ground on one side only, so a wall is met by leaving the ground and coming back.
-    let (mut last, mut has_left) = (ground(0.0), false);
-    for (share, site) in strides(line) {
-        if let Some(feet) = last {
-            let stride = [feet.xz(), site];
-            surface.walls_near(feet, STRIDE, profile, &mut |wall| has_left |= enters(stride, wall));
+    // A ledge has ground on one side only, so a wall is met by going from the ground in front of it
+    // to the ground behind.
+    let mut last: Option<Vec3> = None;
+    for share in std::iter::once(0.0).chain(strides(line).map(|(share, _)| share)) {
+        let Some(ground) = surface.ground(from.lerp(to, share), profile.max_step, profile) else {
+            continue;
+        };
+        let Some(feet) = last.replace(ground) else { continue };
+        let (across, mut is_met) = ([feet.xz(), ground.xz()], false);
+        if across[0].distance(across[1]) <= THICKEST_WALL + 2.0 * STRIDE {
+            surface.walls_near(feet, 2.0 * STRIDE, profile, &mut |it| is_met |= enters(across, it));
         }
-        last = ground(share);
-        if has_left && last.is_some() {
+        if is_met {
             return true;
         }
     }
     false
+}
+
+/// Whether a walk that had to stop at `stop` on its way to `to` did so for a wall, and not a ledge.
+pub(super) fn is_at_a_wall(
+    surface: &(impl Surface + ?Sized),
+    [from, stop, to]: [Vec3; 3],
+    profile: &Profile,
+) -> bool {
+    // The ground behind a listed wall may be farther than the end of the line.
+    let behind = if room(surface, stop, STRIDE, profile) < STRIDE {
+        stop + (to - from).with_y(0.0).normalize_or_zero() * THICKEST_WALL
+    } else {
+        stop.move_towards(to.with_y(stop.y), STRIDE)
+    };
+    surface.obstructs([stop.move_towards(from, STRIDE), behind], profile)
 }
 
 /// How far a point is from the nearest wall, up to `most`.
@@ -142,4 +170,75 @@ fn enters([from, to]: [Vec2; 2], [a, b]: [Vec2; 2]) -> bool {
 fn distance(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
     let share = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::BarrierKind;
+
+    /// Two endless floors side by side, with a gap between them. The second is `rise` higher, and
+    /// the whole is turned and moved by `frame`.
+    struct Banks {
+        gap: [f32; 2],
+        rise: f32,
+        frame: glam::Affine2,
+    }
+
+    impl Banks {
+        fn apart(gap: [f32; 2]) -> Self {
+            Self { gap, rise: 0.0, frame: glam::Affine2::IDENTITY }
+        }
+
+        fn at(&self, x: f32, z: f32) -> Vec3 {
+            self.frame.transform_point2(Vec2::new(x, z)).extend(0.0).xzy()
+        }
+    }
+
+    impl Surface for Banks {
+        fn ground(&self, point: Vec3, within: f32, profile: &Profile) -> Option<Vec3> {
+            let x = self.frame.inverse().transform_point2(point.xz()).x;
+            let y = if x < self.gap[0] { 0.0 } else { (x >= self.gap[1]).then_some(self.rise)? };
+            profile.lands_on(y - point.y, within).then(|| point.with_y(y))
+        }
+
+        fn walls_near(&self, _: Vec3, _: f32, _: &Profile, visit: &mut dyn FnMut([Vec2; 2])) {
+            for (x, z) in [(self.gap[0], 9.0), (self.gap[1], -9.0)] {
+                if self.gap[0] < self.gap[1] {
+                    visit([self.at(x, -z).xz(), self.at(x, z).xz()]);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_thin_gap_is_a_wall_and_a_wide_one_a_hole_wherever_the_strides_end() {
+        for start in [1.0, 1.03, 1.5] {
+            for (far, is_wall) in [(3.2, true), (4.0, true), (11.0, false)] {
+                let (banks, profile) = (Banks::apart([3.0, far]), Profile::default());
+                let line = [banks.at(start, 1.0), banks.at(far + 1.5, 1.0)];
+                assert_eq!(banks.obstructs(line, &profile), is_wall, "{start} to {far}");
+                let kind = banks.why_blocked(line, &profile).unwrap().kind;
+                assert!(far == 4.0 || (kind == BarrierKind::Wall) == is_wall, "{start} to {far}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_walk_along_a_wall_arrives_far_from_the_origin() {
+        for distance in [0.0, 100.0, 4000.0] {
+            let frame = glam::Affine2::from_angle_translation(0.54, Vec2::splat(distance));
+            let banks = Banks { frame, ..Banks::apart([3.0, 3.2]) };
+            let line = [banks.at(2.8, -2.0), banks.at(2.8, 3.0)];
+            assert_eq!(banks.first_stop(line, &Profile::default()), None, "{distance}");
+        }
+    }
+
+    #[test]
+    fn a_kerb_is_a_step_however_low() {
+        let banks = Banks { rise: 0.09, ..Banks::apart([3.0, 3.0]) };
+        let line = [banks.at(1.0, 0.0), banks.at(5.0, 0.0).with_y(0.09)];
+        let climbs = |step| banks.can_walk(line, &Profile::default().with_max_step(step));
+        assert_eq!([0.02, 0.1].map(climbs), [false, true]);
+    }
 }

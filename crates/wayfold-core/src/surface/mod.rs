@@ -9,15 +9,15 @@ use glam::{Vec2, Vec3};
 
 use crate::{Caster, OrientedBox, Probe, Profile, Solid};
 
-/// How far to either side of where a walk stops a wall is looked for, in metres.
-const WALL_PROBE: f32 = 0.1;
-
 /// The ground between a graph's nodes, as one profile meets it.
 ///
 /// Snapping, smoothing, steering, `explain`, the lint and drawing all ask a graph's
 /// [surface](crate::Graph::surface). Two methods are required: the height of the ground, and the
 /// walls near a point. The rest are worked out from those, and a type that knows a quicker way
 /// overrides them.
+///
+/// A world closes an edge of the graph to each agent that cannot walk it on the surface. An edge
+/// with a gate, a cost or an area of its own, or that leads one way, is trusted.
 ///
 /// ```
 /// use wayfold_core::{Profile, Surface, Vec2, Vec3};
@@ -86,10 +86,9 @@ pub trait Surface {
     }
 
     /// Whether a wall stands between two points, for a body of no width. It keeps a point from
-    /// snapping through this surface's walls to some other graph, and a route on another graph from
-    /// being straightened through them. A ledge is no wall.
+    /// snapping through this surface's walls to some other graph. A ledge is no wall.
     ///
-    /// By default a listed wall counts if there is ground on the line's level just beyond it too.
+    /// By default a listed wall counts if there is ground on the line's level within a metre behind.
     fn obstructs(&self, line: [Vec3; 2], profile: &Profile) -> bool {
         march::crosses_a_wall(self, line, profile)
     }
@@ -118,8 +117,7 @@ pub trait Surface {
             return Some(Barrier::new(BarrierKind::Wall, self.first_stop(line, profile)?))
                 .map(|barrier| barrier.with_radius(true));
         };
-        let around = [from, to.with_y(stop.y)].map(|end| stop.move_towards(end, WALL_PROBE));
-        let is_wall = self.obstructs(around, &thin);
+        let is_wall = march::is_at_a_wall(self, [from, stop, to], &thin);
         Some(Barrier::new(if is_wall { BarrierKind::Wall } else { BarrierKind::NoGround }, stop))
     }
 
@@ -134,7 +132,8 @@ pub trait Surface {
         Vec::new()
     }
 
-    /// Casts against its boxes and triangles, by which the lint finds ceilings, and nodes that are inside walls.
+    /// Casts against its boxes and triangles, by which the lint finds ceilings, and nodes that are
+    /// inside walls.
     fn caster(&self) -> Option<&dyn Caster> {
         None
     }

@@ -2,8 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use wayfold_draw::query::core::Vec2;
-use wayfold_draw::query::core::internal::Random;
+use wayfold_draw::query::core::{Random, Vec2};
 use wayfold_draw::query::terrain::live::Rect;
 
 pub(crate) const SIZE: Vec2 = Vec2::new(192.0, 120.0);

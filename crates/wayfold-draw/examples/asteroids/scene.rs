@@ -2,8 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use wayfold_draw::query::core::internal::Random;
-use wayfold_draw::query::core::{Bounds, InvalidValue, Vec2, Vec3};
+use wayfold_draw::query::core::{Bounds, InvalidValue, Random, Vec2, Vec3};
 use wayfold_draw::{Color, DebugDraw, Picture, View, draw_live_grid, draw_live_route};
 
 use crate::Game;

@@ -2,7 +2,7 @@
 
 use wayfold_file::{Fault, SavedState};
 use wayfold_query::World;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::Random;
 
 use crate::forge::{Section, exercise, reseal, sections};
 use crate::hamlet::{hamlet, hut, play};

@@ -4,8 +4,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Bounds, Obstacle, OrientedBox, Vec3};
+use wayfold_query::core::{Bounds, Obstacle, OrientedBox, Random, Vec3};
 use wayfold_query::{Agent, FieldRequest, Method, Request, World};
 
 const HEADER: usize = 28;

@@ -1,8 +1,8 @@
 //! A small world with one of everything that a file can hold, and edits of every kind.
 
-use wayfold_query::core::internal::Random;
 use wayfold_query::core::{
-    AreaId, Edge, EdgeList, LinkKind, NodeId, Obstacle, OrientedBox, Placement, Profile, Vec3,
+    AreaId, Edge, EdgeList, LinkKind, NodeId, Obstacle, OrientedBox, Placement, Profile, Random,
+    Vec3,
 };
 use wayfold_query::link::{Gate, Link, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain, Wrap};

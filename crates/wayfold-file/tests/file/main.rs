@@ -13,7 +13,7 @@ use std::fmt::Write;
 
 use wayfold_file::{BakedWorld, Loader};
 use wayfold_query::World;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::Random;
 
 fn baked(world: &World) -> BakedWorld {
     BakedWorld::new(world.clone()).with_registry(stones::registry())

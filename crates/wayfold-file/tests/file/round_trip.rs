@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use wayfold_file::{BakedWorld, Fault, Loader};
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{LinkKind, Obstacle, Progress, Stage};
+use wayfold_query::core::{LinkKind, Obstacle, Progress, Random, Stage};
 use wayfold_query::link::{Gate, Link};
 use wayfold_query::waypoint::WaypointGraph;
 use wayfold_query::{Accuracy, Agent, Request, World};

@@ -2,8 +2,7 @@
 
 use wayfold_agent::{Crowd, Follower, Gait, Loss, State};
 use wayfold_file::{Fault, SavedState};
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{LinkKind, NodeId, Obstacle, OrientedBox, Placement};
+use wayfold_query::core::{LinkKind, NodeId, Obstacle, OrientedBox, Placement, Random};
 use wayfold_query::link::{Gate, Link, LinkEnd};
 use wayfold_query::terrain::Heightfield;
 use wayfold_query::waypoint::{WaypointEdge, WaypointGraph};

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use png::{BitDepth, ColorType};
-use wayfold_core::internal::Random;
+use wayfold_core::Random;
 use wayfold_terrain::{Heightfield, Terrain};
 
 use super::noise::{Noise, ease};

@@ -7,8 +7,7 @@ mod road;
 mod village;
 
 use glam::Vec3;
-use wayfold_core::Bounds;
-use wayfold_core::internal::Random;
+use wayfold_core::{Bounds, Random};
 use wayfold_query::World;
 
 use crate::scene::{CellSize, Graph, Paint, Point, Polyline, Profile, Scene, Terrain};

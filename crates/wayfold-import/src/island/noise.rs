@@ -1,7 +1,7 @@
 //! Smooth noise, in arithmetic that every platform rounds alike.
 
 use glam::{IVec2, Vec2};
-use wayfold_core::internal::Random;
+use wayfold_core::Random;
 
 /// Gradient noise, from about -1 to 1, with features about one unit across.
 #[derive(Clone, Copy)]

@@ -1,8 +1,7 @@
 //! Two rows of buildings along a street, on level ground.
 
 use glam::{Vec2, Vec3};
-use wayfold_core::internal::Random;
-use wayfold_core::{Bounds, Placement};
+use wayfold_core::{Bounds, Placement, Random};
 
 use super::houses;
 use crate::scene::{Gate, Graph, Link, Point, Scene, Solid, Waypoints};

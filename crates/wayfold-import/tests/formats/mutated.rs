@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use wayfold_core::internal::Random;
+use wayfold_core::Random;
 
 use crate::{exercise, samples};
 

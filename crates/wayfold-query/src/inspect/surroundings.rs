@@ -1,8 +1,8 @@
 //! Questions about the ground around a place: raycasts and random points.
 
 use glam::Vec3;
-use wayfold_core::internal::{Random, check};
-use wayfold_core::{Direction, Probe};
+use wayfold_core::internal::check;
+use wayfold_core::{Direction, Probe, Random};
 use wayfold_region::internal::{HierarchyExt, IslandSearch};
 use wayfold_world::Nearby;
 

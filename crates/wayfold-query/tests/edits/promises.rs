@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, Profile};
+use wayfold_query::core::{Access, Profile, Random};
 use wayfold_query::{Agent, Answer, Request, Route, World};
 use wayfold_scenes::{Edited, Oracle, random_access, random_profile, random_sketch};
 

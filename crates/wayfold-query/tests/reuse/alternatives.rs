@@ -1,7 +1,6 @@
 //! The routes that are best under some state of the gates.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, LinkKind};
+use wayfold_query::core::{Access, LinkKind, Random};
 use wayfold_query::link::Gate;
 use wayfold_query::{Agent, Alternatives, Request, Status, World};
 use wayfold_scenes::{Oracle, Passage, Sketch, gate_states, gated_sketch};

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{AreaId, LinkKind, Obstacle, OrientedBox, Vec3};
+use wayfold_query::core::{AreaId, LinkKind, Obstacle, OrientedBox, Random, Vec3};
 use wayfold_query::link::{Gate, Link};
 use wayfold_query::{Agent, Edit, Request, RouteCache, World};
 use wayfold_scenes::{

@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{GraphId, LinkKind, NodeId, Obstacle, Vec3, work};
+use wayfold_query::core::{GraphId, LinkKind, NodeId, Obstacle, Random, Vec3, work};
 use wayfold_query::link::Gate;
 use wayfold_query::{
     Agent, End, Field, FieldNode, FieldRequest, Reason, Request, RequestError, Status, World,

@@ -1,7 +1,6 @@
 //! Agents that do nothing but what a field tells them.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{LinkKind, OrientedBox, Vec3};
+use wayfold_query::core::{LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::terrain::{Heightfield, Terrain, Wrap};
 use wayfold_query::waypoint::{Geometry, WaypointGraph};
 use wayfold_query::{Field, FieldRequest, World};

@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::work;
+use wayfold_query::core::{Random, work};
 use wayfold_query::{Agent, FieldRequest, Request};
 use wayfold_scenes::{Edited, Sketch, generated, random_profile, random_sketch};
 

@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, NodeId, Obstacle, OrientedBox};
+use wayfold_query::core::{Access, NodeId, Obstacle, OrientedBox, Random};
 use wayfold_query::{Accuracy, Agent, FieldRequest, Hop, Method, Request, Status};
 use wayfold_scenes::{
     Cell, Edited, Ground, Oracle, Sketch, generated, random_access, random_profile,

@@ -3,8 +3,7 @@
 mod cap;
 mod compact;
 
-use wayfold_query::core::Vec3;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::{Random, Vec3};
 use wayfold_query::{Accuracy, Agent, Request};
 use wayfold_scenes::{Sketch, random_sketch};
 

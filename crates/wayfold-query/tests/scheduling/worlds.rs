@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use wayfold_query::core::LinkKind;
-use wayfold_query::core::internal::Random;
+use wayfold_query::core::{LinkKind, Random};
 use wayfold_query::link::Link;
 use wayfold_query::{Agent, Method, Request, World};
 use wayfold_scenes::{Sketch, generated};

@@ -1,7 +1,6 @@
 //! Why points and steps on a terrain are closed.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{AreaId, Obstacle, OrientedBox, Profile, Vec3};
+use wayfold_query::core::{AreaId, Obstacle, OrientedBox, Profile, Random, Vec3};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{Agent, Explanation, Obstruction, World};
 

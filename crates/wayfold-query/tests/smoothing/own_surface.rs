@@ -3,12 +3,12 @@
 use std::task::Poll;
 
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::internal::Random;
 use wayfold_query::core::{
     Bounds, CostFloor, Direction, Edge, EdgeList, Graph, GraphId, NodeId, Obstacle, Probe, Profile,
-    Snap, Surface, Vec2, Vec3,
+    Random, Snap, Surface, Vec2, Vec3,
 };
-use wayfold_query::{Agent, Obstruction, Problem, Request, World};
+use wayfold_query::terrain::{Heightfield, Terrain};
+use wayfold_query::{Agent, Obstruction, Problem, Request, Status, World};
 
 /// The yard is 20 m square, with a ridge 2 m high along z at x = 10. A wall runs along x at z = 10,
 /// from its western side to x = 15.
@@ -174,4 +174,32 @@ fn the_lint_finds_a_node_in_its_wall() {
     let in_walls =
         findings.iter().filter(|it| matches!(it.problem, Problem::WaypointInWall { .. }));
     assert_eq!(Vec::from_iter(in_walls.map(|it| it.position)), [Some(on_yard(4.0, 10.1))]);
+}
+
+#[test]
+fn an_edge_is_closed_to_an_agent_that_cannot_walk_it() {
+    let (world, _) = world_of(Yard::new(&[]));
+    let status = |from, to, profile| {
+        let request = Request::new(from, to).with_agent(Agent::from(profile));
+        world.route(&request).unwrap().status
+    };
+    // The ridge rises at 27 degrees, and no node is more than 3 m from a wall in the gap.
+    let (west, east, south) = (on_yard(3.0, 5.0), on_yard(17.0, 5.0), on_yard(17.0, 15.0));
+    let flat = Profile::default().with_max_slope(10.0).with_max_step(0.01);
+    assert_eq!(status(west, east, Profile::default()), Status::Found);
+    assert_eq!(status(west, east, flat), Status::Unreachable);
+    assert_eq!(status(east, south, Profile::default().with_radius(1.9)), Status::Found);
+    assert_eq!(status(east, south, Profile::default().with_radius(2.6)), Status::Unreachable);
+}
+
+#[test]
+fn its_walls_hold_where_a_terrain_is_level_with_it() {
+    let mut builder = World::builder();
+    let plain = Heightfield::from_fn(40, 40, |_, _| 0.0).unwrap();
+    builder.set_terrain(Terrain::builder(plain).build().unwrap());
+    let yard = builder.add_graph("yard", Yard::new(&[])).unwrap();
+    let world = builder.build().unwrap();
+    let walker = world.walker(&Agent::new()).unwrap();
+    let reaches = |x, z| walker.can_walk(yard, on_yard(17.0, 5.0), on_yard(x, z));
+    assert_eq!([reaches(19.0, 5.0), reaches(19.9, 5.0), reaches(23.0, 5.0)], [true, false, false]);
 }

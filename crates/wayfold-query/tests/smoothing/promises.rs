@@ -2,8 +2,7 @@
 
 use std::task::Poll;
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, Profile, Vec3};
+use wayfold_query::core::{Access, Profile, Random, Vec3};
 use wayfold_query::{Accuracy, Agent, FieldRequest, LegKind, Request, Route, RouteCache, World};
 use wayfold_scenes::{Edited, Oracle, Sketch, random_access, random_profile, random_sketch};
 

@@ -1,7 +1,6 @@
 //! Gaps between walls, whatever the grid.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{AreaId, LinkKind, OrientedBox, Placement, Profile, Vec3};
+use wayfold_query::core::{AreaId, LinkKind, OrientedBox, Placement, Profile, Random, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{Building, Geometry, Mesh, WaypointGraph};

@@ -1,7 +1,6 @@
 //! Smoothed routes and explanations in and among buildings.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{LinkKind, NodeId, Obstacle, OrientedBox, Placement, Vec3};
+use wayfold_query::core::{LinkKind, NodeId, Obstacle, OrientedBox, Placement, Random, Vec3};
 use wayfold_query::link::Link;
 use wayfold_query::waypoint::{Building, GenerateSettings, WaypointEdge, WaypointGraph};
 use wayfold_query::{Agent, Explanation, Obstruction, Request, Route, World};

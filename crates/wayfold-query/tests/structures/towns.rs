@@ -1,8 +1,7 @@
 //! Towns that are built up and torn down at random, against the same towns built afresh.
 
-use wayfold_query::core::internal::Random;
 use wayfold_query::core::{
-    AreaId, GraphId, LinkKind, Obstacle, OccluderId, OrientedBox, Placement, Vec3,
+    AreaId, GraphId, LinkKind, Obstacle, OccluderId, OrientedBox, Placement, Random, Vec3,
 };
 use wayfold_query::link::Link;
 use wayfold_query::terrain::{Heightfield, Terrain};

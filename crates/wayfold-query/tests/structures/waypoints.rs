@@ -1,7 +1,6 @@
 //! Waypoints and edges that come and go in a built world.
 
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Access, GraphId, Limits, LinkKind, NodeId, Placement, Vec3};
+use wayfold_query::core::{Access, GraphId, Limits, LinkKind, NodeId, Placement, Random, Vec3};
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::waypoint::{Road, WaypointEdge, WaypointGraph};
 use wayfold_query::{Agent, Edit, Request, World};

@@ -30,8 +30,19 @@ pub struct CostedCut {
 impl CostedCut {
     /// Costs each edge by [`Profile::edge_cost`].
     pub fn new(cut: Arc<Cut>, profile: &Profile, scale: CostScale) -> Self {
+        Self::with(cut, profile, scale, |_, _| true)
+    }
+
+    /// As [`Self::new`], but an edge is closed unless the agent `fits` from its start to its end.
+    pub fn with(
+        cut: Arc<Cut>,
+        profile: &Profile,
+        scale: CostScale,
+        fits: impl Fn(NodeId, NodeId) -> bool,
+    ) -> Self {
         let cost = |(from, edge): &(NodeId, Edge)| {
-            profile.edge_cost(edge, cut.edges.offset(*from, edge.node).y).unwrap_or(f64::INFINITY)
+            let cost = profile.edge_cost(edge, cut.edges.offset(*from, edge.node).y);
+            cost.filter(|_| fits(*from, edge.node)).unwrap_or(f64::INFINITY)
         };
         let costs: Arc<[_]> = cut.edges.edges().iter().map(cost).collect();
         let units =

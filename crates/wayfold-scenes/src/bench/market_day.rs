@@ -6,8 +6,7 @@ use wayfold_agent::{Crowd, Event, Follower, Gait, State, Tree, Trees};
 use wayfold_import::Island;
 use wayfold_import::scene::Point;
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Obstacle, ObstacleId, OrientedBox, Placement, Vec2, Vec3};
+use wayfold_query::core::{Obstacle, ObstacleId, OrientedBox, Placement, Random, Vec2, Vec3};
 use wayfold_query::{Agent, Explanation, Obstruction, Request, Status, World};
 
 use super::Failure;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wayfold_import::{Dimacs, Heightmap, Scenario};
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Vec2, Vec3};
+use wayfold_query::core::{Random, Vec2, Vec3};
 use wayfold_query::{Agent, Request, Status, World};
 
 use super::Failure;

@@ -31,7 +31,7 @@ pub(crate) struct SaveFile {
     /// The world that the server started with, and what every save carries on: the file's origins
     /// and route tables.
     start: BakedWorld,
-    /// The version of the world that the server was given. Any later one has edits to keep.
+    /// Any later version than this has edits to keep.
     source_version: u64,
     pub(crate) resumed: Option<Resumed>,
     /// Held for the whole of a save.
@@ -49,7 +49,7 @@ struct Saved {
 impl SaveFile {
     /// Goes on from the file if it came from `source`, and from `source` if there is no file.
     pub(crate) fn open(place: Place, source: World) -> Result<Self, SaveError> {
-        let source_version = source.version();
+        let version = source.version();
         let open = || {
             let hash = hash_of(&place.path).map_err(unreadable)?;
             if hash.is_some() {
@@ -60,6 +60,8 @@ impl SaveFile {
         };
         let (hash, start, resumed) = open().map_err(|fault| place.error(fault))?;
         let saved = Mutex::new(Saved { version: start.world().version(), hash });
+        // The source may be this very file, whose edits are then nowhere else.
+        let source_version = if resumed.is_some() { 0 } else { version };
         Ok(Self { place, start, source_version, resumed, saved })
     }
 

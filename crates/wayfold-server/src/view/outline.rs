@@ -3,8 +3,7 @@
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::internal::Random;
-use wayfold_query::core::{Obstacle, Shape, Vec2, Vec3};
+use wayfold_query::core::{Obstacle, Random, Shape, Vec2, Vec3};
 use wayfold_query::terrain::Terrain;
 use wayfold_query::{Agent, Place, Request, Status, World};
 

@@ -1,8 +1,7 @@
 //! Distances, radii and rates, against a search of the cells around.
 
-use wayfold_core::internal::Random;
 use wayfold_core::internal::partition::{Flood, Partition};
-use wayfold_core::{AreaId, Direction, Graph, Kernels, NodeId, Profile};
+use wayfold_core::{AreaId, Direction, Graph, Kernels, NodeId, Profile, Random};
 use wayfold_terrain::internal::Tiles;
 use wayfold_terrain::{Closed, Grid, Heightfield, Terrain};
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use wayfold_core::internal::ChunkMap;
 use wayfold_core::internal::partition::{Local, Partition};
 use wayfold_core::internal::table::TableCache;
-use wayfold_core::internal::{ChunkMap, Random};
 use wayfold_core::{
-    AreaId, CostScale, Graph, Kernels, NodeId, ObstacleId, OccluderId, OrientedBox, Profile, Vec3,
+    AreaId, CostScale, Graph, Kernels, NodeId, ObstacleId, OccluderId, OrientedBox, Profile,
+    Random, Vec3,
 };
 use wayfold_terrain::internal::{GridDraft, Tiles, set_obstacle};
 use wayfold_terrain::{Grid, Heightfield, Terrain};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::{ChunkMap, Random};
+use wayfold_core::internal::ChunkMap;
 use wayfold_core::{
-    AreaId, Direction, Graph, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Quat, Vec2, Vec3,
+    AreaId, Direction, Graph, NodeId, Obstacle, ObstacleId, OrientedBox, Profile, Quat, Random,
+    Vec2, Vec3,
 };
 use wayfold_terrain::internal::set_obstacle;
 use wayfold_terrain::{Grid, Heightfield, Terrain, Wrap};

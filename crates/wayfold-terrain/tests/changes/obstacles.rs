@@ -1,8 +1,7 @@
 //! The cells that each shape of obstacle blocks.
 
 use wayfold_core::glam::Vec3Swizzles;
-use wayfold_core::internal::Random;
-use wayfold_core::{Obstacle, OrientedBox, Profile, Quat, Vec2, Vec3};
+use wayfold_core::{Obstacle, OrientedBox, Profile, Quat, Random, Vec2, Vec3};
 use wayfold_terrain::{Closed, Grid};
 
 use crate::model::{Model, Thing, pick, picture};

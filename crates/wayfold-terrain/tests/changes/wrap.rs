@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use wayfold_core::internal::Random;
 use wayfold_core::internal::partition::{Local, Partition};
 use wayfold_core::internal::table::LANES;
-use wayfold_core::{AreaId, Bounds, Graph, Kernels, Octile, Probe, Profile, Surface, Vec3, astar};
+use wayfold_core::{
+    AreaId, Bounds, Graph, Kernels, Octile, Probe, Profile, Random, Surface, Vec3, astar,
+};
 use wayfold_terrain::internal::Tiles;
 use wayfold_terrain::{Grid, Heightfield, Terrain, Wrap};
 

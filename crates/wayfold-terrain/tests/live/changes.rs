@@ -2,9 +2,8 @@
 
 use std::task::Poll;
 
-use wayfold_core::Vec2;
 use wayfold_core::glam::{BVec2, IVec2};
-use wayfold_core::internal::Random;
+use wayfold_core::{Random, Vec2};
 use wayfold_terrain::live::{Budget, LiveRequest, LiveStatus, Rect};
 
 use crate::map::Map;

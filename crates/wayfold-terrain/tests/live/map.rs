@@ -5,8 +5,7 @@ use std::collections::BinaryHeap;
 use std::task::Poll;
 
 use wayfold_core::glam::{BVec2, DVec2, IVec2};
-use wayfold_core::internal::Random;
-use wayfold_core::{Profile, Vec2};
+use wayfold_core::{Profile, Random, Vec2};
 use wayfold_terrain::Wrap;
 use wayfold_terrain::live::{Budget, LiveAnswer, LiveGrid, LiveRequest, LiveRoute, Rect};
 

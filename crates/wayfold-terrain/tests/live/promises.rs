@@ -1,7 +1,6 @@
 //! Random maps, wraps, agents and slices.
 
-use wayfold_core::internal::Random;
-use wayfold_core::{End, Profile, Vec2, glam::IVec2};
+use wayfold_core::{End, Profile, Random, Vec2, glam::IVec2};
 use wayfold_terrain::live::{Budget, LiveReason, LiveRequest, LiveStatus};
 
 use crate::map::Map;

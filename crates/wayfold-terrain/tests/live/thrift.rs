@@ -1,7 +1,6 @@
 //! How seldom the game is asked.
 
-use wayfold_core::Vec2;
-use wayfold_core::internal::Random;
+use wayfold_core::{Random, Vec2};
 use wayfold_terrain::Wrap;
 use wayfold_terrain::live::{LiveGrid, LiveRequest, Rect};
 

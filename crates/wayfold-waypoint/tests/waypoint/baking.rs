@@ -2,9 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wayfold_core::internal::Random;
 use wayfold_core::{
-    Body, Caster, Graph, Limits, NodeId, OrientedBox, Placement, Profile, Vec3, dump_graph,
+    Body, Caster, Graph, Limits, NodeId, OrientedBox, Placement, Profile, Random, Vec3, dump_graph,
 };
 use wayfold_waypoint::{BakeSettings, Geometry, Mesh, Support, WaypointGraph};
 

@@ -4,8 +4,7 @@ use std::f32::consts::FRAC_PI_4;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wayfold_core::internal::Random;
-use wayfold_core::{Bounds, Caster, Graph, OrientedBox, Placement, Profile, Quat, Vec3};
+use wayfold_core::{Bounds, Caster, Graph, OrientedBox, Placement, Profile, Quat, Random, Vec3};
 use wayfold_waypoint::{Building, GenerateSettings, Geometry, Mesh};
 
 use crate::parts::*;

@@ -28,7 +28,7 @@ impl Blueprint {
         let structures = self.settle_structures(reporter)?;
         let named = self.named_profiles()?;
         let mut graphs = Graphs::new(self.terrain().cloned());
-        self.members.iter().for_each(|(member, _)| graphs.set(member.clone()));
+        self.others.iter().for_each(|(stored, _)| graphs.set(stored.clone()));
 
         let (grid, profile) = (named[0].2.as_ref(), &named[0].1);
         let snapper = Snapper { graphs: &graphs, obstacles: None, grid, profile };
@@ -59,7 +59,7 @@ impl Blueprint {
         };
         // Of several settings of a gate, the latest counts.
         let mut draft = Draft::new(topology, Gates::new(self.gates.into_iter().rev()));
-        self.members.into_iter().for_each(|(member, edges)| draft.set_graph(member, edges));
+        self.others.into_iter().for_each(|(stored, edges)| draft.set_graph(stored, edges));
         for (id, link, number) in links {
             let stored = draft.file(link, number);
             draft.topology.links.append(id, stored);
@@ -97,8 +97,8 @@ fn scale(graphs: &Graphs, max_cost: Option<f64>) -> Result<CostScale, InvalidVal
     let cell = graphs.terrain().map_or(1.0, |terrain| terrain.cell_size().min_element().into());
     let Some(max_cost) = max_cost else {
         // Nobody walks the void between graphs that lie far apart, so it need not coarsen costs.
-        let members = graphs.all_stored().map(|(_, member)| member.graph.bounds());
-        let boxes = graphs.terrain().map(|terrain| terrain.bounds()).into_iter().chain(members);
+        let others = graphs.all_stored().map(|(_, stored)| stored.graph.bounds());
+        let boxes = graphs.terrain().map(|terrain| terrain.bounds()).into_iter().chain(others);
         let walked: f64 = boxes.map(|bounds| f64::from(bounds.size().length())).sum();
         return Ok(CostScale::for_world(walked.clamp(diagonal / 64.0, diagonal), cell));
     };

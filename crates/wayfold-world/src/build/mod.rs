@@ -23,7 +23,7 @@ pub struct Blueprint {
     graph_ids: ChunkMap<GraphId, ()>,
     graph_names: hashbrown::HashMap<String, GraphId>,
     terrain: Option<(GraphId, Terrain)>,
-    members: Vec<(StoredGraph, EdgeList)>,
+    others: Vec<(StoredGraph, EdgeList)>,
     structures: Vec<Structure>,
     door_gates: Vec<String>,
     areas: Vec<(String, f64)>,
@@ -49,7 +49,7 @@ impl Default for Blueprint {
             graph_ids,
             graph_names: hashbrown::HashMap::new(),
             terrain: None,
-            members: Vec::new(),
+            others: Vec::new(),
             structures: Vec::new(),
             door_gates: Vec::new(),
             areas: vec![("ground".to_owned(), 1.0)],
@@ -124,8 +124,8 @@ impl Blueprint {
             checked_edges(&graph).map_err(|error| error.of(format_args!("graph {name:?}")))?;
         let id = self.graph_ids.insert(());
         self.graph_names.insert(name.clone(), id);
-        let member = StoredGraph { id, name, graph: Arc::new(graph), kind };
-        self.members.push((member, edges));
+        let stored = StoredGraph { id, name, graph: Arc::new(graph), kind };
+        self.others.push((stored, edges));
         Ok(id)
     }
 }

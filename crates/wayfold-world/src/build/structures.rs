@@ -10,7 +10,7 @@ use crate::structure::{Blocks, NewStructure, Settlement, Structures, Works, guar
 use crate::topology::GraphKind;
 
 impl Blueprint {
-    /// Adds a building or a road. It is settled on the terrain when the world is built.
+    /// Adds a building or a road. It is joined to the terrain when the world is built.
     pub fn add_structure(&mut self, new: NewStructure) -> Result<GraphId, BuildError> {
         let (graph, kind) = (new.building.graph().clone(), GraphKind::of(&new.building));
         let structure = self.add_stored(new.name.clone(), graph, kind).map(|id| new.with_id(id))?;
@@ -54,7 +54,7 @@ impl Blueprint {
         let Some((terrain_id, terrain)) = &self.terrain else { return Ok(None) };
         let mut blocks = Blocks::new((*terrain_id, terrain), &self.checked_profiles()?);
         let graphs: SecondaryMap<_, _> =
-            self.members.iter().map(|(member, edges)| (member.id, edges)).collect();
+            self.others.iter().map(|(stored, edges)| (stored.id, edges)).collect();
         let position = |graph, node| {
             if graph == *terrain_id {
                 let (column, row) = terrain.column_and_row(node);

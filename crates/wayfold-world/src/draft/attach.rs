@@ -72,9 +72,9 @@ fn anchor(
     node: NodeId,
     point: Option<Vec3>,
 ) -> Result<Anchor, InvalidValue> {
-    let member = snapper.graphs.stored(number(snapper, end, id)?);
-    let ground = snapper.grid.filter(|_| member.is_none());
-    let graph = member.map(|member| &*member.graph as &dyn Graph).or(ground.map(|grid| grid as _));
+    let stored = snapper.graphs.stored(number(snapper, end, id)?);
+    let ground = snapper.grid.filter(|_| stored.is_none());
+    let graph = stored.map(|stored| &*stored.graph as &dyn Graph).or(ground.map(|grid| grid as _));
     let graph = graph.ok_or_else(|| foreign(end))?;
     let expected = format_args!("below {}, the number of nodes in its graph", graph.node_count());
     check::that(
@@ -83,7 +83,7 @@ fn anchor(
         node,
         expected,
     )?;
-    let is_there = member.is_none_or(|member| !member.is_removed(node));
+    let is_there = stored.is_none_or(|stored| !stored.is_removed(node));
     check::that(is_there, format_args!("the `{end}` node"), node, "one that has not been removed")?;
 
     let area = ground.map_or(AreaId::GROUND, |grid| {

@@ -53,8 +53,8 @@ impl Draft {
 
     /// Adds a graph whose id is [`Graphs::next_id`], or puts it in the place of the one with its id.
     /// Links then stay at the nodes of the same numbers, and go if there are none.
-    pub(crate) fn set_graph(&mut self, member: StoredGraph, edges: EdgeList) {
-        let id = member.id;
+    pub(crate) fn set_graph(&mut self, new: StoredGraph, edges: EdgeList) {
+        let id = new.id;
         for link in self.links_at(id) {
             let mut stored = self.topology.links.all[link].clone();
             let ends = [&mut stored.attached.from, &mut stored.attached.to];
@@ -64,9 +64,9 @@ impl Draft {
             });
             if is_attached { self.replace_link(link, stored) } else { _ = self.remove_link(link) }
         }
-        self.touch(self.bounds_of(id).union(member.graph.bounds()));
-        member.graph.gate_names().iter().for_each(|name| _ = self.gates.id_or_add(name));
-        self.topology.graphs.set(member);
+        self.touch(self.bounds_of(id).union(new.graph.bounds()));
+        new.graph.gate_names().iter().for_each(|name| _ = self.gates.id_or_add(name));
+        self.topology.graphs.set(new);
         self.uncut.insert(Graphs::number_of(id), Some(edges));
         self.change.lowers = true;
     }
@@ -156,16 +156,16 @@ impl Draft {
     }
 
     fn bounds_of(&self, id: GraphId) -> Bounds {
-        self.topology.graphs.get(id).map_or(Bounds::EMPTY, |member| member.graph.bounds())
+        self.topology.graphs.get(id).map_or(Bounds::EMPTY, |stored| stored.graph.bounds())
     }
 
     /// A graph that has been replaced keeps its nodes in the regions that they had, and a new node
     /// joins a neighbour's, so that the tables of the others are found again in the cache.
     fn cut(&self, number: u32, edges: EdgeList) -> Option<Cut> {
-        let member = self.topology.graphs.stored(number)?;
+        let stored = self.topology.graphs.stored(number)?;
         let links =
-            self.links_at(member.id).into_iter().map(|id| &self.topology.links.all[id].attached);
-        let ends = links.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == member.id);
+            self.links_at(stored.id).into_iter().map(|id| &self.topology.links.all[id].attached);
+        let ends = links.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == stored.id);
         let ends: Vec<_> = ends.map(|end| end.node).collect();
 
         let old = self.topology.layout(number).map(|layout| &*layout.cut);
@@ -176,13 +176,13 @@ impl Draft {
             old.map(|old| old.home(node))
         };
         let nodes = (0..edges.node_count() as u32).map(NodeId);
-        let has_ids = nodes.clone().any(|node| member.graph.region_id(node).is_some());
+        let has_ids = nodes.clone().any(|node| stored.graph.region_id(node).is_some());
         let inherit = |node| {
             kept(node)
                 .or_else(|| edges.edges_from(node).iter().find_map(|(_, edge)| kept(edge.node)))
         };
         let ids: Vec<_> = nodes
-            .map(|node| if has_ids { member.graph.region_id(node) } else { inherit(node) })
+            .map(|node| if has_ids { stored.graph.region_id(node) } else { inherit(node) })
             .collect();
         Some(Cut::new(edges, |node| ids[node.index()], &ends))
     }
@@ -213,7 +213,7 @@ impl Draft {
                 .topology
                 .graphs
                 .stored(number)
-                .map_or(&[][..], |member| member.graph.gate_names());
+                .map_or(&[][..], |stored| stored.graph.gate_names());
             let gates = names.iter().filter_map(|name| self.gates.id(name)).collect();
             let layout = Layout::new(cut, RegionId(first), gates);
             *self.topology.layouts.entry(number as usize) = Some(Arc::new(layout));

@@ -58,19 +58,19 @@ impl SnapshotEdit {
         id: GraphId,
         graph: impl Graph + Send + Sync + 'static,
     ) -> Result<(), BuildError> {
-        let member = self.stored(id)?.clone();
-        let is_plain = self.is_plain(&member);
-        let name = format_args!("graph {:?}", member.name);
+        let stored = self.stored(id)?.clone();
+        let is_plain = self.is_plain(&stored);
+        let name = format_args!("graph {:?}", stored.name);
         check::that(is_plain, name, "a structure or its alleys", "one from `add_graph`")?;
-        let edges = self.checked(&member.name, &graph)?;
+        let edges = self.checked(&stored.name, &graph)?;
         self.finish_waypoint_edits()?;
-        self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..member }, edges);
+        self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..stored }, edges);
         Ok(())
     }
 
     /// Removes a graph other than the terrain or alleys, and says whether it was there.
     pub fn remove_graph(&mut self, id: GraphId) -> bool {
-        if self.stored(id).is_ok_and(|member| member.kind == GraphKind::Alleys) {
+        if self.stored(id).is_ok_and(|stored| stored.kind == GraphKind::Alleys) {
             return false;
         }
         self.waypoint_edits.remove(&id);
@@ -79,8 +79,8 @@ impl SnapshotEdit {
     }
 
     /// Whether a graph is neither a structure nor alleys.
-    pub(super) fn is_plain(&self, member: &StoredGraph) -> bool {
-        member.kind != GraphKind::Alleys && self.draft.topology.structures.get(member.id).is_none()
+    pub(super) fn is_plain(&self, stored: &StoredGraph) -> bool {
+        stored.kind != GraphKind::Alleys && self.draft.topology.structures.get(stored.id).is_none()
     }
 
     /// The id that a new graph will get, if its name is free.
@@ -93,8 +93,8 @@ impl SnapshotEdit {
     }
 
     pub(super) fn stored(&self, id: GraphId) -> Result<&StoredGraph, BuildError> {
-        let member = self.draft.topology.graphs.get(id);
-        member.ok_or_else(|| BuildError::Missing { what: "such graph".to_owned() })
+        let stored = self.draft.topology.graphs.get(id);
+        stored.ok_or_else(|| BuildError::Missing { what: "such graph".to_owned() })
     }
 
     /// A graph's edges.

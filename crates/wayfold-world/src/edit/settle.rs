@@ -89,8 +89,8 @@ impl SnapshotEdit {
 
     /// The alleys of this name, if they have the same waypoints and edges.
     fn twin(&self, name: &str, new: &Alleys) -> Option<GraphId> {
-        let member = self.stored(self.draft.topology.graphs.id_of(name)?).ok()?;
-        member.downcast::<Alleys>()?.has_graph_of(new).then_some(member.id)
+        let stored = self.stored(self.draft.topology.graphs.id_of(name)?).ok()?;
+        stored.downcast::<Alleys>()?.has_graph_of(new).then_some(stored.id)
     }
 
     fn set_alleys(&mut self, name: String, alleys: Alleys) -> Result<GraphId, BuildError> {
@@ -99,11 +99,11 @@ impl SnapshotEdit {
             Some(id) => (id, None),
             None => (self.id_for(&name)?, Some(EdgeList::copy_of(&alleys)?)),
         };
-        let member = StoredGraph { id, name, graph: Arc::new(alleys), kind: GraphKind::Alleys };
+        let stored = StoredGraph { id, name, graph: Arc::new(alleys), kind: GraphKind::Alleys };
         match edges {
-            Some(edges) => self.draft.set_graph(member, edges),
+            Some(edges) => self.draft.set_graph(stored, edges),
             // Only the walls that snapping looks at may have changed.
-            None => self.draft.topology.graphs.set(member),
+            None => self.draft.topology.graphs.set(stored),
         }
         Ok(id)
     }
@@ -169,7 +169,7 @@ impl SnapshotEdit {
         let point = [from, to][end].point;
         if let Ok(AttachedLink { from: found, .. }) =
             self.attach(Link::new(LinkKind::Walk, point, point))
-            && is_wanted(self.stored(found.graph).ok().map(|member| member.kind))
+            && is_wanted(self.stored(found.graph).ok().map(|stored| stored.kind))
         {
             self.move_end((id, end), found);
         }

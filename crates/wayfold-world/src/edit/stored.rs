@@ -43,12 +43,12 @@ impl SnapshotEdit {
                 if replaces && !self.is_plain(self.stored(id)?) {
                     return Err(other());
                 }
-                let member = StoredGraph { id, name, graph, kind: GraphKind::Given };
-                match member.downcast::<WaypointGraph>().cloned() {
-                    Some(graph) => self.set_waypoints(member, graph, None),
+                let stored = StoredGraph { id, name, graph, kind: GraphKind::Given };
+                match stored.downcast::<WaypointGraph>().cloned() {
+                    Some(graph) => self.set_waypoints(stored, graph, None),
                     None => {
-                        self.check_growth(member.graph.bounds())?;
-                        self.draft.set_graph(member, edges);
+                        self.check_growth(stored.graph.bounds())?;
+                        self.draft.set_graph(stored, edges);
                         Ok(())
                     }
                 }

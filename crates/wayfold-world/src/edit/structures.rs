@@ -19,7 +19,7 @@ impl SnapshotEdit {
         }
     }
 
-    /// Adds a building or a road. It is settled on the terrain when the batch is committed.
+    /// Adds a building or a road. It is joined to the terrain when the batch is committed.
     pub fn add_structure(&mut self, new: NewStructure) -> Result<GraphId, BuildError> {
         // A building has checked its connections, so nothing fails once its cells are blocked.
         let (id, graph) = (self.id_for(&new.name)?, new.building.graph().clone());

@@ -80,8 +80,8 @@ impl SnapshotEdit {
     pub(super) fn finish_waypoint_edits(&mut self) -> Result<(), BuildError> {
         while let Some((&id, WaypointEdit { graph, cuts })) = self.waypoint_edits.first_key_value()
         {
-            let (member, graph) = (self.stored(id)?.clone(), graph.clone().finish()?);
-            self.set_waypoints(member, graph, cuts.clone())?;
+            let (stored, graph) = (self.stored(id)?.clone(), graph.clone().finish()?);
+            self.set_waypoints(stored, graph, cuts.clone())?;
         }
         Ok(())
     }
@@ -89,11 +89,11 @@ impl SnapshotEdit {
     /// Gives a graph these waypoints and edges, in place of any changes that are under way.
     pub(super) fn set_waypoints(
         &mut self,
-        member: StoredGraph,
+        stored: StoredGraph,
         graph: WaypointGraph,
         cuts: Option<Cuts>,
     ) -> Result<(), BuildError> {
-        let (id, edges) = (member.id, self.checked(&member.name, &graph)?);
+        let (id, edges) = (stored.id, self.checked(&stored.name, &graph)?);
         self.waypoint_edits.remove(&id);
 
         let is_loose = |end: Anchor| end.graph == id && graph.is_removed(end.node);
@@ -104,7 +104,7 @@ impl SnapshotEdit {
             }
         }
         self.draft.topology.structures.rewire(id, &graph, cuts);
-        self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..member }, edges);
+        self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..stored }, edges);
         Ok(())
     }
 
@@ -113,10 +113,10 @@ impl SnapshotEdit {
         id: GraphId,
         change: impl FnOnce(&mut WaypointEdit) -> Result<T, InvalidValue>,
     ) -> Result<T, BuildError> {
-        let member = self.stored(id)?;
-        let name = member.name.clone();
+        let stored = self.stored(id)?;
+        let name = stored.name.clone();
         let named = |error: InvalidValue| error.of(format_args!("graph {name:?}")).into();
-        let Some(graph) = member.downcast::<WaypointGraph>().cloned() else {
+        let Some(graph) = stored.downcast::<WaypointGraph>().cloned() else {
             return Err(named(InvalidValue::new("the type", "another", "`WaypointGraph`")));
         };
         if let Some(edit) = self.waypoint_edits.get_mut(&id) {

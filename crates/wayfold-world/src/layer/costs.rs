@@ -8,7 +8,7 @@ use wayfold_link::LinkEnd;
 use wayfold_region::internal::CostedCut;
 
 use super::Layer;
-use crate::topology::{Graphs, Layout, StoredLink, Topology, swept};
+use crate::topology::{Graphs, Layout, StoredGraph, StoredLink, Topology, is_plain_edge, swept};
 
 #[derive(Clone, Debug)]
 pub(super) struct GraphCosts {
@@ -38,8 +38,19 @@ pub(super) fn empty_floor(topology: &Topology) -> CostFloor {
 }
 
 impl Layer {
-    pub(super) fn graph_costs(&self, layout: &Layout) -> GraphCosts {
-        let cut = CostedCut::new(Arc::clone(&layout.cut), &self.profile, self.topology.scale);
+    pub(super) fn graph_costs(&self, graph: u32, layout: &Layout) -> GraphCosts {
+        let (edges, profile) = (layout.cut.edges(), &*self.profile);
+        let surface = self.topology.graphs.stored(graph).and_then(StoredGraph::judge_of_edges);
+        let fits = |from, to| {
+            surface.filter(|_| is_plain_edge(edges, from, to)).is_none_or(|surface| {
+                let [from, to] = [from, to].map(|end| edges.position(end));
+                let is_on_it = |end| surface.ground(end, profile.max_step, profile).is_some();
+                !is_on_it(from) && !is_on_it(to)
+                    || surface.can_walk([from, to], profile)
+                        && surface.can_walk([to, from], profile)
+            })
+        };
+        let cut = CostedCut::with(Arc::clone(&layout.cut), profile, self.topology.scale, fits);
         let mut floor = empty_floor(&self.topology);
         for (from, edge, cost) in cut.edges() {
             let offset = self.topology.shortest(layout.cut.edges().offset(from, edge.node).xz());

@@ -34,9 +34,9 @@ impl<'a> Nearby<'a> {
         let mut len = cells[0].1 as usize * cells[1].1 as usize;
         let mut graphs = Vec::new();
         if every_level || !place.is_on_terrain || layer.grid().is_none() {
-            for (number, member) in all.stored_in(around) {
+            for (number, stored) in all.stored_in(around) {
                 graphs.push((len, number));
-                len += member.graph.node_count();
+                len += stored.graph.node_count();
             }
         }
         Self { layer, place, range, cells, graphs, len }

@@ -136,7 +136,12 @@ impl Layer {
         if surface.can_walk(line, &self.profile) {
             return !self.meets_obstacle(graph, line);
         }
-        line.iter().all(|&end| self.terrain_underfoot(end).is_some())
+        // A surface that lists a wall here has ground here, and so has the last word.
+        let (middle, mut is_by_wall) = (line[0].midpoint(line[1]), false);
+        let range = middle.distance(line[0]) + self.profile.radius;
+        surface.walls_near(middle, range, &self.profile, &mut |_| is_by_wall = true);
+        !is_by_wall
+            && line.iter().all(|&end| self.terrain_underfoot(end).is_some())
             && self.grid().is_some_and(|grid| grid.can_walk(line[0], line[1]))
             && !stored.obstructs(line, &self.profile)
     }

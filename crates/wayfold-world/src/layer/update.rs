@@ -235,7 +235,7 @@ impl Update {
 
     fn cost_graph(&mut self, graph: u32) -> usize {
         let layout = self.layer.topology.layout(graph).cloned();
-        let new = layout.as_ref().map(|layout| self.layer.graph_costs(layout));
+        let new = layout.as_ref().map(|layout| self.layer.graph_costs(graph, layout));
         let old = std::mem::replace(self.layer.graphs.entry(graph as usize), new.clone());
         self.has_lost_floor |= old.is_some();
         let Some((layout, new)) = layout.zip(new) else { return work::NODE };

@@ -108,9 +108,9 @@ impl Snapshot {
     /// A graph other than the terrain.
     pub fn graph(&self, id: GraphId) -> Option<GraphView<'_>> {
         let number = self.topology.graphs.number(id)?;
-        let (member, layout) =
+        let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView { stored: member, edges: layout.cut.edges() })
+        Some(GraphView { stored: stored, edges: layout.cut.edges() })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.
@@ -130,7 +130,7 @@ impl Snapshot {
     /// How large it is. This looks at every region.
     pub fn summary(&self) -> Summary {
         let (topology, layers) = (&*self.topology, self.profiles.layers());
-        let graphs = topology.graphs.all_stored().map(|(_, member)| member.graph.bytes());
+        let graphs = topology.graphs.all_stored().map(|(_, stored)| stored.graph.bytes());
         let bytes = self.terrain().map_or(0, Terrain::bytes)
             + graphs
                 .chain(topology.layouts.iter().flatten().map(|layout| layout.cut.bytes()))

@@ -74,24 +74,24 @@ impl<'a> GraphCodec<'a> {
 
     fn store(
         &mut self,
-        member: &StoredGraph,
+        stored: &StoredGraph,
         structures: &Structures,
         out: &mut Writer,
         records: &mut Records<'_>,
     ) -> Result<(), InvalidValue> {
-        out.put(&member.name);
-        if let Some(structure) = structures.get(member.id) {
+        out.put(&stored.name);
+        if let Some(structure) = structures.get(stored.id) {
             self.geometries.store_building(&structure.building, out.put(&STRUCTURE), records);
             out.put(&structure.cuts);
-        } else if let Some(graph) = member.downcast::<WaypointGraph>() {
+        } else if let Some(graph) = stored.downcast::<WaypointGraph>() {
             self.geometries.store_graph(graph, out.put(&WAYPOINTS), records);
-        } else if let Some(alleys) = member.downcast::<Alleys>() {
+        } else if let Some(alleys) = stored.downcast::<Alleys>() {
             out.put(&ALLEYS).put(alleys.edges()).put(&alleys.bounds());
-        } else if let Some(edges) = member.downcast::<EdgeList>() {
+        } else if let Some(edges) = stored.downcast::<EdgeList>() {
             out.put(&EDGE_LIST).put(edges);
         } else {
-            let (tag, bytes) = self.types.store(&*member.graph).ok_or_else(|| {
-                let name = format_args!("the type of graph {:?}", member.name);
+            let (tag, bytes) = self.types.store(&*stored.graph).ok_or_else(|| {
+                let name = format_args!("the type of graph {:?}", stored.name);
                 InvalidValue::new(name, "unknown", "one that the registry has")
             })?;
             out.put(&OWN_TYPE).blob(tag.as_bytes()).blob(&bytes);
@@ -132,8 +132,8 @@ impl Snapshot {
         records: &mut Records<'_>,
     ) -> Result<Vec<u8>, InvalidValue> {
         let (Topology { graphs, structures, .. }, mut out) = (&*self.topology, Writer::default());
-        if let Some(member) = graphs.get(id) {
-            GraphCodec::new(types).store(member, structures, &mut out, records)?;
+        if let Some(stored) = graphs.get(id) {
+            GraphCodec::new(types).store(stored, structures, &mut out, records)?;
         }
         Ok(out.into_bytes())
     }
@@ -152,9 +152,9 @@ pub(super) fn store(
     records: &mut Records<'_>,
 ) -> Result<(), InvalidValue> {
     let (mut codec, mut outcome) = (GraphCodec::new(types), Ok(()));
-    topology.graphs.slots().store(records, GRAPHS, |records, _, member, out| {
-        if let Some(member) = member.as_ref().filter(|_| outcome.is_ok()) {
-            outcome = codec.store(member, &topology.structures, out, records);
+    topology.graphs.slots().store(records, GRAPHS, |records, _, stored, out| {
+        if let Some(stored) = stored.as_ref().filter(|_| outcome.is_ok()) {
+            outcome = codec.store(stored, &topology.structures, out, records);
         }
     });
     outcome
@@ -167,8 +167,8 @@ pub(super) fn load(
 ) -> Result<ChunkMap<GraphId, Option<Loaded>>, InvalidValue> {
     let mut codec = GraphCodec::new(types);
     let slots = ChunkMap::load(records, GRAPHS, |id, input| {
-        let is_member = Graphs::number_of(id) != Graphs::TERRAIN;
-        is_member.then(|| codec.load(id, input, records)).transpose()
+        let is_stored = Graphs::number_of(id) != Graphs::TERRAIN;
+        is_stored.then(|| codec.load(id, input, records)).transpose()
     })?;
     let is_kept = slots.get(Graphs::terrain_id()).is_some();
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
@@ -183,7 +183,7 @@ pub(super) fn assemble(
     let mut ground_maps =
         structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_maps(on));
     let mut all_edges = Vec::new();
-    let members = slots.try_map(|id, slot| {
+    let others = slots.try_map(|id, slot| {
         let (name, kind, LoadedGraph { graph, edges }) = match slot {
             None => return Ok(None),
             Some(Loaded::Plain(name, graph)) => (name, GraphKind::Given, graph.clone()),
@@ -206,5 +206,5 @@ pub(super) fn assemble(
         Ok(Some(StoredGraph { id, name: name.clone(), graph, kind }))
     })?;
     ground_maps.map_or(Ok(()), |left| left.finish())?;
-    Ok((Graphs::of(terrain, members)?, all_edges))
+    Ok((Graphs::of(terrain, others)?, all_edges))
 }

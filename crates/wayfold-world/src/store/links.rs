@@ -47,9 +47,9 @@ pub(super) fn load(
 /// An edit finds a graph's links by their positions, so those must be true.
 fn check_end(end: &Anchor, graphs: &Graphs) -> Result<(), InvalidValue> {
     let is_at_node = graphs.number(end.graph).is_some_and(|number| match graphs.stored(number) {
-        Some(member) => {
-            end.node.index() < member.graph.node_count()
-                && member.graph.position(end.node) == end.position
+        Some(stored) => {
+            end.node.index() < stored.graph.node_count()
+                && stored.graph.position(end.node) == end.position
         }
         None => graphs.terrain().is_some_and(|terrain| {
             end.node.0 < terrain.columns() * terrain.rows()

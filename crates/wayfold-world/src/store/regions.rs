@@ -33,21 +33,21 @@ pub(super) fn load(
     gates: &Gates,
     tiles: u32,
 ) -> Result<ChunkTree<Option<Arc<Layout>>>, InvalidValue> {
-    let cuts = graphs.all_stored().zip(edges).map(|((number, member), edges)| {
-        let stored = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
-        match stored.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
+    let cuts = graphs.all_stored().zip(edges).map(|((number, stored), edges)| {
+        let kept = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
+        match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
             Some((first, homes)) => (first, Cut::new(edges, |node| Some(homes[node.index()]), &[])),
-            None => (u32::MAX, Cut::new(edges, |node| member.graph.region_id(node), &[])),
+            None => (u32::MAX, Cut::new(edges, |node| stored.graph.region_id(node), &[])),
         }
     });
     let cuts: Vec<_> = cuts.collect();
     let keeps_ids = fit(tiles, cuts.iter().map(|(first, cut)| (*first, cut.region_count())));
 
     let (mut layouts, mut next) = (ChunkTree::default(), tiles);
-    for ((number, member), (first, cut)) in graphs.all_stored().zip(cuts) {
+    for ((number, stored), (first, cut)) in graphs.all_stored().zip(cuts) {
         let first = RegionId(if keeps_ids { first } else { next });
         next += cut.region_count();
-        let ids = member.graph.gate_names().iter().map(|name| gate_id(gates, name));
+        let ids = stored.graph.gate_names().iter().map(|name| gate_id(gates, name));
         let layout = Layout::new(cut, first, ids.collect::<Result<_, _>>()?);
         *layouts.entry(number as usize) = Some(Arc::new(layout));
     }

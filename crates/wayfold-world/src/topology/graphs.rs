@@ -20,7 +20,7 @@ type Entry = GeomWithData<Rectangle<[f32; 3]>, u32>;
 pub struct Graphs {
     pub(crate) terrain: Option<(GraphId, Terrain)>,
     /// `None` holds the terrain's place.
-    members: ChunkMap<GraphId, Option<StoredGraph>>,
+    slots: ChunkMap<GraphId, Option<StoredGraph>>,
     /// Only an edit that adds or removes a graph copies this.
     directory: Arc<Directory>,
 }
@@ -37,12 +37,12 @@ impl Graphs {
     pub(crate) const TERRAIN_NAME: &str = "terrain";
 
     pub(crate) fn new(terrain: Option<Terrain>) -> Self {
-        let mut members = ChunkMap::default();
-        let id = members.insert(None);
+        let mut slots = ChunkMap::default();
+        let id = slots.insert(None);
         let directory = Directory { index: RTree::new(), names: hashbrown::HashMap::new() };
         Self {
             terrain: terrain.map(|terrain| (id, terrain)),
-            members,
+            slots,
             directory: Arc::new(directory),
         }
     }
@@ -50,27 +50,23 @@ impl Graphs {
     /// The graphs of some slots, of which the first holds `None`.
     pub(crate) fn of(
         terrain: Option<Terrain>,
-        members: ChunkMap<GraphId, Option<StoredGraph>>,
+        slots: ChunkMap<GraphId, Option<StoredGraph>>,
     ) -> Result<Self, InvalidValue> {
         let (mut entries, mut names) = (Vec::new(), hashbrown::HashMap::new());
-        for member in members.iter().filter_map(|(_, member)| (**member).as_ref()) {
-            if member.name == Self::TERRAIN_NAME
-                || names.insert(member.name.clone(), member.id).is_some()
+        for stored in slots.iter().filter_map(|(_, stored)| (**stored).as_ref()) {
+            if stored.name == Self::TERRAIN_NAME
+                || names.insert(stored.name.clone(), stored.id).is_some()
             {
                 return Err(InvalidValue::new(
-                    format_args!("the name {:?}", member.name),
+                    format_args!("the name {:?}", stored.name),
                     "taken",
                     "free",
                 ));
             }
-            entries.extend(entry(member));
+            entries.extend(entry(stored));
         }
         let directory = Arc::new(Directory { index: RTree::bulk_load(entries), names });
-        Ok(Self {
-            terrain: terrain.map(|terrain| (Self::terrain_id(), terrain)),
-            members,
-            directory,
-        })
+        Ok(Self { terrain: terrain.map(|terrain| (Self::terrain_id(), terrain)), slots, directory })
     }
 
     /// The id of any world's terrain.
@@ -79,36 +75,36 @@ impl Graphs {
     }
 
     pub(crate) fn slots(&self) -> &ChunkMap<GraphId, Option<StoredGraph>> {
-        &self.members
+        &self.slots
     }
 
     /// The id that the next graph must have.
     pub(crate) fn next_id(&self) -> GraphId {
-        self.members.next_key()
+        self.slots.next_key()
     }
 
     /// Adds a graph whose id is [`Self::next_id`], or puts it in the place of the one with its id.
-    pub(crate) fn set(&mut self, member: StoredGraph) {
-        self.unlist(member.id);
+    pub(crate) fn set(&mut self, stored: StoredGraph) {
+        self.unlist(stored.id);
         let directory = Arc::make_mut(&mut self.directory);
-        directory.names.insert(member.name.clone(), member.id);
-        entry(&member).into_iter().for_each(|entry| directory.index.insert(entry));
-        match self.members.get(member.id) {
-            Some(_) => _ = self.members.replace(member.id, Some(member)),
-            None => _ = self.members.insert(Some(member)),
+        directory.names.insert(stored.name.clone(), stored.id);
+        entry(&stored).into_iter().for_each(|entry| directory.index.insert(entry));
+        match self.slots.get(stored.id) {
+            Some(_) => _ = self.slots.replace(stored.id, Some(stored)),
+            None => _ = self.slots.insert(Some(stored)),
         }
     }
 
     pub(crate) fn remove(&mut self, id: GraphId) {
         self.unlist(id);
-        self.members.remove(id);
+        self.slots.remove(id);
     }
 
     fn unlist(&mut self, id: GraphId) {
-        let Some(Some(member)) = self.members.get(id).map(|member| &**member) else { return };
+        let Some(Some(stored)) = self.slots.get(id).map(|stored| &**stored) else { return };
         let directory = Arc::make_mut(&mut self.directory);
-        directory.names.remove(&member.name);
-        entry(member).and_then(|entry| directory.index.remove(&entry));
+        directory.names.remove(&stored.name);
+        entry(stored).and_then(|entry| directory.index.remove(&entry));
     }
 
     #[inline]
@@ -123,7 +119,7 @@ impl Graphs {
     /// The number of a graph, if it is here.
     #[inline]
     pub fn number(&self, id: GraphId) -> Option<u32> {
-        let is_there = self.members.get(id)?.is_some() || self.terrain.is_some();
+        let is_there = self.slots.get(id)?.is_some() || self.terrain.is_some();
         is_there.then(|| Self::number_of(id))
     }
 
@@ -136,7 +132,7 @@ impl Graphs {
     /// The id of the graph of this number.
     #[inline]
     pub fn id(&self, number: u32) -> GraphId {
-        self.members.at(number).map(|(id, _)| id).unwrap_or_default()
+        self.slots.at(number).map(|(id, _)| id).unwrap_or_default()
     }
 
     /// The graph of this name.
@@ -158,22 +154,22 @@ impl Graphs {
     /// The graph of this number, unless it is the terrain.
     #[inline]
     pub(crate) fn stored(&self, number: u32) -> Option<&StoredGraph> {
-        (**self.members.at(number)?.1).as_ref()
+        (**self.slots.at(number)?.1).as_ref()
     }
 
     #[inline]
     pub(crate) fn has_stored(&self) -> bool {
-        self.members.len() > 1
+        self.slots.len() > 1
     }
 
     /// The graphs other than the terrain, with their numbers, which rise.
     pub(crate) fn all_stored(&self) -> impl Iterator<Item = (u32, &StoredGraph)> {
-        self.members
+        self.slots
             .iter()
-            .filter_map(|(id, member)| Some((Self::number_of(id), (**member).as_ref()?)))
+            .filter_map(|(id, stored)| Some((Self::number_of(id), (**stored).as_ref()?)))
     }
 
-    /// The members whose bounds meet these, with their numbers, which rise: the index's own order
+    /// The graphs whose bounds meet these, with their numbers, which rise: the index's own order
     /// would tell in which order they came.
     pub(crate) fn stored_in(&self, bounds: Bounds) -> impl Iterator<Item = (u32, &StoredGraph)> {
         // A query allocates nothing for as many as usually lie around a point.
@@ -198,9 +194,9 @@ impl Graphs {
     pub(crate) fn first_nodes(&self) -> Result<Vec<u32>, InvalidValue> {
         let ground = self.terrain().map_or(0, |terrain| terrain.columns() * terrain.rows());
         let (mut firsts, mut total) = (vec![0, ground], ground as usize);
-        for (number, member) in self.all_stored() {
+        for (number, stored) in self.all_stored() {
             firsts.resize(number as usize + 1, total as u32);
-            total += member.graph.node_count();
+            total += stored.graph.node_count();
             check::that(total < 1 << 31, "the number of nodes", total, "below 2^31")?;
             firsts.push(total as u32);
         }
@@ -211,9 +207,9 @@ impl Graphs {
     pub fn bounds(&self) -> Bounds {
         let (all, ground) =
             (self.directory.index.root().envelope(), self.terrain().map(Terrain::bounds));
-        let members = Bounds { min: all.lower().into(), max: all.upper().into() };
-        let members = if self.directory.index.size() > 0 { members } else { Bounds::EMPTY };
-        ground.map_or(members, |ground| ground.union(members))
+        let slots = Bounds { min: all.lower().into(), max: all.upper().into() };
+        let slots = if self.directory.index.size() > 0 { slots } else { Bounds::EMPTY };
+        ground.map_or(slots, |ground| ground.union(slots))
     }
 
     /// How far a point may be moved unless a request says: two cells, and at least 2 m.
@@ -223,7 +219,7 @@ impl Graphs {
     }
 }
 
-fn entry(member: &StoredGraph) -> Option<Entry> {
-    let Bounds { min, max } = Some(member.graph.bounds()).filter(|bounds| !bounds.is_empty())?;
-    Some(Entry::new(Rectangle::from_corners(min.into(), max.into()), Graphs::number_of(member.id)))
+fn entry(stored: &StoredGraph) -> Option<Entry> {
+    let Bounds { min, max } = Some(stored.graph.bounds()).filter(|bounds| !bounds.is_empty())?;
+    Some(Entry::new(Rectangle::from_corners(min.into(), max.into()), Graphs::number_of(stored.id)))
 }

@@ -59,6 +59,14 @@ impl StoredGraph {
         self.graph.surface().is_some() || self.downcast::<WaypointGraph>().is_none()
     }
 
+    /// The surface that says which of its edges an agent fits. Waypoints and alleys have had theirs
+    /// measured already.
+    pub(crate) fn judge_of_edges(&self) -> Option<&dyn Surface> {
+        let is_measured =
+            self.downcast::<WaypointGraph>().is_some() || self.kind == GraphKind::Alleys;
+        self.graph.surface().filter(|_| !is_measured)
+    }
+
     /// [`Graph::nearest`], for which alleys need the world's terrain.
     pub(crate) fn nearest(&self, terrain: Option<&Terrain>, probe: &Probe<'_>) -> Option<Snap> {
         match self.downcast::<Alleys>().zip(terrain) {

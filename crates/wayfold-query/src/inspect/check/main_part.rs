@@ -13,7 +13,7 @@ use crate::search::Context;
 /// How many of the largest islands are tried as the heart of the main part.
 const MOST_TRIED: usize = 32;
 
-/// The main part is the largest in which every place can all_islands every other with the gates open:
+/// The main part is the largest in which every place can reach every other with the gates open:
 /// by its terrain nodes, and then by its others.
 pub(super) struct MainPart<'a> {
     context: &'a Context<'a>,
