@@ -1,7 +1,7 @@
 //! A layer as a [`Surface`], over which a world straightens routes and steers agents.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Profile, Surface};
+use wayfold_core::{Barrier, BarrierKind, Profile, Surface};
 
 use crate::layer::{Layer, Place, Portal, Walk};
 use crate::plan::nearest_on;
@@ -65,6 +65,20 @@ impl Surface for Layer {
 
     fn obstructs(&self, [from, to]: [Vec3; 2], _: &Profile) -> bool {
         self.is_walled_off(from, to)
+    }
+
+    fn why_blocked(&self, line @ [from, to]: [Vec3; 2], profile: &Profile) -> Option<Barrier> {
+        let stop = self.first_stop(line, profile)?;
+        let onward = (to - from).with_y(0.0).normalize_or_zero();
+        let beyond = self.under(stop + STRAY * onward);
+        let is_door = beyond.is_some_and(|place| self.is_barred(place.polygon));
+        Some(if is_door || self.is_walled_off(stop, to) {
+            Barrier::new(BarrierKind::Wall, stop)
+        } else if self.ground(to, profile.max_step, profile).is_none() {
+            Barrier::new(BarrierKind::NoGround, stop)
+        } else {
+            Barrier::new(BarrierKind::Wall, stop).with_radius(true)
+        })
     }
 
     fn is_in_wall(&self, point: Vec3, profile: &Profile) -> bool {

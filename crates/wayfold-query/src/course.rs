@@ -128,7 +128,7 @@ fn renewed(context: &Context<'_>, old: Nearest) -> Option<Nearest> {
         context.layer.grid_of(context.address(&old).graph).is_some(),
         open_node(context, old.graph, old.node).map(|it| it.position),
     );
-    if position == Some(old.position) {
+    if position == Some(old.position) && context.layer.keeps_nodes(context.address(&old).graph) {
         let thin = Body::new(0.0, context.layer.profile.height);
         let is_covered = || context.topology.obstacles.block(thin, [old.point, old.position]);
         return (is_on_grid || !is_covered()).then_some(old);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId, Random};
+use wayfold_region::Address;
 use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
 use wayfold_world::{FlatNodes, Layer};
 
@@ -80,8 +81,8 @@ impl GatedGraph {
 
     /// The number of a graph's node.
     pub fn node(&self, graph: GraphId, node: NodeId) -> Option<u32> {
-        self.world.region_of(graph, node)?;
-        Some(self.nodes().node(self.world.snapshot.topology.address(graph, node)).0)
+        let address = Address::new(self.layer.topology.graphs.number(graph)?, node);
+        self.layer.has_node(address).then(|| self.nodes().node(address).0)
     }
 
     /// The node that a place snaps to.
@@ -124,7 +125,7 @@ impl GatedGraph {
             Random::new(hash ^ (u64::from(high) << 32 | u64::from(low))).bits()
         };
         let (context, mut hash, mut gated) = (self.context(), 0, Vec::new());
-        for node in 0..self.node_count() as u32 {
+        for node in self.layer.all_nodes().map(|at| self.nodes().node(at).0) {
             // A sum, so that the order of a node's edges plays no part.
             let mut edges = 0u64;
             self.for_each_edge(&context, node, |GatedEdge { to, units, gate, .. }| {

@@ -50,6 +50,8 @@ pub use {
     wayfold_waypoint as waypoint,
 };
 
+pub use wayfold_world::navmesh;
+
 pub use alternatives::{Alternative, Alternatives};
 pub use answer::{Answer, Leg, LegKind, Plan, Reason, Route, Status};
 pub use cache::{CacheCounters, RouteCache};

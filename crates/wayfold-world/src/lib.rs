@@ -32,8 +32,8 @@ mod structure;
 mod topology;
 
 pub use {
-    wayfold_core as core, wayfold_link as link, wayfold_terrain as terrain,
-    wayfold_waypoint as waypoint,
+    wayfold_core as core, wayfold_link as link, wayfold_navmesh as navmesh,
+    wayfold_terrain as terrain, wayfold_waypoint as waypoint,
 };
 
 pub use accuracy::Accuracy;
@@ -41,7 +41,7 @@ pub use build::Blueprint;
 pub use draft::link_name;
 pub use edit::{Report, SnapshotEdit};
 pub use error::{BuildError, ProfileError};
-pub use layer::{FlatNodes, Layer, LayerEdge, LayerEdgeId, Nearby, SurfaceRef};
+pub use layer::{FlatNodes, Layer, LayerEdge, LayerEdgeId, Nearby, Nodes, SurfaceRef};
 pub use lines::Lines;
 pub use place::Place;
 pub use snap::Nearest;

@@ -1,13 +1,16 @@
 //! The nearest node that a point can walk to, across all graphs.
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use wayfold_core::internal::{check, store_fields};
+use wayfold_core::internal::{ChunkTree, check, store_fields};
 use wayfold_core::{Body, Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap, Surface};
+use wayfold_navmesh::internal::Regions;
 use wayfold_terrain::Grid;
 
 use crate::Place;
 use crate::structure::FLUSH;
-use crate::topology::{GraphKind, Graphs, Obstacles, StoredGraph};
+use crate::topology::{FloorsGraph, GraphKind, Graphs, Obstacles, StoredGraph};
 
 /// How much worse it is to move a point than to walk from it to its node.
 const MOVE_PENALTY: f32 = 4.0;
@@ -51,6 +54,9 @@ pub(crate) struct Snapper<'a> {
     /// `None` to take no notice of them; the grid must then have none near either.
     pub(crate) obstacles: Option<&'a Obstacles>,
     pub(crate) grid: Option<&'a Grid>,
+    /// The profile's regions of each graph that is floors, by its number. Without them, a place comes
+    /// to the navmesh of the default profile, and to no node.
+    pub(crate) floors: Option<&'a ChunkTree<Option<Arc<Regions>>>>,
     pub(crate) profile: &'a Profile,
 }
 
@@ -101,11 +107,20 @@ impl Snapper<'_> {
             let rise = found.point.y - place.point.y;
             let step = self.profile.max_step.max(Probe::TOLERANCE);
             let level = if rise.abs() > step { rise.abs() } else { 0.0 };
-            let walk = found.point.distance(found.position);
+            // On floors a route does not go by way of the node.
+            let walk = if self.is_on_floors(found.graph) {
+                0.0
+            } else {
+                found.point.distance(found.position)
+            };
             (rise > step, level, walk + (1.0 + MOVE_PENALTY) * found.moved)
         };
         // The first of equals wins, so a building takes a tie with the ground that it stands on.
         on_others.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
+    }
+
+    pub(crate) fn is_on_floors(&self, graph: GraphId) -> bool {
+        self.graphs.get(graph).is_some_and(|stored| stored.kind == GraphKind::Floors)
     }
 
     /// Whether the walls of every graph but the one numbered `own` leave a straight walk free.
@@ -147,10 +162,11 @@ impl Snapper<'_> {
             let others = self.graphs.stored_in(near).filter(move |(_, stored)| stored.kind == kind);
             others.filter_map(|(number, stored)| self.on_stored(number, stored, from, within))
         };
-        let floor = covering(GraphKind::Generated).find(|found| {
-            let rise = found.point.y - ground.y;
-            shift(found) <= Probe::TOLERANCE && (-FLUSH..=self.profile.max_step).contains(&rise)
-        });
+        let floor =
+            covering(GraphKind::Generated).chain(covering(GraphKind::Floors)).find(|found| {
+                let rise = found.point.y - ground.y;
+                shift(found) <= Probe::TOLERANCE && (-FLUSH..=self.profile.max_step).contains(&rise)
+            });
         let to_cell = on_terrain.as_ref().map_or(f32::INFINITY, shift);
         // Several blocks may answer, in an order that tells when each was settled.
         let rank = |found: &Nearest| {
@@ -169,6 +185,9 @@ impl Snapper<'_> {
         place: Place,
         within: f32,
     ) -> Option<Nearest> {
+        if let Some(floors) = stored.floors() {
+            return self.on_floors(stored.id, floors, place, within);
+        }
         let is_clear = |from, to| {
             self.has_room(to) && self.passes_obstacles(from, to) && self.is_clear(number, from, to)
         };
@@ -177,6 +196,32 @@ impl Snapper<'_> {
         let is_node = snap.node.index() < stored.graph.node_count();
         is_node.then(|| {
             nearest(stored.id, &*stored.graph, place, self.among_walls(stored, place, snap))
+        })
+    }
+
+    fn on_floors(
+        &self,
+        graph: GraphId,
+        floors: &FloorsGraph,
+        place: Place,
+        within: f32,
+    ) -> Option<Nearest> {
+        let (number, from) = (Graphs::number_of(graph), place.point);
+        let Some(all) = self.floors else {
+            let point = floors.navmesh.snap(from, within)?.point;
+            let found =
+                Nearest { moved: moved(place, point), ..Nearest::at_node(graph, NodeId(0), point) };
+            return self.is_clear(number, from, point).then_some(found);
+        };
+        let regions = all.get(number as usize)?.as_ref()?;
+        let is_clear = |to| self.passes_obstacles(from, to) && self.is_clear(number, from, to);
+        let (point, node) = regions.snap(from, within, is_clear)?;
+        Some(Nearest {
+            graph,
+            node,
+            position: regions.position(node)?,
+            point,
+            moved: moved(place, point),
         })
     }
 

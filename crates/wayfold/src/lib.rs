@@ -23,6 +23,6 @@ pub use wayfold_file as file;
 #[cfg(feature = "import")]
 pub use wayfold_import as import;
 pub use wayfold_query as query;
-pub use wayfold_query::{core, link, terrain, waypoint};
+pub use wayfold_query::{core, link, navmesh, terrain, waypoint};
 pub use wayfold_region as region;
 pub use wayfold_table as table;

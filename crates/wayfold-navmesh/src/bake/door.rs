@@ -37,6 +37,12 @@ impl Doorway {
         Ok(Self { ends, bottom: bounds.min.y.into(), top: bounds.max.y.into(), gate })
     }
 
+    /// The corners of the sheet, in turn.
+    pub(crate) fn sheet(&self) -> [Vec3; 4] {
+        let corners = [(0, self.bottom), (1, self.bottom), (1, self.top), (0, self.top)];
+        corners.map(|(end, y): (usize, f64)| self.ends[end].extend(y).xzy().as_vec3())
+    }
+
     pub(super) fn center(&self) -> Vec3 {
         let middle = self.ends[0].midpoint(self.ends[1]).as_vec2();
         Vec3::new(middle.x, self.bottom.midpoint(self.top) as f32, middle.y)

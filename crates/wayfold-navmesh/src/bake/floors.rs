@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue};
+use wayfold_core::{Bounds, InvalidValue, OrientedBox, Solid};
 
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
@@ -93,6 +93,24 @@ impl Floors {
         faces.sort();
         faces.dedup();
         faces.into_iter().map(|face| &self.baked.faces[face as usize])
+    }
+}
+
+/// Its faces, and the sheets of its doors.
+impl Solid for Floors {
+    fn boxes(&self) -> Box<dyn Iterator<Item = OrientedBox> + '_> {
+        Box::new(std::iter::empty())
+    }
+
+    fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
+        let Baked { vertices, faces, doorways, .. } = &*self.baked;
+        let faces = faces.iter().map(|face| face.corners.map(|at| vertices[at as usize]));
+        let halves = |[a, b, c, d]: [Vec3; 4]| [Some([a, b, c]), (c != d).then_some([a, c, d])];
+        Box::new(faces.chain(doorways.iter().map(Doorway::sheet)).flat_map(halves).flatten())
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.bounds.union(Bounds::around(self.baked.doorways.iter().flat_map(Doorway::sheet)))
     }
 }
 

@@ -12,6 +12,7 @@ mod door;
 mod floors;
 mod shells;
 mod soup;
+mod store;
 
 pub use builder::FloorsBuilder;
 pub(crate) use door::Doorway;

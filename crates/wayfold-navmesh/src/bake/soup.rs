@@ -14,7 +14,7 @@ const FLAT: f64 = 3e-4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Face {
     /// A triangle repeats its last corner.
-    corners: [u32; 4],
+    pub(super) corners: [u32; 4],
     /// The closed mesh that it is part of, or [`Self::OPEN`].
     pub(crate) shell: u32,
     pub(crate) area: AreaId,

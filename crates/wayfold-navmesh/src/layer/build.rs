@@ -14,6 +14,11 @@ use crate::shrink::shrink_tile;
 use crate::tile::{TileMesh, stitch_across, stitch_within};
 
 impl Floors {
+    /// Fails as [`Self::layer`] would for this profile.
+    pub fn check_profile(profile: &Profile) -> Result<(), InvalidValue> {
+        Agent::new(profile, None).map(drop)
+    }
+
     /// The navmesh for one profile. Its radius, height, step, slope and areas shape the polygons.
     ///
     /// A floor is never steeper than 80 degrees, and a step never higher than four fifths of the

@@ -9,8 +9,33 @@ use crate::{Place, PolygonId, Router};
 impl Regions {
     /// Visits the points after the first of the shortest line between two points, by way of the
     /// polygons that `nodes` lead through, each with the cost of the segment to it. Each point must
-    /// be on a polygon of the node at its end. It visits none if the nodes make no corridor.
+    /// be on a polygon of the node at its end.
     pub fn straighten(
+        &self,
+        router: &mut Router,
+        ends: [Vec3; 2],
+        nodes: &[NodeId],
+        mut visit: impl FnMut(Vec3, f64),
+    ) {
+        if self.funnel(router, ends, nodes, &mut visit).is_some() {
+            return;
+        }
+        // Rounding has put an end outside its polygon. The nodes themselves are a way.
+        let (mut last, profile) = (ends[0], self.layer.profile());
+        for point in nodes.iter().filter_map(|&node| self.position(node)).chain([ends[1]]) {
+            let walk =
+                self.layer.snap(last, profile.max_step).map(|from| self.layer.walk(from, point));
+            visit(
+                point,
+                walk.map_or(0.0, |walk| walk.cost)
+                    .max(self.least_rate() * f64::from(last.distance(point))),
+            );
+            last = point;
+        }
+    }
+
+    /// It visits no point if the nodes make no corridor.
+    fn funnel(
         &self,
         router: &mut Router,
         [from, to]: [Vec3; 2],

@@ -12,6 +12,7 @@ mod doors;
 mod nodes;
 mod partition;
 mod paths;
+mod sample;
 
 pub use doors::door_crossings;
 
@@ -47,6 +48,8 @@ pub struct Regions {
 struct Uncarved {
     /// With every door open.
     layer: Layer,
+    /// With every door shut.
+    shut: Layer,
     tiles: Vec<Arc<TileNodes>>,
     /// For each region, its tile of the layer, if the agent has any floor there.
     tile_of: Vec<Option<u32>>,
@@ -67,6 +70,9 @@ pub struct BorderStep {
 }
 
 impl Regions {
+    /// The width of a region, in metres.
+    pub const WIDTH: f32 = crate::grid::TILE_SIZE as f32;
+
     /// How many regions the layers of some floors have.
     pub fn count(floors: &Floors) -> u32 {
         floors.grid.len() as u32
@@ -98,8 +104,14 @@ impl Regions {
         let mut tile_of = vec![None; floors.grid.len()];
         (0..tiles.len())
             .for_each(|tile| tile_of[layer.place_of(tile) as usize] = Some(tile as u32));
-        let uncarved =
-            Arc::new(Uncarved { layer: open, tiles: tiles.clone(), tile_of, anchors, scale });
+        let uncarved = Arc::new(Uncarved {
+            layer: open,
+            shut: layer.clone(),
+            tiles: tiles.clone(),
+            tile_of,
+            anchors,
+            scale,
+        });
         let mut regions = Self { layer, tiles, twins: Vec::new(), uncarved };
         regions.twins = (0..regions.tiles.len()).map(|tile| regions.find_twins(tile)).collect();
         regions
@@ -141,6 +153,23 @@ impl Regions {
         &self.layer
     }
 
+    /// The layer that it was made from.
+    pub fn open_layer(&self) -> &Layer {
+        &self.uncarved.layer
+    }
+
+    /// The layer with no obstacles, and with every door shut.
+    pub fn bare_layer(&self) -> &Layer {
+        &self.uncarved.shut
+    }
+
+    /// Whether `other` has its nodes in the same places, obstacles aside.
+    pub fn has_nodes_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|it| it.uncarved.tiles.iter().map(|tile| (tile.region, &tile.points)));
+        own.eq(others)
+    }
+
     /// The node of each of the anchors, whether or not an obstacle covers it.
     pub fn anchors(&self) -> &[Option<NodeId>] {
         &self.uncarved.anchors
@@ -179,9 +208,11 @@ impl Regions {
         self.layer.tiles_in(rect).map(|tile| self.tiles[tile].ids())
     }
 
-    /// The same for every tile.
-    pub fn nodes(&self) -> impl Iterator<Item = (NodeId, usize)> + '_ {
-        self.tiles.iter().map(|tile| tile.ids())
+    /// Every node.
+    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.tiles
+            .iter()
+            .flat_map(|tile| (0..tile.points.len()).map(|local| node_id(tile.region, local)))
     }
 
     /// Visits the edges at a node that stay in its region: the far node, and the cost.

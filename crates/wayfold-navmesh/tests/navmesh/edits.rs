@@ -1,6 +1,6 @@
 //! Obstacles, areas, doors, and navmeshes that an engine has baked.
 
-use wayfold_navmesh::core::internal::Random;
+use wayfold_navmesh::core::Random;
 use wayfold_navmesh::core::{AreaId, Body, Obstacle, ObstacleId, OrientedBox, Profile, Quat, Vec3};
 use wayfold_navmesh::{Floors, Layer, Mesh, NoRoute, Router};
 

@@ -2,6 +2,7 @@
 
 mod edits;
 mod floors;
+mod in_world;
 mod judge;
 mod level;
 mod queries;

@@ -1,7 +1,7 @@
 //! Snapping, walking, edges, random places and the shape of routes.
 
+use wayfold_navmesh::core::Random;
 use wayfold_navmesh::core::glam::Vec3Swizzles;
-use wayfold_navmesh::core::internal::Random;
 use wayfold_navmesh::core::{Profile, Vec3};
 use wayfold_navmesh::{NoRoute, Router};
 

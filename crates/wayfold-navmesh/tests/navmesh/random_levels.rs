@@ -1,7 +1,7 @@
 //! Routes on seeded random levels, held against the judge.
 
+use wayfold_navmesh::core::Random;
 use wayfold_navmesh::core::glam::Vec3Swizzles;
-use wayfold_navmesh::core::internal::Random;
 use wayfold_navmesh::core::{OrientedBox, Profile, Quat, Surface, Vec3};
 use wayfold_navmesh::{Layer, Place, Router};
 
@@ -12,7 +12,7 @@ use crate::level::{Level, block, faces, quad, slab, yaw};
 const HALF: f32 = 9.0;
 
 /// Set `WAYFOLD_SEEDS` to try more.
-fn seeds() -> std::ops::Range<u64> {
+pub(crate) fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("WAYFOLD_SEEDS").map_or(24, |count| count.parse().unwrap())
 }
 

@@ -1,7 +1,7 @@
 //! A layer as a graph and a surface, alone and in a world.
 
+use wayfold_navmesh::core::Random;
 use wayfold_navmesh::core::glam::Vec3Swizzles;
-use wayfold_navmesh::core::internal::Random;
 use wayfold_navmesh::core::{
     Direction, Euclidean, Graph, NodeId, Probe, Profile, Surface, Vec2, Vec3, astar,
 };

@@ -66,7 +66,8 @@ impl Solved {
 
     /// A node's address, if the world has such a node.
     pub(super) fn address(&self, graph: GraphId, node: NodeId) -> Option<Address> {
-        self.world.region_of(graph, node).map(|_| self.world.snapshot.topology.address(graph, node))
+        let address = Address::new(self.layer.topology.graphs.number(graph)?, node);
+        self.layer.has_node(address).then_some(address)
     }
 
     pub(super) fn node(&self, graph: GraphId, node: NodeId) -> Option<FieldNode> {

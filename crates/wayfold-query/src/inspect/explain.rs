@@ -81,7 +81,10 @@ impl Explainer<'_> {
         }
         let (point, profile) = (world.point_of(place), &*layer.profile);
         let mut graphs = world.snapshot.graphs_in(Place::from(point).surroundings(profile.height));
-        let indoors = graphs.find_map(|graph| self.on_floor(graph.id(), graph.surface()?, point));
+        let indoors = graphs.find_map(|graph| {
+            let number = graph.surface().and(layer.topology.graphs.number(graph.id()))?;
+            self.on_floor(graph.id(), &*layer.bare_surface(number)?, point)
+        });
         let outdoors =
             || Some(self.name(None, Surface::why_closed(layer.grid()?, point, profile)?));
         let why = indoors.or_else(outdoors).or_else(|| self.obstacle([point; 2]));
@@ -109,7 +112,7 @@ impl Explainer<'_> {
         }
         // A graph with no ground of its own lies on the terrain's.
         let has_floors = layer.has_ground(graph) && !layer.is_outdoors(graph);
-        let why = match layer.surface(graph).filter(|_| has_floors) {
+        let why = match layer.bare_surface(graph).filter(|_| has_floors) {
             Some(surface) => {
                 self.obstacle([from, surface.first_stop(line, profile).unwrap_or(to)]).or_else(
                     || Some(self.name(Some(start.graph), surface.why_blocked(line, profile)?)),

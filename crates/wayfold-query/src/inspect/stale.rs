@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use wayfold_core::{Body, Bounds, Graph, NodeId};
 use wayfold_region::internal::{HierarchyExt, PlanExt};
-use wayfold_world::{Change, LayerEdgeId, Lines, Links};
+use wayfold_world::{Change, LayerEdge, LayerEdgeId, Lines, Links};
 
 use crate::answer::{Dependency, Section};
 use crate::search::Context;
@@ -236,11 +236,11 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
             &Dependency::Link(id, direction) => {
                 let is_usable = topology.links.all.get(id).is_some() && {
                     let id = LayerEdgeId::Link { slot: Links::slot_of(id), direction };
-                    let edge = layer.edge(id);
-                    let is_open = [edge.from, edge.to]
-                        .iter()
-                        .all(|&end| layer.hierarchy.island(end).is_some());
-                    is_open && self.context.crossing_cost(id.into()).is_some()
+                    let is_open = |edge: LayerEdge| {
+                        [edge.from, edge.to].iter().all(|&end| layer.is_open(end))
+                    };
+                    layer.find_edge(id).is_some_and(is_open)
+                        && self.context.crossing_cost(id.into()).is_some()
                 };
                 (!is_usable).then_some(first)
             }

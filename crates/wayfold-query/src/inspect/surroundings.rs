@@ -39,7 +39,7 @@ impl World {
 
     /// A node that the agent can reach from `from`, at most `within` away in a straight line, or
     /// the node of `from` itself if no other is. Each is as likely, and the same seed gives the
-    /// same one. `None` means that `from` is off the world.
+    /// same one. On floors it is any point, with each square metre as likely. `None` means that `from` is off the world.
     pub fn random_point(
         &self,
         seed: u64,
@@ -65,7 +65,12 @@ impl World {
                 let all = || (0..nearby.count()).filter_map(draw);
                 all().nth(random.below(all().count()))
             });
+        let graph = drawn.unwrap_or(context.address(&start)).graph;
+        let is_reached = |node| hierarchy.island(node).is_some_and(&reaches);
+        let anywhere =
+            layer.random_point_on(graph, (self.point_of(from), within), &mut random, is_reached);
         context.check()?;
-        Ok(Some(drawn.map_or(start.position, |node| layer.position(node))))
+        let own = if layer.keeps_nodes(graph) { start.position } else { start.point };
+        Ok(Some(anywhere.or(drawn.map(|node| layer.position(node))).unwrap_or(own)))
     }
 }

@@ -135,18 +135,23 @@ impl Goals {
     }
 
     /// Whether an agent of another profile, who can stand wherever this one can, has a route to any.
-    pub(crate) fn any_reachable_in(&mut self, other: &Context<'_>, start: Address) -> bool {
+    pub(crate) fn any_reachable_in(
+        &mut self,
+        own: &Context<'_>,
+        other: &Context<'_>,
+        start: Address,
+    ) -> bool {
         let (hierarchy, passes) =
             (&other.layer.hierarchy, |crossing| other.extra_cost(crossing).is_some());
-        let mut islands: Vec<_> =
-            self.nodes.iter().filter_map(|&goal| hierarchy.island(goal)).collect();
+        let island = |node| hierarchy.island(other.layer.node_like(own.layer, node)?);
+        let mut islands: Vec<_> = self.nodes.iter().filter_map(|&goal| island(goal)).collect();
         islands.dedup();
         let connects = |from| {
             islands
                 .iter()
                 .any(|&to| self.island_search.connects(hierarchy.islands(), from, to, passes))
         };
-        hierarchy.island(start).is_some_and(connects)
+        island(start).is_some_and(connects)
     }
 
     /// Makes the only goal the reachable node that is nearest to any of the request's goals in a

@@ -4,11 +4,13 @@ use glam::Vec3;
 use wayfold_core::{Graph, LinkKind, NodeId};
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Grid;
-use wayfold_world::Lines;
+use wayfold_world::navmesh::Router;
+use wayfold_world::navmesh::internal::Regions;
+use wayfold_world::{LayerEdgeId, Lines, Nodes};
 
 use super::{Corner, Segment};
 use crate::Nearest;
-use crate::search::{Context, NodePath};
+use crate::search::{Context, NodePath, PathPart};
 
 /// Fills `corners` with those of a path between two places, and `edges` with the ends of the edges
 /// that a shortcut would rely on.
@@ -18,6 +20,7 @@ pub(super) fn gather(
     ends: [Nearest; 2],
     corners: &mut Vec<Corner>,
     edges: &mut Vec<[(NodeId, Vec3); 2]>,
+    router: &mut Router,
 ) {
     corners.clear();
     edges.clear();
@@ -29,12 +32,27 @@ pub(super) fn gather(
     if path.nodes.len() == 1 && start.point == goal.point {
         return;
     }
-    list.add_stub(first, start.position, false);
-    for part in &path.parts {
-        let nodes = &path.nodes[part.nodes.clone()];
-        match context.layer.grid_of(part.graph) {
-            Some(grid) => list.add_turns(part.graph, grid, nodes),
-            None => list.add_edges(part.graph, nodes),
+    let layer = context.layer;
+    // On floors a route goes by way of the polygons of its nodes, and not by way of the nodes.
+    let is_on_floors = |graph| matches!(layer.nodes(graph), Some(Nodes::Floors(_)));
+    if !is_on_floors(first) {
+        list.add_stub(first, start.position, false);
+    }
+    let goes_on = |part: &PathPart, _: &PathPart| {
+        let is_step = |crossing| matches!(LayerEdgeId::from(crossing), LayerEdgeId::Edge { .. });
+        part.crossing.is_some_and(is_step) && is_on_floors(part.graph)
+    };
+    for parts in path.parts.chunk_by(goes_on) {
+        let part = &parts[parts.len() - 1];
+        let nodes = &path.nodes[parts[0].nodes.start..part.nodes.end];
+        match layer.nodes(part.graph) {
+            Some(Nodes::Cells(grid)) => list.add_turns(part.graph, grid, nodes),
+            Some(Nodes::Floors(floors)) => {
+                let end =
+                    part.crossing.map_or(goal.point, |it| layer.position(layer.edge(it).from));
+                list.add_funnel(part.graph, floors, router, nodes, end);
+            }
+            _ => list.add_edges(part.graph, nodes),
         }
         if let Some(crossing) = part.crossing {
             list.add_crossing(crossing);
@@ -103,6 +121,27 @@ impl CornerList<'_> {
         }
     }
 
+    /// Adds the shortest line to `end` through the polygons that some nodes are on. No shortcut can
+    /// better it.
+    fn add_funnel(
+        &mut self,
+        graph: u32,
+        floors: &Regions,
+        router: &mut Router,
+        nodes: &[NodeId],
+        end: Vec3,
+    ) {
+        let template = Corner {
+            is_fixed: true,
+            may_improve: false,
+            ..self.corner(graph, end, Segment::Line, 0.0)
+        };
+        let ends = [self.last_point(), end];
+        floors.straighten(router, ends, nodes, |point, cost| {
+            self.push(Corner { point, cost, ..template })
+        });
+    }
+
     /// If the last corner lies beyond a seam, adds its copy inside the terrain, which is `point`.
     fn unwrap_to(&mut self, graph: u32, point: Vec3) {
         if std::mem::take(&mut self.shift) != Vec3::ZERO {
@@ -142,7 +181,7 @@ impl CornerList<'_> {
         let attached = &context.topology.links.all[id].attached;
         let ((on, off), link) = (attached.ends(direction), &attached.link);
         let [first_cost, own_cost, last_cost] =
-            attached.costs(direction, &layer.profile).unwrap_or_default();
+            layer.link_parts(attached, direction).unwrap_or_default();
         let own_cost = own_cost + context.link_cost(edge).unwrap_or(0.0);
 
         let [first_ground, last_ground] = self.lines.grounds_of_link([before, after]);
@@ -153,7 +192,9 @@ impl CornerList<'_> {
             && link.cost.is_none()
             && edge.gate.is_none()
             && !link.one_way
-            && (before == after || layer.is_outdoors(own_ground));
+            && (before == after || layer.is_outdoors(own_ground))
+            && layer.keeps_nodes(before)
+            && layer.keeps_nodes(after);
 
         let part = |list: &Self, graph, point, cost, is_stub| {
             let corner =
@@ -161,7 +202,11 @@ impl CornerList<'_> {
             let is_in_the_air = |&end: &Vec3| list.lines.ground_near(graph, end).is_none();
             let leaves_the_ground =
                 corner.is_outdoors && [list.last_point(), corner.point].iter().any(is_in_the_air);
-            Corner { is_fixed: corner.is_fixed || leaves_the_ground, is_given: true, ..corner }
+            Corner {
+                is_fixed: corner.is_fixed || leaves_the_ground || !layer.keeps_nodes(graph),
+                is_given: true,
+                ..corner
+            }
         };
         self.push(part(self, first_ground, on.point, first_cost, true));
         self.unwrap_to(before, on.point);
@@ -169,7 +214,7 @@ impl CornerList<'_> {
         self.push(Corner { gate: edge.gate, is_fixed: own.is_fixed || !is_plain_walk, ..own });
         self.push(Corner {
             is_given: false,
-            ..part(self, last_ground, off.position, last_cost, true)
+            ..part(self, last_ground, layer.anchor_position(off), last_cost, true)
         });
     }
 }

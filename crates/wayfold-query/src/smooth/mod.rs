@@ -5,6 +5,8 @@
 //! left, and drop it, or pull it taut round the blocked cells inside its triangle (a convex hull),
 //! or slide it along its lines where costs vary.
 //!
+//! On floors there is nothing to test: a funnel pulls the line taut through the path's polygons.
+//!
 //! Every change is a tested line that costs no more than what it replaces. So the route is valid
 //! after each, and the work can be sliced.
 
@@ -21,6 +23,7 @@ use std::task::Poll;
 use glam::Vec3;
 use wayfold_core::NodeId;
 use wayfold_world::Lines;
+use wayfold_world::navmesh::Router;
 
 use self::skip::Skipper;
 use self::tighten::Tightener;
@@ -45,15 +48,19 @@ pub(crate) struct Smoother {
     pass: u32,
     skipper: Skipper,
     tightener: Tightener,
+    router: Router,
     work: usize,
 }
 
 impl Smoother {
     /// Starts on a path, which runs between the nodes of `ends`.
     pub(crate) fn begin(&mut self, context: &Context<'_>, path: &NodePath, ends: [Nearest; 2]) {
-        gather::gather(context, path, ends, &mut self.old, &mut self.edges);
+        gather::gather(context, path, ends, &mut self.old, &mut self.edges, &mut self.router);
         (self.pass, self.skipper, self.work) =
             (0, Skipper::default(), path.nodes.len() / NODES_A_UNIT);
+        if self.old[1..].iter().all(|corner| corner.is_fixed) {
+            self.pass = u32::MAX;
+        }
         self.begin_pass();
     }
 

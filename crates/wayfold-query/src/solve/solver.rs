@@ -203,14 +203,14 @@ impl Solver {
         budget: usize,
     ) -> Poll<Result<(), RequestError>> {
         let (profiles, choice) =
-            (&context.snapshot.profiles, ProfileChoice::smallest(&context.layer.profile));
+            (&context.snapshot.profiles, ProfileChoice::smallest(context.layer));
         let build = match smallest_layer {
             Some(build) => build,
             None => smallest_layer.insert(profiles.begin(&choice)?),
         };
         let pause_at = self.work.saturating_add(budget);
         let layer = ready!(profiles.resume(&choice, build, &mut self.work, pause_at));
-        if self.blocked_by_size(&Context::new(context.snapshot, &layer, &request.agent)) {
+        if self.blocked_by_size(context, &Context::new(context.snapshot, &layer, &request.agent)) {
             self.failure = Some(Status::Unreachable(Reason::Size));
         }
         self.give_up(request);
@@ -218,9 +218,9 @@ impl Solver {
     }
 
     /// Whether the smallest agent has the route that this one lacks.
-    fn blocked_by_size(&mut self, smallest_agent: &Context<'_>) -> bool {
-        let start = self.start.map(|start| smallest_agent.address(&start));
-        start.is_some_and(|start| self.goals.any_reachable_in(smallest_agent, start))
+    fn blocked_by_size(&mut self, own: &Context<'_>, smallest_agent: &Context<'_>) -> bool {
+        let start = self.start.map(|start| own.address(&start));
+        start.is_some_and(|start| self.goals.any_reachable_in(own, smallest_agent, start))
     }
 
     fn resume_goals(

@@ -7,6 +7,7 @@ use wayfold_core::{AreaId, Graph, GraphId, Kernels, LinkId, Placement, Profile, 
 use wayfold_link::{Gate, Link};
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::{Building, WaypointGraph};
+use wayfold_world::navmesh::Floors;
 use wayfold_world::{Blueprint, NewStructure};
 
 use super::World;
@@ -58,6 +59,30 @@ impl WorldBuilder {
         graph: impl Graph + Send + Sync + 'static,
     ) -> Result<GraphId, BuildError> {
         self.0.add_graph(name.into(), graph)
+    }
+
+    /// Adds the floors of a level. Each profile gets its own navmesh of them, which obstacles carve.
+    /// Each door becomes a link, with the gate of its name. Links join them to other graphs, and
+    /// their walls block the terrain's cells.
+    ///
+    /// ```
+    /// use wayfold_query::core::OrientedBox;
+    /// use wayfold_query::navmesh::{Floors, Geometry};
+    /// use wayfold_query::{Request, World};
+    ///
+    /// let hall = Geometry::new([OrientedBox::new([0.0, -0.1, 0.0], [8.0, 0.2, 8.0])], [])?;
+    /// let mut builder = World::builder();
+    /// builder.add_floors("hall", Floors::bake(&hall)?)?;
+    /// let request = Request::new([-3.0, 0.0, 1.0], [3.0, 0.0, 1.0]);
+    /// assert_eq!(builder.build()?.route(&request)?.into_route()?.length(), 6.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn add_floors(
+        &mut self,
+        name: impl Into<String>,
+        floors: Floors,
+    ) -> Result<GraphId, BuildError> {
+        self.0.add_floors(name.into(), floors)
     }
 
     /// Places a copy of a building, which is not baked again. Its gates, connections and doors are

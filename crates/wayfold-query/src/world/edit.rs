@@ -8,6 +8,7 @@ use wayfold_core::{
 use wayfold_link::{Gate, Link};
 use wayfold_terrain::Heightfield;
 use wayfold_waypoint::{Building, WaypointEdge, WaypointGraph};
+use wayfold_world::navmesh::Floors;
 use wayfold_world::{NewStructure, SnapshotEdit};
 
 use super::World;
@@ -127,6 +128,16 @@ impl Edit {
         graph: impl Graph + Send + Sync + 'static,
     ) -> Result<GraphId, BuildError> {
         self.0.add_graph(name, graph)
+    }
+
+    /// Adds floors, as [`WorldBuilder::add_floors`](crate::WorldBuilder::add_floors) does.
+    /// [`Self::remove_graph`] takes them away again.
+    pub fn add_floors(
+        &mut self,
+        name: impl Into<String>,
+        floors: Floors,
+    ) -> Result<GraphId, BuildError> {
+        self.0.add_floors(name.into(), floors)
     }
 
     /// Places a copy of a building, as [`WorldBuilder::place`](crate::WorldBuilder::place) does.

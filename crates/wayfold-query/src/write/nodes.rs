@@ -1,10 +1,11 @@
 //! From a path of nodes to a route that goes through every one.
 
 use glam::Vec3;
-use wayfold_core::{LinkKind, NodeId};
+use wayfold_core::{GraphId, LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Wrap;
+use wayfold_world::Nodes;
 
 use super::Writer;
 use crate::answer::{Dependency, Section};
@@ -53,10 +54,12 @@ impl Writer<'_> {
     /// Records the nodes of the points from `first` on, if their graph lists its edges. The steps
     /// of a grid are known from their points.
     fn rely_on_edges(&mut self, graph: u32, nodes: &[NodeId], first: usize) {
-        if self.context.layer.cut(graph).is_none() {
-            return;
-        }
         let (id, from) = (self.context.topology.graphs.id(graph), self.nodes.len());
+        match self.context.layer.nodes(graph) {
+            Some(Nodes::Listed(_)) => {}
+            Some(Nodes::Floors(_)) => return self.rely_on_lines(id, first),
+            _ => return,
+        }
         self.nodes.extend(nodes.iter().copied().zip(self.points[first..].iter().copied()));
         // With no link in between, the last walk led here over an edge of the same graph.
         let (first, from) =
@@ -69,6 +72,16 @@ impl Writer<'_> {
         self.add_section(first, Dependency::Graph(id, from..self.nodes.len()));
     }
 
+    /// Has each step since the last section rely on the ground alone, for nodes come and go there.
+    fn rely_on_lines(&mut self, graph: GraphId, first: usize) {
+        let (first, last) =
+            (self.sections.last().map_or(first, |it| *it.points.end()), self.points.len() - 1);
+        let steps = (first..last).map(|at| at..=at + 1).chain((last == 0).then_some(0..=0));
+        let dependency = Dependency::Line(graph, [false; 2], 0..0);
+        self.sections
+            .extend(steps.map(|points| Section { points, dependency: dependency.clone() }));
+    }
+
     /// Adds an edge between regions, or a link with its two stubs.
     fn cross(&mut self, crossing: CrossingId) {
         let (context, edge) = (self.context, &self.context.layer.edge(crossing));
@@ -78,14 +91,14 @@ impl Writer<'_> {
         };
         let (link, start) = (&context.topology.links.all[id].attached, self.points.len() - 1);
         let (on, off) = link.ends(direction);
-        let [first, own, last] = link.costs(direction, &context.layer.profile).unwrap_or_default();
+        let [first, own, last] = context.layer.link_parts(link, direction).unwrap_or_default();
         let kind = match link.link.kind {
             LinkKind::Walk => after,
             kind => LegKind::Link { link: id, kind },
         };
         self.go(before, on.point, first);
         self.go(kind, off.point, own + context.link_cost(edge).unwrap_or(0.0));
-        self.go(after, off.position, last);
+        self.go(after, context.layer.anchor_position(off), last);
         self.add_section(start, Dependency::Link(id, direction));
     }
 

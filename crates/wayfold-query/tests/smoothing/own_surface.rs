@@ -8,7 +8,7 @@ use wayfold_query::core::{
     Random, Snap, Surface, Vec2, Vec3,
 };
 use wayfold_query::terrain::{Heightfield, Terrain};
-use wayfold_query::{Agent, Obstruction, Problem, Request, Status, World};
+use wayfold_query::{Agent, Obstruction, Problem, Reason, Request, Status, World};
 
 /// The yard is 20 m square, with a ridge 2 m high along z at x = 10. A wall runs along x at z = 10,
 /// from its western side to x = 15.
@@ -187,9 +187,12 @@ fn an_edge_is_closed_to_an_agent_that_cannot_walk_it() {
     let (west, east, south) = (on_yard(3.0, 5.0), on_yard(17.0, 5.0), on_yard(17.0, 15.0));
     let flat = Profile::default().with_max_slope(10.0).with_max_step(0.01);
     assert_eq!(status(west, east, Profile::default()), Status::Found);
-    assert_eq!(status(west, east, flat), Status::Unreachable);
+    assert_eq!(status(west, east, flat), Status::Unreachable(Reason::NoConnection));
     assert_eq!(status(east, south, Profile::default().with_radius(1.9)), Status::Found);
-    assert_eq!(status(east, south, Profile::default().with_radius(2.6)), Status::Unreachable);
+    assert_eq!(
+        status(east, south, Profile::default().with_radius(2.6)),
+        Status::Unreachable(Reason::Size)
+    );
 }
 
 #[test]

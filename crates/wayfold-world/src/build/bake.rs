@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wayfold_core::internal::{ChunkTree, Reporter, check};
-use wayfold_core::{CostScale, InvalidValue, Profile};
+use wayfold_core::{CostScale, GraphId, InvalidValue, Profile};
 use wayfold_link::{Gates, Link};
 use wayfold_terrain::Grid;
 
@@ -12,7 +12,9 @@ use super::layers::{Named, bake_layers};
 use crate::draft::{Draft, attach};
 use crate::snap::Snapper;
 use crate::snapshot::{History, MissingTables};
-use crate::topology::{Graphs, Settings, Topology, with_area_costs};
+use crate::topology::{
+    FloorsGraph, GraphKind, Graphs, Settings, StoredGraph, Topology, with_area_costs,
+};
 use crate::{BuildError, LooseLink, Snapshot};
 
 impl Blueprint {
@@ -25,13 +27,14 @@ impl Blueprint {
     pub fn bake(mut self, reporter: &Reporter<'_>) -> Result<Snapshot, BuildError> {
         self.tuning.check()?;
         let links_added = self.links.len();
+        let floors = self.stand_floors()?;
         let structures = self.settle_structures(reporter)?;
         let named = self.named_profiles()?;
         let mut graphs = Graphs::new(self.terrain().cloned());
         self.others.iter().for_each(|(stored, _)| graphs.set(stored.clone()));
 
         let (grid, profile) = (named[0].2.as_ref(), &named[0].1);
-        let snapper = Snapper { graphs: &graphs, obstacles: None, grid, profile };
+        let snapper = Snapper { graphs: &graphs, obstacles: None, grid, floors: None, profile };
         let (mut links, mut loose_links) = (Vec::new(), Vec::new());
         for (at, (id, link)) in self.links.iter().enumerate() {
             match attach(snapper, id, at, Link::clone(link)) {
@@ -64,6 +67,7 @@ impl Blueprint {
             let stored = draft.file(link, number);
             draft.topology.links.append(id, stored);
         }
+        floors.into_iter().for_each(|id| draft.add_doors(id));
         self.door_gates.iter().for_each(|name| _ = draft.gates.id_or_add(name));
         let (topology, gates, _) = draft.finish()?;
 
@@ -76,6 +80,23 @@ impl Blueprint {
             history: History::new(),
             missing_tables: MissingTables::default(),
         })
+    }
+
+    /// Puts the floors among the other graphs and on the terrain, and returns their ids.
+    fn stand_floors(&mut self) -> Result<Vec<GraphId>, InvalidValue> {
+        let (default, mut ids) = (with_area_costs(&self.profiles[0].1, &self.areas), Vec::new());
+        for (id, name, floors) in std::mem::take(&mut self.floors) {
+            let terrain = self.terrain.as_mut().map(|(_, terrain)| terrain);
+            let graph = FloorsGraph::new(floors, &default).and_then(|it| it.standing_on(terrain));
+            let graph = Arc::new(graph.map_err(|error| error.of(format_args!("graph {name:?}")))?);
+            self.others.push((
+                StoredGraph { id, name, graph, kind: GraphKind::Floors },
+                FloorsGraph::no_edges(),
+            ));
+            ids.push(id);
+        }
+        self.others.sort_by_key(|(stored, _)| Graphs::number_of(stored.id));
+        Ok(ids)
     }
 
     fn named_profiles(&self) -> Result<Vec<Named>, InvalidValue> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{AreaId, EdgeList, Graph, GraphId, LinkId, Profile};
 use wayfold_link::{Gate, Link};
+use wayfold_navmesh::Floors;
 use wayfold_terrain::Terrain;
 
 use crate::BuildError;
@@ -25,6 +26,7 @@ pub struct Blueprint {
     terrain: Option<(GraphId, Terrain)>,
     others: Vec<(StoredGraph, EdgeList)>,
     structures: Vec<Structure>,
+    floors: Vec<(GraphId, String, Floors)>,
     door_gates: Vec<String>,
     areas: Vec<(String, f64)>,
     profiles: Vec<(String, Profile)>,
@@ -51,6 +53,7 @@ impl Default for Blueprint {
             terrain: None,
             others: Vec::new(),
             structures: Vec::new(),
+            floors: Vec::new(),
             door_gates: Vec::new(),
             areas: vec![("ground".to_owned(), 1.0)],
             profiles: vec![(Profiles::DEFAULT_NAME.to_owned(), Profile::default())],
@@ -86,6 +89,13 @@ impl Blueprint {
         self.add_stored(name, graph, GraphKind::Given)
     }
 
+    /// Adds floors, whose navmeshes are made when it is baked.
+    pub fn add_floors(&mut self, name: String, floors: Floors) -> Result<GraphId, BuildError> {
+        let id = self.new_id(&name)?;
+        self.floors.push((id, name, floors));
+        Ok(id)
+    }
+
     /// The graph of this name.
     pub fn graph_id(&self, name: &str) -> Option<GraphId> {
         self.graph_names.get(name).copied()
@@ -117,15 +127,20 @@ impl Blueprint {
         graph: impl Graph + Send + Sync + 'static,
         kind: GraphKind,
     ) -> Result<GraphId, BuildError> {
-        if name == Graphs::TERRAIN_NAME || self.graph_names.contains_key(&name) {
-            return Err(BuildError::NameTaken { what: "graph", name });
-        }
         let edges =
             checked_edges(&graph).map_err(|error| error.of(format_args!("graph {name:?}")))?;
+        let id = self.new_id(&name)?;
+        self.others.push((StoredGraph { id, name, graph: Arc::new(graph), kind }, edges));
+        Ok(id)
+    }
+
+    /// The id of a new graph, if its name is free.
+    fn new_id(&mut self, name: &str) -> Result<GraphId, BuildError> {
+        if name == Graphs::TERRAIN_NAME || self.graph_names.contains_key(name) {
+            return Err(BuildError::NameTaken { what: "graph", name: name.to_owned() });
+        }
         let id = self.graph_ids.insert(());
-        self.graph_names.insert(name.clone(), id);
-        let stored = StoredGraph { id, name, graph: Arc::new(graph), kind };
-        self.others.push((stored, edges));
+        self.graph_names.insert(name.to_owned(), id);
         Ok(id)
     }
 }

@@ -24,29 +24,25 @@ pub(crate) fn attach(
     let near = |end, point: Vec3, only| {
         let found = snapper.snap(point.into(), within, only);
         let loose = || BuildError::LooseLink { link: id, name: name(), end, point, within };
-        found
-            .map(|found| (found.graph, found.node, Some(point), Some(found.point.y)))
-            .ok_or_else(loose)
-    };
-    let attach_end = |end: &'static str, given: LinkEnd| {
-        let (graph, node, point, floor) = match given {
-            LinkEnd::Near(point) => near(end, point, None)?,
-            LinkEnd::On(graph, point) => {
-                near(end, point, Some(number(snapper, end, graph).map_err(invalid)?))?
-            }
-            LinkEnd::Node(graph, node) => (graph, node, None, None),
-            LinkEnd::Via(graph, node, point) => (graph, node, Some(point), None),
-            other => {
-                return Err(invalid(InvalidValue::new(
-                    end,
-                    format!("{other:?}"),
-                    "a point or a node",
-                )));
-            }
+        let found = found.ok_or_else(loose)?;
+        let mut anchor = if snapper.is_on_floors(found.graph) {
+            Anchor::new(found.graph, found.node, found.point, point, AreaId::GROUND)
+        } else {
+            anchor(snapper, end, found.graph, found.node, Some(point)).map_err(invalid)?
         };
-        let mut anchor = anchor(snapper, end, graph, node, point).map_err(invalid)?;
-        anchor.floor = floor.unwrap_or(anchor.floor);
+        anchor.floor = found.point.y;
         Ok(anchor)
+    };
+    let attach_end = |end: &'static str, given: LinkEnd| match given {
+        LinkEnd::Near(point) => near(end, point, None),
+        LinkEnd::On(graph, point) => {
+            near(end, point, Some(number(snapper, end, graph).map_err(invalid)?))
+        }
+        LinkEnd::Node(graph, node) => anchor(snapper, end, graph, node, None).map_err(invalid),
+        LinkEnd::Via(graph, node, point) => {
+            anchor(snapper, end, graph, node, Some(point)).map_err(invalid)
+        }
+        other => Err(invalid(InvalidValue::new(end, format!("{other:?}"), "a point or a node"))),
     };
     let (from, to) = (attach_end("from", link.from)?, attach_end("to", link.to)?);
     Ok(AttachedLink::new(link, from, to))
@@ -73,6 +69,8 @@ fn anchor(
     point: Option<Vec3>,
 ) -> Result<Anchor, InvalidValue> {
     let stored = snapper.graphs.stored(number(snapper, end, id)?);
+    let expected = "a point, since the nodes of floors differ by profile";
+    check::that(!snapper.is_on_floors(id), format_args!("the `{end}` end"), "a node", expected)?;
     let ground = snapper.grid.filter(|_| stored.is_none());
     let graph = stored.map(|stored| &*stored.graph as &dyn Graph).or(ground.map(|grid| grid as _));
     let graph = graph.ok_or_else(|| foreign(end))?;

@@ -1,6 +1,7 @@
 //! A topology while graphs and links come and go. A blueprint and an edit both work through this.
 
 mod attach;
+mod floors;
 
 pub(crate) use attach::attach;
 pub use attach::link_name;
@@ -15,7 +16,7 @@ use wayfold_terrain::Terrain;
 
 use crate::snapshot::Change;
 use crate::structure::guarded_way;
-use crate::topology::{Graphs, Layout, StoredGraph, StoredLink, Topology, copies};
+use crate::topology::{FloorsLayout, Graphs, Layout, StoredGraph, StoredLink, Topology, copies};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
@@ -25,11 +26,19 @@ pub(crate) struct Draft {
     pub(crate) change: Change,
     /// By number: the edges of each graph that has been set, or `None` if it has been removed.
     uncut: BTreeMap<u32, Option<EdgeList>>,
+    /// Whether any link has come, gone or changed.
+    has_changed_links: bool,
 }
 
 impl Draft {
     pub(crate) fn new(topology: Topology, gates: Gates) -> Self {
-        Self { topology, gates, change: Change::default(), uncut: BTreeMap::new() }
+        Self {
+            topology,
+            gates,
+            change: Change::default(),
+            uncut: BTreeMap::new(),
+            has_changed_links: false,
+        }
     }
 
     pub(crate) fn terrain_mut(&mut self) -> Option<&mut Terrain> {
@@ -129,7 +138,11 @@ impl Draft {
 
     /// Cuts the graphs that have been set into regions, and gives those their ids.
     pub(crate) fn finish(mut self) -> Result<(Topology, Gates, Change), InvalidValue> {
+        if self.has_changed_links {
+            self.follow_anchors();
+        }
         if !self.uncut.is_empty() || self.topology.first_nodes.is_empty() {
+            self.check_floors_stand_alone()?;
             self.topology.first_nodes = self.topology.graphs.first_nodes()?.into();
         }
         let uncut = std::mem::take(&mut self.uncut);
@@ -145,6 +158,7 @@ impl Draft {
 
     /// Tells the blocks what has become of a link, since no alley may lead past a user's door.
     fn guard(&mut self, id: LinkId, stored: Option<&StoredLink>) {
+        self.has_changed_links = true;
         let way = stored.filter(|stored| stored.number.is_some()).and_then(|stored| {
             let AttachedLink { link, from, to, .. } = &stored.attached;
             let end = |at| [from, to].into_iter().find(|end| (end.graph, end.node) == at);
@@ -190,14 +204,18 @@ impl Draft {
     /// Each graph's regions get the run of ids that they had if they still fit it, or else the first
     /// that is free.
     fn lay_out(&mut self, cuts: Vec<(u32, Cut)>) {
-        let run = |layout: &Arc<Layout>| (layout.first_region.0, layout.cut.region_count());
+        let run = |layout: &Arc<Layout>| (layout.first_region.0, layout.region_count());
         let mut taken: BTreeMap<_, _> =
             self.topology.layouts.iter().flatten().map(run).filter(|run| run.1 > 0).collect();
         let tiles = self.topology.settings.tiles;
         // No gap before this is long enough for one region.
         let mut first_gap = tiles;
         for (number, cut) in cuts {
-            let (count, old) = (cut.region_count(), self.topology.layout(number).map(run));
+            let Some(stored) = self.topology.graphs.stored(number) else { continue };
+            let gates = stored.graph.gate_names().iter().filter_map(|name| self.gates.id(name));
+            let floors = FloorsLayout::of(stored, &self.topology.links);
+            let layout = Layout::new(cut, gates.collect(), floors);
+            let (count, old) = (layout.region_count(), self.topology.layout(number).map(run));
             old.filter(|old| old.1 > 0).and_then(|old| taken.remove(&old.0));
             while let Some(length) = taken.get(&first_gap) {
                 first_gap += length;
@@ -209,13 +227,7 @@ impl Draft {
             let first = old.filter(|old| old.1 >= count).map_or(free, |old| old.0);
             taken.extend((count > 0).then_some((first, count)));
 
-            let names = self
-                .topology
-                .graphs
-                .stored(number)
-                .map_or(&[][..], |stored| stored.graph.gate_names());
-            let gates = names.iter().filter_map(|name| self.gates.id(name)).collect();
-            let layout = Layout::new(cut, RegionId(first), gates);
+            let layout = Layout { first_region: RegionId(first), ..layout };
             *self.topology.layouts.entry(number as usize) = Some(Arc::new(layout));
         }
     }

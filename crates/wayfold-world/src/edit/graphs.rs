@@ -52,7 +52,7 @@ impl SnapshotEdit {
         Ok(id)
     }
 
-    /// Puts another graph in the place of one that is neither a structure nor alleys.
+    /// Puts another graph in the place of one from [`Self::add_graph`].
     pub fn replace_graph(
         &mut self,
         id: GraphId,
@@ -61,7 +61,12 @@ impl SnapshotEdit {
         let stored = self.stored(id)?.clone();
         let is_plain = self.is_plain(&stored);
         let name = format_args!("graph {:?}", stored.name);
-        check::that(is_plain, name, "a structure or its alleys", "one from `add_graph`")?;
+        check::that(
+            is_plain,
+            name,
+            if stored.floors().is_some() { "floors" } else { "a structure or its alleys" },
+            "one from `add_graph`",
+        )?;
         let edges = self.checked(&stored.name, &graph)?;
         self.finish_waypoint_edits()?;
         self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..stored }, edges);
@@ -75,12 +80,14 @@ impl SnapshotEdit {
         }
         self.waypoint_edits.remove(&id);
         self.remove_structure(id);
+        self.remove_floors(id);
         self.draft.remove_graph(id)
     }
 
-    /// Whether a graph is neither a structure nor alleys.
+    /// Whether a graph is from `add_graph`.
     pub(super) fn is_plain(&self, stored: &StoredGraph) -> bool {
-        stored.kind != GraphKind::Alleys && self.draft.topology.structures.get(stored.id).is_none()
+        !matches!(stored.kind, GraphKind::Alleys | GraphKind::Floors)
+            && self.draft.topology.structures.get(stored.id).is_none()
     }
 
     /// The id that a new graph will get, if its name is free.
@@ -137,6 +144,7 @@ impl SnapshotEdit {
             graphs: &topology.graphs,
             obstacles: None,
             grid: grid.as_ref(),
+            floors: None,
             profile: &layer.profile,
         };
         attach(snapper, topology.links.all.next_key(), topology.links_added, link)

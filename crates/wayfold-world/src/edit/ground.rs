@@ -19,6 +19,11 @@ impl SnapshotEdit {
 
     /// Removes an occluder, and says whether it was there.
     pub fn remove_occluder(&mut self, id: OccluderId) -> bool {
+        let is_of_floors = self.draft.topology.graphs.all_floors().any(|it| it.1.solid == Some(id));
+        !is_of_floors && self.remove_solid(id)
+    }
+
+    pub(super) fn remove_solid(&mut self, id: OccluderId) -> bool {
         let removed = self.draft.terrain_mut().and_then(|terrain| terrain.remove_occluder(id));
         self.draft.change.lowers |= removed.is_some();
         removed.inspect(|&bounds| self.note_ground(bounds)).is_some()

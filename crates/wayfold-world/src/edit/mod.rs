@@ -11,6 +11,7 @@
 //! 4. Tables are built, or put off. If some step is now cheaper than when the landmarks were
 //!    measured, they are dropped.
 
+mod floors;
 mod graphs;
 mod ground;
 mod settle;
@@ -190,6 +191,8 @@ impl SnapshotEdit {
             obstacle = obstacle.moved_to(terrain.wrapped(obstacle.center()));
         }
         self.draft.touch(obstacle.bounds());
+        // On floors it moves the nodes around it, and a place may come to another.
+        self.draft.change.lowers |= self.draft.topology.graphs.has_floors();
         let Topology { obstacles, graphs, .. } = &mut self.draft.topology;
         Ok(obstacles.set(id, obstacle, graphs.terrain_mut()))
     }

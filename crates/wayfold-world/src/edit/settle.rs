@@ -82,8 +82,13 @@ impl SnapshotEdit {
             .any(|link| matches!(link.to, LinkEnd::Via(graph, ..) if self.stored(graph).is_err()));
         let ground = layer.grid().zip(graphs.terrain()).filter(|_| is_grounded);
         let grid = ground.map(|(grid, terrain)| grid.updated(terrain));
-        let snapper =
-            Snapper { graphs, obstacles: None, grid: grid.as_ref(), profile: &layer.profile };
+        let snapper = Snapper {
+            graphs,
+            obstacles: None,
+            floors: None,
+            grid: grid.as_ref(),
+            profile: &layer.profile,
+        };
         links.into_iter().map(|link| attach(snapper, LinkId::default(), 0, link)).collect()
     }
 

@@ -53,7 +53,8 @@ impl SnapshotEdit {
                     }
                 }
             }
-            Loaded::Alleys(..) => Err(other()),
+            Loaded::Floors(name, floors) if !replaces => self.add_floors(name, floors).map(drop),
+            Loaded::Floors(..) | Loaded::Alleys(..) => Err(other()),
         }
     }
 }

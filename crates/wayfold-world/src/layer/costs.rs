@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph};
-use wayfold_link::LinkEnd;
+use wayfold_link::{AttachedLink, LinkEnd};
+use wayfold_region::Address;
 use wayfold_region::internal::CostedCut;
 
 use super::Layer;
@@ -12,13 +13,16 @@ use crate::topology::{Graphs, Layout, StoredGraph, StoredLink, Topology, is_plai
 
 #[derive(Clone, Debug)]
 pub(super) struct GraphCosts {
-    pub(super) cut: Arc<CostedCut>,
+    /// Floors have none.
+    pub(super) cut: Option<Arc<CostedCut>>,
     pub(super) floor: CostFloor,
 }
 
 /// Costs and floors take no notice of obstacles, so that estimates need not follow them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct LinkCosts {
+    /// The nodes of its `from` and `to` ends, unless one has none.
+    pub(super) ends: Option<[Address; 2]>,
     /// Forward and backward; `None` if the profile does not fit, or it does not go that way.
     pub(super) each_way: [Option<f64>; 2],
     pub(super) floor: CostFloor,
@@ -30,6 +34,17 @@ impl LinkCosts {
         let mut pairs = self.each_way.into_iter().zip(other.each_way);
         pairs.all(|(here, there)| here.is_none() || there.is_some() && there <= here)
     }
+}
+
+/// A floor for edges in any direction that cost at least `rate` times their length.
+pub(super) fn floor_at_rate(topology: &Topology, rate: f64) -> CostFloor {
+    let (cell, mut floor) = (topology.settings.hierarchy.cell, empty_floor(topology));
+    // The octile measure overstates most in the direction between a diagonal step and a straight one.
+    for straight in [DVec2::X, DVec2::Y] {
+        let between = (straight + cell.normalize()).normalize();
+        floor.admit(between.extend(0.0).xzy(), rate * (1.0 - 1e-9));
+    }
+    floor
 }
 
 /// A floor for no edges yet.
@@ -56,7 +71,21 @@ impl Layer {
             let offset = self.topology.shortest(layout.cut.edges().offset(from, edge.node).xz());
             floor.admit(offset.extend(0.0).xzy(), cost.unwrap_or(f64::INFINITY));
         }
-        GraphCosts { cut: Arc::new(cut), floor }
+        GraphCosts { cut: Some(Arc::new(cut)), floor }
+    }
+
+    /// What the first stub, the link itself and the last stub cost going this way, or `None` if the
+    /// agent does not fit. The stubs reach to this layer's nodes.
+    #[inline]
+    pub fn link_parts(&self, link: &AttachedLink, direction: Direction) -> Option<[f64; 3]> {
+        if !self.topology.graphs.has_floors() {
+            return link.costs(direction, &self.profile);
+        }
+        let mut own = link.clone();
+        for end in [&mut own.from, &mut own.to] {
+            end.position = self.node_of(end).map(|_| self.anchor_position(end))?;
+        }
+        own.costs(direction, &self.profile)
     }
 
     pub(super) fn link_costs(&self, stored: &StoredLink) -> LinkCosts {
@@ -70,24 +99,25 @@ impl Layer {
                     .filter(|_| was_found && Graphs::number_of(at.graph) == Graphs::TERRAIN);
                 ground.is_none_or(|grid| grid.is_clear_to(at.node, at.point))
             });
+        // The only links that the world makes on floors are those of doors.
+        let fits = fits && (stored.number.is_some() || self.fits_door(link));
+        let ends = self.node_of(&link.from).zip(self.node_of(&link.to)).map(<[_; 2]>::from);
         let each_way = [Direction::Forward, Direction::Backward].map(|way| {
             let costs =
-                link.costs(way, &self.profile).filter(|_| fits && link.directions().contains(&way));
+                self.link_parts(link, way).filter(|_| fits && link.directions().contains(&way));
             costs.map(|costs| costs.iter().sum())
         });
 
         let mut floor = empty_floor(topology);
-        let [from, to] = [link.from, link.to].map(|end| topology.address(end.graph, end.node));
-        each_way
-            .into_iter()
-            .flatten()
-            .for_each(|cost| floor.admit(topology.offset(from, to), cost));
+        for ([from, to], cost) in each_way.into_iter().filter_map(|cost| ends.zip(cost)) {
+            floor.admit(self.offset(from, to), cost);
+        }
         let thin = Body::new(0.0, self.profile.height);
         let is_covered = !topology.obstacles.all.is_empty()
             && (stored.walks()).any(|(walk, is_wide)| {
                 topology.obstacles.block(if is_wide { self.body() } else { thin }, walk)
             });
-        LinkCosts { each_way, floor, is_covered }
+        LinkCosts { ends, each_way, floor, is_covered }
     }
 
     /// Those of a region's edges that an obstacle covers.

@@ -1,6 +1,7 @@
 //! What the crossings of a layer's hierarchy stand for.
 
-use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind};
+use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind, NodeId};
+use wayfold_navmesh::internal::BorderStep;
 use wayfold_region::Address;
 use wayfold_region::internal::{Crossing, CrossingId};
 
@@ -31,7 +32,7 @@ pub enum LayerEdgeId {
     Edge {
         /// The number of the graph.
         graph: u32,
-        /// Its place in that graph's edge list.
+        /// Its place in that graph's edge list, or on floors the node that it leaves.
         index: u32,
     },
     /// A link, taken one way.
@@ -72,9 +73,15 @@ impl Layer {
         self.find_edge(id.into()).expect("the edge is in the layer")
     }
 
+    /// As [`Self::edge`], if it is in this layer. A link is not if the agent fits nowhere near an end.
     #[inline]
-    fn find_edge(&self, id: LayerEdgeId) -> Option<LayerEdge> {
+    pub fn find_edge(&self, id: LayerEdgeId) -> Option<LayerEdge> {
         Some(match id {
+            LayerEdgeId::Edge { graph, index } if let Some(floors) = self.floors(graph) => {
+                let BorderStep { from, to, cost } = floors.border_step(NodeId(index))?;
+                let [from, to] = [from, to].map(|node| Address::new(graph, node));
+                LayerEdge { from, to, cost: Some(cost), gate: None, link: None, guarded: false }
+            }
             LayerEdgeId::Edge { graph, index } => {
                 let cut = self.cut(graph)?;
                 let (from, edge, cost) = cut.edge(index);
@@ -88,10 +95,10 @@ impl Layer {
             LayerEdgeId::Link { slot, direction } => {
                 let (id, link) = self.topology.links.all.at(slot)?;
                 let costs = self.links[slot as usize].as_ref()?;
-                let (on, off) = link.attached.ends(direction);
+                let ends = costs.ends?;
                 LayerEdge {
-                    from: self.topology.address(on.graph, on.node),
-                    to: self.topology.address(off.graph, off.node),
+                    from: ends[direction as usize],
+                    to: ends[1 - direction as usize],
                     cost: costs.each_way[direction as usize].filter(|_| !costs.is_covered),
                     gate: link.gate,
                     link: Some((id, direction)),
@@ -101,7 +108,7 @@ impl Layer {
         })
     }
 
-    /// Every link, each way that it goes, and every edge of a graph but the terrain.
+    /// Every link, each way that it goes, every listed edge, and every step between tiles of floors.
     pub fn edges(&self) -> impl Iterator<Item = LayerEdge> + '_ {
         let edges = self.topology.graphs.all_stored().flat_map(|(graph, _)| {
             let count = self.cut(graph).map_or(0, |cut| cut.cut().edges().edges().len() as u32);
@@ -114,7 +121,12 @@ impl Layer {
                 .iter()
                 .map(move |&direction| LayerEdgeId::Link { slot, direction })
         });
-        edges.chain(links).map(|id| self.edge(id))
+        let steps =
+            (0..).zip(self.floors.iter()).filter_map(|(graph, it)| Some((graph, it.as_ref()?)));
+        let steps = steps.flat_map(|(graph, floors)| {
+            floors.node_ids().map(move |node| LayerEdgeId::Edge { graph, index: node.0 })
+        });
+        edges.chain(steps).chain(links).filter_map(|id| self.find_edge(id))
     }
 
     pub(super) fn crossing(&self, id: LayerEdgeId) -> Crossing {

@@ -5,6 +5,7 @@
 
 mod costs;
 mod edge;
+mod floors;
 mod nearby;
 mod nodes;
 mod surface;
@@ -12,7 +13,7 @@ mod update;
 
 pub use edge::{LayerEdge, LayerEdgeId};
 pub use nearby::Nearby;
-pub use nodes::FlatNodes;
+pub use nodes::{FlatNodes, Nodes};
 pub use surface::SurfaceRef;
 pub(crate) use update::Update;
 
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{Body, CostFloor, Graph, Probe, Profile, RegionId, Stage};
+use wayfold_navmesh::internal::Regions;
 use wayfold_region::internal::{CostedCut, HierarchyExt};
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Grid;
@@ -42,6 +44,8 @@ pub struct Layer {
     tiles: Option<Arc<Tiles>>,
     /// By the number of the graph.
     graphs: ChunkTree<Option<GraphCosts>>,
+    /// The nodes of each graph that is floors, by its number.
+    floors: ChunkTree<Option<Arc<Regions>>>,
     /// By the slot of the link.
     links: ChunkTree<Option<LinkCosts>>,
     /// Its regions, tables, landmarks and islands.
@@ -74,13 +78,14 @@ impl Layer {
         self.grid().filter(|_| graph == Graphs::TERRAIN)
     }
 
-    /// The listed edges of the graph of this number, with their costs. A grid lists none.
+    /// The listed edges of the graph of this number, with their costs. A grid lists none, and nor
+    /// do floors.
     #[inline]
     pub fn cut(&self, graph: u32) -> Option<&CostedCut> {
         if graph == Graphs::TERRAIN {
             return None;
         }
-        self.graphs.get(graph as usize)?.as_ref().map(|costs| &*costs.cut)
+        self.graphs.get(graph as usize)?.as_ref()?.cut.as_deref()
     }
 
     /// Whether there may be any crossing.
@@ -98,9 +103,11 @@ impl Layer {
     /// Where a node is.
     #[inline]
     pub fn position(&self, Address { graph, node }: Address) -> Vec3 {
-        match (self.cut(graph), self.grid()) {
-            (Some(cut), _) => cut.cut().edges().position(node),
-            (None, grid) => grid.map(|grid| grid.position(node)).unwrap_or_default(),
+        match self.nodes(graph) {
+            Some(Nodes::Cells(grid)) => grid.position(node),
+            Some(Nodes::Listed(cut)) => cut.cut().edges().position(node),
+            Some(Nodes::Floors(floors)) => floors.position(node).unwrap_or_default(),
+            None => Vec3::ZERO,
         }
     }
 
@@ -136,13 +143,16 @@ impl Layer {
     /// How far from a change, on the level, a step may be and yet cost something else for it.
     pub fn edit_margin(&self) -> f32 {
         let cell = self.grid().map_or(0.0, |grid| grid.terrain().cell_size().max_element());
-        self.profile.radius.max(self.profile.clearance) + 3.0 * cell
+        // An obstacle moves the nodes of the tiles that it touches, and of those beside them.
+        let tiles = if self.topology.graphs.has_floors() { 2.0 * Regions::WIDTH } else { 0.0 };
+        self.profile.radius.max(self.profile.clearance) + tiles.max(3.0 * cell)
     }
 
     #[inline]
     pub(crate) fn snapper(&self) -> Snapper<'_> {
         let Topology { graphs, obstacles, .. } = &*self.topology;
-        Snapper { graphs, obstacles: Some(obstacles), grid: self.grid(), profile: &self.profile }
+        let (obstacles, floors) = (Some(obstacles), Some(&self.floors));
+        Snapper { graphs, obstacles, grid: self.grid(), floors, profile: &self.profile }
     }
 
     /// Puts in its hierarchy again, now with landmarks.
@@ -179,7 +189,8 @@ impl Layer {
 
     /// Without the hierarchy, whose tables layers share.
     pub(crate) fn bytes(&self) -> usize {
-        let cuts: usize = self.graphs.iter().flatten().map(|costs| costs.cut.bytes()).sum();
+        let cuts = self.graphs.iter().flatten().flat_map(|costs| &costs.cut).map(|cut| cut.bytes());
+        let cuts: usize = cuts.chain(self.floors.iter().flatten().map(|it| it.bytes())).sum();
         self.grid().map_or(0, Grid::bytes) + cuts + self.links.len() * size_of::<LinkCosts>()
     }
 }

@@ -19,8 +19,8 @@ pub struct Nearby<'a> {
     /// The first column and row of the terrain's share, and how many there are of each. They
     /// may run on across a seam.
     cells: [(u32, u32); 2],
-    /// The other graphs near enough, each with the number at which its nodes start.
-    graphs: Vec<(usize, u32)>,
+    /// The runs of other nodes that are near enough: the number of the first of each, and that node.
+    runs: Vec<(usize, Address)>,
     len: usize,
 }
 
@@ -32,14 +32,19 @@ impl<'a> Nearby<'a> {
         let around = place.surroundings(range);
         let cells = all.terrain().map_or([(0, 0); 2], |terrain| cells(terrain, place, range));
         let mut len = cells[0].1 as usize * cells[1].1 as usize;
-        let mut graphs = Vec::new();
+        let mut runs = Vec::new();
         if every_level || !place.is_on_terrain || layer.grid().is_none() {
             for (number, stored) in all.stored_in(around) {
-                graphs.push((len, number));
-                len += stored.graph.node_count();
+                let tiles = layer.floors(number).into_iter().flat_map(|it| it.nodes_in(around));
+                for (first, count) in
+                    [(NodeId(0), stored.graph.node_count())].into_iter().chain(tiles)
+                {
+                    runs.push((len, Address::new(number, first)));
+                    len += count;
+                }
             }
         }
-        Self { layer, place, range, cells, graphs, len }
+        Self { layer, place, range, cells, runs, len }
     }
 
     /// How many numbers there are.
@@ -50,9 +55,11 @@ impl<'a> Nearby<'a> {
     /// The node of this number, if it is in range and an agent can stand there.
     #[inline]
     pub fn get(&self, at: usize) -> Option<Address> {
-        let address = match self.graphs[..self.graphs.partition_point(|graph| graph.0 <= at)] {
+        let address = match self.runs[..self.runs.partition_point(|run| run.0 <= at)] {
             _ if at >= self.len => return None,
-            [.., (first, graph)] => Address::new(graph, NodeId((at - first) as u32)),
+            [.., (number, first)] => {
+                Address { node: NodeId(first.node.0 + (at - number) as u32), ..first }
+            }
             [] => {
                 let ([(left, columns), (top, _)], grid) = (self.cells, self.layer.grid()?);
                 let column = (left + at as u32 % columns) % grid.terrain().columns();
@@ -66,8 +73,8 @@ impl<'a> Nearby<'a> {
 
     /// Whether a node where an agent can stand is one of them.
     pub fn holds(&self, node: Address) -> bool {
-        let is_listed = self.graphs.iter().any(|&(_, graph)| graph == node.graph);
-        (is_listed || self.layer.cut(node.graph).is_none()) && self.is_in_range(node)
+        let is_listed = self.runs.iter().any(|(_, first)| first.graph == node.graph);
+        (is_listed || node.graph == Graphs::TERRAIN) && self.is_in_range(node)
     }
 
     fn is_in_range(&self, node: Address) -> bool {

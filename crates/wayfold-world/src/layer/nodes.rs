@@ -2,11 +2,24 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::{Direction, Edge, Graph, NodeId};
+use wayfold_navmesh::internal::Regions;
 use wayfold_region::Address;
+use wayfold_region::internal::CostedCut;
 use wayfold_terrain::Grid;
 
 use super::Layer;
 use crate::topology::Graphs;
+
+/// The nodes and edges of one graph, as a layer has them.
+#[derive(Clone, Copy, Debug)]
+pub enum Nodes<'a> {
+    /// The terrain's open cells.
+    Cells(&'a Grid),
+    /// Nodes and edges that were listed when the graph was added.
+    Listed(&'a CostedCut),
+    /// Points on the polygons of a navmesh.
+    Floors(&'a Regions),
+}
 
 /// Every graph's nodes, numbered in one run. The terrain's come first, and so keep their ids.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +38,7 @@ impl<'a> FlatNodes<'a> {
         Self { layer, grid, cells: grid.map_or(0, |grid| grid.node_count() as u32) }
     }
 
-    /// How many there are.
+    /// One more than the highest number. On floors most numbers name no node.
     #[inline]
     pub fn count(&self) -> usize {
         self.layer.topology.first_nodes.last().map_or(0, |&count| count as usize)
@@ -51,12 +64,16 @@ impl<'a> FlatNodes<'a> {
     /// Visits the edges at a node that are not crossings.
     #[inline]
     pub fn inner_edges(&self, at: Address, direction: Direction, mut visit: impl FnMut(Edge)) {
-        match (self.layer.cut(at.graph), self.grid) {
-            (Some(cut), _) => cut.inner_edges(at.node, direction).for_each(|(node, cost)| {
-                visit(Edge::new(self.node(Address { node, ..at }), cost));
-            }),
-            (None, Some(grid)) => _ = grid.neighbours(at.node, direction, visit),
-            (None, None) => {}
+        let edge = |node, cost| Edge::new(self.node(Address { node, ..at }), cost);
+        match self.layer.nodes(at.graph) {
+            Some(Nodes::Cells(grid)) => _ = grid.neighbours(at.node, direction, visit),
+            Some(Nodes::Listed(cut)) => {
+                cut.inner_edges(at.node, direction).for_each(|(node, cost)| visit(edge(node, cost)))
+            }
+            Some(Nodes::Floors(floors)) => {
+                floors.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)))
+            }
+            None => {}
         }
     }
 
@@ -65,24 +82,84 @@ impl<'a> FlatNodes<'a> {
     pub fn offset(&self, from: NodeId, to: NodeId) -> DVec3 {
         match self.grid {
             Some(grid) if from.max(to).0 < self.cells => grid.offset(from, to),
-            _ => self.layer.topology.offset(self.address(from), self.address(to)),
+            _ => self.layer.offset(self.address(from), self.address(to)),
         }
     }
 }
 
 impl Layer {
-    /// Whether a node of some snapshot is in this one, and the profile can stand there.
-    pub fn is_open(&self, at: Address) -> bool {
+    /// The nodes of the graph of this number.
+    #[inline]
+    pub fn nodes(&self, graph: u32) -> Option<Nodes<'_>> {
+        if graph == Graphs::TERRAIN {
+            return self.grid().map(Nodes::Cells);
+        }
+        self.cut(graph).map(Nodes::Listed).or_else(|| self.floors(graph).map(Nodes::Floors))
+    }
+
+    /// Every node, open or not, graph by graph.
+    pub fn all_nodes(&self) -> impl Iterator<Item = Address> + '_ {
+        (0..).zip(self.topology.first_nodes.windows(2)).flat_map(|(graph, firsts)| {
+            let floors = self.floors(graph);
+            let numbered =
+                (0..if floors.is_some() { 0 } else { firsts[1] - firsts[0] }).map(NodeId);
+            let nodes = numbered.chain(floors.into_iter().flat_map(Regions::node_ids));
+            nodes.map(move |node| Address::new(graph, node))
+        })
+    }
+
+    /// How many nodes there are, open or not.
+    pub(crate) fn node_count(&self) -> usize {
+        let graphs = (0..).zip(self.topology.first_nodes.windows(2));
+        let count = |(graph, firsts): (u32, &[u32])| {
+            self.floors(graph).map_or((firsts[1] - firsts[0]) as usize, |it| it.node_ids().count())
+        };
+        graphs.map(count).sum()
+    }
+
+    /// Whether an address of some layer names a node of this one.
+    #[inline]
+    pub fn has_node(&self, at: Address) -> bool {
         let firsts = self.topology.first_nodes.get(at.graph as usize..).unwrap_or_default();
         matches!(*firsts, [first, end, ..] if at.node.0 < end - first)
-            && self.hierarchy.island(at).is_some()
+            && self.floors(at.graph).is_none_or(|floors| floors.has_node(at.node))
+    }
+
+    /// Whether a node of some snapshot is in this one, and the profile can stand there.
+    pub fn is_open(&self, at: Address) -> bool {
+        self.has_node(at) && self.hierarchy.island(at).is_some()
+    }
+
+    /// The level vector between two nodes, the shortest way round.
+    pub(crate) fn offset(&self, from: Address, to: Address) -> DVec3 {
+        let site = |at: Address| match self
+            .topology
+            .graphs
+            .terrain()
+            .filter(|_| at.graph == Graphs::TERRAIN)
+        {
+            Some(terrain) => terrain.site(at.node),
+            None => self.position(at).xz().as_dvec2(),
+        };
+        let offset = self.topology.shortest(site(to) - site(from));
+        DVec3::new(offset.x, 0.0, offset.y)
+    }
+
+    /// What the cheapest inner edge between two nodes of a graph other than the terrain costs.
+    #[inline]
+    pub fn step_cost(&self, graph: u32, from: NodeId, to: NodeId) -> f64 {
+        match self.nodes(graph) {
+            Some(Nodes::Listed(cut)) => cut.step_cost(from, to),
+            Some(Nodes::Floors(floors)) => floors.step_cost(from, to),
+            _ => f64::INFINITY,
+        }
     }
 
     /// How many steps apart two nodes are, if both are cells of the grid.
     #[inline]
     pub fn cells_apart(&self, from: Address, to: Address) -> Option<f64> {
         let grid = self.grid_of(from.graph).filter(|_| from.graph == to.graph)?;
-        let cells = self.topology.offset(from, to).xz() / grid.terrain().cell_size().as_dvec2();
+        let cells = self.offset(from, to).xz() / grid.terrain().cell_size().as_dvec2();
         Some(cells.abs().max_element())
     }
 
@@ -95,13 +172,13 @@ impl Layer {
     /// Appends the positions of nodes that inner edges lead through, and returns the cost and the
     /// length of that walk.
     pub fn trace(&self, graph: u32, nodes: &[NodeId], points: &mut Vec<Vec3>) -> (f64, f64) {
-        let Some(cut) = self.cut(graph) else {
-            let measure = self.grid().map(|grid| grid.trace(nodes, points)).unwrap_or_default();
+        if let Some(grid) = self.grid_of(graph) {
+            let measure = grid.trace(nodes, points);
             return (measure.cost, measure.length);
-        };
-        let (edges, first) = (cut.cut().edges(), points.len());
-        points.extend(nodes.iter().map(|&node| edges.position(node)));
-        let costs = nodes.windows(2).map(|step| cut.step_cost(step[0], step[1]));
+        }
+        let first = points.len();
+        points.extend(nodes.iter().map(|&node| self.position(Address::new(graph, node))));
+        let costs = nodes.windows(2).map(|step| self.step_cost(graph, step[0], step[1]));
         let lengths =
             points[first..].windows(2).map(|step| step[0].as_dvec3().distance(step[1].as_dvec3()));
         costs.zip(lengths).fold((0.0, 0.0), |sums, (cost, length)| (sums.0 + cost, sums.1 + length))

@@ -44,6 +44,9 @@ impl Layer {
     /// The surface of the graph of this number. A graph that has none gets one with no heights and
     /// no walls, on which a walk goes as far as the graph's `raycast` says.
     pub fn surface(&self, graph: u32) -> Option<SurfaceRef<'_>> {
+        if let Some(floors) = self.floors(graph) {
+            return Some(SurfaceRef(Held::Borrowed(floors.layer())));
+        }
         let Some(stored) = self.topology.graphs.stored(graph) else {
             return self.grid_of(graph).map(|grid| SurfaceRef(Held::Borrowed(grid)));
         };
@@ -51,6 +54,12 @@ impl Layer {
             Some((alleys, terrain)) => Held::Alleys(AlleySurface { alleys, terrain }),
             None => Held::Borrowed(stored.graph.surface().unwrap_or(stored)),
         }))
+    }
+
+    /// As [`Self::surface`], but with no obstacles cut out of it, unless it is the terrain's.
+    pub fn bare_surface(&self, graph: u32) -> Option<SurfaceRef<'_>> {
+        let floors = self.floors(graph).map(|it| SurfaceRef(Held::Borrowed(it.bare_layer())));
+        floors.or_else(|| self.surface(graph))
     }
 
     /// Whether a graph may know of ground between its nodes. A road with no geometry does not.
@@ -106,10 +115,10 @@ impl Layer {
     }
 
     /// Whether an obstacle is in the profile's way on a line of a graph. A grid has them as blocked
-    /// cells already.
+    /// cells already, and floors as holes.
     #[inline]
     fn meets_obstacle(&self, graph: u32, line: [Vec3; 2]) -> bool {
-        graph != Graphs::TERRAIN && self.topology.obstacles.block(self.body(), line)
+        self.cut(graph).is_some() && self.topology.obstacles.block(self.body(), line)
     }
 
     /// Whether a walk on a graph's own surface arrives, and meets no obstacle.
@@ -136,6 +145,9 @@ impl Layer {
         if surface.can_walk(line, &self.profile) {
             return !self.meets_obstacle(graph, line);
         }
+        if stored.kind == GraphKind::Floors {
+            return false;
+        }
         // A surface that lists a wall here has ground here, and so has the last word.
         let (middle, mut is_by_wall) = (line[0].midpoint(line[1]), false);
         let range = middle.distance(line[0]) + self.profile.radius;
@@ -161,6 +173,9 @@ impl Layer {
         };
         let end = if to.is_on_terrain { terrain_at(to.point) } else { to.point };
         let stop = surface.first_stop([from, end], profile);
+        if stored.kind == GraphKind::Floors {
+            return stop;
+        }
         // A road knows no ground beside its nodes, but the terrain that it lies on does.
         let lies_on_terrain = self.grid().is_some()
             && terrain_at(from).distance(from) <= profile.max_step

@@ -229,6 +229,8 @@ impl<'a> Lines<'a> {
             self.grid.is_some_and(|grid| still_allows(grid, line, is_given))
         } else if self.layer.is_outdoors(graph) {
             self.in_alleys(graph, line)
+        } else if self.layer.floors(graph).is_some() {
+            self.layer.can_walk(graph, line)
         } else {
             self.indoors(graph, line).is_some()
         }

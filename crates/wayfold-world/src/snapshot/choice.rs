@@ -2,6 +2,8 @@
 
 use wayfold_core::Profile;
 
+use crate::layer::Layer;
+
 /// The profile that a [`ProfileChoice`] starts from.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -31,9 +33,16 @@ pub struct ProfileChoice {
 }
 
 impl ProfileChoice {
-    /// An agent like one of `profile` in all but its size, which is next to nothing.
-    pub fn smallest(profile: &Profile) -> Self {
-        let smallest = profile.clone().with_radius(0.0).with_height(0.01).with_clearance(0.0);
+    /// An agent like that of a layer in all but its size, which is next to nothing.
+    pub fn smallest(layer: &Layer) -> Self {
+        // On floors nobody takes a step of more than four fifths of their height.
+        let (profile, has_floors) = (&*layer.profile, layer.topology.graphs.has_floors());
+        let height = if has_floors {
+            (1.25 * profile.max_step).clamp(0.01, profile.height.max(0.01))
+        } else {
+            0.01
+        };
+        let smallest = profile.clone().with_radius(0.0).with_height(height).with_clearance(0.0);
         Self { base: BaseProfile::Own(smallest), ..Self::default() }
     }
 

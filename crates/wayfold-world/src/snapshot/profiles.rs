@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
 use wayfold_core::Profile;
+use wayfold_navmesh::Floors;
 use wayfold_terrain::Terrain;
 
 use super::{BaseProfile, ProfileChoice};
@@ -120,6 +121,7 @@ impl Profiles {
             self.unnamed.put(choice, &layer);
             return Ok(LayerBuild(Progress::Done(layer)));
         }
+        topology.graphs.has_floors().then(|| Floors::check_profile(&profile)).transpose()?;
         let update = match self.inherited.like(&profile) {
             Some(layer) => Update::between(&layer, topology),
             None => Update::afresh(topology, profile, None)?,
@@ -183,6 +185,7 @@ impl Profiles {
         let lenders = self.named.iter().map(|named| &named.1);
         let lender = (lenders.filter(|lender| lender.hierarchy.has_landmarks()))
             .filter(|lender| lender.profile.is_nowhere_dearer_than(&layer.profile))
+            .filter(|lender| layer.has_nodes_of(lender))
             .reduce(|a, b| if a.profile.is_nowhere_dearer_than(&b.profile) { b } else { a });
         let layer = Arc::new(match lender {
             Some(lender) => layer.with_landmarks_of(lender),

@@ -57,6 +57,12 @@ impl<'a> GraphView<'a> {
         self.stored.kind == GraphKind::Generated
     }
 
+    /// Its navmesh for the default profile and without obstacles, if it is floors. Floors have no
+    /// [list](Self::edge_list) of nodes.
+    pub fn navmesh(&self) -> Option<&'a wayfold_navmesh::Layer> {
+        self.stored.floors().map(|floors| &floors.navmesh)
+    }
+
     /// A box around its nodes, its ground and its walls.
     pub fn bounds(&self) -> Bounds {
         self.stored.graph.bounds()
@@ -110,7 +116,7 @@ impl Snapshot {
         let number = self.topology.graphs.number(id)?;
         let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView { stored: stored, edges: layout.cut.edges() })
+        Some(GraphView { stored, edges: layout.cut.edges() })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.
@@ -141,7 +147,7 @@ impl Snapshot {
             + layers.iter().map(|layer| layer.bytes()).sum::<usize>()
             + Hierarchy::bytes(layers.iter().map(|layer| &layer.hierarchy));
         Summary {
-            nodes: topology.first_nodes.last().map_or(0, |&nodes| nodes as usize),
+            nodes: self.profiles.default_layer().node_count(),
             links: topology.links.all.len(),
             regions: self.regions().count(),
             portals: self.regions().map(|region| self.hierarchy().portals(region).count()).sum(),

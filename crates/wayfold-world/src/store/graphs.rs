@@ -4,16 +4,20 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use wayfold_core::internal::bytes::{Patch, Reader, Records, Tag, Writer};
 use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue};
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, OccluderId, Profile};
+use wayfold_navmesh::Floors;
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::WaypointGraph;
 use wayfold_waypoint::internal::Geometries;
 
 use crate::Snapshot;
 use crate::structure::{Alleys, Cuts, Structure, Structures};
-use crate::topology::{AnyGraph, GraphKind, Graphs, StoredGraph, Topology, checked_edges};
+use crate::topology::{
+    AnyGraph, FloorsGraph, GraphKind, Graphs, StoredGraph, Topology, checked_edges,
+};
 
 const GRAPHS: Tag = *b"GRPH";
 
@@ -23,6 +27,7 @@ const STRUCTURE: u8 = 1;
 const ALLEYS: u8 = 2;
 const EDGE_LIST: u8 = 3;
 const OWN_TYPE: u8 = 4;
+const FLOORS: u8 = 5;
 
 /// Knows the graph types of a user's own.
 pub trait GraphTypes: Sync {
@@ -57,6 +62,7 @@ impl fmt::Debug for LoadedGraph {
 pub(crate) enum Loaded {
     Plain(String, LoadedGraph),
     Structure(Structure),
+    Floors(String, Floors),
     /// The map of their ground is made again, once the terrain and the structures are there.
     Alleys(String, EdgeList, Bounds),
 }
@@ -85,6 +91,8 @@ impl<'a> GraphCodec<'a> {
             out.put(&structure.cuts);
         } else if let Some(graph) = stored.downcast::<WaypointGraph>() {
             self.geometries.store_graph(graph, out.put(&WAYPOINTS), records);
+        } else if let Some(graph) = stored.floors() {
+            out.put(&FLOORS).put(&graph.floors);
         } else if let Some(alleys) = stored.downcast::<Alleys>() {
             out.put(&ALLEYS).put(alleys.edges()).put(&alleys.bounds());
         } else if let Some(edges) = stored.downcast::<EdgeList>() {
@@ -106,7 +114,7 @@ impl<'a> GraphCodec<'a> {
         records: &Records<'_>,
     ) -> Result<Loaded, InvalidValue> {
         let name: String = input.get()?;
-        let graph = match input.variant("the kind of a graph", OWN_TYPE + 1)? {
+        let graph = match input.variant("the kind of a graph", FLOORS + 1)? {
             WAYPOINTS => LoadedGraph::new(self.geometries.load_graph(input, records)?),
             STRUCTURE => {
                 let building = self.geometries.load_building(input, records)?;
@@ -114,6 +122,7 @@ impl<'a> GraphCodec<'a> {
                 return Ok(Loaded::Structure(Structure::new(id, name, building, cuts)));
             }
             ALLEYS => return Ok(Loaded::Alleys(name, input.get()?, input.get()?)),
+            FLOORS => return Ok(Loaded::Floors(name, input.get()?)),
             EDGE_LIST => LoadedGraph::new(input.get::<EdgeList>()?),
             _ => self.types.load(&input.get::<String>()?, input.blob()?),
         };
@@ -174,11 +183,13 @@ pub(super) fn load(
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
 }
 
-/// The graphs, and the edges of each but the terrain, in order.
+/// The graphs, and the edges of each but the terrain, in order. `solids` are those of floors.
 pub(super) fn assemble(
     slots: &ChunkMap<GraphId, Option<Loaded>>,
     structures: &Structures,
     terrain: Option<Terrain>,
+    solids: &HashMap<GraphId, OccluderId>,
+    default: &Profile,
 ) -> Result<(Graphs, Vec<EdgeList>), InvalidValue> {
     let mut ground_maps =
         structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_maps(on));
@@ -189,6 +200,13 @@ pub(super) fn assemble(
             Some(Loaded::Plain(name, graph)) => (name, GraphKind::Given, graph.clone()),
             Some(Loaded::Structure(Structure { name, building, .. })) => {
                 (name, GraphKind::of(building), LoadedGraph::new(building.graph().clone())?)
+            }
+            Some(Loaded::Floors(name, floors)) => {
+                let graph = FloorsGraph {
+                    solid: solids.get(&id).copied(),
+                    ..FloorsGraph::new(floors.clone(), default)?
+                };
+                (name, GraphKind::Floors, LoadedGraph::new(graph)?)
             }
             Some(Loaded::Alleys(name, edges, bounds)) => {
                 let alleys = ground_maps.as_mut().and_then(|all| all.alleys(id, edges, *bounds));

@@ -138,6 +138,9 @@ pub(super) fn layer(
         Basis::Base(layer) => return Ok(Update::between(&layer, topology).finish().layer),
         Basis::Shape(basis) => basis,
     };
+    // Obstacles move the portals of floors, so columns that were written with them are of no use.
+    let columns =
+        columns.filter(|_| !topology.graphs.has_floors() || topology.obstacles.all.is_empty());
     // A compact world's columns stay lined up with the portals of its basis.
     let is_compact = topology.settings.tuning.accuracy != Accuracy::Exact;
     if let Some(columns) = columns.filter(|_| !is_compact) {

@@ -47,6 +47,7 @@ pub(super) fn load(
 /// An edit finds a graph's links by their positions, so those must be true.
 fn check_end(end: &Anchor, graphs: &Graphs) -> Result<(), InvalidValue> {
     let is_at_node = graphs.number(end.graph).is_some_and(|number| match graphs.stored(number) {
+        Some(stored) if stored.floors().is_some() => stored.graph.bounds().contains(end.position),
         Some(stored) => {
             end.node.index() < stored.graph.node_count()
                 && stored.graph.position(end.node) == end.position

@@ -20,6 +20,7 @@ pub use graphs::{GraphTypes, LoadedGraph};
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{InvalidValue, Profile};
@@ -133,7 +134,9 @@ fn store_shape(
 ) -> Result<Records<'static>, InvalidValue> {
     let mut records = Records::default();
     graphs::store(topology, types, &mut records)?;
-    topology.structures.store(topology.graphs.terrain(), &mut records);
+    let floors =
+        topology.graphs.all_floors().filter_map(|(stored, it)| Some((it.solid?, stored.id)));
+    topology.structures.store(topology.graphs.terrain(), floors, &mut records);
     links::store(&topology.links, &mut records);
     regions::store(topology, &mut records);
     Ok(records)
@@ -159,9 +162,17 @@ impl LoadContext<'_> {
             Some(Loaded::Structure(structure)) => Some(structure.clone()),
             _ => None,
         });
+        let mut solids = HashMap::new();
+        let floors = |id, solid| match &**slots.get(id)? {
+            Some(Loaded::Floors(_, floors)) if solids.insert(id, solid).is_none() => {
+                Some(Arc::new(floors.clone()) as _)
+            }
+            _ => None,
+        };
         let (structures, terrain) =
-            Structures::load(records, Graphs::terrain_id(), standing, self.profiles)?;
-        let (graphs, edges) = graphs::assemble(&slots, &structures, terrain)?;
+            Structures::load(records, Graphs::terrain_id(), standing, floors, self.profiles)?;
+        let (graphs, edges) =
+            graphs::assemble(&slots, &structures, terrain, &solids, &self.profiles[0])?;
         let settings: Arc<Settings> = match kin {
             Some(kin) => {
                 let is_same = settings::have_same_ground(&graphs, &kin.graphs);
@@ -174,7 +185,7 @@ impl LoadContext<'_> {
         let first_nodes = graphs.first_nodes()?.into();
         let links = links::load(records, &graphs, self.gates)?;
         let mut topology = Topology {
-            layouts: regions::load(records, &graphs, edges, self.gates, settings.tiles)?,
+            layouts: regions::load(records, &graphs, &links, edges, self.gates, settings.tiles)?,
             graphs,
             first_nodes,
             links,

@@ -10,7 +10,7 @@ use wayfold_link::Gates;
 use wayfold_region::internal::Cut;
 
 use super::gate_id;
-use crate::topology::{Graphs, Layout, Topology};
+use crate::topology::{FloorsLayout, Graphs, Layout, Links, StoredGraph, Topology};
 
 const REGIONS: Tag = *b"RGNS";
 
@@ -29,27 +29,32 @@ pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
 pub(super) fn load(
     records: &Records<'_>,
     graphs: &Graphs,
+    links: &Links,
     edges: Vec<EdgeList>,
     gates: &Gates,
     tiles: u32,
 ) -> Result<ChunkTree<Option<Arc<Layout>>>, InvalidValue> {
-    let cuts = graphs.all_stored().zip(edges).map(|((number, stored), edges)| {
+    let load = |((number, stored), edges): ((u32, &StoredGraph), EdgeList)| {
         let kept = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
-        match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
+        let (first, cut) = match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
             Some((first, homes)) => (first, Cut::new(edges, |node| Some(homes[node.index()]), &[])),
             None => (u32::MAX, Cut::new(edges, |node| stored.graph.region_id(node), &[])),
-        }
-    });
-    let cuts: Vec<_> = cuts.collect();
-    let keeps_ids = fit(tiles, cuts.iter().map(|(first, cut)| (*first, cut.region_count())));
+        };
+        let ids = stored.graph.gate_names().iter().map(|name| gate_id(gates, name));
+        let layout =
+            Layout::new(cut, ids.collect::<Result<_, _>>()?, FloorsLayout::of(stored, links));
+        Ok((number, first, layout))
+    };
+    let loaded: Vec<_> =
+        graphs.all_stored().zip(edges).map(load).collect::<Result<_, InvalidValue>>()?;
+    let keeps_ids =
+        fit(tiles, loaded.iter().map(|(_, first, layout)| (*first, layout.region_count())));
 
     let (mut layouts, mut next) = (ChunkTree::default(), tiles);
-    for ((number, stored), (first, cut)) in graphs.all_stored().zip(cuts) {
-        let first = RegionId(if keeps_ids { first } else { next });
-        next += cut.region_count();
-        let ids = stored.graph.gate_names().iter().map(|name| gate_id(gates, name));
-        let layout = Layout::new(cut, first, ids.collect::<Result<_, _>>()?);
-        *layouts.entry(number as usize) = Some(Arc::new(layout));
+    for (number, first, layout) in loaded {
+        let first_region = RegionId(if keeps_ids { first } else { next });
+        next += layout.region_count();
+        *layouts.entry(number as usize) = Some(Arc::new(Layout { first_region, ..layout }));
     }
     Ok(layouts)
 }

@@ -1,5 +1,6 @@
 //! The graphs of a world, and where each one is.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -8,7 +9,7 @@ use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{Bounds, GraphId, InvalidValue};
 use wayfold_terrain::Terrain;
 
-use super::StoredGraph;
+use super::{FloorsGraph, StoredGraph};
 
 type Entry = GeomWithData<Rectangle<[f32; 3]>, u32>;
 
@@ -25,11 +26,13 @@ pub struct Graphs {
     directory: Arc<Directory>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Directory {
     /// Each graph's bounds, with its number.
     index: RTree<Entry>,
     names: hashbrown::HashMap<String, GraphId>,
+    /// The numbers of those that are floors.
+    floors: BTreeSet<u32>,
 }
 
 impl Graphs {
@@ -39,12 +42,8 @@ impl Graphs {
     pub(crate) fn new(terrain: Option<Terrain>) -> Self {
         let mut slots = ChunkMap::default();
         let id = slots.insert(None);
-        let directory = Directory { index: RTree::new(), names: hashbrown::HashMap::new() };
-        Self {
-            terrain: terrain.map(|terrain| (id, terrain)),
-            slots,
-            directory: Arc::new(directory),
-        }
+
+        Self { terrain: terrain.map(|terrain| (id, terrain)), slots, directory: Arc::default() }
     }
 
     /// The graphs of some slots, of which the first holds `None`.
@@ -52,7 +51,8 @@ impl Graphs {
         terrain: Option<Terrain>,
         slots: ChunkMap<GraphId, Option<StoredGraph>>,
     ) -> Result<Self, InvalidValue> {
-        let (mut entries, mut names) = (Vec::new(), hashbrown::HashMap::new());
+        let (mut entries, mut names, mut floors) =
+            (Vec::new(), hashbrown::HashMap::new(), BTreeSet::new());
         for stored in slots.iter().filter_map(|(_, stored)| (**stored).as_ref()) {
             if stored.name == Self::TERRAIN_NAME
                 || names.insert(stored.name.clone(), stored.id).is_some()
@@ -64,8 +64,9 @@ impl Graphs {
                 ));
             }
             entries.extend(entry(stored));
+            floors.extend(stored.floors().map(|_| Self::number_of(stored.id)));
         }
-        let directory = Arc::new(Directory { index: RTree::bulk_load(entries), names });
+        let directory = Arc::new(Directory { index: RTree::bulk_load(entries), names, floors });
         Ok(Self { terrain: terrain.map(|terrain| (Self::terrain_id(), terrain)), slots, directory })
     }
 
@@ -88,6 +89,7 @@ impl Graphs {
         self.unlist(stored.id);
         let directory = Arc::make_mut(&mut self.directory);
         directory.names.insert(stored.name.clone(), stored.id);
+        directory.floors.extend(stored.floors().map(|_| Self::number_of(stored.id)));
         entry(&stored).into_iter().for_each(|entry| directory.index.insert(entry));
         match self.slots.get(stored.id) {
             Some(_) => _ = self.slots.replace(stored.id, Some(stored)),
@@ -104,6 +106,7 @@ impl Graphs {
         let Some(Some(stored)) = self.slots.get(id).map(|stored| &**stored) else { return };
         let directory = Arc::make_mut(&mut self.directory);
         directory.names.remove(&stored.name);
+        directory.floors.remove(&Self::number_of(id));
         entry(stored).and_then(|entry| directory.index.remove(&entry));
     }
 
@@ -169,6 +172,19 @@ impl Graphs {
             .filter_map(|(id, stored)| Some((Self::number_of(id), (**stored).as_ref()?)))
     }
 
+    /// Those that are floors.
+    pub(crate) fn all_floors(&self) -> impl Iterator<Item = (&StoredGraph, &FloorsGraph)> {
+        self.directory.floors.iter().filter_map(|&number| {
+            let stored = self.stored(number)?;
+            Some((stored, stored.floors()?))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn has_floors(&self) -> bool {
+        !self.directory.floors.is_empty()
+    }
+
     /// The graphs whose bounds meet these, with their numbers, which rise: the index's own order
     /// would tell in which order they came.
     pub(crate) fn stored_in(&self, bounds: Bounds) -> impl Iterator<Item = (u32, &StoredGraph)> {
@@ -196,7 +212,7 @@ impl Graphs {
         let (mut firsts, mut total) = (vec![0, ground], ground as usize);
         for (number, stored) in self.all_stored() {
             firsts.resize(number as usize + 1, total as u32);
-            total += stored.graph.node_count();
+            total += stored.id_count();
             check::that(total < 1 << 31, "the number of nodes", total, "below 2^31")?;
             firsts.push(total as u32);
         }

@@ -4,6 +4,7 @@
 //! map and a spatial hash that are built on them. A portal is a region and a slot, never a global
 //! index, so an edit renumbers nothing far from it.
 
+mod floors;
 mod graphs;
 mod links;
 mod obstacles;
@@ -11,6 +12,7 @@ mod settings;
 mod special_edges;
 mod stored;
 
+pub(crate) use floors::FloorsGraph;
 pub use graphs::Graphs;
 pub use links::{Links, StoredLink};
 pub use obstacles::Obstacles;
@@ -22,11 +24,10 @@ pub(crate) use stored::{AnyGraph, GraphKind, StoredGraph, checked_edges};
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3};
 use wayfold_core::internal::ChunkTree;
-use wayfold_core::{
-    Bounds, CostScale, GateId, Graph, GraphId, NodeId, OccluderId, Profile, RegionId,
-};
+use wayfold_core::{Bounds, CostScale, GateId, GraphId, NodeId, OccluderId, Profile, RegionId};
+use wayfold_navmesh::internal::Regions;
 use wayfold_region::Address;
 use wayfold_region::internal::Cut;
 
@@ -66,12 +67,50 @@ pub(crate) struct Layout {
     /// The world's id for each of the graph's gates.
     pub(crate) gates: Vec<GateId>,
     pub(crate) special_edges: SpecialEdges,
+    /// Only floors have this. Their cut is empty.
+    pub(crate) floors: Option<FloorsLayout>,
+}
+
+/// What every layer of some floors has in common.
+#[derive(Debug, PartialEq)]
+pub(crate) struct FloorsLayout {
+    region_count: u32,
+    /// The points at which links end, each once and in order.
+    pub(crate) anchors: Vec<Vec3>,
+}
+
+impl FloorsLayout {
+    /// `None` unless the graph is floors.
+    pub(crate) fn of(stored: &StoredGraph, links: &Links) -> Option<Self> {
+        let region_count = Regions::count(&stored.floors()?.floors);
+        let near = links.near(stored.graph.bounds()).into_iter().map(|id| &links.all[id].attached);
+        let ends = near.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == stored.id);
+        let mut anchors: Vec<_> = ends.map(|end| end.position).collect();
+        anchors.sort_unstable_by_key(|&point| bits(point));
+        anchors.dedup_by_key(|point| bits(*point));
+        Some(Self { region_count, anchors })
+    }
+
+    /// The number of the anchor at a point.
+    pub(crate) fn anchor_at(&self, point: Vec3) -> Option<usize> {
+        self.anchors.binary_search_by_key(&bits(point), |&anchor| bits(anchor)).ok()
+    }
+}
+
+fn bits(point: Vec3) -> [u32; 3] {
+    point.to_array().map(f32::to_bits)
 }
 
 impl Layout {
-    pub(crate) fn new(cut: Cut, first_region: RegionId, gates: Vec<GateId>) -> Self {
+    /// Its regions have no ids yet.
+    pub(crate) fn new(cut: Cut, gates: Vec<GateId>, floors: Option<FloorsLayout>) -> Self {
         let boxes = (0..cut.region_count()).map(|region| cut.bounds_of(region)).collect();
-        Self { cut: Arc::new(cut), first_region, boxes, gates, special_edges: Default::default() }
+        let (first_region, special_edges) = (RegionId(0), SpecialEdges::default());
+        Self { cut: Arc::new(cut), first_region, boxes, gates, special_edges, floors }
+    }
+
+    pub(crate) fn region_count(&self) -> u32 {
+        self.floors.as_ref().map_or(self.cut.region_count(), |floors| floors.region_count)
     }
 }
 
@@ -103,21 +142,16 @@ impl Topology {
         &self.settings.loose_links
     }
 
-    /// The structure whose geometry an occluder of the terrain stands for. It looks at them all.
+    /// The structure or floors whose geometry an occluder of the terrain stands for. It looks at them all.
     pub fn owner_of(&self, occluder: OccluderId) -> Option<GraphId> {
-        self.structures.owner_of(occluder)
+        let floors = || self.graphs.all_floors().find(|it| it.1.solid == Some(occluder));
+        self.structures.owner_of(occluder).or_else(|| Some(floors()?.0.id))
     }
 
     /// Whether a search over regions finds the best route.
     #[inline]
     pub fn is_exact(&self) -> bool {
         self.settings.tuning.accuracy == Accuracy::Exact || self.settings.tiles <= 1
-    }
-
-    /// The level vector between two nodes, the shortest way round.
-    pub(crate) fn offset(&self, from: Address, to: Address) -> DVec3 {
-        let offset = self.shortest(self.site(to) - self.site(from));
-        DVec3::new(offset.x, 0.0, offset.y)
     }
 
     /// A level vector, less any whole times round a wrapping world.
@@ -139,12 +173,5 @@ impl Topology {
         profile.climb_cost == 0.0
             && self.links.all.iter().all(|(_, link)| !link.attached.link.one_way)
             && self.layouts.iter().flatten().all(|layout| layout.cut.edges().is_symmetric())
-    }
-
-    fn site(&self, Address { graph, node }: Address) -> DVec2 {
-        match (self.layout(graph), self.graphs.terrain()) {
-            (Some(layout), _) => layout.cut.edges().position(node).xz().as_dvec2(),
-            (None, terrain) => terrain.map(|terrain| terrain.site(node)).unwrap_or_default(),
-        }
     }
 }

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use wayfold_core::internal::check;
 use wayfold_core::{EdgeList, Graph, GraphId, InvalidValue, NodeId, Probe, Profile, Snap, Surface};
+use wayfold_navmesh::internal::Regions;
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::{Building, WaypointGraph};
 
+use super::FloorsGraph;
 use crate::structure::Alleys;
 
 /// A graph of any type that a world can hold.
@@ -34,6 +36,8 @@ pub(crate) enum GraphKind {
     Given,
     /// They were generated over all the floors of a building, and it takes those.
     Generated,
+    /// Each layer has its own, on the floors that its agent fits. It takes those.
+    Floors,
     /// The world made them around its structures. It takes the walkable ground in closed cells.
     Alleys,
 }
@@ -47,6 +51,16 @@ impl GraphKind {
 impl StoredGraph {
     pub(crate) fn downcast<G: Any>(&self) -> Option<&G> {
         (&*self.graph as &dyn Any).downcast_ref()
+    }
+
+    #[inline]
+    pub(crate) fn floors(&self) -> Option<&FloorsGraph> {
+        (self.kind == GraphKind::Floors).then(|| self.downcast()).flatten()
+    }
+
+    /// One more than the highest id that a node of it has in any layer.
+    pub(crate) fn id_count(&self) -> usize {
+        self.floors().map_or(self.graph.node_count(), |it| Regions::id_count(&it.floors))
     }
 
     /// Whether the node is a waypoint that an edit has removed.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
-use wayfold_core::{Direction, NodeId};
+use wayfold_core::Direction;
 use wayfold_region::internal::{HierarchyExt, IslandSearch};
 use wayfold_region::{Address, Island};
 
@@ -97,19 +97,15 @@ impl<'a> MainPart<'a> {
 
 /// Each island, with its number of terrain nodes and of others, in the order of their first nodes.
 fn sizes(context: &Context<'_>) -> Vec<(Island, [usize; 2])> {
-    let (hierarchy, topology) = (&context.layer.hierarchy, context.topology);
-    let (mut sizes, mut numbers) = (Vec::new(), HashMap::new());
-    for (graph, nodes) in (0..).zip(topology.first_nodes.windows(2)) {
-        let is_grid = context.layer.grid_of(graph).is_some();
-        let nodes = (0..nodes[1] - nodes[0]).map(|node| Address::new(graph, NodeId(node)));
-        for island in nodes.filter_map(|node| hierarchy.island(node)) {
-            let number = *numbers.entry(island).or_insert_with(|| {
-                sizes.push((island, [0; 2]));
-                sizes.len() - 1
-            });
-            sizes[number].1[usize::from(!is_grid)] += 1;
-        }
-    }
+    let (layer, mut sizes, mut numbers) = (context.layer, Vec::new(), HashMap::new());
+    layer.all_nodes().for_each(|node| {
+        let Some(island) = layer.hierarchy.island(node) else { return };
+        let number = *numbers.entry(island).or_insert_with(|| {
+            sizes.push((island, [0; 2]));
+            sizes.len() - 1
+        });
+        sizes[number].1[usize::from(layer.grid_of(node.graph).is_none())] += 1;
+    });
     sizes
 }
 

@@ -115,8 +115,7 @@ fn blocked_links(context: &Context<'_>) -> Vec<Finding> {
             continue;
         }
         for (end, anchor) in [("from", &link.from), ("to", &link.to)] {
-            let node = topology.address(anchor.graph, anchor.node);
-            if context.layer.hierarchy.island(node).is_none() {
+            if !context.layer.node_of(anchor).is_some_and(|node| context.layer.is_open(node)) {
                 let name = link_name(number, &link.link);
                 findings.push(Finding::new(anchor.point, Problem::BlockedLink { name, end }));
             }

@@ -1,9 +1,13 @@
 //! Making a layer: from nothing for a new profile, or from the layer of another snapshot.
 
+mod floors;
+
 use std::sync::Arc;
 
 use wayfold_core::internal::ChunkTree;
-use wayfold_core::{Graph, InvalidValue, Profile, RegionId, work};
+use wayfold_core::{Graph, InvalidValue, Obstacle, ObstacleId, Profile, RegionId, work};
+use wayfold_link::Anchor;
+use wayfold_navmesh::Floors;
 use wayfold_region::Hierarchy;
 use wayfold_region::internal::{CostedCut, HierarchyExt, Revision};
 use wayfold_terrain::Grid;
@@ -21,6 +25,10 @@ pub(crate) struct Update {
     grid: Option<GridDraft>,
     /// What is left to cost, last first.
     tasks: Vec<Task>,
+    /// The obstacles that have come, moved or gone, if there are floors for them to carve.
+    obstacles: Vec<(ObstacleId, Option<Obstacle>)>,
+    /// The topology of the layer that it started from.
+    before: Arc<Topology>,
     revision: Revision,
     /// Whether some cost has fallen below what the landmarks were measured on.
     is_cheaper: bool,
@@ -34,8 +42,10 @@ enum Task {
     Graph(u32),
     /// Finding the edges that obstacles cover, in a region of a graph.
     Cover(u32, u32),
+    /// Cutting the obstacles that have changed out of some floors.
+    Carve(u32),
     Link(u32),
-    Floors,
+    CostFloors,
 }
 
 pub(crate) struct Updated {
@@ -53,6 +63,7 @@ impl Update {
         grid: Option<Grid>,
     ) -> Result<Self, InvalidValue> {
         profile.validate()?;
+        topology.graphs.has_floors().then(|| Floors::check_profile(&profile)).transpose()?;
         let terrain = topology.graphs.terrain().filter(|_| grid.is_none());
         let draft = terrain.map(|terrain| GridDraft::new(terrain, &profile)).transpose()?;
         let floor = empty_floor(topology);
@@ -61,6 +72,7 @@ impl Update {
             topology: Arc::clone(topology),
             tiles: None,
             graphs: ChunkTree::default(),
+            floors: ChunkTree::default(),
             links: ChunkTree::default(),
             hierarchy: Hierarchy::empty(&topology.settings.hierarchy),
             edge_floor: floor,
@@ -133,9 +145,11 @@ impl Update {
     fn of(layer: Layer) -> Self {
         let revision = layer.hierarchy.revise();
         Self {
+            before: Arc::clone(&layer.topology),
             layer,
+            obstacles: Vec::new(),
             grid: None,
-            tasks: vec![Task::Floors],
+            tasks: vec![Task::CostFloors],
             revision,
             is_cheaper: false,
             has_lost_floor: false,
@@ -188,13 +202,20 @@ impl Update {
         self.tasks.push(Task::Link(slot));
         let [old, new] = [before, &self.layer].map(|layer| {
             let link = &layer.topology.links.all.at(slot)?.1.attached;
-            Some(([link.from, link.to].map(|end| (end.graph, end.node)), link.directions()))
+            let on_floors = |end: Anchor| {
+                layer.topology.graphs.get(end.graph)?.floors().and(Some(end.position))
+            };
+            Some((
+                [link.from, link.to].map(|end| (end.graph, end.node, on_floors(end))),
+                link.directions(),
+            ))
         });
         self.is_cheaper |= new.is_some() && new != old;
         for &direction in old.map_or(&[][..], |old| old.1) {
             let id = LayerEdgeId::Link { slot, direction };
-            let edge = before.edge(id);
-            self.revision.remove_crossing(id.into(), edge.from, edge.to);
+            if let Some(edge) = before.find_edge(id) {
+                self.revision.remove_crossing(id.into(), edge.from, edge.to);
+            }
         }
     }
 
@@ -202,12 +223,18 @@ impl Update {
     fn follow_obstacles(&mut self, before: &Topology) {
         let (topology, body) = (&*self.layer.topology, self.layer.body());
         let slots = before.obstacles.all.changed_slots(&topology.obstacles.all);
-        let obstacles =
-            slots.flat_map(|slot| [before, topology].map(|it| it.obstacles.all.at(slot)));
-        let places =
-            obstacles.flatten().flat_map(|(_, it)| copies(it.bounds(), topology.graphs.terrain()));
+        let pairs: Vec<_> =
+            slots.map(|slot| [before, topology].map(|it| it.obstacles.all.at(slot))).collect();
+        for &[old, new] in pairs.iter().filter(|_| topology.graphs.has_floors()) {
+            let gone = old.filter(|old| new.is_none_or(|new| new.0 != old.0));
+            self.obstacles.extend(gone.map(|(id, _)| (id, None)));
+            self.obstacles.extend(new.map(|(id, it)| (id, Some(Obstacle::clone(it)))));
+        }
+        let obstacles = pairs.iter().flatten().flatten();
+        let places = obstacles.flat_map(|(_, it)| copies(it.bounds(), topology.graphs.terrain()));
         for around in places.map(|(bounds, _)| touching(bounds, body)) {
-            for (graph, _) in topology.graphs.stored_in(around) {
+            for (graph, stored) in topology.graphs.stored_in(around) {
+                self.tasks.extend(stored.floors().map(|_| Task::Carve(graph)));
                 let boxes =
                     (0..).zip(topology.layout(graph).map_or(&[][..], |layout| &layout.boxes));
                 let near = boxes.filter(|(_, bounds)| bounds.intersects(&around));
@@ -224,32 +251,44 @@ impl Update {
         match task {
             Task::Graph(graph) => return self.cost_graph(graph),
             Task::Cover(graph, region) => self.cover(graph, region),
+            Task::Carve(graph) => return self.carve(graph),
             Task::Link(slot) => {
                 self.cost_link(slot);
                 return 8 * work::NODE;
             }
-            Task::Floors => self.set_floors(),
+            Task::CostFloors => self.set_floors(),
         }
         work::REGION
     }
 
     fn cost_graph(&mut self, graph: u32) -> usize {
         let layout = self.layer.topology.layout(graph).cloned();
-        let new = layout.as_ref().map(|layout| self.layer.graph_costs(graph, layout));
-        let old = std::mem::replace(self.layer.graphs.entry(graph as usize), new.clone());
+        let old = self.layer.graphs.entry(graph as usize).take();
+        let old_floors = self.layer.floors.get(graph as usize).cloned().flatten();
+        if old_floors.is_some() {
+            *self.layer.floors.entry(graph as usize) = None;
+        }
         self.has_lost_floor |= old.is_some();
-        let Some((layout, new)) = layout.zip(new) else { return work::NODE };
-
+        let Some(layout) = layout else { return work::NODE };
+        let (new, work) = match &layout.floors {
+            Some(floors) => self.add_floors(graph, &layout, floors, old_floors),
+            None => (
+                self.layer.graph_costs(graph, &layout),
+                work::NODE * layout.cut.edges().node_count().max(1),
+            ),
+        };
+        let cuts = new.cut.as_ref().zip(old.and_then(|old| old.cut));
         self.is_cheaper =
-            self.is_cheaper || old.is_none_or(|old| !new.cut.is_nowhere_cheaper_than(&old.cut));
+            self.is_cheaper || cuts.is_none_or(|(new, old)| !new.is_nowhere_cheaper_than(&old));
         self.layer.edge_floor = self.layer.edge_floor.and(new.floor);
-        self.revision.add_graph(graph, layout.first_region, new.cut);
-        layout
-            .cut
-            .crossing_edges()
-            .iter()
-            .for_each(|&index| self.set_crossing(LayerEdgeId::Edge { graph, index }));
-        work::NODE * layout.cut.edges().node_count().max(1)
+        if let Some(cut) = &new.cut {
+            self.revision.add_graph(graph, layout.first_region, cut.clone());
+        }
+        *self.layer.graphs.entry(graph as usize) = Some(new);
+        for &index in layout.cut.crossing_edges() {
+            self.set_crossing(LayerEdgeId::Edge { graph, index });
+        }
+        work
     }
 
     fn cover(&mut self, graph: u32, region: u32) {
@@ -266,7 +305,7 @@ impl Update {
         let cut = Arc::new(cut);
         self.revision.update_graph(graph, cut.clone(), &[region]);
         if let Some(costs) = self.layer.graphs.entry(graph as usize) {
-            costs.cut = cut;
+            costs.cut = Some(cut);
         }
         toggled.into_iter().for_each(|index| self.set_crossing(LayerEdgeId::Edge { graph, index }));
     }
@@ -280,9 +319,7 @@ impl Update {
 
         self.is_cheaper |= old.is_none_or(|old| !new.is_nowhere_cheaper_than(&old));
         self.layer.edge_floor = self.layer.edge_floor.and(new.floor);
-        link.attached
-            .directions()
-            .iter()
+        (link.attached.directions().iter().filter(|_| new.ends.is_some()))
             .for_each(|&direction| self.set_crossing(LayerEdgeId::Link { slot, direction }));
     }
 

@@ -1,0 +1,121 @@
+//! Floors as a world keeps them.
+//!
+//! Their nodes differ by profile, so the topology has none: a link ends at a point, and each layer
+//! gives that point a node.
+
+use std::sync::Arc;
+use std::task::Poll;
+
+use glam::{Vec2, Vec3};
+use wayfold_core::{
+    AreaId, Bounds, CostFloor, Direction, Edge, EdgeList, Graph, GraphId, InvalidValue, LinkKind,
+    NodeId, OccluderId, Probe, Profile, Snap, Solid, Surface,
+};
+use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
+use wayfold_navmesh::internal::door_crossings;
+use wayfold_navmesh::{Floors, Layer as Navmesh};
+use wayfold_terrain::Terrain;
+
+/// How far a link's end may lie outside the box around the faces, in metres.
+const MARGIN: f32 = 0.5;
+
+/// A graph with no nodes of its own. Its surface is that of the default profile.
+#[derive(Debug)]
+pub(crate) struct FloorsGraph {
+    pub(crate) floors: Floors,
+    /// For the default profile, with no obstacles and every door open.
+    pub(crate) navmesh: Navmesh,
+    /// What blocks the terrain's cells under them.
+    pub(crate) solid: Option<OccluderId>,
+}
+
+impl FloorsGraph {
+    pub(crate) fn new(floors: Floors, default: &Profile) -> Result<Self, InvalidValue> {
+        Ok(Self { navmesh: floors.layer(default)?, floors, solid: None })
+    }
+
+    /// Blocks any cells that their walls stand on. An error changes nothing.
+    pub(crate) fn standing_on(self, terrain: Option<&mut Terrain>) -> Result<Self, InvalidValue> {
+        let terrain = terrain.filter(|_| !self.floors.bounds().is_empty());
+        let solid = terrain.map(|it| it.add_solid(Arc::new(self.floors.clone()))).transpose()?;
+        Ok(Self { solid, ..self })
+    }
+
+    /// What a topology lists for them.
+    pub(crate) fn no_edges() -> EdgeList {
+        EdgeList::new(Vec::new(), []).expect("nothing in it can be wrong")
+    }
+
+    /// The links through their doors, if their graph has this id.
+    pub(crate) fn door_links(&self, id: GraphId) -> impl Iterator<Item = AttachedLink> {
+        door_crossings(&self.floors, &self.navmesh).into_iter().map(move |(name, ends)| {
+            let [from, to] = ends.map(|end| LinkEnd::On(id, end));
+            let link = Link::new(LinkKind::Door, from, to).with_name(name).with_gate(name);
+            let [from, to] = ends.map(|end| Anchor::new(id, NodeId(0), end, end, AreaId::GROUND));
+            AttachedLink::new(link, from, to)
+        })
+    }
+}
+
+impl Graph for FloorsGraph {
+    fn node_count(&self) -> usize {
+        0
+    }
+
+    fn position(&self, _: NodeId) -> Vec3 {
+        Vec3::ZERO
+    }
+
+    fn neighbours(&self, _: NodeId, _: Direction, _: impl FnMut(Edge)) -> Poll<()> {
+        Poll::Ready(())
+    }
+
+    fn nearest(&self, _: &Probe<'_>) -> Option<Snap> {
+        None
+    }
+
+    fn cost_floor(&self) -> CostFloor {
+        CostFloor::at_rate(1.0)
+    }
+
+    fn bounds(&self) -> Bounds {
+        let bounds = Solid::bounds(&self.floors);
+        if bounds.is_empty() { bounds } else { bounds.grown(MARGIN) }
+    }
+
+    fn gate_names(&self) -> &[String] {
+        self.floors.gate_names()
+    }
+
+    fn bytes(&self) -> usize {
+        self.floors.bytes()
+    }
+
+    fn surface(&self) -> Option<&dyn Surface> {
+        Some(self)
+    }
+}
+
+impl Surface for FloorsGraph {
+    fn ground(&self, point: Vec3, within: f32, profile: &Profile) -> Option<Vec3> {
+        self.navmesh.ground(point, within, profile)
+    }
+
+    fn walls_near(
+        &self,
+        point: Vec3,
+        range: f32,
+        profile: &Profile,
+        visit: &mut dyn FnMut([Vec2; 2]),
+    ) {
+        self.navmesh.walls_near(point, range, profile, visit);
+    }
+
+    fn obstructs(&self, line: [Vec3; 2], profile: &Profile) -> bool {
+        self.navmesh.obstructs(line, profile)
+    }
+
+    fn solid(&self) -> Option<&dyn Solid> {
+        Some(&self.floors)
+    }
+}
