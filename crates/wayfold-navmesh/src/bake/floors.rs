@@ -24,7 +24,7 @@ pub struct Floors {
     bounds: Bounds,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Baked {
     pub(crate) vertices: Box<[Vec3]>,
     pub(crate) faces: Box<[Face]>,
@@ -93,6 +93,12 @@ impl Floors {
         faces.sort();
         faces.dedup();
         faces.into_iter().map(|face| &self.baked.faces[face as usize])
+    }
+}
+
+impl PartialEq for Floors {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked
     }
 }
 

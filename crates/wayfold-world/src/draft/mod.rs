@@ -180,7 +180,7 @@ impl Draft {
         let links =
             self.links_at(stored.id).into_iter().map(|id| &self.topology.links.all[id].attached);
         let ends = links.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == stored.id);
-        let ends: Vec<_> = ends.map(|end| end.node).collect();
+        let ends: Vec<_> = ends.map(|end| end.node).filter(|_| stored.floors().is_none()).collect();
 
         let old = self.topology.layout(number).map(|layout| &*layout.cut);
         let kept = |node: NodeId| {

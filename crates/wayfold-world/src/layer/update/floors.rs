@@ -12,6 +12,17 @@ use crate::topology::{FloorsLayout, Layout, StoredGraph, touching};
 use wayfold_region::Address;
 
 impl Update {
+    /// Whether a graph has the regions that it had. Floors do in a world that was loaded, too.
+    pub(super) fn keeps_layout(&self, graph: u32) -> bool {
+        let both = [&self.before, &self.layer.topology];
+        let [old, new] = both.map(|topology| {
+            let (layout, stored) = topology.layout(graph).zip(topology.graphs.stored(graph))?;
+            Some((layout.first_region, layout.floors.as_ref()?, &stored.floors()?.floors))
+        });
+        let [old_layout, new_layout] = both.map(|topology| topology.layout(graph).map(Arc::as_ptr));
+        old_layout == new_layout || old.is_some() && old == new
+    }
+
     /// Gives the hierarchy the regions of some floors, and returns the work that it took. `old` is
     /// what the graph of this number had before.
     pub(super) fn add_floors(
@@ -24,7 +35,7 @@ impl Update {
         let topology = Arc::clone(&self.layer.topology);
         let [was, stored] = [&self.before, &topology].map(|it| it.graphs.stored(graph));
         let own = stored.and_then(StoredGraph::floors).expect("only floors have their layout");
-        let is_same = was.and_then(StoredGraph::floors).is_some_and(|was| std::ptr::eq(was, own));
+        let is_same = was.and_then(StoredGraph::floors).is_some_and(|was| was.floors == own.floors);
         let bare = self.layer.bare_regions(own, floors, old.as_ref().filter(|_| is_same));
 
         let (body, bounds) = (self.layer.body(), wayfold_core::Graph::bounds(own));
@@ -46,11 +57,10 @@ impl Update {
 
     /// Makes the tiles again that obstacles have changed, and returns the work that it took.
     pub(super) fn carve(&mut self, graph: u32) -> usize {
-        let [was, layout] =
-            [&self.before, &self.layer.topology].map(|it| it.layout(graph).map(Arc::as_ptr));
+        
         // Floors that have just been added have their obstacles already.
         let Some(old) =
-            self.layer.floors.get(graph as usize).cloned().flatten().filter(|_| was == layout)
+            self.layer.floors.get(graph as usize).cloned().flatten().filter(|_| self.keeps_layout(graph))
         else {
             return work::NODE;
         };

@@ -96,7 +96,7 @@ impl Update {
         update.follow_terrain();
         for graph in before.layouts.unshared(&topology.layouts).map(|graph| graph as u32) {
             let [old, new] = [before, topology].map(|topology| topology.layout(graph));
-            if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
+            if !update.keeps_layout(graph) {
                 update.revision.remove_graph(graph);
                 update.plan_graph(graph);
                 // Landmarks are stored by region, so they cannot follow a graph that has moved.
