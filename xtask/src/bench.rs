@@ -19,8 +19,9 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
     for name in ["scale", "reuse", "workers", "files", "crowds"] {
         run(&mut program(name))?;
     }
-    let mut meshes = cargo("run --release -p wayfold-mesh-checks --features rerecast --");
-    data.map_or(Ok(()), |data| run(meshes.arg(data)))
+    let Some(data) = data else { return Ok(()) };
+    run(cargo("run --release -p wayfold-navmesh-bench --").arg(data).arg("--scaling"))?;
+    run(cargo("run --release -p wayfold-mesh-checks --features rerecast --").arg(data))
 }
 
 /// One of the benchmarks, from its name and its flags.

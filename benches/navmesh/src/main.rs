@@ -1,7 +1,7 @@
 //! Measures navmeshes against Recast and Detour, on the same levels and the same pairs of points.
 //!
 //! ```text
-//! cargo run --release -p wayfold-navmesh-bench -- DATA [--pictures DIR] [--only NAME]
+//! cargo run --release -p wayfold-navmesh-bench -- DATA [--pictures DIR] [--only NAME] [--scaling]
 //! ```
 //!
 //! It takes every mesh in `DATA/meshes`. It compiles `detour_peer.cpp` as it starts, so it needs
@@ -24,7 +24,7 @@ use peer::Peer;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: wayfold-navmesh-bench DATA [--pictures DIR] [--only NAME]";
+const USAGE: &str = "usage: wayfold-navmesh-bench DATA [--pictures DIR] [--only NAME] [--scaling]";
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
@@ -35,11 +35,12 @@ fn main() -> ExitCode {
 fn run() -> Outcome {
     let mut words = std::env::args().skip(1);
     let data = PathBuf::from(words.next().ok_or(USAGE)?);
-    let (mut pictures, mut only) = (None, String::new());
+    let (mut pictures, mut only, mut is_scaled) = (None, String::new(), false);
     while let Some(flag) = words.next() {
-        match (flag.as_str(), words.next()) {
-            ("--pictures", Some(folder)) => pictures = Some(PathBuf::from(folder)),
-            ("--only", Some(name)) => only = name,
+        match flag.as_str() {
+            "--pictures" => pictures = Some(PathBuf::from(words.next().ok_or(USAGE)?)),
+            "--only" => only = words.next().ok_or(USAGE)?,
+            "--scaling" => is_scaled = true,
             _ => return Err(USAGE.into()),
         }
     }
@@ -52,7 +53,9 @@ fn run() -> Outcome {
         if let Some(folder) = &pictures {
             picture::draw(&level, &comparison, &folder.join(format!("{}.png", level.name)))?;
         }
-        scaling::print(&level)?;
+        if is_scaled {
+            scaling::print(&level)?;
+        }
     }
     let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
     println!("route time over Detour's, geometric mean: {mean:.2}");

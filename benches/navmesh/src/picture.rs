@@ -1,4 +1,5 @@
-//! A level from above: its navmesh, some routes, and the pairs that only Detour joins.
+//! A level from above: its navmesh, the routes that are longest beside Detour's, and the pairs that
+//! only Detour joins.
 //!
 //! Each island has a colour, and higher floors are lighter. Our routes are blue and Detour's are
 //! yellow. Detour's are red where we found none.
@@ -38,7 +39,12 @@ pub(crate) fn draw(level: &Level, comparison: &Comparison, file: &Path) -> Outco
         canvas.stroke(&[&polygon.corners[..], &polygon.corners[..1]].concat(), [40, 40, 40], 0.5);
     }
     let theirs = || comparison.trips.iter().filter_map(|it| Some((&it.ours, it.theirs.as_ref()?)));
-    for (ours, theirs) in theirs().filter_map(|(a, b)| Some((a.as_ref().ok()?, b))).take(ROUTES) {
+    let mut both: Vec<_> = theirs().filter_map(|(a, b)| Some((a.as_ref().ok()?, b))).collect();
+    let length = |line: &[Vec3]| line.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
+    both.sort_by_cached_key(|(ours, theirs)| {
+        (1e3 * (length(theirs) - length(ours.corners()))) as i64
+    });
+    for (ours, theirs) in both.into_iter().take(ROUTES) {
         canvas.stroke(theirs, [255, 220, 0], 2.0);
         canvas.stroke(ours.points(), [0, 40, 255], 2.0);
     }

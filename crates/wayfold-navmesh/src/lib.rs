@@ -1,10 +1,21 @@
-#![doc = include_str!("../README.md")]
-//! Navmeshes
+//! Navmeshes for wayfold: floors that are baked once from any boxes and triangles, and serve every
+//! size of agent.
+//!
+//! | type | is |
+//! |---|---|
+//! | [`Floors`] | a level, baked for every agent |
+//! | [`Layer`] | its convex polygons for one profile, with obstacles and doors; a graph and a surface |
+//! | [`Router`] | the memory of a search, which finds a [`Route`] on any layer |
+//!
+//! ```
+#![doc = include_str!("../examples/stairs.rs")]
+//! ```
 
 mod agent;
 mod bake;
 mod grid;
 mod layer;
+mod leaps;
 mod parallel;
 mod plan;
 mod queue;
@@ -20,4 +31,9 @@ pub use wayfold_solid::{Geometry, Mesh};
 
 pub use bake::{Floors, FloorsBuilder};
 pub use layer::{Layer, Place, Polygon, PolygonId, Walk};
+pub use leaps::{Leap, LeapSettings};
 pub use route::{NoRoute, Route, Router};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -33,8 +33,9 @@ pub(crate) struct Baked {
     pub(crate) gate_names: Vec<String>,
     /// The radius that the faces were baked for, if they are a navmesh and not solids.
     pub(crate) shrunk_by: Option<f32>,
-    /// Each tile with each face that is over it, in order.
-    pub(super) filed: Box<[[u32; 2]]>,
+    /// The faces over each tile, in order, and where those of each tile start and end.
+    pub(super) filed: Box<[u32]>,
+    pub(super) starts: Box<[u32]>,
 }
 
 impl Floors {
@@ -59,7 +60,10 @@ impl Floors {
         }
         filed.sort_by_key(|[tile, _]| *tile);
         let (vertices, faces) = (soup.vertices.into(), soup.faces.into());
-        let baked = Arc::new(Baked { vertices, faces, filed: filed.into(), ..rest });
+        let start = |tile| filed.partition_point(|entry| (entry[0] as usize) < tile) as u32;
+        let starts = (0..=grid.len()).map(start).collect();
+        let filed = filed.iter().map(|entry| entry[1]).collect();
+        let baked = Arc::new(Baked { vertices, faces, filed, starts, ..rest });
         Ok(Self { grid, baked, bounds })
     }
 
@@ -75,21 +79,20 @@ impl Floors {
 
     /// The heap memory that it holds. It keeps no hold on the geometry that it was baked from.
     pub fn bytes(&self) -> usize {
-        let Baked { vertices, faces, shells, doorways, filed, .. } = &*self.baked;
+        let Baked { vertices, faces, shells, doorways, filed, starts, .. } = &*self.baked;
         size_of_val(&**vertices)
             + size_of_val(&**faces)
             + size_of_val(&**shells)
             + size_of_val(&**doorways)
             + size_of_val(&**filed)
+            + size_of_val(&**starts)
     }
 
     /// The faces of the tiles that `rect` touches, each once and in order.
     pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = &Face> {
-        let filed = &self.baked.filed;
-        let start = |tile: usize| filed.partition_point(|entry| (entry[0] as usize) < tile);
-        let entries =
-            self.grid.touching(rect).flat_map(|tile| &filed[start(tile)..start(tile + 1)]);
-        let mut faces: Vec<u32> = entries.map(|entry| entry[1]).collect();
+        let Baked { filed, starts, .. } = &*self.baked;
+        let over = |tile: usize| &filed[starts[tile] as usize..starts[tile + 1] as usize];
+        let mut faces: Vec<u32> = self.grid.touching(rect).flat_map(over).copied().collect();
         faces.sort();
         faces.dedup();
         faces.into_iter().map(|face| &self.baked.faces[face as usize])

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::DVec2;
 use wayfold_core::{AreaId, InvalidValue, Profile};
 
-use super::linked::{Exit, Tile, exit};
+use super::linked::{Exit, Tile, exit, order};
 use super::{Fixed, Layer, landmarks};
 use crate::agent::Agent;
 use crate::bake::Floors;
@@ -27,14 +28,14 @@ impl Floors {
         let mut fixed = Fixed::new(self, profile, places, &meshes);
         let mut tiles = parallel::map(meshes.len(), |tile| {
             let exits = fixed.exits(tile, |tile| &meshes[tile], &agent);
-            Tile::new(tile, Arc::clone(&meshes[tile]), fixed.corner(tile), exits)
+            Tile::new(tile, Arc::clone(&meshes[tile]), fixed.corner(tile), exits, &agent)
         });
         let mark_unit = landmarks::measure(&mut tiles, &fixed.rates);
         fixed.uncarved = tiles.into_iter().map(Arc::new).collect();
         let mut layer = Layer {
             agent,
             tiles: fixed.uncarved.clone(),
-            first_nodes: Vec::new(),
+            firsts: Vec::new(),
             mark_unit,
             areas_so_far: Vec::new(),
             obstacles: BTreeMap::new(),
@@ -63,7 +64,7 @@ impl Fixed {
         }
     }
 
-    pub(super) fn corner(&self, tile: usize) -> glam::DVec2 {
+    pub(super) fn corner(&self, tile: usize) -> DVec2 {
         self.grid.corner(self.places[tile] as usize)
     }
 
@@ -81,6 +82,7 @@ impl Fixed {
             let across = stitch_across([mesh(tile), mesh(other)], step, agent);
             exits.extend(across.iter().map(|stitch| exit(stitch, corner, other)));
         }
+        order(&mut exits);
         exits
     }
 }

@@ -1,13 +1,15 @@
 //! A layer as a [`Graph`], which a world's regions can search.
 //!
-//! A node is a point at which a polygon is left. Its edges cross the polygon beyond, to each of that
-//! one's nodes, and have that polygon's area and gate.
+//! A node is a point on a portal, and belongs to the polygon on one side. It has an edge to each
+//! other node of that polygon, with the polygon's area and gate, and one to its twin on the other
+//! side, which is as long as the step there is high. Every edge leads both ways.
 
 use std::task::Poll;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::{Bounds, CostFloor, Direction, Edge, Graph, NodeId, Probe, Snap, Surface};
 
+use super::linked::TWINS_APART;
 use super::{Layer, PolygonId};
 
 impl Layer {
@@ -19,21 +21,21 @@ impl Layer {
     pub fn polygons_at(&self, node: NodeId) -> [PolygonId; 2] {
         let (index, node) = self.find_node(node);
         let tile = &self.tiles[index];
-        [PolygonId::new(index, tile.polygon_of(node)), tile.portal_at(node).to]
+        let (polygon, portal) = tile.owners(node);
+        [PolygonId::new(index, polygon), portal.to]
     }
 
     /// A node's tile, and its index there.
     fn find_node(&self, node: NodeId) -> (usize, usize) {
-        let tile = self.first_nodes.partition_point(|&first| first <= node.0) - 1;
-        (tile, (node.0 - self.first_nodes[tile]) as usize)
+        let tile = self.firsts.partition_point(|first| first.node <= node.0) - 1;
+        (tile, (node.0 - self.firsts[tile].node) as usize)
     }
 
     /// The nodes of a polygon, each with its position and the polygon that it leads into.
     fn nodes(&self, polygon: PolygonId) -> impl Iterator<Item = (NodeId, Vec3, PolygonId)> + '_ {
-        let (tile, first) = (self.tile(polygon), self.first_nodes[polygon.tile()]);
-        tile.nodes_of(polygon.index()).map(move |node| {
-            (NodeId(first + node as u32), tile.nodes[node].position, tile.portal_at(node).to)
-        })
+        let (tile, first) = (self.tile(polygon), self.firsts[polygon.tile()].node);
+        let ways = tile.ways_out(polygon.index());
+        ways.map(move |(node, to)| (NodeId(first + node as u32), tile.nodes[node], to))
     }
 }
 
@@ -41,36 +43,25 @@ impl Layer {
 /// probe is not looked at.
 impl Graph for Layer {
     fn node_count(&self) -> usize {
-        self.first_nodes[self.tiles.len()] as usize
+        self.firsts[self.tiles.len()].node as usize
     }
 
     fn position(&self, node: NodeId) -> Vec3 {
         let (tile, node) = self.find_node(node);
-        self.tiles[tile].nodes[node].position
+        self.tiles[tile].nodes[node]
     }
 
-    fn neighbours(
-        &self,
-        node: NodeId,
-        direction: Direction,
-        mut visit: impl FnMut(Edge),
-    ) -> Poll<()> {
+    fn neighbours(&self, node: NodeId, _: Direction, mut visit: impl FnMut(Edge)) -> Poll<()> {
         let ([own, beyond], position) = (self.polygons_at(node), self.position(node));
-        let crossed = if direction == Direction::Forward { beyond } else { own };
-        let polygon = self.tile(crossed).mesh.polygons[crossed.index()];
-        let mut cross = |(other, at, _): (NodeId, Vec3, PolygonId)| {
-            if other != node {
-                let cost = at.as_dvec3().distance(position.as_dvec3());
-                let edge = Edge::new(other, cost).with_area(polygon.area);
-                visit(polygon.gate.map_or(edge, |gate| edge.with_gate(gate)));
-            }
-        };
-        match direction {
-            Direction::Forward => self.nodes(beyond).for_each(cross),
-            Direction::Backward => {
-                for same in self.portals(own).chunk_by(|a, b| a.to == b.to) {
-                    self.nodes(same[0].to).filter(|node| node.2 == own).for_each(&mut cross);
-                }
+        let polygon = self.tile(own).mesh.polygons[own.index()];
+        let edge = |other, at: Vec3| Edge::new(other, at.as_dvec3().distance(position.as_dvec3()));
+        for (other, at, _) in self.nodes(own).filter(|&(other, ..)| other != node) {
+            let edge = edge(other, at).with_area(polygon.area);
+            visit(polygon.gate.map_or(edge, |gate| edge.with_gate(gate)));
+        }
+        for (other, at, back) in self.nodes(beyond) {
+            if beyond != own && back == own && at.xz().distance(position.xz()) < TWINS_APART {
+                visit(edge(other, at));
             }
         }
         Poll::Ready(())
@@ -91,7 +82,7 @@ impl Graph for Layer {
 
     fn bounds(&self) -> Bounds {
         let around = Bounds::around(self.polygons().flat_map(|polygon| polygon.corners));
-        let nodes = self.tiles.iter().flat_map(|tile| tile.nodes.iter().map(|node| node.position));
+        let nodes = self.tiles.iter().flat_map(|tile| tile.nodes.iter().copied());
         around.union(Bounds::around(nodes)).grown(self.agent.full_radius as f32)
     }
 

@@ -7,7 +7,7 @@
 
 use glam::Vec3;
 
-use super::Tile;
+use super::linked::{TWINS_APART, Tile};
 use crate::queue::Queue;
 use crate::sets::Sets;
 
@@ -34,7 +34,7 @@ impl Marks {
     /// costs `rate` units.
     pub(crate) fn at(point: Vec3, tile: &Tile, polygon: usize, rate: f32) -> Self {
         tile.nodes_of(polygon).fold(Self::FARTHEST, |least, node| {
-            let leg = (tile.nodes[node].position.distance(point) * rate) as i16;
+            let leg = (tile.nodes[node].distance(point) * rate) as i16;
             Self(std::array::from_fn(|at| {
                 least.0[at].min(tile.marks[node].0[at].saturating_add(leg))
             }))
@@ -88,9 +88,8 @@ impl Net {
         for tile in tiles {
             for (index, polygon) in tile.mesh.polygons.iter().enumerate() {
                 let first = net.points.len();
-                for node in tile.nodes_of(index) {
-                    let to = tile.portal_at(node).to;
-                    net.add_node(tile.nodes[node].position, firsts[to.tile()] + to.index());
+                for (node, to) in tile.ways_out(index) {
+                    net.add_node(tile.nodes[node], firsts[to.tile()] + to.index());
                 }
                 net.nodes.push(first..net.points.len());
                 net.rates.push(rates[usize::from(polygon.area.0)]);
@@ -106,7 +105,7 @@ impl Net {
         let earlier = self.nodes.get(to).map_or(&[][..], |nodes| &self.points[nodes.clone()]);
         let is_twin = |&point: &u32| {
             let offset = self.positions[point as usize] - position;
-            self.sides[point as usize] == sides && offset.x.abs() + offset.z.abs() < 5e-3
+            self.sides[point as usize] == sides && offset.x.abs() + offset.z.abs() < TWINS_APART
         };
         let point = earlier.iter().copied().find(is_twin).unwrap_or_else(|| {
             self.positions.push(position);

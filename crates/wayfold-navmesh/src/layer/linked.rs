@@ -6,10 +6,11 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Marks, PolygonId};
+use crate::agent::Agent;
 use crate::tile::{Stitch, TileMesh};
 
-/// The longest stretch of a portal that one node stands for, in metres.
-const NODE_SPACING: f32 = 3.0;
+/// How far rounding may part the two nodes at one point of a portal, in metres.
+pub(super) const TWINS_APART: f32 = 5e-3;
 
 /// A stretch of a polygon's side through which it is left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,34 +26,23 @@ impl Portal {
     }
 }
 
-/// A point at which a search may leave a polygon. The polygon beyond has one at the same point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Node {
-    pub(crate) position: Vec3,
-    pub(crate) portal: u32,
-}
-
-/// Where the portals and the nodes of a polygon start.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Starts {
-    portal: u32,
-    node: u32,
-}
-
 /// Portals and nodes are in the frame of the world, and in the order of their polygons.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tile {
     pub(crate) mesh: Arc<TileMesh>,
     pub(crate) corner: DVec2,
     pub(crate) portals: Box<[Portal]>,
-    pub(crate) nodes: Box<[Node]>,
+    /// The points at which a search may pass each portal. The polygon beyond has the same ones.
+    pub(crate) nodes: Box<[Vec3]>,
     /// For each node.
     pub(crate) marks: Box<[Marks]>,
     /// For each polygon.
     pub(crate) islands: Box<[u32]>,
     /// For each polygon, the one of the uncarved tile that it is part of. Empty if none is carved.
     pub(crate) origins: Arc<[u32]>,
-    starts: Box<[Starts]>,
+    /// Where the portals of each polygon start, and the nodes of each portal, and where they end.
+    first_portals: Box<[u32]>,
+    first_nodes: Box<[u32]>,
 }
 
 /// A portal, with the polygon that it leaves.
@@ -64,20 +54,25 @@ pub(super) fn exit(stitch: &Stitch, corner: DVec2, to: usize) -> Exit {
     (stitch.from, Portal { ends, to: PolygonId::new(to, stitch.to as usize) })
 }
 
+/// Sorts exits as a tile keeps them.
+pub(super) fn order(exits: &mut [Exit]) {
+    exits.sort_by_key(|(from, portal)| (*from, portal.to));
+}
+
 impl Tile {
-    /// The tile numbered `index`, as yet without marks or islands.
+    /// The tile numbered `index`, from exits that are in [`order`]. It has no marks or islands yet.
     pub(super) fn new(
         index: usize,
         mesh: Arc<TileMesh>,
         corner: DVec2,
-        mut exits: Vec<Exit>,
+        exits: Vec<Exit>,
+        agent: &Agent,
     ) -> Self {
-        exits.sort_by_key(|(from, portal)| (*from, portal.to));
         let mut exits = exits.into_iter().peekable();
-        let (mut portals, mut nodes, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut portals, mut nodes) = (Vec::with_capacity(exits.len()), Vec::new());
+        let (mut first_portals, mut first_nodes) = (vec![0], vec![0]);
         for polygon in 0..mesh.polygons.len() {
             let first = portals.len();
-            starts.push(Starts { portal: first as u32, node: nodes.len() as u32 });
             while let Some((_, portal)) = exits.next_if(|exit| exit.0 as usize == polygon) {
                 portals.push(portal);
             }
@@ -87,36 +82,51 @@ impl Tile {
                 let middle = corners.iter().sum::<Vec2>() / corners.len() as f32 + corner.as_vec2();
                 portals.push(Portal { ends: [middle; 2], to: PolygonId::new(index, polygon) });
             }
-            for (at, portal) in portals.iter().enumerate().skip(first) {
-                nodes.extend(spread_along(portal).map(|point| {
-                    let height = mesh.relief(polygon).height(point.as_dvec2() - corner) as f32;
-                    Node { position: Vec3::new(point.x, height, point.y), portal: at as u32 }
-                }));
+            let height =
+                |point: Vec2| mesh.relief(polygon).height(point.as_dvec2() - corner) as f32;
+            for portal in &portals[first..] {
+                nodes.extend(
+                    spread_along(portal, agent).map(|at| Vec3::new(at.x, height(at), at.y)),
+                );
+                first_nodes.push(nodes.len() as u32);
             }
+            first_portals.push(portals.len() as u32);
         }
-        starts.push(Starts { portal: portals.len() as u32, node: nodes.len() as u32 });
-        let (portals, nodes, starts) = (portals.into(), nodes.into(), starts.into());
+        let (portals, nodes) = (portals.into(), nodes.into());
+        let (first_portals, first_nodes) = (first_portals.into(), first_nodes.into());
         let (marks, islands, origins) = Default::default();
-        Self { mesh, corner, portals, nodes, marks, islands, origins, starts }
+        Self { mesh, corner, portals, nodes, marks, islands, origins, first_portals, first_nodes }
+    }
+
+    pub(crate) fn portal_range(&self, polygon: usize) -> Range<usize> {
+        self.first_portals[polygon] as usize..self.first_portals[polygon + 1] as usize
     }
 
     pub(crate) fn portals_of(&self, polygon: usize) -> &[Portal] {
-        &self.portals
-            [self.starts[polygon].portal as usize..self.starts[polygon + 1].portal as usize]
+        &self.portals[self.portal_range(polygon)]
+    }
+
+    pub(crate) fn nodes_on(&self, portal: usize) -> Range<usize> {
+        self.first_nodes[portal] as usize..self.first_nodes[portal + 1] as usize
     }
 
     pub(crate) fn nodes_of(&self, polygon: usize) -> Range<usize> {
-        self.starts[polygon].node as usize..self.starts[polygon + 1].node as usize
+        let portals = self.portal_range(polygon);
+        self.first_nodes[portals.start] as usize..self.first_nodes[portals.end] as usize
     }
 
-    /// The polygon that a node leaves.
-    pub(super) fn polygon_of(&self, node: usize) -> usize {
-        self.starts.partition_point(|starts| starts.node as usize <= node) - 1
+    /// The nodes of a polygon, each with the polygon that it leads into.
+    pub(super) fn ways_out(&self, polygon: usize) -> impl Iterator<Item = (usize, PolygonId)> + '_ {
+        let on =
+            move |portal| self.nodes_on(portal).map(move |node| (node, self.portals[portal].to));
+        self.portal_range(polygon).flat_map(on)
     }
 
-    /// The portal that a node is on.
-    pub(crate) fn portal_at(&self, node: usize) -> &Portal {
-        &self.portals[self.nodes[node].portal as usize]
+    /// The polygon that a node leaves, and the portal that it is on.
+    pub(super) fn owners(&self, node: usize) -> (usize, &Portal) {
+        let portal = self.first_nodes.partition_point(|&first| first as usize <= node) - 1;
+        let polygon = self.first_portals.partition_point(|&first| first as usize <= portal) - 1;
+        (polygon, &self.portals[portal])
     }
 
     /// All its portals that lead somewhere.
@@ -143,14 +153,16 @@ impl Tile {
             + size_of_val(&*self.marks)
             + size_of_val(&*self.islands)
             + size_of_val(&*self.origins)
-            + size_of_val(&*self.starts)
+            + size_of_val(&*self.first_portals)
+            + size_of_val(&*self.first_nodes)
     }
 }
 
 /// The points of a portal's nodes, which are the same from either side.
-fn spread_along(portal: &Portal) -> impl Iterator<Item = Vec2> + use<> {
-    let [a, b] = portal.ends;
-    let count = (a.distance(b) / NODE_SPACING) as u32 + 1;
+fn spread_along(portal: &Portal, agent: &Agent) -> impl Iterator<Item = Vec2> + use<> {
+    // The things that an agent goes round are about as large as it is, and so is the spacing.
+    let spacing = (10.0 * agent.full_radius).clamp(1.5, 4.0) as f32;
+    let count = (portal.ends[0].distance(portal.ends[1]) / spacing) as u32 + 1;
     let weight = move |at: u32| (f64::from(at) + 0.5) / f64::from(count);
     let [a, b] = portal.segment();
     (0..count).map(move |at| (a * weight(count - 1 - at) + b * weight(at)).as_vec2())

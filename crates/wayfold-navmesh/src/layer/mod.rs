@@ -38,8 +38,8 @@ pub use walk::Walk;
 pub struct Layer {
     pub(crate) agent: Agent,
     pub(crate) tiles: Vec<Arc<Tile>>,
-    /// The number of each tile's first node, and then the number of nodes.
-    pub(crate) first_nodes: Vec<u32>,
+    /// The numbers of each tile's first portal and first node, and then how many there are.
+    pub(crate) firsts: Vec<Firsts>,
     /// What one unit of a landmark's distance costs.
     pub(crate) mark_unit: f32,
     /// The area of the tiles up to and with each.
@@ -47,6 +47,12 @@ pub struct Layer {
     obstacles: BTreeMap<ObstacleId, Obstacle>,
     is_shut: Vec<bool>,
     fixed: Arc<Fixed>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Firsts {
+    pub(crate) portal: u32,
+    node: u32,
 }
 
 /// What no edit changes.
@@ -156,13 +162,14 @@ impl Layer {
 
     /// Counts the nodes and the area again, after tiles have changed.
     fn recount(&mut self) {
-        let (mut nodes, mut area) = (0, 0.0);
-        self.first_nodes = vec![0];
+        let (mut next, mut area) = (Firsts::default(), 0.0);
+        self.firsts = vec![next];
         self.areas_so_far.clear();
         for tile in &self.tiles {
-            nodes += tile.nodes.len() as u32;
+            next.portal += tile.portals.len() as u32;
+            next.node += tile.nodes.len() as u32;
             area += tile.mesh.area;
-            self.first_nodes.push(nodes);
+            self.firsts.push(next);
             self.areas_so_far.push(area);
         }
     }

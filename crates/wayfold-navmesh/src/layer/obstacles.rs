@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::{InvalidValue, Obstacle, ObstacleId};
 
-use super::linked::{Exit, exit};
+use super::linked::{Exit, exit, order};
 use super::{Layer, Marks, Tile};
 use crate::grid::TILE;
 use crate::plan::Rect;
@@ -85,21 +85,27 @@ impl Layer {
     /// A tile with new portals into those of its neighbours that are carved.
     fn relinked(&self, index: usize, carved: &BTreeMap<usize, Carved>) -> Arc<Tile> {
         let tile = &self.tiles[index];
-        let is_kept = |(_, portal): &Exit| !carved.contains_key(&portal.to.tile());
-        let mut exits: Vec<Exit> = tile.exits().filter(is_kept).collect();
+        let is_stale = |(_, portal): &Exit| carved.contains_key(&portal.to.tile());
+        let mut exits = Vec::new();
         for (step, other) in self.fixed.beside(index) {
             if let Some((mesh, _)) = carved.get(&other) {
                 let across = stitch_across([&tile.mesh, mesh], step, &self.agent);
                 exits.extend(across.iter().map(|stitch| exit(stitch, tile.corner, other)));
             }
         }
+        order(&mut exits);
+        if tile.exits().filter(is_stale).eq(exits.iter().copied()) {
+            return Arc::clone(tile);
+        }
+        exits.extend(tile.exits().filter(|exit| !is_stale(exit)));
+        order(&mut exits);
         self.linked(index, (Arc::clone(&tile.mesh), Arc::clone(&tile.origins)), exits)
     }
 
     /// A tile with these polygons and portals, and the islands and marks of the uncarved one.
     fn linked(&self, index: usize, (mesh, origins): Carved, exits: Vec<Exit>) -> Arc<Tile> {
         let base = &self.fixed.uncarved[index];
-        let mut tile = Tile::new(index, mesh, base.corner, exits);
+        let mut tile = Tile::new(index, mesh, base.corner, exits, &self.agent);
         if origins.is_empty() && tile.portals == base.portals {
             return Arc::clone(base);
         }
@@ -110,11 +116,12 @@ impl Layer {
             let (from, nodes) = (origin(polygon), &tile.nodes[tile.nodes_of(polygon)]);
             let rate = self.fixed.rates[usize::from(base.mesh.polygons[from].area.0)];
             let known = base.nodes_of(from);
-            let positions = nodes.iter().map(|node| node.position);
-            if positions.clone().eq(base.nodes[known.clone()].iter().map(|node| node.position)) {
+            if *nodes == base.nodes[known.clone()] {
                 marks.extend_from_slice(&base.marks[known]);
             } else {
-                marks.extend(positions.map(|at| Marks::at(at, base, from, rate / self.mark_unit)));
+                marks.extend(
+                    nodes.iter().map(|&at| Marks::at(at, base, from, rate / self.mark_unit)),
+                );
             }
         }
         tile.islands = polygons.map(|polygon| base.islands[origin(polygon)]).collect();

@@ -90,7 +90,7 @@ impl Layer {
         for index in self.fixed.tiles_in(Rect::at(point.xz().as_dvec2())) {
             let tile = &self.tiles[index];
             let local = tile.local(point);
-            for polygon in tile.mesh.buckets.at(local).filter(|&at| contains(tile, at, local)) {
+            for polygon in tile.mesh.holding(local) {
                 let height = tile.mesh.relief(polygon).height(local) as f32;
                 let is_best = highest.is_none_or(|best| height > best.point.y);
                 if is_best && height <= point.y + self.agent.step as f32 {
@@ -124,10 +124,6 @@ impl Layer {
         }
         found
     }
-}
-
-fn contains(tile: &Tile, polygon: usize, point: DVec2) -> bool {
-    tile.mesh.sides(polygon).all(|[a, b]| (b - a).perp_dot(point - a) >= 0.0)
 }
 
 fn nearest_in(tile: &Tile, polygon: usize, point: DVec2) -> DVec2 {

@@ -26,18 +26,27 @@ impl Layer {
                     found.push(portal.to);
                 }
             }
-            let tile = self.tile(polygon);
-            for side in
-                tile.mesh.sides(polygon.index()).map(|side| side.map(|end| end + tile.corner))
-            {
-                if is_near(side) {
-                    let walls =
-                        self.closed_parts(polygon, side).into_iter().filter(|&it| is_near(it));
-                    let lift = |end| tile.lift(polygon.index(), end - tile.corner);
-                    walls.for_each(|wall| visit(wall.map(lift)));
-                }
-            }
+            self.edges_of(polygon, is_near).for_each(&mut visit);
         }
+    }
+
+    /// Every edge of the navmesh, turned as [`Self::edges_near`] turns them.
+    pub fn edges(&self) -> impl Iterator<Item = [Vec3; 2]> + '_ {
+        self.polygon_ids().flat_map(|polygon| self.edges_of(polygon, |_| true))
+    }
+
+    fn edges_of(
+        &self,
+        polygon: PolygonId,
+        is_near: impl Fn([DVec2; 2]) -> bool + Copy,
+    ) -> impl Iterator<Item = [Vec3; 2]> {
+        let tile = self.tile(polygon);
+        let sides = tile.mesh.sides(polygon.index()).map(|side| side.map(|end| end + tile.corner));
+        let edges = sides
+            .filter(move |&side| is_near(side))
+            .flat_map(move |side| self.closed_parts(polygon, side));
+        let lift = move |end| tile.lift(polygon.index(), end - tile.corner);
+        edges.filter(move |&edge| is_near(edge)).map(move |edge| edge.map(lift))
     }
 
     /// The stretches of a polygon's side that no open portal covers.

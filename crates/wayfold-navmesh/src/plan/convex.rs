@@ -4,10 +4,12 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Outline, Rect, area, nearest_on, sides};
+use super::{Outline, Rect, area, crossing, nearest_on, sides};
 
 /// How far a polygon that stands for a circle may stick out of it, in metres.
-const ROUNDING: f64 = 0.018;
+fn rounding(radius: f64) -> f64 {
+    (0.09 * radius).clamp(0.004, 0.021)
+}
 
 /// Keeps the part of a polygon where `depth`, which is linear, is not negative.
 pub(crate) fn clip<P>(corners: &mut Vec<P>, depth: impl Fn(P) -> f64)
@@ -73,28 +75,31 @@ pub(crate) fn nearest(outline: &[DVec2], point: DVec2) -> DVec2 {
     on_sides.min_by(by_distance).unwrap_or(point)
 }
 
-/// Whether a segment that is outside a polygon comes within `distance` of it.
+/// Whether a segment comes within `distance` of the sides of a polygon, which may have no area.
 pub(crate) fn sides_are_within(outline: &[DVec2], segment: [DVec2; 2], distance: f64) -> bool {
     let is_near =
         |side, end: DVec2| nearest_on(side, end).distance_squared(end) < distance * distance;
     sides(outline).any(|side| {
-        is_near(segment, side[0]) || is_near(side, segment[0]) || is_near(side, segment[1])
+        is_near(segment, side[0])
+            || is_near(side, segment[0])
+            || is_near(side, segment[1])
+            || crossing(side, segment).is_some()
     })
 }
 
-/// Whether a segment enters a polygon.
-pub(crate) fn is_entered(outline: &[DVec2], [from, to]: [DVec2; 2]) -> bool {
+/// The shares of a segment between which it is in a polygon that has some area.
+pub(crate) fn span_inside(outline: &[DVec2], [from, to]: [DVec2; 2]) -> Option<[f64; 2]> {
     let (mut enters, mut leaves) = (0.0f64, 1.0f64);
     for [a, b] in sides(outline) {
         let (here, there) = ((b - a).perp_dot(from - a), (b - a).perp_dot(to - a));
         match (here < 0.0, there < 0.0) {
-            (true, true) => return false,
+            (true, true) => return None,
             (true, false) => enters = enters.max(here / (here - there)),
             (false, true) => leaves = leaves.min(here / (here - there)),
             (false, false) => {}
         }
     }
-    enters <= leaves
+    (enters <= leaves).then_some([enters, leaves])
 }
 
 /// Moves each side out by `margin`. A corner that is sharper than about 80 degrees is cut off.
@@ -153,29 +158,34 @@ pub(crate) fn hull(mut points: Vec<DVec2>) -> Outline {
 
 /// A regular polygon that just holds a circle about the origin.
 pub(crate) fn disc(radius: f64) -> Outline {
-    let halve = |[a, b]: [DVec2; 2]| (a + b).normalize();
-    let mut normals = vec![DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
-    while tangents_meet([normals[0], normals[1]], radius).length() > radius + ROUNDING {
-        normals = sides(&normals).flat_map(|pair| [pair[0], halve(pair)]).collect();
+    let mut outline = Outline::new();
+    for quarter in sides(&[DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]) {
+        each_arc_corner(quarter, radius, &mut |corner| outline.push(corner));
     }
-    sides(&normals).map(|pair| tangents_meet(pair, radius)).collect()
+    outline
 }
 
 /// A polygon that just holds the sector of a circle that turns clockwise from one unit vector to
-/// another, by half a turn at most. It takes square roots only, so no platform's `sin` shows.
+/// another, by half a turn at most.
 pub(crate) fn sector(center: DVec2, radius: f64, [from, to]: [DVec2; 2]) -> Outline {
-    let half = radius / (radius + ROUNDING);
-    let cosine = (2.0 * half * half - 1.0).max(0.0);
-    let turn = DVec2::new(cosine, (1.0 - cosine * cosine).sqrt());
     let mut outline = vec![center, center + to * radius];
-    let mut normal = to;
-    while normal.dot(from) < cosine {
-        let next = turn.rotate(normal);
-        outline.push(center + tangents_meet([normal, next], radius));
-        normal = next;
-    }
-    outline.extend([center + tangents_meet([normal, from], radius), center + from * radius]);
+    each_arc_corner([to, from], radius, &mut |corner| outline.push(center + corner));
+    outline.push(center + from * radius);
     outline
+}
+
+/// Visits the corners of the tangents round an arc that turns anticlockwise between two unit
+/// vectors. The arc is halved until they fit, which takes square roots only, so no platform's `sin`
+/// shows in a result.
+fn each_arc_corner([from, to]: [DVec2; 2], radius: f64, visit: &mut impl FnMut(DVec2)) {
+    let (cosine, fit) = (from.dot(to), radius / (radius + rounding(radius)));
+    if cosine < (2.0 * fit * fit - 1.0).max(0.0) {
+        let middle = (from + to + (from - to).perp()).normalize();
+        each_arc_corner([from, middle], radius, visit);
+        each_arc_corner([middle, to], radius, visit);
+    } else {
+        visit(tangents_meet([from, to], radius));
+    }
 }
 
 /// Where two tangents of a circle about the origin meet, given their normals.

@@ -14,8 +14,15 @@ type Triangles = ConstrainedDelaunayTriangulation<Point2<f64>>;
 /// The most corners that a polygon gets by merging. A search visits all the portals of each.
 const MAX_CORNERS: usize = 12;
 
+/// A region that is thinner on average, in metres, is a hairline that rounding has left between two
+/// others. Those are stitched across it, and a point must not snap to it.
+const HAIRLINE: f64 = 5e-4;
+
 /// Convex polygons that cover a region exactly, and meet corner to corner.
 pub(crate) fn cut_convex(region: &Region) -> Vec<Outline> {
+    if 2.0 * region.area() < HAIRLINE * region.edges().map(|[a, b]| a.distance(b)).sum::<f64>() {
+        return Vec::new();
+    }
     if let [outline] = &region.rings[..]
         && is_convex(outline)
     {

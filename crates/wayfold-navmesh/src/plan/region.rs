@@ -7,13 +7,16 @@ use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Outline, Rect, area, nearest_on, sides};
+use super::{Outline, Rect, Vicinity, area, nearest_on, sides};
 
 /// The integer grid. A power of two, so that its points are exact in `f32`.
 const UNITS_PER_METRE: f64 = 8192.0;
 
 /// A corner that is this near the line between its neighbours, in metres, comes from rounding.
 const NOISE: f64 = 2.5e-4;
+
+/// How many outlines the first round of a long subtraction takes. Each takes twice as many.
+const FIRST_ROUND: usize = 6;
 
 /// One connected piece of the plane.
 #[derive(Clone, Debug)]
@@ -66,6 +69,29 @@ impl Clipper {
         let shapes = self.0.overlay(OverlayRule::Difference, FillRule::NonZero);
         self.0.clear();
         shapes.iter().filter_map(|shape| from_grid(shape)).collect()
+    }
+
+    /// Like [`Self::finish`], less some convex outlines too. They go in rounds, the largest first,
+    /// and each round drops those that now miss what is left. In clutter, most are never clipped.
+    pub(crate) fn finish_without(&mut self, mut outlines: Vec<&Outline>) -> Vec<Region> {
+        let mut round = FIRST_ROUND;
+        if outlines.len() > 2 * round {
+            outlines.sort_by_cached_key(|outline| area(outline).abs().to_bits());
+        }
+        loop {
+            let later = if outlines.len() > 2 * round { outlines.len() - round } else { 0 };
+            outlines.drain(later..).for_each(|outline| self.subtract(outline));
+            let left = self.finish();
+            if !outlines.is_empty() {
+                let vicinity = Vicinity::of(&left);
+                outlines.retain(|outline| vicinity.overlaps(outline));
+            }
+            if outlines.is_empty() {
+                return left;
+            }
+            left.iter().for_each(|region| self.add_region(region));
+            round *= 2;
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Buckets, Rect, Region, convex};
+use super::{Buckets, Rect, Region, area, convex};
 
 /// Regions, with their edges filed by place.
 pub(crate) struct Vicinity<'a> {
@@ -21,20 +21,36 @@ impl<'a> Vicinity<'a> {
         Self { regions, rect, edges: edges().zip(rects).collect(), buckets }
     }
 
-    /// Whether a convex polygon overlaps the regions, or is nearer to them than `distance`.
+    /// Whether a convex polygon with some area overlaps the regions.
+    pub(crate) fn overlaps(&self, outline: &[DVec2]) -> bool {
+        self.holds_or_has_edge(outline, 0.0, |edge| convex::span_inside(outline, edge).is_some())
+    }
+
+    /// Whether a convex polygon, or a line, is nearer to the regions than `distance`.
     pub(crate) fn is_within(&self, outline: &[DVec2], distance: f64) -> bool {
-        let rect = Rect::around(outline.iter().copied()).grown(distance);
+        let has_area = area(outline) > 1e-6;
+        self.holds_or_has_edge(outline, distance, |edge| {
+            has_area && convex::contains(outline, edge[0])
+                || convex::sides_are_within(outline, edge, distance)
+        })
+    }
+
+    /// Whether an outline starts in the regions, or one of their edges near it passes a test.
+    fn holds_or_has_edge(
+        &self,
+        outline: &[DVec2],
+        range: f64,
+        test: impl Fn([DVec2; 2]) -> bool,
+    ) -> bool {
+        let rect = Rect::around(outline.iter().copied()).grown(range);
         if !rect.meets(&self.rect) {
             return false;
         }
-        let mut is_near = false;
+        let mut is_found = false;
         self.buckets.near(&rect, |index| {
             let (edge, around) = &self.edges[index];
-            is_near = is_near
-                || rect.meets(around)
-                    && (convex::is_entered(outline, *edge)
-                        || distance > 0.0 && convex::sides_are_within(outline, *edge, distance));
+            is_found = is_found || rect.meets(around) && test(*edge);
         });
-        is_near || self.regions.iter().any(|region| region.contains(outline[0]))
+        is_found || self.regions.iter().any(|region| region.contains(outline[0]))
     }
 }

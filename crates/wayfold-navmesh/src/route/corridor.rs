@@ -1,6 +1,6 @@
 //! The polygons that a route passes through.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use crate::layer::{PolygonId, Portal};
 
@@ -23,4 +23,10 @@ pub(super) struct Corner {
     pub(super) point: DVec2,
     /// The polygon in which the line arrives. A turn is at an end of the portal out of it.
     pub(super) polygon: usize,
+}
+
+impl Corner {
+    pub(super) fn at(point: Vec3, polygon: usize) -> Self {
+        Self { point: point.xz().as_dvec2(), polygon }
+    }
 }

@@ -1,10 +1,10 @@
 //! Lays a line on the floor.
 //!
-//! The floor under each straight stretch is followed from crease to crease, and a point is kept only
-//! where the line would otherwise leave it. A step becomes a short ramp that ends on its nosing, so
-//! a flight of stairs is one slope.
+//! The floor under each straight stretch is followed from crease to crease. A step becomes a short
+//! ramp that ends on its nosing, so a flight of stairs is one slope. Then a point is kept only where
+//! the line would otherwise leave the floor.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3};
 
 use super::corridor::{Corner, Corridor};
 use crate::layer::{Layer, Place, PolygonId, Portal};
@@ -16,33 +16,102 @@ const TOLERANCE: f64 = 0.04;
 /// The length of the ramp that stands for a step, in metres.
 const RAMP: f64 = 0.4;
 
-/// Adds the points of the stretch between two corners, except the first, which `points` ends with.
-pub(super) fn drape(
-    layer: &Layer,
-    corridor: &Corridor<'_>,
-    [from, to]: [Corner; 2],
-    points: &mut Vec<Vec3>,
-) {
-    let (direction, length) = (to.point - from.point).normalize_and_length();
-    let mut line = Line::new(from.point, direction, points);
-    let (mut polygon, mut entered) = (corridor.polygon(from.polygon), 0.0);
-    for portal in &corridor.portals[from.polygon..to.polygon] {
-        if !std::ptr::eq(relief(layer, polygon), relief(layer, portal.to)) {
-            let [a, b] = portal.segment().map(|end| end - from.point);
-            let (here, there) = (direction.perp_dot(a), direction.perp_dot(b));
-            let share = if here == there { 0.0 } else { (here / (here - there)).clamp(0.0, 1.0) };
-            let leaves = direction.dot(a.lerp(b, share)).max(entered).min(length);
-            let floor = Floor { layer, polygon };
-            let heights =
-                [floor, Floor { layer, polygon: portal.to }].map(|it| it.height(line.at(leaves)));
-            line.follow(floor, [entered, leaves], heights);
-            (polygon, entered) = (portal.to, leaves);
+/// The floor under a straight stretch. A sample is a distance along it, and a height.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Section {
+    samples: Vec<DVec2>,
+    /// How many samples lead up to the last nosing, and so must stay.
+    fixed: usize,
+    /// The last sample of the floor, which is not in the list if it is under a ramp.
+    last: DVec2,
+    /// Where the ramp down from the last step ends.
+    lands: f64,
+}
+
+impl Section {
+    /// Adds the points of the stretch between two corners, but for the first: `points` ends with it.
+    pub(super) fn drape(
+        &mut self,
+        layer: &Layer,
+        corridor: &Corridor<'_>,
+        [from, to]: [Corner; 2],
+        points: &mut Vec<Vec3>,
+    ) {
+        let (direction, length) = (to.point - from.point).normalize_and_length();
+        self.begin(points[points.len() - 1].y.into());
+        let (mut polygon, mut enters) = (corridor.polygon(from.polygon), 0.0);
+        let mut follow = |polygon: PolygonId, span: [f64; 2]| {
+            let start = from.point - layer.tile(polygon).corner;
+            let mut is_first = true;
+            relief(layer, polygon).follow([start, direction], span, |sample| {
+                if std::mem::take(&mut is_first) { self.step(sample) } else { self.add(sample) }
+            });
+        };
+        for portal in &corridor.portals[from.polygon..to.polygon] {
+            if !is_same(relief(layer, polygon), relief(layer, portal.to)) {
+                let leaves = distance_to(portal, [from.point, direction]).clamp(enters, length);
+                follow(polygon, [enters, leaves]);
+                (polygon, enters) = (portal.to, leaves);
+            }
+        }
+        follow(polygon, [enters, length]);
+        let lift = |at: DVec2, height: f64| Vec3::new(at.x as f32, height as f32, at.y as f32);
+        self.each_bend(|bend| points.push(lift(from.point + direction * bend.x, bend.y)));
+        points.push(lift(to.point, self.last.y));
+    }
+
+    fn begin(&mut self, height: f64) {
+        (self.last, self.lands, self.fixed) = (DVec2::new(0.0, height), 0.0, 1);
+        self.samples.clear();
+        self.samples.push(self.last);
+    }
+
+    fn add(&mut self, sample: DVec2) {
+        if sample.x >= self.lands {
+            if self.last.x < self.lands {
+                self.samples.push(between(self.last, sample, self.lands));
+            }
+            self.samples.push(sample);
+        }
+        self.last = sample;
+    }
+
+    /// Goes over to another floor, at the distance of the last sample.
+    fn step(&mut self, sample: DVec2) {
+        let rise = sample.y - self.last.y;
+        if rise > TOLERANCE {
+            let foot = sample.x - RAMP;
+            let ahead = self.samples[self.fixed..].partition_point(|it| it.x < foot) + self.fixed;
+            if let [before, after, ..] = self.samples[ahead - 1..] {
+                self.samples.truncate(ahead);
+                self.samples.extend((before.x < foot).then(|| between(before, after, foot)));
+            }
+            self.samples.push(sample);
+            (self.fixed, self.lands) = (self.samples.len(), 0.0);
+        } else if rise < -TOLERANCE {
+            self.samples.push(self.last);
+            (self.fixed, self.lands) = (self.samples.len(), sample.x + RAMP);
+        }
+        self.last = sample;
+    }
+
+    /// Visits as few samples between the ends as keep a line near them all. From the last one that
+    /// was kept, it narrows the range of slopes that pass near those since, until one is outside it.
+    fn each_bend(&mut self, mut visit: impl FnMut(DVec2)) {
+        self.samples.push(self.last);
+        let (mut kept, mut least, mut most) = (self.samples[0], f64::MIN, f64::MAX);
+        for pair in self.samples.windows(2) {
+            let mut offset = pair[1] - kept;
+            let run = offset.x.max(1e-6);
+            if offset.y < least * run || offset.y > most * run {
+                visit(pair[0]);
+                (kept, least, most, offset) = (pair[0], f64::MIN, f64::MAX, pair[1] - pair[0]);
+            }
+            let per_metre = 1.0 / offset.x.max(1e-6);
+            least = least.max((offset.y - TOLERANCE) * per_metre);
+            most = most.min((offset.y + TOLERANCE) * per_metre);
         }
     }
-    let floor = Floor { layer, polygon };
-    let height = floor.height(to.point);
-    line.follow(floor, [entered, length], [height; 2]);
-    line.finish(to.point, height);
 }
 
 /// The points of a straight walk from a place, which has passed these portals.
@@ -52,9 +121,9 @@ pub(crate) fn drape_straight(
     portals: &[Portal],
     to: Vec3,
 ) -> Vec<Vec3> {
-    let corner = |point: Vec3, polygon| Corner { point: point.xz().as_dvec2(), polygon };
     let (corridor, mut points) = (Corridor { first: from.polygon, portals }, vec![from.point]);
-    drape(layer, &corridor, [corner(from.point, 0), corner(to, portals.len())], &mut points);
+    let ends = [Corner::at(from.point, 0), Corner::at(to, portals.len())];
+    Section::default().drape(layer, &corridor, ends, &mut points);
     points
 }
 
@@ -62,84 +131,19 @@ fn relief(layer: &Layer, polygon: PolygonId) -> &Relief {
     layer.tile(polygon).mesh.relief(polygon.index())
 }
 
-/// The floor of a polygon, and of those that share its relief.
-#[derive(Clone, Copy)]
-struct Floor<'a> {
-    layer: &'a Layer,
-    polygon: PolygonId,
+fn is_same(a: &Relief, b: &Relief) -> bool {
+    std::ptr::eq(a, b) || a.level().is_some_and(|height| b.level() == Some(height))
 }
 
-impl Floor<'_> {
-    fn local(&self, point: DVec2) -> DVec2 {
-        point - self.layer.tile(self.polygon).corner
-    }
-
-    fn height(&self, point: DVec2) -> f64 {
-        relief(self.layer, self.polygon).height(self.local(point))
-    }
+/// How far along a ray it passes a portal.
+fn distance_to(portal: &Portal, [start, direction]: [DVec2; 2]) -> f64 {
+    let [a, b] = portal.segment().map(|end| end - start);
+    let (here, there) = (direction.perp_dot(a), direction.perp_dot(b));
+    let share = if here == there { 0.0 } else { (here / (here - there)).clamp(0.0, 1.0) };
+    direction.dot(a.lerp(b, share))
 }
 
-/// The heights along a straight stretch. A sample is a distance along it, and a height.
-struct Line<'a> {
-    start: DVec2,
-    direction: DVec2,
-    points: &'a mut Vec<Vec3>,
-    /// The last sample that was kept, and the last that was seen.
-    kept: DVec2,
-    last: DVec2,
-    /// The least and the greatest slope from the kept sample that pass near all those since.
-    slopes: [f64; 2],
-    /// The distance up to which the line is on the ramp down from a step.
-    lands: f64,
-}
-
-impl<'a> Line<'a> {
-    const ANY_SLOPE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-
-    fn new(start: DVec2, direction: DVec2, points: &'a mut Vec<Vec3>) -> Self {
-        let kept = DVec2::new(0.0, points[points.len() - 1].y.into());
-        Self { start, direction, points, kept, last: kept, slopes: Self::ANY_SLOPE, lands: 0.0 }
-    }
-
-    fn at(&self, distance: f64) -> DVec2 {
-        self.start + self.direction * distance
-    }
-
-    /// Follows one floor between two distances. At the second it has one height, and the next floor
-    /// has the other.
-    fn follow(&mut self, floor: Floor<'_>, [enters, leaves]: [f64; 2], [here, next]: [f64; 2]) {
-        let (steps_up, steps_down) = (next > here + TOLERANCE, next < here - TOLERANCE);
-        let (from, to) = (enters.max(self.lands), if steps_up { leaves - RAMP } else { leaves });
-        if from < to {
-            if from > enters {
-                self.sample(from, floor.height(self.at(from)));
-            }
-            let [start, end] = [from, to].map(|distance| floor.local(self.at(distance)));
-            let relief = relief(floor.layer, floor.polygon);
-            relief.creases(start, end, |distance, height| self.sample(from + distance, height));
-            if steps_up {
-                self.sample(to, relief.height(end));
-            }
-        }
-        self.sample(leaves, here.max(next));
-        self.lands = if steps_down { leaves + RAMP } else { 0.0 };
-    }
-
-    fn sample(&mut self, distance: f64, height: f64) {
-        let sample = DVec2::new(distance, height);
-        let span = |from: DVec2| (1.0 / (distance - from.x).max(1e-6), height - from.y);
-        let (mut per_metre, mut rise) = span(self.kept);
-        if !(self.slopes[0]..=self.slopes[1]).contains(&(rise * per_metre)) {
-            let point = self.at(self.last.x);
-            self.points.push(Vec3::new(point.x as f32, self.last.y as f32, point.y as f32));
-            (self.kept, self.slopes) = (self.last, Self::ANY_SLOPE);
-            (per_metre, rise) = span(self.kept);
-        }
-        let [least, most] = [rise - TOLERANCE, rise + TOLERANCE].map(|rise| rise * per_metre);
-        (self.slopes, self.last) = ([self.slopes[0].max(least), self.slopes[1].min(most)], sample);
-    }
-
-    fn finish(self, point: DVec2, height: f64) {
-        self.points.push(Vec3::new(point.x as f32, height as f32, point.y as f32));
-    }
+/// The sample at a distance, on the line between two others.
+fn between(a: DVec2, b: DVec2, distance: f64) -> DVec2 {
+    a.lerp(b, (distance - a.x) / (b.x - a.x))
 }

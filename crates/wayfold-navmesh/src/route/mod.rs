@@ -1,6 +1,7 @@
 //! Routes over a layer.
 //!
-//! 1. [`search`] finds a corridor of polygons, by A* over the nodes on their portals.
+//! 1. [`search`] finds a corridor of polygons, by A* over the nodes on their portals. If the
+//!    goal is in [`sight`], the polygons under the straight line do.
 //! 2. [`funnel`] pulls the shortest line through the corridor.
 //! 3. [`slip`] moves the corridor off any corner of that line which has open floor all round it.
 //! 4. [`drape`] lays the line on the floor.
@@ -10,6 +11,7 @@ mod drape;
 mod funnel;
 mod router;
 mod search;
+mod sight;
 mod slip;
 
 pub(crate) use drape::drape_straight;

@@ -3,12 +3,13 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::corridor::{Corner, Corridor};
+use super::drape::Section;
 use super::search::Search;
-use super::{drape, funnel, slip};
+use super::{funnel, sight, slip};
 use crate::layer::{Layer, Place, PolygonId, Portal};
 
 /// The most times that a corridor is slipped over its corners.
-const MAX_SLIPS: usize = 4;
+const MAX_SLIPS: usize = 16;
 
 /// Why there is no route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,13 +64,14 @@ pub struct Router {
     search: Search,
     portals: Vec<Portal>,
     corners: Vec<Corner>,
+    section: Section,
     route: Route,
 }
 
 impl Default for Router {
     fn default() -> Self {
-        let (search, portals, corners, route) = Default::default();
-        Self { snap: 2.0, search, portals, corners, route }
+        let (search, portals, corners, section, route) = Default::default();
+        Self { snap: 2.0, search, portals, corners, section, route }
     }
 }
 
@@ -94,10 +96,16 @@ impl Router {
     ) -> Result<&Route, NoRoute> {
         let from = layer.snap(from, self.snap).ok_or(NoRoute::StartOffFloor)?;
         let to = layer.snap(to, self.snap).ok_or(NoRoute::GoalOffFloor)?;
-        if !self.search.run(layer, [from, to], &mut self.portals) {
+        if sight::look(layer, [from, to], &mut self.portals) {
+            self.corners.clear();
+            self.corners
+                .extend([Corner::at(from.point, 0), Corner::at(to.point, self.portals.len())]);
+        } else if self.search.run(layer, [from, to], &mut self.portals) {
+            self.straighten(layer, [from, to]);
+        } else {
             return Err(NoRoute::Unreachable);
         }
-        Ok(self.straighten(layer, [from, to]))
+        Ok(self.write(layer, from))
     }
 
     /// The route between two places by way of some polygons, which another search has found. Each
@@ -121,11 +129,12 @@ impl Router {
             }
         }
         slip::drop_dead_ends(from.polygon, &mut self.portals);
-        Ok(self.straighten(layer, [from, to]))
+        self.straighten(layer, [from, to]);
+        Ok(self.write(layer, from))
     }
 
-    fn straighten(&mut self, layer: &Layer, [from, to]: [Place; 2]) -> &Route {
-        let Self { portals, corners, route, .. } = self;
+    fn straighten(&mut self, layer: &Layer, [from, to]: [Place; 2]) {
+        let Self { portals, corners, .. } = self;
         let ends = [from, to].map(|place| place.point.xz().as_dvec2());
         funnel::pull(portals, ends, corners);
         for _ in 0..MAX_SLIPS {
@@ -134,6 +143,10 @@ impl Router {
             }
             funnel::pull(portals, ends, corners);
         }
+    }
+
+    fn write(&mut self, layer: &Layer, from: Place) -> &Route {
+        let Self { portals, corners, section, route, .. } = self;
         let corridor = Corridor { first: from.polygon, portals };
         route.corridor.clear();
         route.corridor.extend((0..=portals.len()).map(|index| corridor.polygon(index)));
@@ -142,7 +155,7 @@ impl Router {
             list.push(from.point);
         }
         for stretch in corners.windows(2) {
-            drape::drape(layer, &corridor, [stretch[0], stretch[1]], &mut route.points);
+            section.drape(layer, &corridor, [stretch[0], stretch[1]], &mut route.points);
             route.corners.extend(route.points.last());
         }
         route

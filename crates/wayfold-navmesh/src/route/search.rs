@@ -1,8 +1,11 @@
-//! A* over the nodes of a layer, guided by its landmarks.
+//! A* over the portals of a layer, guided by its landmarks.
+//!
+//! A long portal has several nodes, but the search keeps one label for it: that of the node through
+//! which the whole route looks cheapest. So the open list stays as short as the portals are few.
 
 use glam::Vec3;
 
-use crate::layer::{Layer, Marks, Place, PolygonId, Portal};
+use crate::layer::{Layer, Marks, Place, PolygonId, Portal, Tile};
 use crate::queue::Queue;
 
 /// Stands for the start, as a parent.
@@ -10,16 +13,19 @@ const START: u32 = u32::MAX;
 
 /// The estimate is raised by this factor. Open floor has many ways of nearly one cost, which the
 /// funnel makes into the same line, and this keeps the search from trying them all.
-const EAGERNESS: f32 = 1.02;
+const EAGERNESS: f32 = 1.1;
 
-/// What a search knows of a node.
+/// A way to a portal.
 #[derive(Clone, Copy, Debug)]
 struct Label {
-    /// The number of the search that wrote it, times two, and one more once the node is settled.
+    /// The number of the search that wrote it.
     stamp: u32,
+    /// The cost so far and the estimate of the rest. It is negative once the portal is settled.
+    total: f32,
     cost: f32,
+    position: Vec3,
     parent: u32,
-    /// The polygon that the node leaves.
+    /// The polygon that the portal leaves.
     polygon: PolygonId,
 }
 
@@ -31,22 +37,31 @@ pub(super) struct Search {
     stamp: u32,
 }
 
-/// A way into a polygon.
-struct Step {
-    node: u32,
-    position: Vec3,
-    cost: f32,
-    /// The polygon that it comes from, to which no best route turns back.
-    behind: PolygonId,
-}
-
 /// Where a search is going.
 struct Goal {
-    place: Place,
+    point: Vec3,
     marks: Marks,
-    /// The best way there so far, and the node that it comes from.
-    cost: f32,
-    parent: u32,
+    /// What the estimate takes for a unit of the marks, and for a metre of straight line.
+    per_mark: f32,
+    per_metre: f32,
+}
+
+impl Goal {
+    fn new(layer: &Layer, Place { point, polygon }: Place) -> Self {
+        let rate = layer.rate(polygon) / layer.mark_unit;
+        Self {
+            point,
+            marks: Marks::at(point, layer.tile(polygon), polygon.index(), rate),
+            per_mark: EAGERNESS * layer.mark_unit,
+            per_metre: EAGERNESS * layer.least_rate(),
+        }
+    }
+
+    fn estimate(&self, tile: &Tile, node: usize) -> f32 {
+        let by_marks = f32::from(tile.marks[node].between(&self.marks)) * self.per_mark;
+        let by_line = tile.nodes[node].distance(self.point) * self.per_metre;
+        if by_marks > by_line { by_marks } else { by_line }
+    }
 }
 
 impl Search {
@@ -62,78 +77,83 @@ impl Search {
         if from.polygon == to.polygon || island(from.polygon) != island(to.polygon) {
             return from.polygon == to.polygon;
         }
-        self.begin(layer);
-        let rate = layer.rate(to.polygon) / layer.mark_unit;
-        let marks = Marks::at(to.point, layer.tile(to.polygon), to.polygon.index(), rate);
-        let mut goal = Goal { place: to, marks, cost: f32::INFINITY, parent: START };
-        self.cross(
-            layer,
-            from.polygon,
-            Step { node: START, position: from.point, cost: 0.0, behind: from.polygon },
-            &goal,
-        );
-        while let Some((_, node)) = self.open.pop().filter(|&(least, _)| least < goal.cost) {
-            self.settle(layer, node, &mut goal);
-        }
-        let mut node = goal.parent;
-        while node != START {
-            let Label { polygon, parent, .. } = self.labels[node as usize];
-            let index = node - layer.first_nodes[polygon.tile()];
-            portals.push(*layer.tile(polygon).portal_at(index as usize));
-            node = parent;
-        }
-        portals.reverse();
-        goal.parent != START
-    }
-
-    fn begin(&mut self, layer: &Layer) {
-        if self.stamp >= u32::MAX - 3 {
-            *self = Self::default();
-        }
-        let count = layer.first_nodes[layer.tiles.len()] as usize;
-        let blank = Label { stamp: 0, cost: 0.0, parent: START, polygon: PolygonId::new(0, 0) };
-        self.labels.resize(count.max(self.labels.len()), blank);
-        self.open.clear();
-        self.stamp += 2;
-    }
-
-    fn settle(&mut self, layer: &Layer, node: u32, goal: &mut Goal) {
-        let label = &mut self.labels[node as usize];
-        if label.stamp != self.stamp {
-            return;
-        }
-        label.stamp += 1;
-        let (cost, behind, tile) = (label.cost, label.polygon, layer.tile(label.polygon));
-        let index = (node - layer.first_nodes[behind.tile()]) as usize;
-        let (position, beyond) = (tile.nodes[index].position, tile.portal_at(index).to);
-        if beyond == goal.place.polygon {
-            let total = cost + layer.cost_within(beyond, position, goal.place.point) as f32;
-            if total < goal.cost {
-                (goal.cost, goal.parent) = (total, node);
-            }
-        } else if !layer.is_barred(beyond) {
-            self.cross(layer, beyond, Step { node, position, cost, behind }, goal);
-        }
-    }
-
-    /// Offers each node of a polygon the way from a point in it.
-    fn cross(&mut self, layer: &Layer, polygon: PolygonId, from: Step, goal: &Goal) {
-        let Step { node: parent, position, cost: so_far, behind } = from;
-        let (tile, rate, climb) =
-            (layer.tile(polygon), layer.rate(polygon), layer.profile().climb_cost);
-        let (nodes, first) = (tile.nodes_of(polygon.index()), layer.first_nodes[polygon.tile()]);
-        for index in nodes.filter(|&index| tile.portal_at(index).to != behind) {
-            let (node, id) = (&tile.nodes[index], first + index as u32);
-            let leg = node.position - position;
-            let cost = so_far + leg.length() * rate + climb * leg.y.max(0.0);
-            let label = &mut self.labels[id as usize];
-            if label.stamp > self.stamp || label.stamp == self.stamp && label.cost <= cost {
+        let start = self.begin(layer, from);
+        let goal = Goal::new(layer, to);
+        let (mut best, mut last) = (f32::INFINITY, START);
+        self.cross(layer, from.polygon, (START, start), &goal);
+        while let Some((_, id)) = self.open.pop().filter(|&(least, _)| least < best) {
+            let label = self.labels[id as usize];
+            if label.total < 0.0 {
                 continue;
             }
-            *label = Label { stamp: self.stamp, cost, parent, polygon };
-            let by_marks = f32::from(tile.marks[index].between(&goal.marks)) * layer.mark_unit;
-            let by_line = node.position.distance(goal.place.point) * layer.least_rate();
-            self.open.push(cost + EAGERNESS * by_marks.max(by_line), id);
+            self.labels[id as usize].total = -1.0;
+            let beyond = portal(layer, id, &label).to;
+            if beyond == to.polygon {
+                let cost = label.cost + layer.cost_within(beyond, label.position, to.point) as f32;
+                if cost < best {
+                    (best, last) = (cost, id);
+                }
+            } else if !layer.is_barred(beyond) {
+                self.cross(layer, beyond, (id, label), &goal);
+            }
+        }
+        while let Some(label) = self.labels.get(last as usize) {
+            portals.push(*portal(layer, last, label));
+            last = label.parent;
+        }
+        portals.reverse();
+        !portals.is_empty()
+    }
+
+    /// Forgets the last search, and returns the label of the start.
+    fn begin(&mut self, layer: &Layer, Place { point, polygon }: Place) -> Label {
+        let start =
+            Label { stamp: 0, total: 0.0, cost: 0.0, position: point, parent: START, polygon };
+        if self.stamp == u32::MAX {
+            *self = Self::default();
+        }
+        let count = layer.firsts[layer.tiles.len()].portal as usize;
+        self.labels.resize(count.max(self.labels.len()), start);
+        self.open.clear();
+        self.stamp += 1;
+        start
+    }
+
+    /// Offers each portal of a polygon the way through another, which leads into it.
+    fn cross(
+        &mut self,
+        layer: &Layer,
+        polygon: PolygonId,
+        (parent, from): (u32, Label),
+        goal: &Goal,
+    ) {
+        let (tile, first) = (layer.tile(polygon), layer.firsts[polygon.tile()].portal);
+        let (rate, climb) = (layer.rate(polygon), layer.profile().climb_cost);
+        for index in tile.portal_range(polygon.index()) {
+            if tile.portals[index].to == from.polygon {
+                continue;
+            }
+            let mut best = (f32::INFINITY, 0.0, 0);
+            for node in tile.nodes_on(index) {
+                let leg = tile.nodes[node] - from.position;
+                let cost = from.cost + leg.length() * rate + climb * leg.y.max(0.0);
+                let total = cost + goal.estimate(tile, node);
+                if total < best.0 {
+                    best = (total, cost, node);
+                }
+            }
+            let ((total, cost, node), id) = (best, first + index as u32);
+            let label = &mut self.labels[id as usize];
+            if label.stamp != self.stamp || total < label.total {
+                let (stamp, position) = (self.stamp, tile.nodes[node]);
+                *label = Label { stamp, total, cost, position, parent, polygon };
+                self.open.push(total, id);
+            }
         }
     }
+}
+
+fn portal<'a>(layer: &'a Layer, id: u32, label: &Label) -> &'a Portal {
+    let first = layer.firsts[label.polygon.tile()].portal;
+    &layer.tile(label.polygon).portals[(id - first) as usize]
 }

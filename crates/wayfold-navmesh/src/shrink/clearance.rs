@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use super::covers::SKIN;
-use super::rims::{Barrier, BarrierKind, Rim, SLIT};
+use super::rims::{Barrier, BarrierKind, Rim, SLIT, SPECK};
 use super::sheets::Sheet;
 use super::window::Extent;
 use crate::agent::Agent;
@@ -27,19 +27,88 @@ pub(super) struct Margins {
 pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins {
     let mut margins = Margins { outlines: Vec::new(), on_sheet: vec![Vec::new(); sheets.len()] };
     let rise = agent.step + agent.cone * (agent.radius + agent.foot);
+    let extent = |outline: &[DVec2], barrier: &Barrier| {
+        let rect = Rect::around(outline.iter().copied());
+        rect.meets(&TILE)
+            .then(|| Extent::between(rect, barrier.heights).stretched(0.0, [-rise, rise]))
+    };
     for (sheet, rim) in rims.iter().enumerate() {
-        cast(rim, agent, |outline, heights| {
-            let rect = Rect::around(outline.iter().copied());
-            if rect.meets(&TILE) {
-                let extent = Extent::between(rect, heights);
-                margins.spread(outline, &extent.stretched(0.0, [-rise, rise]), sheet, rims);
+        for barrier in &rim.barriers {
+            let strip = Strip::of(barrier, agent);
+            if let Some(extent) = extent(&strip.part([0.0, strip.length]), barrier) {
+                margins.spread_strip(&strip, &extent, sheet, rims);
+            }
+        }
+        each_sector(rim, agent, |outline, barrier| {
+            if let Some(extent) = extent(&outline, barrier) {
+                margins.spread(outline, &extent, sheet, rims);
             }
         });
     }
     margins
 }
 
+/// The ground straight in front of a barrier.
+struct Strip {
+    ends: [DVec2; 2],
+    along: DVec2,
+    length: f64,
+    width: f64,
+}
+
+impl Strip {
+    fn of(barrier: &Barrier, agent: &Agent) -> Self {
+        let (along, length) = (barrier.ends[1] - barrier.ends[0]).normalize_and_length();
+        Self { ends: barrier.ends, along, length, width: width(barrier, agent) }
+    }
+
+    /// The part between two distances along the barrier.
+    fn part(&self, [from, to]: [f64; 2]) -> [DVec2; 4] {
+        let [start, end] = self.ends;
+        let (a, b) = (start + self.along * from, end - self.along * (self.length - to));
+        let depth = self.along.perp() * self.width;
+        [a, b, b + depth, a + depth]
+    }
+
+    /// The stretch of a part in front of which a segment lies.
+    fn behind(&self, part: [f64; 2], segment: [DVec2; 2]) -> Option<[f64; 2]> {
+        let [a, b] = segment.map(|end| self.along.dot(end - self.ends[0]));
+        let shares = convex::span_inside(&self.part(part), segment)?;
+        let [a, b] = shares.map(|share| a + (b - a) * share);
+        Some([(a.min(b) - SPECK).max(part[0]), (a.max(b) + SPECK).min(part[1])])
+    }
+}
+
 impl Margins {
+    /// A strip may be long, and pass over a floor that it touches elsewhere, as the side of a ramp
+    /// does. So only the part that is in line with a join goes through it.
+    fn spread_strip(&mut self, strip: &Strip, extent: &Extent, first: usize, rims: &[Rim]) {
+        let mut parts = vec![(first, [0.0, strip.length])];
+        let mut next = 0;
+        while let Some(&(sheet, part)) = parts.get(next) {
+            next += 1;
+            for join in rims[sheet].joins.iter().filter(|join| join.extent.meets(extent)) {
+                let Some([from, to]) = strip.behind(part, join.ends) else { continue };
+                let holds = |&(other, [start, end]): &(usize, [f64; 2])| {
+                    other == join.from && start <= from && to <= end
+                };
+                if !parts.iter().any(holds) {
+                    parts.push((join.from, [from, to]));
+                }
+            }
+        }
+        parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
+        parts.dedup_by(|(sheet, later), (same, earlier)| {
+            let overlaps = sheet == same && later[0] <= earlier[1];
+            earlier[1] = if overlaps { earlier[1].max(later[1]) } else { earlier[1] };
+            overlaps
+        });
+        for (sheet, part) in parts {
+            self.on_sheet[sheet].push(self.outlines.len());
+            self.outlines.push(strip.part(part).to_vec());
+        }
+    }
+
     fn spread(&mut self, outline: Outline, extent: &Extent, first: usize, rims: &[Rim]) {
         let index = self.outlines.len();
         self.on_sheet[first].push(index);
@@ -48,7 +117,7 @@ impl Margins {
             for join in &rims[sheet].joins {
                 if join.extent.meets(extent)
                     && self.on_sheet[join.from].last() != Some(&index)
-                    && convex::is_entered(&outline, join.ends)
+                    && convex::span_inside(&outline, join.ends).is_some()
                 {
                     self.on_sheet[join.from].push(index);
                     queue.push(join.from);
@@ -73,39 +142,35 @@ impl Margins {
             return Vec::new();
         }
         clipper.add_region(&sheet.region);
-        outlines().for_each(|outline| clipper.subtract(outline));
         if !TILE.holds(&sheet.region.rect) {
             let mut hole = TILE.corners();
             hole.reverse();
             clipper.subtract(&TILE.union(sheet.region.rect).grown(1.0).corners());
             clipper.subtract(&hole);
         }
-        clipper.finish()
+        clipper.finish_without(outlines().collect())
     }
 }
 
-/// Visits the convex parts of a rim's margins, each with the heights of what casts it.
-fn cast(rim: &Rim, agent: &Agent, mut visit: impl FnMut(Outline, [f64; 2])) {
+/// Visits the sectors of a rim's margins, each with the barrier that casts it.
+fn each_sector(rim: &Rim, agent: &Agent, mut visit: impl FnMut(Outline, &Barrier)) {
     let mut previous = vec![None; rim.barriers.len()];
     for (barrier, next) in rim.barriers.iter().zip(&rim.next) {
         next.iter().for_each(|&next| previous[next] = Some(barrier));
     }
     for ((barrier, next), previous) in rim.barriers.iter().zip(&rim.next).zip(previous) {
-        let ([a, b], [here, there]) = (barrier.ends, barrier.heights);
-        let (along, width) = (direction(barrier), width(barrier, agent));
+        let ([start, end], along) = (barrier.ends, direction(barrier));
         let inward = along.perp();
-        visit(vec![a, b, b + inward * width, a + inward * width], barrier.heights);
-
         if previous.is_none_or(|previous| previous.kind != barrier.kind) {
-            visit(cap(barrier, a, [-along, inward], previous.is_some(), agent), [here; 2]);
+            visit(cap(barrier, start, [-along, inward], previous.is_some(), agent), barrier);
         }
         match next.map(|next| &rim.barriers[next]) {
             Some(next) if next.kind == barrier.kind => {
                 if along.perp_dot(direction(next)) < 0.0 {
-                    visit(bend(barrier, [inward, direction(next).perp()], agent), [there; 2]);
+                    visit(bend(barrier, [inward, direction(next).perp()], agent), barrier);
                 }
             }
-            next => visit(cap(barrier, b, [inward, along], next.is_some(), agent), [there; 2]),
+            next => visit(cap(barrier, end, [inward, along], next.is_some(), agent), barrier),
         }
     }
 }

@@ -14,11 +14,13 @@
 //!    from those that are joined to it nearby, and so never from another storey.
 //! 6. [`body`] subtracts the few places where the body would still touch something: under a beam
 //!    that is beside a step, or on stairs that are too steep for its width.
+//! 7. [`corners`] takes vertices out of rounded corners, where that shuts no way.
 //!
 //! What remains is cut into convex polygons.
 
 mod body;
 mod clearance;
+mod corners;
 mod covers;
 mod patches;
 mod rims;
@@ -34,6 +36,7 @@ use crate::agent::Agent;
 use crate::bake::Floors;
 use crate::grid::TILE;
 use crate::plan::{Clipper, Rect, cut_convex};
+use crate::relief::Relief;
 use crate::tile::{Ground, Piece, TileMesh, gate_pieces};
 use patches::Patch;
 use rims::{Barrier, BarrierKind, Rim};
@@ -56,20 +59,20 @@ pub(crate) fn shrink_tile(
 
     let walls = walls(&patches, &sheets, &rims);
     let mut ground = Ground { reliefs: Vec::new(), walls };
-    let (mut pieces, mut last_patch) = (Vec::new(), None);
+    let (mut pieces, mut kept) = (Vec::new(), vec![None; patches.len()]);
     for (index, sheet) in sheets.iter().enumerate() {
         let patch = &patches[sheet.patch];
         if profile.forbidden_areas().contains(&patch.area) {
             continue;
         }
         let clear = margins.subtract_from(index, sheet, &mut clipper);
-        for region in body::fit(clear, patch, &window, agent, &mut clipper) {
-            if last_patch.replace(sheet.patch) != Some(sheet.patch) {
-                ground.reliefs.push(patch.relief.clone());
-            }
-            let (relief, area) = (ground.reliefs.len() as u32 - 1, patch.area);
-            let piece = |outline| Piece { outline, relief, area, gate: None };
-            pieces.extend(cut_convex(&region).into_iter().map(piece));
+        for mut region in body::fit(clear, patch, &window, agent, &mut clipper) {
+            corners::coarsen(&mut region, &sheet.region, agent);
+            pieces.extend(cut_convex(&region).into_iter().map(|outline| {
+                let relief =
+                    keep_relief(patch, &outline, &mut kept[patch.index], &mut ground.reliefs);
+                Piece { outline, relief, area: patch.area, gate: None }
+            }));
         }
     }
     for doorway in &window.doorways {
@@ -77,6 +80,29 @@ pub(crate) fn shrink_tile(
     }
     ground.reliefs.shrink_to_fit();
     Some(TileMesh::new(&pieces, Arc::new(ground)))
+}
+
+/// The number of the relief of a polygon on a patch, whose own relief may be `kept` already. A
+/// polygon that is level needs none of the patch's triangles, and a route crosses it without a look.
+fn keep_relief(
+    patch: &Patch,
+    outline: &[DVec2],
+    kept: &mut Option<u32>,
+    reliefs: &mut Vec<Relief>,
+) -> u32 {
+    /// The most that a level polygon rises, in metres. It is enough for the nosing of a tread.
+    const LEVEL: f64 = 0.015;
+    let [low, high] = patch.relief.range(outline);
+    let add = |relief, reliefs: &mut Vec<Relief>| {
+        reliefs.push(relief);
+        reliefs.len() as u32 - 1
+    };
+    if high - low > LEVEL {
+        return *kept.get_or_insert_with(|| add(patch.relief.clone(), reliefs));
+    }
+    let is_alike = |relief: &Relief| relief.level().is_some_and(|it| (it - high).abs() < 1e-3);
+    let known = reliefs.iter().position(is_alike);
+    known.map_or_else(|| add(Relief::at(high), reliefs), |index| index as u32)
 }
 
 /// The feet of the tile's walls, which keep a point from snapping through them.

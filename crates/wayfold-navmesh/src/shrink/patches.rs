@@ -10,7 +10,7 @@ use wayfold_core::AreaId;
 
 use super::window::{Extent, Floor, Window};
 use crate::agent::Agent;
-use crate::plan::{convex, crossing, sides};
+use crate::plan::{area, convex, crossing, sides};
 use crate::relief::Relief;
 
 /// Floors that are this near each other's planes, in metres, are in one plane.
@@ -20,6 +20,10 @@ const COPLANAR: f64 = 2e-3;
 /// that one place in each order is worth.
 const AREA_BIAS: f64 = 1.5e-3;
 const ORDER_BIAS: f64 = 1e-8;
+
+/// A floor that is narrower than this, in metres, and no farther under a flat patch, is a rounded
+/// edge of that patch, and is lifted into its plane.
+const BEVEL: f64 = 0.02;
 
 /// The highest step inside a patch, in metres.
 const BUMP: f64 = 0.03;
@@ -83,7 +87,7 @@ impl Search<'_> {
         let (mut members, mut queue, mut near) = (Vec::new(), vec![seed], Vec::new());
         let range = self.agent.radius + 2.0 * self.agent.foot;
         let mut next = 0;
-        while let Some(&index) = queue.get(next) {
+        while let Some(&index) = queue.get(next).filter(|_| members.len() < Relief::MAX_FACES) {
             next += 1;
             let floor = &window.floors[index];
             near.clear();
@@ -125,13 +129,24 @@ impl Search<'_> {
 
 fn finish(floors: &mut [Floor], members: Vec<usize>, index: usize) -> Patch {
     let all = || members.iter().map(|&member| &floors[member]);
-    let extent = all().map(|floor| floor.extent).fold(Extent::EMPTY, Extent::union);
-    let slope = all().map(|floor| floor.plane.slope()).fold(0.0, f64::max);
-    let Floor { plane, area, .. } = floors[members[0]];
-    let mut corners = all().flat_map(|floor| &floor.corners);
-    let relief = if corners.all(|&corner| plane.clearance(corner).abs() < COPLANAR) {
+    let mut extent = all().map(|floor| floor.extent).fold(Extent::EMPTY, Extent::union);
+    let mut slope = all().map(|floor| floor.plane.slope()).fold(0.0, f64::max);
+    let size = |floor: &Floor| area(&floor.outline);
+    let largest = all().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(&floors[members[0]]);
+    let Floor { plane, area, .. } = *largest;
+    let lies_in_plane = |floor: &Floor| {
+        let is_bevel = size(floor) < BEVEL * floor.extent.rect.size().length();
+        let heights = if is_bevel { -BEVEL } else { -COPLANAR }..COPLANAR;
+        floor.corners.iter().all(|&corner| heights.contains(&plane.clearance(corner)))
+    };
+
+    let relief = if all().all(lies_in_plane) {
+        let heights = all().flat_map(|floor| &floor.outline).map(|&corner| plane.height(corner));
+        let range =
+            heights.fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+        (extent, slope) = (Extent::between(extent.rect, range), plane.slope());
         members.iter().for_each(|&member| floors[member].plane = plane);
-        Relief::Flat(plane, [extent.low, extent.high])
+        Relief::Flat(plane, range)
     } else {
         Relief::uneven(all().map(|floor| &floor.corners[..]))
     };

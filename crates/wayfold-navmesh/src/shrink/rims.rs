@@ -18,7 +18,7 @@ use crate::plan::{Buckets, Rect, Region, convex, sides};
 const PROBE: f64 = 1e-3;
 
 /// A stretch of an edge that is shorter, in metres, comes from rounding.
-const SPECK: f64 = 3e-3;
+pub(super) const SPECK: f64 = 3e-3;
 
 /// The widest slit, in metres.
 pub(super) const SLIT: f64 = 0.1;
@@ -44,6 +44,7 @@ pub(super) enum BarrierKind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Barrier {
     pub(super) ends: [DVec2; 2],
+    /// The least and the greatest height of the floor along it.
     pub(super) heights: [f64; 2],
     pub(super) kind: BarrierKind,
 }
@@ -146,7 +147,7 @@ impl Tracer<'_> {
         let (direction, length) = (b - a).normalize_and_length();
         let beside = |inward: f64| Line { start: a + direction.perp() * inward, direction, length };
         let point = |distance: f64| if distance == length { b } else { a + direction * distance };
-        let heights = |ends: [DVec2; 2]| ends.map(|end| self.patch(sheet).relief.height(end));
+        let heights = |ends: [DVec2; 2]| self.patch(sheet).relief.range(&ends);
         let outside = beside(-PROBE);
         let open = self.open_stretches(sheet, &outside);
         for &(stretch, other) in open.iter().filter(|(_, other)| *other != sheet) {
@@ -156,7 +157,9 @@ impl Tracer<'_> {
         }
         let mut bar = |stretch: [f64; 2], kind| {
             let ends = stretch.map(point);
-            rims[sheet].barriers.push(Barrier { ends, heights: heights(ends), kind });
+            if ends[0].distance_squared(ends[1]) > 1e-12 {
+                rims[sheet].barriers.push(Barrier { ends, heights: heights(ends), kind });
+            }
         };
         for [from, to] in gaps(&open, [0.0, length], SPECK) {
             let kind = self.kind_at(sheet, outside.at(from.midpoint(to)));

@@ -6,13 +6,10 @@ use super::covers::{Cover, Covers, SKIN};
 use super::patches::Patch;
 use super::window::{Extent, Window};
 use crate::agent::Agent;
-use crate::plan::{Clipper, Outline, Region, Vicinity, area, convex};
+use crate::plan::{Clipper, Outline, Region, convex};
 
 /// How far the floors of a patch overlap, in metres, so that rounding opens no crack between them.
 const LAP: f64 = 3e-4;
-
-/// How many covers are subtracted in the first round. Each round takes twice as many.
-const FIRST_ROUND: usize = 12;
 
 /// A connected part of a patch that nothing hides.
 pub(super) struct Sheet {
@@ -73,7 +70,8 @@ fn uncovered(
             } else {
                 shown.iter().map(lap).for_each(|outline| clipper.add(&outline));
             }
-            parts.extend(subtract(covers.floors.iter().chain(&solids).collect(), clipper));
+            let hiding = covers.floors.iter().chain(&solids).map(|cover| &cover.outline);
+            parts.extend(clipper.finish_without(hiding.collect()));
         }
         footprint.extend(solids);
     }
@@ -83,29 +81,6 @@ fn uncovered(
     whole.iter().for_each(|outline| clipper.add(outline));
     parts.iter().for_each(|part| clipper.add_region(part));
     clipper.finish()
-}
-
-/// What is left of all that the clipper holds. Covers go in rounds, the largest first, and each
-/// round drops those that now miss what is left. In clutter, most never reach the clipper.
-fn subtract(mut covers: Vec<&Cover>, clipper: &mut Clipper) -> Vec<Region> {
-    let mut round = FIRST_ROUND;
-    if covers.len() > 2 * round {
-        covers.sort_by_cached_key(|cover| area(&cover.outline).abs().to_bits());
-    }
-    loop {
-        let later = if covers.len() > 2 * round { covers.len() - round } else { 0 };
-        covers.drain(later..).for_each(|cover| clipper.subtract(&cover.outline));
-        let left = clipper.finish();
-        if !covers.is_empty() {
-            let vicinity = Vicinity::of(&left);
-            covers.retain(|cover| vicinity.is_within(&cover.outline, 0.0));
-        }
-        if covers.is_empty() {
-            return left;
-        }
-        left.iter().for_each(|region| clipper.add_region(region));
-        round *= 2;
-    }
 }
 
 /// A point just inside the longest edge, at a share of it that no modeller would put an edge at.

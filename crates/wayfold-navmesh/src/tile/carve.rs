@@ -26,22 +26,25 @@ pub(crate) fn carve<'a>(
 ) -> (TileMesh, Vec<u32>) {
     let radius = agent.full_radius.max(MIN_RADIUS);
     let blocks: Vec<Block> = obstacles.map(|it| Block::new(it, corner, radius)).collect();
-    let (mut pieces, mut origins) = (Vec::new(), Vec::new());
+    // A carved polygon leaves its number to its first part, so that few portals into the tile change.
+    let (mut firsts, mut others) = (Vec::with_capacity(base.polygons.len()), Vec::new());
     let mut clipper = Clipper::new();
     for polygon in 0..base.polygons.len() {
-        let piece = base.piece(polygon);
+        let (piece, origin) = (base.piece(polygon), polygon as u32);
         let holes: Vec<Outline> =
             blocks.iter().filter_map(|block| block.hole(base, &piece, agent)).collect();
         if holes.is_empty() {
-            pieces.push(piece);
-        } else {
-            clipper.add(&piece.outline);
-            holes.iter().for_each(|hole| clipper.subtract(hole));
-            let outlines = clipper.finish().into_iter().flat_map(|region| cut_convex(&region));
-            pieces.extend(outlines.map(|outline| Piece { outline, ..piece }));
+            firsts.push((piece, origin));
+            continue;
         }
-        origins.resize(pieces.len(), polygon as u32);
+        clipper.add(&piece.outline);
+        holes.iter().for_each(|hole| clipper.subtract(hole));
+        let outlines = clipper.finish().into_iter().flat_map(|region| cut_convex(&region));
+        let mut parts = outlines.map(|outline| (Piece { outline, ..piece }, origin));
+        firsts.extend(parts.next());
+        others.extend(parts);
     }
+    let (pieces, origins): (Vec<_>, _) = firsts.into_iter().chain(others).unzip();
     (TileMesh::new(&pieces, Arc::clone(&base.ground)), origins)
 }
 

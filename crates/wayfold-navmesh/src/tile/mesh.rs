@@ -83,6 +83,15 @@ impl TileMesh {
         sides(self.corners(polygon)).map(|side| side.map(|end| end.as_dvec2()))
     }
 
+    fn contains(&self, polygon: usize, point: DVec2) -> bool {
+        self.sides(polygon).all(|[a, b]| (b - a).perp_dot(point - a) >= 0.0)
+    }
+
+    /// The polygons that hold a point, on any storey.
+    pub(crate) fn holding(&self, point: DVec2) -> impl Iterator<Item = usize> + '_ {
+        self.buckets.at(point).filter(move |&polygon| self.contains(polygon, point))
+    }
+
     pub(crate) fn piece(&self, polygon: usize) -> Piece {
         let Polygon { relief, area, gate, .. } = self.polygons[polygon];
         let outline = self.corners(polygon).iter().map(|corner| corner.as_dvec2()).collect();

@@ -8,13 +8,16 @@ use glam::{DVec2, IVec2};
 use super::TileMesh;
 use crate::agent::Agent;
 use crate::grid::{TILE, TILE_SIZE};
-use crate::plan::Rect;
+use crate::plan::{Rect, nearest_on};
 
 /// How far apart two sides may be and run together, in metres. A barrier keeps them farther.
 const APART: f64 = 1.3e-3;
 
 /// The shortest stretch that joins two polygons, in metres.
 const MIN_LENGTH: f64 = 5e-4;
+
+/// The shortest stretch that joins two sides which then part, in metres.
+const MIN_WEDGE: f64 = 0.01;
 
 /// A stretch of a polygon's side that leads into another polygon.
 #[derive(Clone, Copy, Debug)]
@@ -60,16 +63,30 @@ pub(crate) fn stitch_across(
     agent: &Agent,
 ) -> Vec<Stitch> {
     let offset = step.as_dvec2() * TILE_SIZE;
+    if step.element_sum() < 0 {
+        // Worked out from the other side, so that rounding cannot give a portal to one side only.
+        let back =
+            |it: Stitch| Stitch { ends: it.ends.map(|end| end + offset), ..it }.both_ways()[1];
+        return stitch_across([there, here], -step, agent).into_iter().map(back).collect();
+    }
     let on_border = |mesh: &TileMesh, beyond: DVec2| -> Vec<Side> {
         let next_tile = TILE.moved(beyond).grown(APART);
         let sides = mesh.on_border.iter().flat_map(|&polygon| {
             mesh.sides(polygon as usize).map(move |ends| Side { polygon, ends })
         });
-        sides.filter(|side| next_tile.holds(&Rect::around(side.ends))).collect()
+        sides
+            .filter(|side| next_tile.meets(&Rect::around(side.ends)) && faces(side, beyond))
+            .collect()
     };
     let (ours, theirs) = (on_border(here, offset), on_border(there, -offset));
     let pairs = ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [(here, a), (there, b)]));
     pairs.filter_map(|pair| stitch(pair, offset, agent)).collect()
+}
+
+/// Whether a side looks out toward a direction, to within about 25 degrees.
+fn faces(side: &Side, toward: DVec2) -> bool {
+    let along = side.ends[1] - side.ends[0];
+    toward.perp_dot(along) > 2.0 * toward.dot(along).abs()
 }
 
 /// The stitches along sides that two polygons of one patch share, and the sides that are left.
@@ -102,28 +119,49 @@ fn pair_whole_sides(mesh: &TileMesh) -> (Vec<Stitch>, Vec<(Rect, Side)>) {
 /// The stitch from one side to another, whose tile lies at `offset`.
 fn stitch(sides: [(&TileMesh, Side); 2], offset: DVec2, agent: &Agent) -> Option<Stitch> {
     let [(here, ours), (there, theirs)] = sides;
-    let ends = overlap(ours.ends, theirs.ends.map(|end| end + offset))?;
+    let is_empty = |point: DVec2| {
+        let height = here.relief(ours.polygon as usize).height(point);
+        [(here, point), (there, point - offset)].into_iter().all(|(mesh, point)| {
+            let mut heights = mesh.holding(point).map(|polygon| mesh.relief(polygon).height(point));
+            heights.all(|other| (other - height).abs() >= agent.storey())
+        })
+    };
+    let ends = overlap(ours.ends, theirs.ends.map(|end| end + offset), is_empty)?;
     let middle = ends[0].midpoint(ends[1]);
     let rise = there.relief(theirs.polygon as usize).height(middle - offset)
         - here.relief(ours.polygon as usize).height(middle);
     (rise.abs() < agent.storey()).then_some(Stitch { from: ours.polygon, to: theirs.polygon, ends })
 }
 
-/// The stretch along which two opposed segments run together, in the direction of the first. Its
-/// ends are ends of theirs, so both polygons get the same.
-fn overlap([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<[DVec2; 2]> {
+/// The stretch along which two opposed segments run together, in the direction of the first.
+fn overlap(
+    [a, b]: [DVec2; 2],
+    [c, d]: [DVec2; 2],
+    is_empty: impl Fn(DVec2) -> bool,
+) -> Option<[DVec2; 2]> {
     let (first, second) = (b - a, c - d);
     if first.dot(second) <= 0.0 {
         return None;
     }
     let along = (first + second).normalize();
-    let later = |p: DVec2, q: DVec2| along.dot(p - q).total_cmp(&0.0);
-    let start = std::cmp::max_by(a, d, |&p, &q| later(p, q));
-    let end = std::cmp::min_by(b, c, |&p, &q| later(p, q));
-    let is_on = |point: DVec2, from: DVec2, line: DVec2| {
-        line.perp_dot(point - from).abs() <= APART * line.length()
+    let start = if along.dot(a - d) > 0.0 { a } else { d };
+    let end = if along.dot(b - c) < 0.0 { b } else { c };
+    let length = along.dot(end - start);
+    if length <= MIN_LENGTH {
+        return None;
+    }
+    let gap = |point: DVec2| {
+        first.perp_dot(point - a) / first.length() - second.perp_dot(point - d) / second.length()
     };
-    let is_on_both = |point| is_on(point, a, first) && is_on(point, d, second);
-    (along.dot(end - start) > MIN_LENGTH && is_on_both(start) && is_on_both(end))
-        .then_some([start, end])
+    let (opens, closes) = (gap(start), gap(end));
+    if opens.abs().max(closes.abs()) <= APART {
+        return Some([start, end]);
+    }
+    // The sides of a wedge run together near its tip, if rounding has removed what lay there.
+    let [low, high] = [-APART, APART].map(|gap| ((gap - opens) / (closes - opens)).clamp(0.0, 1.0));
+    let ends = [low.min(high), low.max(high)].map(|share| start.lerp(end, share));
+    let [tip, mouth] = if opens.abs() < closes.abs() { ends } else { [ends[1], ends[0]] };
+    let near_tip = tip.move_towards(mouth, MIN_WEDGE);
+    let between = || nearest_on([a, b], near_tip).midpoint(nearest_on([c, d], near_tip));
+    (tip.distance(mouth) > MIN_WEDGE && is_empty(between())).then_some(ends)
 }

@@ -3,8 +3,9 @@
 mod edits;
 mod floors;
 mod judge;
+mod leaps;
 mod level;
 mod queries;
 mod random_levels;
 mod widths;
-mod world; //DBG
+mod world;

@@ -1,5 +1,7 @@
 //! A layer as a graph and a surface, alone and in a world.
 
+use std::collections::BTreeSet;
+
 use wayfold_navmesh::core::glam::Vec3Swizzles;
 use wayfold_navmesh::core::internal::Random;
 use wayfold_navmesh::core::{
@@ -22,20 +24,25 @@ fn world_of(layer: &Layer) -> World {
 }
 
 #[test]
-fn the_edges_into_nodes_are_the_edges_out_of_them() {
-    let layer = random_level(&mut Random::new(3)).layer(AGENT);
-    let [mut forward, mut backward] = [Direction::Forward, Direction::Backward].map(|direction| {
-        let mut edges = Vec::new();
-        for node in (0..layer.node_count() as u32).map(NodeId) {
-            let _ = layer
-                .neighbours(node, direction, |it| edges.push((node, it.node, it.cost.to_bits())));
-        }
-        edges
-    });
-    backward.iter_mut().for_each(|edge| *edge = (edge.1, edge.0, edge.2));
-    forward.sort();
-    backward.sort();
-    assert!(forward.len() > 1000 && forward == backward);
+fn every_edge_leads_both_ways() {
+    let (layer, mut edges) = (random_level(&mut Random::new(3)).layer(AGENT), BTreeSet::new());
+    for node in (0..layer.node_count() as u32).map(NodeId) {
+        let _ = layer.neighbours(node, Direction::Forward, |edge| {
+            edges.insert((node, edge.node, edge.cost.to_bits()));
+        });
+    }
+    assert!(edges.len() > 1000 && edges.iter().all(|&(a, b, cost)| edges.contains(&(b, a, cost))));
+}
+
+#[test]
+fn every_edge_can_be_walked_straight() {
+    let layer = random_level(&mut Random::new(4)).layer(AGENT);
+    for node in (0..layer.node_count() as u32).map(NodeId) {
+        let _ = layer.neighbours(node, Direction::Forward, |edge| {
+            let line = [node, edge.node].map(|end| layer.position(end));
+            assert_eq!(layer.first_stop(line, AGENT), None, "{line:?}");
+        });
+    }
 }
 
 #[test]
@@ -60,7 +67,7 @@ fn a_path_over_the_graph_gives_a_corridor_for_the_funnel() {
 
 #[test]
 fn a_world_finds_the_routes_of_a_layer_and_straightens_them() {
-    let (mut ours, mut theirs) = (0.0, 0.0);
+    let (mut straight, mut lengths) = (0, [0.0; 2]);
     for seed in 0..4 {
         let mut random = Random::new(seed);
         let level = random_level(&mut random);
@@ -74,11 +81,18 @@ fn a_world_finds_the_routes_of_a_layer_and_straightens_them() {
             assert_eq!(found.is_some(), own.is_some(), "seed {seed}");
             if let Some((found, own)) = found.zip(own) {
                 judge.allows(found.points()).unwrap();
-                (ours, theirs) = (ours + f64::from(own.length()), theirs + found.length());
+                lengths = [lengths[0] + found.length(), lengths[1] + f64::from(own.length())];
+                if own.corners().len() == 2 {
+                    let plan =
+                        found.points().windows(2).map(|leg| leg[0].xz().distance(leg[1].xz()));
+                    assert!(plan.sum::<f32>() < from.xz().distance(to.xz()) + 0.01, "seed {seed}");
+                    straight += 1;
+                }
             }
         }
     }
-    assert!(ours > 100.0 && theirs < 1.1 * ours, "{theirs} m against {ours} m");
+    // A world only leaves nodes out of a path. It has no funnel, so it turns wide of corners.
+    assert!(straight > 3 && lengths[0] < 1.05 * lengths[1], "{straight}, {lengths:?}");
 }
 
 #[test]
