@@ -13,18 +13,18 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_query::World;
 use wayfold_query::core::internal::Reporter;
-use wayfold_query::core::internal::bytes::{Patch, Records, Tag, Writer};
+use wayfold_query::core::internal::bytes::{Patch, Records, Tag};
+use wayfold_query::internal::snapshot;
 use wayfold_query::waypoint::internal::Geometries;
+use wayfold_world::Snapshot;
 
 use crate::container::STATE;
+use crate::origin::fingerprint;
 use crate::{BakedWorld, Fault, FileError, disk};
 use change::Change;
-use wayfold_query::internal::snapshot;
-use wayfold_world::Snapshot;
 
 const CHANGES: Tag = *b"CHNG";
 const CROWD: Tag = *b"CRWD";
@@ -155,13 +155,4 @@ impl fmt::Debug for SavedState {
         let changes = self.records.keys(CHANGES).count();
         f.debug_struct("SavedState").field("changes", &changes).finish_non_exhaustive()
     }
-}
-
-/// Names a bake by what it holds.
-fn fingerprint(records: &Records<'_>) -> u128 {
-    XxHash3_128::oneshot(&Writer::collect(|out| {
-        for (tag, key, bytes) in records.iter() {
-            out.put(&(tag, key, XxHash3_128::oneshot(bytes)));
-        }
-    }))
 }

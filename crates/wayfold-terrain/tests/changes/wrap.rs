@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use wayfold_core::Kernels;
 use wayfold_core::internal::Random;
 use wayfold_core::internal::partition::{Local, Partition};
 use wayfold_core::internal::table::LANES;
-use wayfold_core::{AreaId, Bounds, Graph, Octile, Probe, Profile, Surface, Vec3, astar};
+use wayfold_core::{AreaId, Bounds, Graph, Kernels, Octile, Probe, Profile, Surface, Vec3, astar};
 use wayfold_terrain::internal::Tiles;
 use wayfold_terrain::{Grid, Heightfield, Terrain, Wrap};
 
@@ -123,7 +122,7 @@ fn tiles_that_hold_the_same_node_say_so_and_are_never_one_and_the_same() {
                 .joints
                 .iter()
                 .for_each(|joint| state(joint.neighbour, joint.slot.into(), joint.far_slot.into()));
-            for seam in &border.seams {
+            for seam in &border.sides {
                 for lane in (0..LANES).filter(|lane| seam.lanes >> lane & 1 != 0) {
                     let [slot, far_slot] =
                         [seam.block, seam.far_block].map(|at| usize::from(at) * LANES + lane);

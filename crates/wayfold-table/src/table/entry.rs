@@ -6,7 +6,7 @@ use wayfold_query::core::{Cost, GateId, LinkId, LinkKind, Vec3};
 use wayfold_query::internal::GatedEdge;
 use wayfold_query::{RequestError, Route};
 
-use crate::Table;
+use super::Table;
 use crate::net::Step;
 
 /// Room for this many points is taken at once, which spares counting them.
