@@ -4,8 +4,9 @@ mod edits;
 mod floors;
 mod in_world;
 mod judge;
+mod leaps;
 mod level;
 mod queries;
 mod random_levels;
 mod widths;
-mod world; //DBG
+mod world;
