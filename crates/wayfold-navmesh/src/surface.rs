@@ -67,11 +67,15 @@ impl Surface for Layer {
         self.is_walled_off(from, to)
     }
 
-    fn why_blocked(&self, line @ [from, to]: [Vec3; 2], profile: &Profile) -> Option<Barrier> {
+    fn why_blocked(&self, line @ [_, to]: [Vec3; 2], profile: &Profile) -> Option<Barrier> {
         let stop = self.first_stop(line, profile)?;
-        let onward = (to - from).with_y(0.0).normalize_or_zero();
-        let beyond = self.under(stop + STRAY * onward);
-        let is_door = beyond.is_some_and(|place| self.is_barred(place.polygon));
+        let is_door = self.start(stop).is_some_and(|Place { polygon, .. }| {
+            let site = stop.xz().as_dvec2();
+            let is_here =
+                |it: &&Portal| nearest_on(it.segment(), site).distance(site) < STRAY.into();
+            let beside = self.portals(polygon).iter().filter(is_here).map(|portal| portal.to);
+            beside.chain([polygon]).any(|polygon| self.is_barred(polygon))
+        });
         Some(if is_door || self.is_walled_off(stop, to) {
             Barrier::new(BarrierKind::Wall, stop)
         } else if self.ground(to, profile.max_step, profile).is_none() {

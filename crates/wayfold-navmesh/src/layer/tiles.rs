@@ -14,6 +14,11 @@ impl Layer {
         self.fixed.places[tile]
     }
 
+    /// A tile as it is without obstacles.
+    pub(crate) fn uncarved(&self, tile: usize) -> &Tile {
+        &self.fixed.uncarved[tile]
+    }
+
     pub(crate) fn tiles_beside(&self, tile: usize) -> impl Iterator<Item = usize> + '_ {
         self.fixed.beside(tile).map(|(_, other)| other)
     }

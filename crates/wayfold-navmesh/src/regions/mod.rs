@@ -59,7 +59,7 @@ struct Uncarved {
 }
 
 /// The step across a tile's border, between two nodes that are in one place.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BorderStep {
     /// The node that it leaves. No other step does.
     pub from: NodeId,
@@ -67,6 +67,17 @@ pub struct BorderStep {
     pub to: NodeId,
     /// What it costs, which is only the climb.
     pub cost: f64,
+}
+
+/// What some obstacles have changed.
+#[derive(Clone, Debug, Default)]
+pub struct Carving {
+    /// The regions that have other nodes or costs, by rising number.
+    pub regions: Vec<u32>,
+    /// The steps between regions that are gone, or cost something else.
+    pub lost: Vec<BorderStep>,
+    /// Those that have taken their place.
+    pub gained: Vec<BorderStep>,
 }
 
 impl Regions {
@@ -117,11 +128,11 @@ impl Regions {
         regions
     }
 
-    /// The same with some obstacles set or removed, and the regions that differ, by rising number.
+    /// The same with some obstacles set or removed, and what differs.
     pub fn with_obstacles(
         &self,
         changes: impl IntoIterator<Item = (ObstacleId, Option<Obstacle>)>,
-    ) -> (Self, Vec<u32>) {
+    ) -> (Self, Carving) {
         let mut next = self.clone();
         for (id, obstacle) in changes {
             match obstacle {
@@ -133,6 +144,7 @@ impl Regions {
         let is_remade =
             |&tile: &usize| !Arc::ptr_eq(&self.layer.tiles[tile], &next.layer.tiles[tile]);
         let remade: Vec<_> = (0..self.tiles.len()).filter(is_remade).collect();
+        let mut change = Carving::default();
         for &tile in &remade {
             let Uncarved { layer, tiles, scale, .. } = &*self.uncarved;
             next.tiles[tile] = if Arc::ptr_eq(&next.layer.tiles[tile], &layer.tiles[tile]) {
@@ -140,11 +152,28 @@ impl Regions {
             } else {
                 Arc::new(tiles[tile].carved(&next.layer, *scale))
             };
+            if !next.tiles[tile].has_edges_of(&self.tiles[tile]) {
+                change.regions.push(self.layer.place_of(tile));
+            }
         }
-        for tile in remade.iter().flat_map(|&tile| self.layer.tiles_beside(tile).chain([tile])) {
+        // A tile that was only linked again has the nodes that it had, so its other sides are as they were.
+        for &tile in &remade {
             next.twins[tile] = next.find_twins(tile);
         }
-        (next, remade.into_iter().map(|tile| self.layer.place_of(tile)).collect())
+        for &region in &change.regions {
+            let beside =
+                self.tile(region).into_iter().flat_map(|it| self.layer.tiles_beside(it.index));
+            for tile in beside.filter(|tile| !remade.contains(tile)) {
+                next.twins[tile] = next.find_twins(tile);
+            }
+        }
+        for (steps, here, there) in
+            [(&mut change.lost, self, &next), (&mut change.gained, &next, self)]
+        {
+            let all = change.regions.iter().flat_map(|&region| here.border_steps(region));
+            steps.extend(all.filter(|&step| there.border_step(step.from) != Some(step)));
+        }
+        (next, change)
     }
 
     /// The layer, with its obstacles and with every door shut.
@@ -252,7 +281,7 @@ impl Regions {
     }
 
     /// The steps that leave or enter a region.
-    pub fn border_steps(&self, region: u32) -> impl Iterator<Item = BorderStep> + '_ {
+    fn border_steps(&self, region: u32) -> impl Iterator<Item = BorderStep> + '_ {
         let borders = self.tile(region).into_iter().flat_map(|tile| tile.anchors..tile.exits);
         let leaving = borders.filter_map(move |local| self.border_step(node_id(region, local)));
         leaving.flat_map(|step| [Some(step), self.border_step(step.to)]).flatten()

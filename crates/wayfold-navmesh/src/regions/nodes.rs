@@ -13,7 +13,7 @@
 //! So each node of a carved tile has an *original* among those of the uncarved one, and an edge costs
 //! at least what the edge between the originals of its ends did.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::partition::Local;
@@ -57,7 +57,7 @@ pub(super) struct TileNodes {
     /// The original of each node, and where that is. Both are empty unless the tile is carved.
     pub(super) originals: Box<[Local]>,
     original_points: Box<[Vec3]>,
-    pub(super) exit_costs: OnceLock<ExitCosts>,
+    pub(super) exit_costs: Arc<OnceLock<ExitCosts>>,
 }
 
 /// A node while a tile's are being listed.
@@ -89,6 +89,9 @@ impl TileNodes {
         };
         let mut carved =
             Self::with_anchors(layer, self.index, (0..self.anchors).map(anchor).collect(), scale);
+        if Arc::ptr_eq(&tile.mesh, &layer.uncarved(self.index).mesh) && carved.has_edges_of(self) {
+            return Self { exit_costs: Arc::clone(&self.exit_costs), ..carved };
+        }
         let originals = (0..carved.points.len()).map(|node| self.original_of(&carved, node, layer));
         let originals: Vec<_> = originals.collect();
         let point =
@@ -97,6 +100,12 @@ impl TileNodes {
         carved.originals =
             originals.iter().map(|it| it.map_or(Local::NONE, |at| Local(at as u32))).collect();
         carved
+    }
+
+    /// Whether `other` has the same nodes, and the same edges between them at the same costs.
+    pub(super) fn has_edges_of(&self, other: &Self) -> bool {
+        (&self.points, &self.polygons, &self.rates, &self.originals, self.exits)
+            == (&other.points, &other.polygons, &other.rates, &other.originals, other.exits)
     }
 
     /// The nearest node of this tile that is on the polygons that a carved node's were cut from.
@@ -165,7 +174,7 @@ impl TileNodes {
             scale,
             originals: Box::default(),
             original_points: Box::default(),
-            exit_costs: OnceLock::new(),
+            exit_costs: Arc::default(),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use wayfold_navmesh::core::glam::Vec3Swizzles;
 use wayfold_navmesh::core::Random;
+use wayfold_navmesh::core::glam::Vec3Swizzles;
 use wayfold_navmesh::core::{
     Direction, Euclidean, Graph, NodeId, Probe, Profile, Surface, Vec2, Vec3, astar,
 };

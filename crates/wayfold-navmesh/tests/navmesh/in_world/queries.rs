@@ -94,9 +94,9 @@ fn random_points_are_even_by_area_and_reachable() {
 fn a_route_may_end_in_range_or_as_near_as_it_can() {
     let (world, _) = plain_world(&two_rooms(0.5));
     let request = Request::new([2.0, 0.0, 2.0], [22.0, 0.0, 2.0]);
-    let end = |request: Request| {
-        *world.route(&request).unwrap().route().cloned().unwrap().points().last().unwrap()
-    };
-    assert!((16.0..19.6).contains(&end(request.clone().with_range(6.0)).x));
-    assert!((17.5..19.6).contains(&end(request.with_partial(true)).x));
+    let in_range = world.route(&request.clone().with_range(6.0)).unwrap();
+    let partial = world.route(&request.with_partial(true)).unwrap();
+    let ends =
+        [in_range.route(), partial.partial()].map(|it| it.unwrap().points().last().unwrap().x);
+    assert!((16.0..19.6).contains(&ends[0]) && (17.5..19.6).contains(&ends[1]), "{ends:?}");
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wayfold_core::{Obstacle, work};
-use wayfold_navmesh::internal::Regions;
+use wayfold_navmesh::internal::{Carving, Regions};
 
 use super::Update;
 use crate::layer::LayerEdgeId;
@@ -57,16 +57,21 @@ impl Update {
 
     /// Makes the tiles again that obstacles have changed, and returns the work that it took.
     pub(super) fn carve(&mut self, graph: u32) -> usize {
-        
         // Floors that have just been added have their obstacles already.
-        let Some(old) =
-            self.layer.floors.get(graph as usize).cloned().flatten().filter(|_| self.keeps_layout(graph))
+        let Some(old) = self
+            .layer
+            .floors
+            .get(graph as usize)
+            .cloned()
+            .flatten()
+            .filter(|_| self.keeps_layout(graph))
         else {
             return work::NODE;
         };
-        let (new, changed) = old.with_obstacles(self.obstacles.iter().cloned());
+        let (new, Carving { regions, lost, gained }) =
+            old.with_obstacles(self.obstacles.iter().cloned());
         let new = Arc::new(new);
-        for step in changed.iter().flat_map(|&region| old.border_steps(region)) {
+        for step in lost {
             let [from, to] = [step.from, step.to].map(|node| Address::new(graph, node));
             self.revision.remove_crossing(
                 LayerEdgeId::Edge { graph, index: step.from.0 }.into(),
@@ -75,10 +80,10 @@ impl Update {
             );
         }
         *self.layer.floors.entry(graph as usize) = Some(Arc::clone(&new));
-        self.revision.update_graph(graph, new.clone(), &changed);
-        for step in changed.iter().flat_map(|&region| new.border_steps(region)) {
+        self.revision.update_graph(graph, new.clone(), &regions);
+        for step in gained {
             self.set_crossing(LayerEdgeId::Edge { graph, index: step.from.0 });
         }
-        work::TABLE * changed.len().max(1)
+        work::TABLE * regions.len().max(1)
     }
 }

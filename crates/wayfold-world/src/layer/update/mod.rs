@@ -93,6 +93,7 @@ impl Update {
     pub(crate) fn between(layer: &Layer, topology: &Arc<Topology>) -> Self {
         let before = &*layer.topology;
         let mut update = Self::of(Layer { topology: Arc::clone(topology), ..layer.clone() });
+        update.before = Arc::clone(&layer.topology);
         update.follow_terrain();
         for graph in before.layouts.unshared(&topology.layouts).map(|graph| graph as u32) {
             let [old, new] = [before, topology].map(|topology| topology.layout(graph));
