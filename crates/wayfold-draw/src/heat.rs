@@ -28,9 +28,8 @@ pub fn draw_heat(
 
     let graphs = world.graphs().filter(|_| view.shows(Layers::WAYPOINTS));
     let on_graphs = graphs.flat_map(|graph| {
-        let nodes = (0..).map(NodeId).zip(graph.edge_list().positions());
-        let shown = nodes.filter(|(_, point)| view.bounds.contains(**point));
-        shown.filter_map(move |(node, &point)| Some((point, value_of(graph.id(), node)?)))
+        let shown = graph.nodes().filter(|(_, point)| view.bounds.contains(*point));
+        shown.filter_map(move |(node, point)| Some((point, value_of(graph.id(), node)?)))
     });
     bands.draw_waypoints(canvas, world, on_graphs.collect());
     bands.describe(canvas, name);

@@ -1,7 +1,6 @@
 //! How large a request is, as far as its keys show before anything is searched.
 
 use serde_json::Value;
-use wayfold_core::Graph;
 use wayfold_query::{Agent, World};
 
 use crate::allowance::at_most;
@@ -67,7 +66,7 @@ impl Demand {
 /// The nodes of all a world's graphs. Unlike its summary, this looks at no region.
 pub(crate) fn nodes(world: &World) -> f64 {
     let cells = world.terrain().map_or(0.0, |it| f64::from(it.columns()) * f64::from(it.rows()));
-    cells + world.graphs().map(|graph| graph.edge_list().node_count() as f64).sum::<f64>()
+    cells + world.graphs().map(|graph| graph.node_count() as f64).sum::<f64>()
 }
 
 /// About the most nodes that a rectangle of these sides holds.

@@ -94,8 +94,8 @@ impl GatedGraph {
     /// The nodes of the graphs that were added to the world, graph by graph.
     pub fn waypoints(&self) -> impl Iterator<Item = u32> {
         self.world.added_graphs().flat_map(|graph| {
-            let first = self.node(graph.id(), NodeId(0)).unwrap_or(0);
-            first..first + graph.edge_list().positions().len() as u32
+            let number = self.layer.topology.address(graph.id(), NodeId(0)).graph;
+            self.layer.nodes_of(number).map(|at| self.nodes().node(at).0)
         })
     }
 

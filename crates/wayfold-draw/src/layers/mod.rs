@@ -1,6 +1,7 @@
 //! A world, layer by layer from the ground up.
 
 mod links;
+mod navmesh;
 mod terrain;
 mod walls;
 mod waypoints;
@@ -40,7 +41,12 @@ pub(crate) fn draw_layers(
     }
     if view.shows(Layers::WAYPOINTS) {
         canvas.layer("waypoints");
-        graphs.iter().for_each(|graph| waypoints::draw(canvas, world, graph, view));
+        for graph in &graphs {
+            match graph.navmesh() {
+                Some(navmesh) => navmesh::draw(canvas, world, navmesh, view),
+                None => waypoints::draw(canvas, world, graph, view),
+            }
+        }
     }
     if view.shows(Layers::LINKS) {
         canvas.layer("links");

@@ -38,9 +38,9 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
 /// The height that the lower quarter of the waypoints in view come up to. The very lowest may be
 /// on a stair that leads down. If any are indoors only those count, as a roof may have more.
 fn main_floor(graph: &GraphView<'_>, geometry: &dyn Solid, view: &View) -> f32 {
-    let waypoints = graph.edge_list().positions().iter().filter(|&&point| view.is_on_storey(point));
+    let waypoints = graph.nodes().map(|(_, point)| point).filter(|&point| view.is_on_storey(point));
     let (sky, caster) = (geometry.bounds().max.y + CUT, graph.surface().and_then(Surface::caster));
-    let (indoors, outdoors): (Vec<Vec3>, Vec<Vec3>) = waypoints.partition(|&&point| {
+    let (indoors, outdoors): (Vec<Vec3>, Vec<Vec3>) = waypoints.partition(|&point| {
         let (from, to) = (point + CUT * Vec3::Y, point.with_y(sky));
         caster.is_some_and(|caster| caster.sweep(Body::new(0.05, 0.05), from, to).is_some())
     });

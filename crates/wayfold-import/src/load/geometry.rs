@@ -1,56 +1,61 @@
 //! A graph's floors, walls and doors, from its mesh and its boxes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use wayfold_core::internal::check;
-use wayfold_core::{InvalidValue, OrientedBox};
-use wayfold_waypoint::{Door, Geometry, Mesh};
+use wayfold_core::{AreaId, InvalidValue, OrientedBox};
+use wayfold_waypoint::{Geometry, Mesh};
 
 use super::ground::oriented;
 use super::{Blame, Fault, Loader};
 use crate::files::ending;
 use crate::key::Key;
-use crate::scene::{Graph, Up};
+use crate::scene::{Graph, Patterns, Up};
 use crate::{Model, Object};
 
+/// A graph's solids and doors, in its own frame.
+pub(super) struct Shapes {
+    /// One for each area, with plain ground first. There are none unless it has a mesh or boxes.
+    pub(super) solids: Vec<(Geometry, AreaId)>,
+    pub(super) doors: Vec<(String, Mesh)>,
+}
+
 impl Loader<'_> {
-    /// The solid parts, if the graph has a mesh or boxes, and the doors.
-    pub(super) fn geometry(
-        &self,
-        graph: &Graph,
-        key: &Key,
-    ) -> Result<(Option<Geometry>, Vec<Door>), Fault> {
+    /// What a graph's mesh and boxes make.
+    pub(super) fn shapes(&self, graph: &Graph, key: &Key) -> Result<Shapes, Fault> {
         let mut parts = Parts::new(graph);
-        let mut triangles = Vec::new();
+        let mut solids = BTreeMap::<_, (Vec<OrientedBox>, Vec<[Vec3; 3]>)>::new();
+        solids.extend((graph.mesh.is_some() || !graph.boxes.is_empty()).then(Default::default));
         for object in self.objects(graph, key)? {
             if parts.is_solid(&object) {
-                triangles.extend(object.triangles);
+                solids.entry(parts.area_of(&object)).or_default().1.extend(object.triangles);
             }
         }
-        let mut boxes = Vec::<OrientedBox>::new();
         for (key, solid) in key.dot("boxes").items(&graph.boxes) {
             let triangles = Mesh::from_box(&oriented(solid)).at(&key)?.triangles().collect();
             let object =
-                |name: &String| Object { name: name.clone(), parents: Vec::new(), triangles };
-            if solid.name.as_ref().map(object).is_none_or(|object| parts.is_solid(&object)) {
-                boxes.push(oriented(solid));
+                solid.name.clone().map(|name| Object { name, parents: Vec::new(), triangles });
+            if object.as_ref().is_none_or(|object| parts.is_solid(object)) {
+                let area = object.and_then(|object| parts.area_of(&object));
+                solids.entry(area).or_default().0.push(oriented(solid));
             }
         }
-        if let Some(index) = parts.is_door_found.iter().position(|&is_found| !is_found) {
-            let cause = format!("no object or box has a name that fits {:?}", graph.doors[index]);
-            return Err(key.dot("doors").item(index).invalid(cause));
-        }
+        parts.check_patterns(key)?;
 
-        let door = |(name, triangles)| Door::new(name, &mesh(triangles)?);
+        let door = |(name, triangles)| Ok::<_, InvalidValue>((name, mesh(triangles)?));
         let doors =
             parts.doors.into_iter().map(door).collect::<Result<_, _>>().at(&key.dot("doors"))?;
-        if graph.mesh.is_none() && graph.boxes.is_empty() {
-            return Ok((None, doors));
-        }
-        let meshes =
-            (!triangles.is_empty()).then(|| mesh(triangles)).transpose().at(&key.dot("scale"))?;
-        Ok((Some(Geometry::new(boxes, meshes).at(key)?), doors))
+        let solid = |(area, (boxes, triangles)): (Option<&str>, (_, Vec<_>))| {
+            let area = area
+                .map_or(Ok(AreaId::GROUND), |name| self.area(name, &key.dot("areas").dot(name)))?;
+            let meshes = (!triangles.is_empty())
+                .then(|| mesh(triangles))
+                .transpose()
+                .at(&key.dot("scale"))?;
+            Ok((Geometry::new(boxes, meshes).at(key)?, area))
+        };
+        Ok(Shapes { solids: solids.into_iter().map(solid).collect::<Result<_, Fault>>()?, doors })
     }
 
     /// The objects of the mesh, in metres and with y up.
@@ -83,11 +88,43 @@ struct Parts<'a> {
     doors: BTreeMap<String, Vec<[Vec3; 3]>>,
     /// For each door pattern. One that fits nothing is a slip that would wall a room up.
     is_door_found: Vec<bool>,
+    /// The patterns of areas that something has fitted.
+    painted: BTreeSet<&'a str>,
 }
 
 impl<'a> Parts<'a> {
     fn new(graph: &'a Graph) -> Self {
-        Self { graph, doors: BTreeMap::new(), is_door_found: vec![false; graph.doors.len()] }
+        Self {
+            graph,
+            doors: BTreeMap::new(),
+            is_door_found: vec![false; graph.doors.len()],
+            painted: BTreeSet::new(),
+        }
+    }
+
+    /// The name of an object's area: the first, by name, that has a pattern which fits.
+    fn area_of(&mut self, object: &Object) -> Option<&'a str> {
+        let mut first = None;
+        for (area, Patterns(patterns)) in &self.graph.areas {
+            for pattern in patterns.iter().filter(|pattern| object.matching(pattern).is_some()) {
+                self.painted.insert(pattern);
+                first = first.or(Some(area.as_str()));
+            }
+        }
+        first
+    }
+
+    fn check_patterns(&self, key: &Key) -> Result<(), Fault> {
+        let doors = key.dot("doors").items(&self.graph.doors).zip(&self.is_door_found);
+        let doors = doors.filter(|(_, is_found)| !**is_found).map(|(door, _)| door);
+        let areas =
+            self.graph.areas.iter().flat_map(|(area, it)| key.dot("areas").dot(area).items(&it.0));
+        match doors.chain(areas.filter(|(_, it)| !self.painted.contains(it.as_str()))).next() {
+            Some((key, pattern)) => {
+                Err(key.invalid(format!("no object or box has a name that fits {pattern:?}")))
+            }
+            None => Ok(()),
+        }
     }
 
     fn is_solid(&mut self, object: &Object) -> bool {

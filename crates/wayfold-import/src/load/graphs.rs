@@ -5,15 +5,22 @@ use std::collections::BTreeMap;
 use wayfold_core::internal::{Reporter, check};
 use wayfold_core::{NodeId, Placement, Profile, Stage};
 use wayfold_waypoint::{
-    BakeSettings, Building, GenerateSettings, Geometry, WaypointEdge, WaypointGraph,
+    BakeSettings, Building, Door, GenerateSettings, Geometry, WaypointEdge, WaypointGraph,
 };
 
+use super::floors::Level;
 use super::links::limits;
 use super::profiles::bake_settings;
 use super::{Blame, Fault, Loader};
 use crate::key::Key;
 use crate::limits::{MAX_WAYPOINTS, at_most};
 use crate::scene::{self, Graph, Point, Waypoints};
+
+/// A building in its own frame. Only waypoints can be joined to a terrain.
+enum Baked {
+    Waypoints(Building),
+    Floors(Level),
+}
 
 /// What the world calls the graph at an index of `[[graphs]]`.
 pub(super) fn name_of((index, graph): (usize, &Graph)) -> String {
@@ -38,20 +45,31 @@ impl Loader<'_> {
             let placement = self.placement(graph, &key)?;
             if let Some(original) = &graph.building {
                 let known = scene.buildings.keys().map(String::as_str);
-                let building = (buildings.get(original))
+                let baked = (buildings.get(original))
                     .ok_or_else(|| key.dot("building").unknown("building", original, known))?;
                 check_is_copy(graph, &key)?;
-                let prefix = format!("{name}/");
-                self.builder.place(name, building, placement).at(&key)?;
-                let key = Key::top("buildings").dot(original);
-                links.push((&scene.buildings[original].links, key, placement, prefix));
+                let (prefix, table) = (format!("{name}/"), &scene.buildings[original]);
+                match baked {
+                    Baked::Waypoints(building) => {
+                        self.builder.place(name, building, placement).at(&key)?
+                    }
+                    Baked::Floors(level) => {
+                        self.add_floors(name, level, (placement, &prefix), &key)?
+                    }
+                };
+                links.push((&table.links, Key::top("buildings").dot(original), placement, prefix));
                 continue;
             }
             if is_roads(graph) {
                 self.add_roads(name, graph, &placement, &key)?;
             } else {
-                let building = self.bake(graph, profiles, &key)?.placed(placement).at(&key)?;
-                self.builder.add_structure(name, building).at(&key)?;
+                match self.bake(graph, profiles, &key)? {
+                    Baked::Waypoints(building) => self
+                        .builder
+                        .add_structure(name, building.placed(placement).at(&key)?)
+                        .at(&key)?,
+                    Baked::Floors(level) => self.add_floors(name, &level, (placement, ""), &key)?,
+                };
             }
             links.push((&graph.links, key, placement, String::new()));
             reporter.advance(1)?;
@@ -72,7 +90,7 @@ impl Loader<'_> {
         &self,
         profiles: &[Profile],
         reporter: &Reporter<'_>,
-    ) -> Result<BTreeMap<String, Building>, Fault> {
+    ) -> Result<BTreeMap<String, Baked>, Fault> {
         let bake = |(name, graph): (&String, &Graph)| {
             let key = Key::top("buildings").dot(name);
             let keys = [
@@ -92,21 +110,34 @@ impl Loader<'_> {
     }
 
     /// The graph in its own frame.
-    fn bake(&self, graph: &Graph, profiles: &[Profile], key: &Key) -> Result<Building, Fault> {
+    fn bake(&self, graph: &Graph, profiles: &[Profile], key: &Key) -> Result<Baked, Fault> {
         let keys = [
             ("weight_scale", graph.weight_scale.is_some()),
             ("join_spacing", graph.join_spacing.is_some()),
         ];
         key.refuse(&keys, "this applies only to roads")?;
         let settings = bake_settings(profiles, &graph.agent, &key.dot("agent"))?;
-        let (geometry, doors) = self.geometry(graph, key)?;
+        let shapes = self.shapes(graph, key)?;
+        let has_floors =
+            self.scene.terrain.is_none() && !matches!(graph.waypoints, Some(Waypoints::Given(_)));
+        let reason = "this needs floors: a scene with no [terrain], and no list of waypoints";
+        key.refuse(&[("areas", !has_floors && !graph.areas.is_empty())], reason)?;
+        let geometry = shapes.solids.first().map(|(geometry, _)| geometry.clone());
         if let Some(Waypoints::Given(points)) = &graph.waypoints {
-            return self.given(graph, points, geometry, &settings, key).map(Building::from);
+            return Ok(Baked::Waypoints(
+                self.given(graph, points, geometry, &settings, key)?.into(),
+            ));
         }
         let nothing =
             "it needs a list of waypoints, a mesh, boxes, polylines, dimacs or a building";
         let geometry = geometry.ok_or_else(|| key.invalid(nothing))?;
-        Building::generate(geometry, &doors, &generate_settings(graph, settings, key)?).at(key)
+        let settings = generate_settings(graph, settings, key)?;
+        if has_floors {
+            return Ok(Baked::Floors(Level::new(shapes, graph, profiles, &settings)));
+        }
+        let doors = shapes.doors.iter().map(|(name, leaf)| Door::new(name, leaf));
+        let doors: Vec<_> = doors.collect::<Result<_, _>>().at(&key.dot("doors"))?;
+        Building::generate(geometry, &doors, &settings).map(Baked::Waypoints).at(key)
     }
 
     fn given(

@@ -13,8 +13,7 @@ impl Loader<'_> {
     pub(super) fn ground(&self, reporter: &Reporter<'_>) -> Result<Option<Terrain>, Fault> {
         let scene = self.scene;
         let Some(table) = &scene.terrain else {
-            let keys =
-                [("paint", !scene.paint.is_empty()), ("occluders", !scene.occluders.is_empty())];
+            let keys = [("occluders", !scene.occluders.is_empty())];
             return Key::default().refuse(&keys, "this needs a [terrain]").map(|()| None);
         };
         let mut terrain = self.bare_terrain(table, &Key::top("terrain"))?;

@@ -1,6 +1,7 @@
 //! Turning a scene into a world.
 
 mod fault;
+mod floors;
 mod geometry;
 mod graphs;
 mod ground;
@@ -38,6 +39,7 @@ struct Loader<'a> {
     areas: BTreeMap<&'a str, AreaId>,
     /// Where each link was written, for the errors that only the build finds.
     link_keys: Vec<(LinkId, Key)>,
+    has_floors: bool,
 }
 
 pub(crate) fn world(
@@ -58,7 +60,8 @@ pub(crate) fn world(
     }
     let scene = &*scene;
     let (builder, areas) = (World::builder(), [("ground", AreaId::GROUND)].into());
-    let mut loader = Loader { scene, files, folder, builder, areas, link_keys: Vec::new() };
+    let mut loader =
+        Loader { scene, files, folder, builder, areas, link_keys: Vec::new(), has_floors: false };
     loader.add_settings()?;
     let profiles = loader.add_profiles()?;
     reporter.begin(Stage::Terrain, scene.terrain.as_ref().map_or(0, |_| 1 + scene.paint.len()))?;
@@ -66,6 +69,8 @@ pub(crate) fn world(
         loader.builder.set_terrain(terrain);
     }
     loader.add_graphs(&profiles, reporter)?;
+    let is_idle = !scene.paint.is_empty() && scene.terrain.is_none() && !loader.has_floors;
+    Key::default().refuse(&[("paint", is_idle)], "this needs a [terrain], or floors")?;
     loader.add_links(&scene.links, Key::top("links"), &Placement::IDENTITY, "")?;
 
     let Loader { mut builder, link_keys, .. } = loader;

@@ -1,5 +1,6 @@
 //! `[[graphs]]` and `[buildings]`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{Error, SeqAccess, Unexpected, Visitor};
@@ -35,6 +36,9 @@ pub struct Graph {
     /// Patterns for the names of objects and boxes that are doors, each with a gate of its name.
     #[serde(deserialize_with = "names", skip_serializing_if = "is_default")]
     pub doors: Vec<String>,
+    /// For names from `[areas]`, patterns for the objects and boxes whose floors are of that area.
+    #[serde(skip_serializing_if = "is_default")]
+    pub areas: BTreeMap<String, Patterns>,
     /// Points on the floor, or `"auto"`, which is the default if there is only geometry.
     pub waypoints: Option<Waypoints>,
     /// The region of each waypoint. Automatic by default.
@@ -64,6 +68,11 @@ pub struct Graph {
     #[serde(skip_serializing_if = "is_default")]
     pub links: Vec<Link>,
 }
+
+/// Patterns for names: a list, or one alone.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Patterns(#[serde(deserialize_with = "names")] pub Vec<String>);
 
 /// The agent that a graph is baked for. What is left out is the least radius and height, and the
 /// greatest step and slope, of the scene's profiles.

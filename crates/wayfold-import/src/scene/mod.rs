@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use graph::{Agent, Edge, Graph, Polyline, Waypoints};
+pub use graph::{Agent, Edge, Graph, Patterns, Polyline, Waypoints};
 pub use ground::{Accuracy, Paint, Regions, Solid, Terrain};
 pub use rules::{Gate, Link, Profile};
 pub use up::Up;

@@ -2,16 +2,19 @@
 
 use glam::Vec3;
 use wayfold_core::internal::check;
-use wayfold_core::{AreaId, GateId, InvalidValue};
+use wayfold_core::{AreaId, GateId, InvalidValue, OrientedBox};
 use wayfold_solid::{Geometry, Mesh};
 
 use super::floors::{Baked, Floors};
 use super::soup::Soup;
-use super::{Doorway, shells};
+use super::{Doorway, paint, shells};
 
 /// A closed mesh that holds a door is a room, if it is this wide every way, in metres.
 /// A wall through which a door was pushed is no room.
 const MIN_ROOM_WIDTH: f32 = 1.0;
+
+/// How far above a point the inside of a room is looked for, in metres.
+const KNEE: f32 = 0.5;
 
 /// The parts of a level. Start one with [`Floors::builder`].
 #[derive(Clone, Debug, Default)]
@@ -19,6 +22,8 @@ const MIN_ROOM_WIDTH: f32 = 1.0;
 pub struct FloorsBuilder {
     solids: Vec<(Geometry, AreaId)>,
     doors: Vec<(String, Mesh)>,
+    paints: Vec<(AreaId, OrientedBox)>,
+    rooms: Vec<Vec3>,
 }
 
 impl FloorsBuilder {
@@ -31,6 +36,20 @@ impl FloorsBuilder {
     /// off them. Where floors coincide, the area with the higher id shows.
     pub fn painted(mut self, geometry: &Geometry, area: AreaId) -> Self {
         self.solids.push((geometry.clone(), area));
+        self
+    }
+
+    /// Gives an area to the floors over and under a box, which may be turned about the vertical. Of
+    /// two such, the later shows.
+    pub fn paint(mut self, area: AreaId, footprint: OrientedBox) -> Self {
+        self.paints.push((area, footprint));
+        self
+    }
+
+    /// Says that agents stand at a point, such as the end of a link. A closed mesh around it is then
+    /// a room, however it is wound.
+    pub fn room_at(mut self, point: impl Into<Vec3>) -> Self {
+        self.rooms.push(point.into());
         self
     }
 
@@ -55,12 +74,19 @@ impl FloorsBuilder {
         let (gate_names, doorways) = self.doorways()?;
         let sides = soup.sides();
         let mut shells = shells::find(&mut soup, &sides);
-        for (shell, bounds) in shells.iter_mut().skip(box_count) {
+        for (number, (shell, bounds)) in (0..).zip(&mut shells).skip(box_count) {
+            let mut knees = self.rooms.iter().map(|&feet| feet + KNEE * Vec3::Y);
+            let is_entered =
+                knees.any(|at| bounds.contains(at) && shells::holds(&soup, number, at));
             let holds = |door: &Doorway| bounds.contains(door.center());
             let is_wide = bounds.size().cmpgt(Vec3::splat(MIN_ROOM_WIDTH)).all();
-            shell.is_solid &= !(is_wide && doorways.iter().any(holds));
+            shell.is_solid &= !(is_wide && (is_entered || doorways.iter().any(holds)));
         }
         soup.pair_triangles(&sides);
+        for (area, footprint) in &self.paints {
+            footprint.validate().map_err(|error| error.of("the paint"))?;
+            paint::apply(&mut soup, *area, footprint);
+        }
         let shells = shells.into_iter().map(|(shell, _)| shell).collect();
         Floors::file(soup, Baked { shells, doorways, gate_names, ..Baked::default() })
     }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, OrientedBox, Solid};
+use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Solid};
+use wayfold_solid::{Geometry, Mesh};
 
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
+use crate::Leap;
 use crate::grid::{Grid, TILE};
 use crate::plan::{Rect, convex};
 
@@ -21,7 +23,8 @@ const OVERHANG: f64 = 0.1;
 pub struct Floors {
     pub(crate) grid: Grid,
     pub(crate) baked: Arc<Baked>,
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
+    pub(super) leaps: Arc<[(Leap, Limits)]>,
 }
 
 #[derive(Default, PartialEq)]
@@ -64,7 +67,7 @@ impl Floors {
         let starts = (0..=grid.len()).map(start).collect();
         let filed = filed.iter().map(|entry| entry[1]).collect();
         let baked = Arc::new(Baked { vertices, faces, filed, starts, ..rest });
-        Ok(Self { grid, baked, bounds })
+        Ok(Self { grid, baked, bounds, leaps: Arc::default() })
     }
 
     /// A box around the level.
@@ -77,10 +80,18 @@ impl Floors {
         &self.baked.gate_names
     }
 
+    /// Its faces and the sheets of its doors, indexed for casts.
+    pub fn to_geometry(&self) -> Result<Geometry, InvalidValue> {
+        let vertices: Vec<_> = self.triangles().flatten().collect();
+        let indices = (0..vertices.len() as u32 / 3).map(|at| [0, 1, 2].map(|on| 3 * at + on));
+        Geometry::new([], [Mesh::new(vertices, indices.collect())?])
+    }
+
     /// The heap memory that it holds. It keeps no hold on the geometry that it was baked from.
     pub fn bytes(&self) -> usize {
         let Baked { vertices, faces, shells, doorways, filed, starts, .. } = &*self.baked;
-        size_of_val(&**vertices)
+        size_of_val(&*self.leaps)
+            + size_of_val(&**vertices)
             + size_of_val(&**faces)
             + size_of_val(&**shells)
             + size_of_val(&**doorways)
@@ -101,7 +112,8 @@ impl Floors {
 
 impl PartialEq for Floors {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked
+        (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
+            && self.leaps == other.leaps
     }
 }
 

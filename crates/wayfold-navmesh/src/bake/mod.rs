@@ -10,6 +10,8 @@
 mod builder;
 mod door;
 mod floors;
+mod leaps;
+mod paint;
 mod shells;
 mod soup;
 mod store;

@@ -4,9 +4,11 @@
 //! edges one way as the other. The sign of its volume then tells a block, which is wound outward,
 //! from a room or a skybox, which is wound inward.
 
+use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::Bounds;
 
 use super::soup::{Face, Side, Soup};
+use crate::plan::convex;
 use crate::sets::Sets;
 
 /// Less volume than this, in cubic metres, is that of a sheet with faces on both sides.
@@ -66,4 +68,19 @@ fn volumes(soup: &Soup, pieces: &mut Sets) -> Vec<f64> {
         volumes[piece] += from_apex.dot(face.normal(&soup.vertices)) / 6.0;
     }
     volumes
+}
+
+/// Whether a point is inside the shell of this number: an odd number of its faces are above it.
+pub(super) fn holds(soup: &Soup, shell: u32, point: Vec3) -> bool {
+    // Off the round numbers on which edges tend to lie.
+    let site = point.xz().as_dvec2() + DVec2::new(1.23e-5, 3.71e-5);
+    let is_above = |face: &&Face| {
+        let corners: Vec<_> =
+            face.corners().iter().map(|&at| soup.vertices[at as usize].as_dvec3()).collect();
+        let normal = face.normal(&soup.vertices);
+        normal.y != 0.0
+            && convex::contains(&convex::shadow(&corners), site)
+            && corners[0].y - normal.xz().dot(site - corners[0].xz()) / normal.y > point.y.into()
+    };
+    soup.faces.iter().filter(|face| face.shell == shell).filter(is_above).count() % 2 == 1
 }

@@ -1,4 +1,4 @@
-//! Floors as bytes: their welded faces, closed meshes and doors. Tiles are filed again on reading.
+//! Floors as bytes: their welded faces, closed meshes, doors and leaps. Tiles are filed again on reading.
 
 use glam::Vec3;
 use wayfold_core::InvalidValue;
@@ -8,17 +8,22 @@ use wayfold_core::internal::{check, store_fields};
 use super::floors::Baked;
 use super::soup::Soup;
 use super::{Doorway, Face, Floors, Shell};
+use crate::Leap;
 
 store_fields!(Face { corners, shell, area });
 store_fields!(Shell { volume, is_solid }, |it: &Self| check::not_negative("a volume", it.volume));
 store_fields!(Doorway { ends, bottom, top, gate });
+
+store_fields!(Leap { kind, from, to }, |it: &Self| {
+    [it.from, it.to].into_iter().try_for_each(|end| check::point("an end of a leap", end))
+});
 
 impl Store for Floors {
     fn write(&self, out: &mut Writer) {
         let Baked { vertices, faces, shells, doorways, gate_names, shrunk_by, .. } = &*self.baked;
         out.nested(|out| {
             out.put(&vertices.to_vec()).put(&faces.to_vec()).put(&shells.to_vec());
-            out.put(doorways).put(gate_names).put(shrunk_by);
+            out.put(doorways).put(gate_names).put(shrunk_by).put(&self.leaps);
         });
     }
 
@@ -42,7 +47,7 @@ impl Store for Floors {
             check::that(is_sorted, "the list of gates", "out of order", "in order")?;
             let mut soup = Soup::default();
             (soup.vertices, soup.faces) = (vertices, faces);
-            let floors = Self::file(soup, rest)?;
+            let floors = Self { leaps: input.get()?, ..Self::file(soup, rest)? };
             floors.baked.doorways.iter().try_for_each(|door| check_door(door, &floors))?;
             Ok(floors)
         })

@@ -237,6 +237,11 @@ impl Regions {
         self.layer.tiles_in(rect).map(|tile| self.tiles[tile].ids())
     }
 
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        self.tiles.iter().map(|tile| tile.points.len()).sum()
+    }
+
     /// Every node.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.tiles

@@ -42,12 +42,11 @@ pub(super) struct Click {
 /// The heights at which the waypoints of the buildings in view gather, from the lowest.
 pub(super) fn floors(world: &World, view: Bounds, scale: f32) -> Vec<f32> {
     let view = Bounds { min: view.min.with_y(f32::MIN), max: view.max.with_y(f32::MAX) };
-    let is_large = |graph: &GraphView<'_>| {
-        graph.edge_list().bounds().size().xz().length() * scale >= SMALLEST_BUILDING
-    };
+    let is_large =
+        |graph: &GraphView<'_>| span(graph).size().xz().length() * scale >= SMALLEST_BUILDING;
     let mut levels = BTreeMap::<i32, (usize, f32)>::new();
     for graph in world.added_graphs().filter(|graph| is_building(graph) && is_large(graph)) {
-        for point in graph.edge_list().positions().iter().filter(|&&point| view.contains(point)) {
+        for (_, point) in graph.nodes().filter(|&(_, point)| view.contains(point)) {
             levels.entry((point.y / LEVEL).round() as i32).or_insert((0, point.y)).0 += 1;
         }
     }
@@ -107,12 +106,12 @@ pub(super) fn place(
     let (site, [low, high]) = (Vec2::from(click.at), storey(click.floor));
     let has_terrain = world.terrain().is_some();
     let is_under = |graph: &GraphView<'_>| {
-        let bounds = graph.edge_list().bounds().grown(1.0);
+        let bounds = span(graph).grown(1.0);
         is_building(graph) && bounds.contains(Vec3::new(site.x, bounds.min.y, site.y))
     };
     let graphs = world.added_graphs().filter(|graph| !has_terrain || is_under(graph));
     let points = graphs
-        .flat_map(|graph| graph.edge_list().positions())
+        .flat_map(|graph| graph.nodes().map(|(_, point)| point))
         .filter(|it| (low..=high).contains(&it.y));
     // With every floor in view, the lowest wins.
     let remoteness =
@@ -121,11 +120,16 @@ pub(super) fn place(
         let point = Vec3::new(site.x, nearest.y, site.y);
         let is_on_floor = world.nearest(point, SLIP, &Agent::new())?.is_some();
         if is_on_floor || !has_terrain {
-            let point = if is_on_floor { point } else { *nearest };
+            let point = if is_on_floor { point } else { nearest };
             return to_json(&json!({"point": point.to_array()}));
         }
     }
     to_json(&json!({"point": click.at}))
+}
+
+/// A box around a graph's nodes.
+fn span(graph: &GraphView<'_>) -> Bounds {
+    if graph.navmesh().is_some() { graph.bounds() } else { graph.edge_list().bounds() }
 }
 
 /// A road follows the ground, so it has no floors.

@@ -104,8 +104,8 @@ pub(super) fn trip(
     let (mut random, graphs) = (Random::new(1), Vec::from_iter(world.graphs()));
     let mut draw = || -> Option<Place> {
         let Some(bounds) = world.terrain().map(|terrain| terrain.bounds()) else {
-            let points = graphs.get(random.below(graphs.len().max(1)))?.edge_list().positions();
-            return points.get(random.below(points.len().max(1))).map(|&point| point.into());
+            let graph = graphs.get(random.below(graphs.len().max(1)))?;
+            return Some(graph.nodes().nth(random.below(graph.node_count().max(1)))?.1.into());
         };
         let share = Vec2::new(random.between(0.1, 0.9), random.between(0.1, 0.9));
         Some((bounds.min.xz() + share * bounds.size().xz()).into())

@@ -160,10 +160,9 @@ fn samples(world: &World, bounds: Bounds) -> impl Iterator<Item = (GraphId, Node
         },
     );
     cells.chain(world.graphs().flat_map(move |graph| {
-        let points = graph.edge_list().positions();
-        let nodes = (0..).map(NodeId).zip(points).step_by(1 + points.len() / 4096);
+        let nodes = graph.nodes().step_by(1 + graph.node_count() / 4096);
         nodes
-            .filter(move |(_, point)| bounds.contains(**point))
+            .filter(move |(_, point)| bounds.contains(*point))
             .map(move |(node, _)| (graph.id(), node))
     }))
 }

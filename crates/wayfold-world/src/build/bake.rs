@@ -67,7 +67,7 @@ impl Blueprint {
             let stored = draft.file(link, number);
             draft.topology.links.append(id, stored);
         }
-        floors.into_iter().for_each(|id| draft.add_doors(id));
+        floors.into_iter().for_each(|id| draft.add_links_of(id));
         self.door_gates.iter().for_each(|name| _ = draft.gates.id_or_add(name));
         let (topology, gates, _) = draft.finish()?;
 

@@ -6,10 +6,10 @@ use super::Draft;
 use crate::topology::{FloorsGraph, FloorsLayout, GraphKind, Graphs, Topology};
 
 impl Draft {
-    /// Adds the links through the doors of a graph, if it is floors.
-    pub(crate) fn add_doors(&mut self, id: GraphId) {
+    /// Adds the links of the doors, drops and jumps of a graph, if it is floors.
+    pub(crate) fn add_links_of(&mut self, id: GraphId) {
         let floors = self.topology.graphs.get(id).and_then(|stored| stored.floors());
-        let links: Vec<_> = floors.into_iter().flat_map(|floors| floors.door_links(id)).collect();
+        let links: Vec<_> = floors.into_iter().flat_map(|floors| floors.links(id)).collect();
         links.into_iter().for_each(|link| _ = self.add_link(link, false));
     }
 

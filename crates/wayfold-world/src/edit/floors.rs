@@ -10,7 +10,7 @@ use crate::BuildError;
 use crate::topology::{FloorsGraph, GraphKind, StoredGraph};
 
 impl SnapshotEdit {
-    /// Adds floors, with a link through each of their doors.
+    /// Adds floors, with the links of their doors, drops and jumps.
     pub fn add_floors(&mut self, name: String, floors: Floors) -> Result<GraphId, BuildError> {
         let id = self.id_for(&name)?;
         let graph = self.stand(floors).map_err(|error| error.of(format_args!("graph {name:?}")))?;
@@ -19,7 +19,7 @@ impl SnapshotEdit {
         }
         let stored = StoredGraph { id, name, graph: Arc::new(graph), kind: GraphKind::Floors };
         self.draft.set_graph(stored, FloorsGraph::no_edges());
-        self.draft.add_doors(id);
+        self.draft.add_links_of(id);
         Ok(id)
     }
 

@@ -99,20 +99,22 @@ impl Layer {
 
     /// Every node, open or not, graph by graph.
     pub fn all_nodes(&self) -> impl Iterator<Item = Address> + '_ {
-        (0..).zip(self.topology.first_nodes.windows(2)).flat_map(|(graph, firsts)| {
-            let floors = self.floors(graph);
-            let numbered =
-                (0..if floors.is_some() { 0 } else { firsts[1] - firsts[0] }).map(NodeId);
-            let nodes = numbered.chain(floors.into_iter().flat_map(Regions::node_ids));
-            nodes.map(move |node| Address::new(graph, node))
-        })
+        (0..self.topology.first_nodes.len() as u32 - 1).flat_map(|graph| self.nodes_of(graph))
+    }
+
+    /// Those of the graph of this number.
+    pub fn nodes_of(&self, graph: u32) -> impl Iterator<Item = Address> + '_ {
+        let (floors, firsts) = (self.floors(graph), &self.topology.first_nodes[graph as usize..]);
+        let numbered = (0..if floors.is_some() { 0 } else { firsts[1] - firsts[0] }).map(NodeId);
+        let nodes = numbered.chain(floors.into_iter().flat_map(Regions::node_ids));
+        nodes.map(move |node| Address::new(graph, node))
     }
 
     /// How many nodes there are, open or not.
     pub(crate) fn node_count(&self) -> usize {
         let graphs = (0..).zip(self.topology.first_nodes.windows(2));
         let count = |(graph, firsts): (u32, &[u32])| {
-            self.floors(graph).map_or((firsts[1] - firsts[0]) as usize, |it| it.node_ids().count())
+            self.floors(graph).map_or((firsts[1] - firsts[0]) as usize, Regions::node_count)
         };
         graphs.map(count).sum()
     }

@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use wayfold_core::{Bounds, EdgeList, GraphId, NodeId, RegionId, Surface};
+use wayfold_core::{Bounds, EdgeList, GraphId, NodeId, RegionId, Surface, Vec3};
+use wayfold_navmesh::internal::Regions;
 use wayfold_region::internal::HierarchyExt;
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Terrain;
@@ -33,6 +34,8 @@ pub struct Summary {
 pub struct GraphView<'a> {
     stored: &'a StoredGraph,
     edges: &'a EdgeList,
+    /// The default profile's, if it is floors.
+    floors: Option<&'a Regions>,
 }
 
 impl<'a> GraphView<'a> {
@@ -57,10 +60,24 @@ impl<'a> GraphView<'a> {
         self.stored.kind == GraphKind::Generated
     }
 
-    /// Its navmesh for the default profile and without obstacles, if it is floors. Floors have no
-    /// [list](Self::edge_list) of nodes.
+    /// Its navmesh for the default profile, with the world's obstacles, if it is floors.
     pub fn navmesh(&self) -> Option<&'a wayfold_navmesh::Layer> {
-        self.stored.floors().map(|floors| &floors.navmesh)
+        self.floors.map(Regions::layer)
+    }
+
+    /// Its nodes and where they are. Those of floors are the default profile's, and change with the
+    /// obstacles near them.
+    pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
+        let listed = (0..).map(NodeId).zip(self.edges.positions().iter().copied());
+        let on_floors = |floors: &'a Regions| {
+            floors.node_ids().filter_map(|node| Some((node, floors.position(node)?)))
+        };
+        listed.chain(self.floors.into_iter().flat_map(on_floors))
+    }
+
+    /// How many [nodes](Self::nodes) it has.
+    pub fn node_count(&self) -> usize {
+        self.floors.map_or(self.edges.positions().len(), Regions::node_count)
     }
 
     /// A box around its nodes, its ground and its walls.
@@ -78,7 +95,7 @@ impl<'a> GraphView<'a> {
         self.stored.graph.surface()
     }
 
-    /// Its nodes and edges.
+    /// Its nodes and edges. Floors list none.
     pub fn edge_list(&self) -> &'a EdgeList {
         self.edges
     }
@@ -116,7 +133,11 @@ impl Snapshot {
         let number = self.topology.graphs.number(id)?;
         let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView { stored, edges: layout.cut.edges() })
+        Some(GraphView {
+            stored,
+            edges: layout.cut.edges(),
+            floors: self.profiles.default_layer().floors(number),
+        })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.

@@ -202,10 +202,8 @@ pub(super) fn assemble(
                 (name, GraphKind::of(building), LoadedGraph::new(building.graph().clone())?)
             }
             Some(Loaded::Floors(name, floors)) => {
-                let graph = FloorsGraph {
-                    solid: solids.get(&id).copied(),
-                    ..FloorsGraph::new(floors.clone(), default)?
-                };
+                let mut graph = FloorsGraph::new(floors.clone(), default)?;
+                graph.solid = solids.get(&id).copied();
                 (name, GraphKind::Floors, LoadedGraph::new(graph)?)
             }
             Some(Loaded::Alleys(name, edges, bounds)) => {

@@ -3,17 +3,17 @@
 //! Their nodes differ by profile, so the topology has none: a link ends at a point, and each layer
 //! gives that point a node.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
 use glam::{Vec2, Vec3};
 use wayfold_core::{
-    AreaId, Bounds, CostFloor, Direction, Edge, EdgeList, Graph, GraphId, InvalidValue, LinkKind,
-    NodeId, OccluderId, Probe, Profile, Snap, Solid, Surface,
+    AreaId, Bounds, Caster, CostFloor, Direction, Edge, EdgeList, Graph, GraphId, InvalidValue,
+    LinkKind, NodeId, OccluderId, Probe, Profile, Snap, Solid, Surface,
 };
 use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
 use wayfold_navmesh::internal::door_crossings;
-use wayfold_navmesh::{Floors, Layer as Navmesh};
+use wayfold_navmesh::{Floors, Geometry, Layer as Navmesh, Leap};
 use wayfold_terrain::Terrain;
 
 /// How far a link's end may lie outside the box around the faces, in metres.
@@ -27,11 +27,13 @@ pub(crate) struct FloorsGraph {
     pub(crate) navmesh: Navmesh,
     /// What blocks the terrain's cells under them.
     pub(crate) solid: Option<OccluderId>,
+    /// Made when the lint or a drawing first asks.
+    caster: OnceLock<Option<Geometry>>,
 }
 
 impl FloorsGraph {
     pub(crate) fn new(floors: Floors, default: &Profile) -> Result<Self, InvalidValue> {
-        Ok(Self { navmesh: floors.layer(default)?, floors, solid: None })
+        Ok(Self { navmesh: floors.layer(default)?, floors, solid: None, caster: OnceLock::new() })
     }
 
     /// Blocks any cells that their walls stand on. An error changes nothing.
@@ -46,11 +48,20 @@ impl FloorsGraph {
         EdgeList::new(Vec::new(), []).expect("nothing in it can be wrong")
     }
 
-    /// The links through their doors, if their graph has this id.
-    pub(crate) fn door_links(&self, id: GraphId) -> impl Iterator<Item = AttachedLink> {
-        door_crossings(&self.floors, &self.navmesh).into_iter().map(move |(name, ends)| {
-            let [from, to] = ends.map(|end| LinkEnd::On(id, end));
-            let link = Link::new(LinkKind::Door, from, to).with_name(name).with_gate(name);
+    /// The links of their doors, drops and jumps, if their graph has this id.
+    pub(crate) fn links(&self, id: GraphId) -> impl Iterator<Item = AttachedLink> {
+        let link = move |kind, ends: [Vec3; 2]| {
+            Link::new(kind, LinkEnd::On(id, ends[0]), LinkEnd::On(id, ends[1]))
+        };
+        let doors = door_crossings(&self.floors, &self.navmesh).into_iter();
+        let doors = doors.map(move |(name, ends)| {
+            (link(LinkKind::Door, ends).with_name(name).with_gate(name), ends)
+        });
+        let leaps =
+            self.floors.leaps().iter().map(move |&(Leap { kind, from, to, .. }, limits)| {
+                (link(kind, [from, to]).with_limits(limits).one_way(), [from, to])
+            });
+        doors.chain(leaps).map(move |(link, ends)| {
             let [from, to] = ends.map(|end| Anchor::new(id, NodeId(0), end, end, AreaId::GROUND));
             AttachedLink::new(link, from, to)
         })
@@ -113,6 +124,10 @@ impl Surface for FloorsGraph {
 
     fn obstructs(&self, line: [Vec3; 2], profile: &Profile) -> bool {
         self.navmesh.obstructs(line, profile)
+    }
+
+    fn caster(&self) -> Option<&dyn Caster> {
+        Some(self.caster.get_or_init(|| self.floors.to_geometry().ok()).as_ref()?)
     }
 
     fn solid(&self) -> Option<&dyn Solid> {

@@ -3,8 +3,12 @@
 use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
 use glam::Vec3;
-use hashbrown::HashSet;
-use wayfold_core::{Bounds, Direction, EdgeList, Graph, LinkKind, NodeId, Profile, Surface};
+use hashbrown::{HashMap, HashSet};
+use wayfold_core::{
+    Bounds, Caster, Direction, EdgeList, Graph, LinkKind, NodeId, Profile, Surface,
+};
+use wayfold_region::Address;
+use wayfold_world::Layer;
 
 use super::main_part::MainPart;
 use super::{Finding, Problem};
@@ -19,36 +23,69 @@ const LEAST_OPEN: f32 = 10.0;
 /// How many waypoints of a room are looked around from.
 const MOST_LOOKS: usize = 8;
 
-/// A room is the waypoints that edges without gates join, whichever way and however narrow.
+/// A room is the waypoints that edges without gates join, whichever way and however narrow. On
+/// floors it is an island.
 pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Vec<Finding> {
-    let (topology, profile) = (context.topology, &context.layer.profile);
+    let (topology, layer, profile) = (context.topology, context.layer, &context.layer.profile);
     let doors = topology
         .links
         .all
         .iter()
         .map(|(_, stored)| &stored.attached)
         .filter(|link| link.link.kind == LinkKind::Door);
-    let at_doors: HashSet<_> = (doors.flat_map(|link| [link.from, link.to]))
-        .map(|anchor| (anchor.graph, anchor.node))
-        .collect();
+    let at_doors: HashSet<_> =
+        doors.flat_map(|link| [link.from, link.to]).filter_map(|end| layer.node_of(&end)).collect();
 
     let mut findings = Vec::new();
     for view in context.snapshot.added_graphs() {
+        let graph = topology.address(view.id(), NodeId(0)).graph;
         let is_reached =
-            |node| view.is_removed(node) || main_part.is_reached(topology.address(view.id(), node));
-        let is_room = |nodes: &[NodeId]| {
-            let has_door = || nodes.iter().any(|&node| at_doors.contains(&(view.id(), node)));
-            let floors = view.surface().filter(|_| view.is_generated());
-            floors.is_none_or(|floors| is_generated_room(view, floors, nodes, has_door(), profile))
+            |node| view.is_removed(node) || main_part.is_reached(Address::new(graph, node));
+        let points = |nodes: &[NodeId]| {
+            Vec::from_iter(nodes.iter().map(|&node| layer.position(Address::new(graph, node))))
         };
-        for nodes in groups(view.edge_list(), is_reached).into_iter().filter(|nodes| is_room(nodes))
-        {
+        let is_room = |nodes: &[NodeId]| {
+            let has_door =
+                || nodes.iter().any(|&node| at_doors.contains(&Address::new(graph, node)));
+            let has_way_on = |&node: &NodeId| {
+                let edges = view
+                    .navmesh()
+                    .is_none()
+                    .then(|| view.edge_list().edges_from(node))
+                    .unwrap_or_default();
+                edges.is_empty() || edges.iter().any(|(_, edge)| edge.limits.admits(profile))
+            };
+            let floors = layer
+                .bare_surface(graph)
+                .filter(|_| view.is_generated() || view.navmesh().is_some());
+            floors.is_none_or(|floors| {
+                let usable = points(&Vec::from_iter(nodes.iter().copied().filter(has_way_on)));
+                is_generated_room(view, &*floors, &usable, has_door(), profile)
+            })
+        };
+        let groups = match view.navmesh() {
+            Some(_) => islands(layer, graph, is_reached),
+            None => groups(view.edge_list(), is_reached),
+        };
+        for nodes in groups.into_iter().filter(|nodes| is_room(nodes)) {
             let (graph, waypoints) = (view.name().to_owned(), nodes.len());
             let problem = Problem::UnreachableRoom { graph, waypoints };
-            findings.push(Finding::new(middle(view.edge_list(), &nodes), problem));
+            findings.push(Finding::new(middle(&points(&nodes)), problem));
         }
     }
     findings
+}
+
+/// The open nodes of a graph that are not reached, island by island.
+fn islands(layer: &Layer, graph: u32, is_reached: impl Fn(NodeId) -> bool) -> Vec<Vec<NodeId>> {
+    let (mut groups, mut numbers) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for at in layer.nodes_of(graph).filter(|at| !is_reached(at.node)) {
+        let Some(island) = layer.hierarchy.island(at) else { continue };
+        let number = *numbers.entry(island).or_insert(groups.len());
+        groups.resize_with(groups.len().max(number + 1), Vec::new);
+        groups[number].push(at.node);
+    }
+    groups
 }
 
 fn groups(edges: &EdgeList, is_reached: impl Fn(NodeId) -> bool) -> Vec<Vec<NodeId>> {
@@ -77,8 +114,8 @@ fn groups(edges: &EdgeList, is_reached: impl Fn(NodeId) -> bool) -> Vec<Vec<Node
 }
 
 /// Where the waypoint nearest to the middle of them all is.
-fn middle(edges: &EdgeList, nodes: &[NodeId]) -> Vec3 {
-    let points = || nodes.iter().map(|&node| edges.position(node));
+fn middle(points: &[Vec3]) -> Vec3 {
+    let points = || points.iter().copied();
     let Bounds { min, max } = Bounds::around(points());
     let middle = min.midpoint(max);
     points().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
@@ -89,19 +126,16 @@ fn middle(edges: &EdgeList, nodes: &[NodeId]) -> Vec3 {
 fn is_generated_room(
     graph: GraphView<'_>,
     surface: &dyn Surface,
-    nodes: &[NodeId],
+    usable: &[Vec3],
     has_door: bool,
     agent: &Profile,
 ) -> bool {
-    let has_way_on = |&node: &NodeId| {
-        let mut edges = graph.edge_list().edges_from(node).iter().map(|(_, edge)| edge);
-        edges.len() == 0 || edges.any(|edge| edge.limits.admits(agent))
-    };
-    let usable: Vec<_> = nodes.iter().copied().filter(has_way_on).collect();
     let far = graph.bounds().size().length();
     let looks = usable.iter().step_by(usable.len().div_ceil(MOST_LOOKS).max(1));
     let looks: Vec<_> = looks
-        .map(|&node| Look::from(surface, graph.edge_list().position(node), far, agent))
+        .map(|&feet| {
+            Look::from(surface, graph.surface().and_then(Surface::caster), feet, far, agent)
+        })
         .collect();
     let area = looks.iter().map(|look| look.area).fold(0.0, f32::max);
     let is_walled = looks.iter().all(|look| look.is_walled);
@@ -122,12 +156,16 @@ struct Look {
 
 impl Look {
     /// `far` is more than the width of the building.
-    fn from(surface: &dyn Surface, feet: Vec3, far: f32, agent: &Profile) -> Self {
+    fn from(
+        surface: &dyn Surface,
+        caster: Option<&dyn Caster>,
+        feet: Vec3,
+        far: f32,
+        agent: &Profile,
+    ) -> Self {
         let waist = Vec3::Y * (0.6 * agent.height);
         let sees = |from: Vec3, along: Vec3| {
-            surface
-                .caster()
-                .is_some_and(|solid| solid.ray(from + waist, from + waist + along).is_some())
+            caster.is_some_and(|solid| solid.ray(from + waist, from + waist + along).is_some())
         };
         let diagonal = Vec3::new(DIAGONAL, 0.0, DIAGONAL);
         let half = [Vec3::X, diagonal, Vec3::Z, diagonal.with_x(-DIAGONAL)];
