@@ -24,6 +24,7 @@ pages! {
     Drawing: "docs/drawing.md",
     Edits: "docs/edits.md",
     Fields: "docs/fields.md",
+    Floors: "docs/floors.md",
     HugeWorlds: "docs/huge-worlds.md",
     LinksAndGates: "docs/links-and-gates.md",
     LiveGrid: "docs/live-grid.md",

@@ -76,13 +76,20 @@ impl Surface for Layer {
             let beside = self.portals(polygon).iter().filter(is_here).map(|portal| portal.to);
             beside.chain([polygon]).any(|polygon| self.is_barred(polygon))
         });
-        Some(if is_door || self.is_walled_off(stop, to) {
-            Barrier::new(BarrierKind::Wall, stop)
-        } else if self.ground(to, profile.max_step, profile).is_none() {
-            Barrier::new(BarrierKind::NoGround, stop)
-        } else {
-            Barrier::new(BarrierKind::Wall, stop).with_radius(true)
-        })
+        if is_door || self.is_walled_off(stop, to) {
+            return Some(Barrier::new(BarrierKind::Wall, stop));
+        }
+        let is_radius = self.ground(to, profile.max_step, profile).is_some();
+        let kind = if is_radius { self.too_near(to) } else { BarrierKind::NoGround };
+        Some(Barrier::new(kind, stop).with_radius(is_radius))
+    }
+
+    fn why_closed(&self, point: Vec3, profile: &Profile) -> Option<Barrier> {
+        if self.is_in_wall(point, profile) {
+            return Some(Barrier::new(self.too_near(point), point).with_radius(true));
+        }
+        let ground = self.ground(point, profile.max_step, profile);
+        ground.is_none().then(|| Barrier::new(BarrierKind::NoGround, point))
     }
 
     fn is_in_wall(&self, point: Vec3, profile: &Profile) -> bool {
@@ -100,6 +107,17 @@ impl Layer {
             offset.xz().length() <= across && offset.y.abs() <= upright
         };
         self.snap(point, Vec2::new(across, upright).length()).filter(is_near)
+    }
+
+    /// Whether it is a wall or a ledge that is within a radius of a point.
+    fn too_near(&self, point: Vec3) -> BarrierKind {
+        // From the edge, whatever the navmesh was shrunk from is a radius straight out.
+        let out = self.footing(point, self.profile().radius + STRAY, self.agent.storey() as f32);
+        let edge = out.map_or(point, |place| place.point);
+        let far = edge
+            + (point - edge).with_y(0.0).normalize_or_zero()
+                * (1.2 * self.profile().radius + STRAY);
+        if self.is_walled_off(edge, far) { BarrierKind::Wall } else { BarrierKind::NoGround }
     }
 
     fn start(&self, point: Vec3) -> Option<Place> {

@@ -256,6 +256,18 @@ impl TileNodes {
         if self.original_points.is_empty() { own } else { own.max(walk(&self.original_points)) }
     }
 
+    /// The same for the edge from `near` to `far`, or backward for the one from `far` to `near`.
+    #[inline(always)]
+    pub(super) fn cost_along(
+        &self,
+        polygon: usize,
+        [near, far]: [usize; 2],
+        direction: Direction,
+    ) -> f64 {
+        let (from, to) = if direction == Direction::Forward { (near, far) } else { (far, near) };
+        self.cost(polygon, from, to)
+    }
+
     /// Visits the edges at a node whose far ends have a number below `end`, with their costs.
     #[inline(always)]
     pub(super) fn edges(
@@ -268,9 +280,7 @@ impl TileNodes {
         for polygon in self.polygons_of(node) {
             for far in self.members(polygon).take_while(|&far| far < end).filter(|&far| far != node)
             {
-                let (from, to) =
-                    if direction == Direction::Forward { (node, far) } else { (far, node) };
-                visit(far, self.cost(polygon, from, to));
+                visit(far, self.cost_along(polygon, [node, far], direction));
             }
         }
     }

@@ -50,12 +50,17 @@ impl TileNodes {
     /// The costs from a junction to each exit, or backward from each exit to it.
     #[inline]
     pub(super) fn row(&self, junction: usize, direction: Direction) -> &[i32] {
+        &self.rows(direction)[junction * self.exits..][..self.exits]
+    }
+
+    /// All those rows, one after another.
+    #[inline]
+    fn rows(&self, direction: Direction) -> &[i32] {
         let ExitCosts { to_exits, from_exits } = self.exit_costs.get_or_init(|| ExitCosts {
             to_exits: self.measure(Direction::Backward),
             from_exits: (self.climb_cost > 0.0).then(|| self.measure(Direction::Forward)),
         });
-        let rows = from_exits.as_ref().filter(|_| direction == Direction::Backward);
-        &rows.unwrap_or(to_exits)[junction * self.exits..][..self.exits]
+        from_exits.as_ref().filter(|_| direction == Direction::Backward).unwrap_or(to_exits)
     }
 
     /// Spreads the costs from all the exits at once, as whole rows, until none changes.
@@ -101,43 +106,53 @@ impl TileNodes {
         }
     }
 
-    /// Visits the nodes after `from` on the best way to an exit, or backward those before it on the
-    /// best way from one. It returns false if there is none.
+    /// Visits the nodes after `node` on the best way to an exit, or backward those before it on the
+    /// best way from one. It visits none if there is no way.
     pub(super) fn descend(
         &self,
         mut node: usize,
         exit: usize,
         direction: Direction,
         mut visit: impl FnMut(usize),
-    ) -> bool {
-        while node != exit {
-            // Of junctions that add up, the nearest to the exit makes the fewest hops.
-            let mut best = (INFINITE, INFINITE, node);
-            self.edges(node, direction, self.junctions, |junction, cost| {
-                let rest = self.row(junction, direction)[exit];
-                best = best.min((rest + self.units(cost), rest, junction));
-            });
-            if best.0 >= INFINITE {
-                return false;
+    ) {
+        let rows = self.rows(direction);
+        let rest_from = |junction: usize| rows[junction * self.exits + exit];
+        let mut left = self.cost_to(node, exit, direction);
+        while 0 < left && left < INFINITE {
+            // Of the junctions whose costs add up, the nearest to the exit makes the fewest hops.
+            let mut best = (left, node);
+            for polygon in self.polygons_of(node) {
+                for junction in self.members(polygon).take_while(|&it| it < self.junctions) {
+                    let rest = rest_from(junction);
+                    if rest < best.0
+                        && rest + self.units(self.cost_along(polygon, [node, junction], direction))
+                            == left
+                    {
+                        best = (rest, junction);
+                    }
+                }
             }
-            node = best.2;
+            debug_assert!(best.0 < left, "the rows are sums of these very edges");
+            (left, node) = (if best.0 < left { best.0 } else { 0 }, best.1);
             visit(node);
         }
-        true
+    }
+
+    /// The cost from any node to an exit, or backward from the exit to it.
+    fn cost_to(&self, node: usize, exit: usize, direction: Direction) -> i32 {
+        if node < self.junctions {
+            return self.row(node, direction)[exit];
+        }
+        let (rows, mut least) = (self.rows(direction), INFINITE);
+        self.edges(node, direction, self.junctions, |junction, cost| {
+            least = least.min(rows[junction * self.exits + exit] + self.units(cost));
+        });
+        least
     }
 
     /// The source of a backward flood that is the cheapest from an exit.
     pub(super) fn source_from(&self, exit: usize, sources: &[Local]) -> Option<usize> {
-        let cost = |&source: &usize| {
-            if source < self.junctions {
-                return self.row(source, Direction::Backward)[exit];
-            }
-            let mut least = INFINITE;
-            self.edges(source, Direction::Backward, self.junctions, |junction, cost| {
-                least = least.min(self.row(junction, Direction::Backward)[exit] + self.units(cost));
-            });
-            least
-        };
+        let cost = |&source: &usize| self.cost_to(source, exit, Direction::Backward);
         match sources {
             [only] => Some(only.index()),
             _ => sources.iter().map(|source| source.index()).min_by_key(cost),

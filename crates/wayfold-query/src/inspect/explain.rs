@@ -94,8 +94,9 @@ impl Explainer<'_> {
     /// What closes a point on one graph's surface, unless that has no ground there.
     fn on_floor(&self, graph: GraphId, surface: &dyn Surface, point: Vec3) -> Option<Explanation> {
         let profile = &*self.layer.profile;
-        let barrier =
-            surface.why_closed(point, profile).filter(|it| it.kind != BarrierKind::NoGround);
+        let barrier = surface
+            .why_closed(point, profile)
+            .filter(|it| it.is_radius || it.kind != BarrierKind::NoGround);
         let own = barrier.map(|barrier| self.name(Some(graph), barrier));
         if own.as_ref().is_some_and(|own| !own.is_radius) {
             return own;

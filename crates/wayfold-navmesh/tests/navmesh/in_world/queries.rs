@@ -66,9 +66,14 @@ fn raycast_and_explain_tell_walls_ledges_and_obstacles_apart() {
     assert_eq!(why([30.0, 0.0, 2.0]), Some((Obstruction::Wall(id), false)));
     assert_eq!(why([19.7, 0.0, 2.0]), Some((Obstruction::Wall(id), true)));
     assert_eq!(why([10.0, 0.0, -3.0]), Some((Obstruction::NoGround, false)));
+    assert_eq!(why([10.0, 0.0, 0.2]), Some((Obstruction::NoGround, true)));
     assert_eq!(why([10.0, 0.0, 9.2]), Some((Obstruction::Obstacle(barrel), false)));
     let at = |point: [f32; 3]| world.explain(point, &agent).unwrap().map(|it| it.obstruction);
     assert_eq!([at(from), at([10.0, 0.0, 8.0])], [None, Some(Obstruction::Obstacle(barrel))]);
+    assert_eq!(
+        [at([19.7, 0.0, 2.0]), at([9.0, 0.0, 0.2])],
+        [Obstruction::Wall(id), Obstruction::NoGround].map(Some)
+    );
     assert!(world.check(&agent).unwrap().is_empty());
 }
 
