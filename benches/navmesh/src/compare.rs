@@ -56,7 +56,9 @@ impl Comparison {
         let pairs = peer.pairs(PAIRS)?;
         let trips = trips(&layer, &pairs, peer)?;
         let points: Vec<Vec3> = pairs[..OBSTACLES].iter().map(|pair| pair[0]).collect();
-        let obstacle_us = [obstacle_us(&layer, &points)?, peer.obstacle_us(level, &points)?];
+        // The tile cache gives up on a tile with many storeys.
+        let theirs = peer.obstacle_us(level, &points).unwrap_or(f64::NAN);
+        let obstacle_us = [obstacle_us(&layer, &points)?, theirs];
         Ok(Self { floors, layer, trips, bake_ms, recast, obstacle_us })
     }
 

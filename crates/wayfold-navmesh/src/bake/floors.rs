@@ -11,7 +11,7 @@ use super::{Doorway, Shell};
 use crate::grid::{Grid, TILE};
 use crate::plan::{Rect, convex};
 
-/// How far floors may reach past the faces that they lie on, in metres.
+/// How far floors may stick out past the faces that they lie on, in metres.
 const OVERHANG: f64 = 0.1;
 
 /// A level, baked for every agent. Clones share it.

@@ -43,14 +43,14 @@ pub(super) fn find(soup: &mut Soup, sides: &[Side]) -> Vec<(Shell, Bounds)> {
             continue;
         }
         if piece == index {
-            soup.faces[piece].shell = shells.len() as u32;
+            soup.faces[piece].set_shell(shells.len());
             let shell = Shell { volume: volume.abs() as f32, is_solid: volume > 0.0 };
             shells.push((shell, Bounds::EMPTY));
         }
-        let shell = soup.faces[piece].shell;
-        soup.faces[index].shell = shell;
+        let Some(shell) = soup.faces[piece].shell() else { continue };
+        soup.faces[index].set_shell(shell);
         let corners = soup.faces[index].corners().iter().map(|&at| soup.vertices[at as usize]);
-        let bounds = &mut shells[shell as usize].1;
+        let bounds = &mut shells[shell].1;
         *bounds = bounds.union(Bounds::around(corners));
     }
     shells

@@ -15,13 +15,25 @@ const FLAT: f64 = 3e-4;
 pub(crate) struct Face {
     /// A triangle repeats its last corner.
     corners: [u32; 4],
-    /// The closed mesh that it is part of, or [`Self::OPEN`].
-    pub(crate) shell: u32,
+    /// The number of the closed mesh that it is part of, in three bytes, or [`Self::OPEN`].
+    shell: [u8; 3],
     pub(crate) area: AreaId,
 }
 
 impl Face {
-    pub(crate) const OPEN: u32 = u32::MAX;
+    const OPEN: [u8; 3] = [u8::MAX; 3];
+
+    /// The closed mesh that it is part of.
+    pub(crate) fn shell(&self) -> Option<usize> {
+        let [low, middle, high] = self.shell;
+        (self.shell != Self::OPEN).then(|| u32::from_le_bytes([low, middle, high, 0]) as usize)
+    }
+
+    /// Shells past the first 16 million stay open, and so are only surfaces.
+    pub(super) fn set_shell(&mut self, shell: usize) {
+        let [low, middle, high, _] = (shell.min(0xff_ffff) as u32).to_le_bytes();
+        self.shell = [low, middle, high];
+    }
 
     pub(crate) fn corners(&self) -> &[u32] {
         &self.corners[..if self.corners[2] == self.corners[3] { 3 } else { 4 }]

@@ -27,7 +27,14 @@ impl Floors {
         let (places, meshes): (Vec<_>, Vec<_>) = shrunk.into_iter().flatten().unzip();
         let mut fixed = Fixed::new(self, profile, places, &meshes);
         let mut tiles = parallel::map(meshes.len(), |tile| {
-            let exits = fixed.exits(tile, |tile| &meshes[tile], &agent);
+            let within = stitch_within(&meshes[tile], 0..meshes[tile].polygons.len(), &agent);
+            let mut exits = within.iter().map(|it| exit(it, fixed.corner(tile), tile)).collect();
+            fixed.add_exits_across(
+                (tile, &meshes[tile]),
+                |tile| Some(&*meshes[tile]),
+                &agent,
+                &mut exits,
+            );
             Tile::new(tile, Arc::clone(&meshes[tile]), fixed.corner(tile), exits, &agent)
         });
         let mark_unit = landmarks::measure(&mut tiles, &fixed.rates);
@@ -68,21 +75,19 @@ impl Fixed {
         self.grid.corner(self.places[tile] as usize)
     }
 
-    /// All the portals of a tile, given the mesh of each tile.
-    pub(super) fn exits<'a>(
+    /// Adds a tile's exits into each neighbour that `mesh` knows, and puts all exits in order.
+    pub(super) fn add_exits_across<'a>(
         &self,
-        tile: usize,
-        mesh: impl Fn(usize) -> &'a TileMesh,
+        (tile, own): (usize, &TileMesh),
+        mesh: impl Fn(usize) -> Option<&'a TileMesh>,
         agent: &Agent,
-    ) -> Vec<Exit> {
-        let corner = self.corner(tile);
-        let within = stitch_within(mesh(tile), agent);
-        let mut exits: Vec<Exit> = within.iter().map(|it| exit(it, corner, tile)).collect();
+        exits: &mut Vec<Exit>,
+    ) {
         for (step, other) in self.beside(tile) {
-            let across = stitch_across([mesh(tile), mesh(other)], step, agent);
-            exits.extend(across.iter().map(|stitch| exit(stitch, corner, other)));
+            let across =
+                mesh(other).into_iter().flat_map(|it| stitch_across([own, it], step, agent));
+            exits.extend(across.map(|stitch| exit(&stitch, self.corner(tile), other)));
         }
-        order(&mut exits);
-        exits
+        order(exits);
     }
 }

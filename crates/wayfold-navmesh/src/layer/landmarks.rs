@@ -18,7 +18,7 @@ const LANDMARKS: usize = 8;
 pub(crate) struct Marks([i16; LANDMARKS]);
 
 impl Marks {
-    /// The most that a mark holds. The uncarved layer uses half, which leaves room for sums.
+    /// The most that a mark holds. A layer's own use half at most, which leaves room for sums.
     const FARTHEST: Self = Self([i16::MAX; LANDMARKS]);
 
     /// A lower bound on the cost between two nodes.
@@ -46,8 +46,8 @@ impl Marks {
 pub(super) fn measure(tiles: &mut [Tile], rates: &[f32; 256]) -> f32 {
     let net = Net::new(tiles, rates);
     let mut nearest = net.sweep(&net.farthest(&vec![0.0; net.positions.len()]));
-    let unit =
-        (4.0 * nearest.iter().copied().fold(1.0, f32::max) / f32::from(i16::MAX)).min(f32::MAX);
+    // No two points of an island are more than twice as far apart as any is from the first.
+    let unit = 4.0 * nearest.iter().copied().fold(1.0, f32::max) / f32::from(i16::MAX);
     let mut marks = vec![Marks::FARTHEST; net.positions.len()];
     for landmark in 0..LANDMARKS {
         let costs = net.sweep(&net.farthest(&nearest));

@@ -132,7 +132,9 @@ impl Tile {
     /// All its portals that lead somewhere.
     pub(super) fn exits(&self) -> impl Iterator<Item = Exit> + '_ {
         let of = |from| self.portals_of(from).iter().map(move |&portal| (from as u32, portal));
-        (0..self.mesh.polygons.len()).flat_map(of).filter(|(_, it)| it.ends[0] != it.ends[1])
+        let is_lone =
+            |(from, it): &Exit| it.ends[0] == it.ends[1] && it.to.index() == *from as usize;
+        (0..self.mesh.polygons.len()).flat_map(of).filter(move |exit| !is_lone(exit))
     }
 
     /// A point of the world, in plan and in the tile's frame.

@@ -11,10 +11,10 @@ use glam::Vec3Swizzles;
 use wayfold_core::{InvalidValue, Obstacle, ObstacleId};
 
 use super::linked::{Exit, exit, order};
-use super::{Layer, Marks, Tile};
+use super::{Layer, Marks, PolygonId, Portal, Tile};
 use crate::grid::TILE;
 use crate::plan::Rect;
-use crate::tile::{TileMesh, carve, stitch_across};
+use crate::tile::{TileMesh, carve, stitch_within};
 
 /// More than a grown obstacle sticks out of its circle, in metres.
 const ROUNDING: f64 = 0.03;
@@ -60,7 +60,13 @@ impl Layer {
         let mesh = |tile: usize| &**carved.get(&tile).map_or(&self.tiles[tile].mesh, |it| &it.0);
         let mut remade = BTreeMap::new();
         for (&tile, polygons) in &carved {
-            let exits = fixed.exits(tile, mesh, &self.agent);
+            let mut exits = self.exits_within(tile, polygons);
+            fixed.add_exits_across(
+                (tile, &polygons.0),
+                |it| Some(mesh(it)),
+                &self.agent,
+                &mut exits,
+            );
             remade.insert(tile, self.linked(tile, polygons.clone(), exits));
             for (_, next) in fixed.beside(tile).filter(|(_, next)| !carved.contains_key(next)) {
                 remade.entry(next).or_insert_with(|| self.relinked(next, &carved));
@@ -82,18 +88,40 @@ impl Layer {
         (Arc::new(mesh), origins.into())
     }
 
+    /// The portals between the polygons of a carved tile. Only those of cut polygons are new.
+    fn exits_within(&self, index: usize, (mesh, origins): &Carved) -> Vec<Exit> {
+        let base = &self.fixed.uncarved[index];
+        let polygons = 0..mesh.polygons.len();
+        // For each uncarved polygon that is still whole, its number now.
+        let mut whole = vec![None; base.mesh.polygons.len()];
+        for (polygon, from) in polygons.clone().map(|at| (at, origin(origins, at))) {
+            whole[from] = (mesh.corners(polygon) == base.mesh.corners(from)).then_some(polygon);
+        }
+        let mut is_near_cut: Vec<bool> = whole.iter().map(Option::is_none).collect();
+        let mut exits = Vec::with_capacity(base.portals.len());
+        for (from, portal) in base.exits().filter(|(_, portal)| portal.to.tile() == index) {
+            match whole[from as usize].zip(whole[portal.to.index()]) {
+                Some((from, to)) => {
+                    exits.push((from as u32, Portal { to: PolygonId::new(index, to), ..portal }))
+                }
+                None => is_near_cut[from as usize] = true,
+            }
+        }
+        let is_cut = |polygon: u32| whole[origin(origins, polygon as usize)].is_none();
+        let near = polygons.filter(|&polygon| is_near_cut[origin(origins, polygon)]);
+        let new = stitch_within(mesh, near, &self.agent);
+        let new = new.iter().filter(|stitch| is_cut(stitch.from) || is_cut(stitch.to));
+        exits.extend(new.map(|stitch| exit(stitch, base.corner, index)));
+        exits
+    }
+
     /// A tile with new portals into those of its neighbours that are carved.
     fn relinked(&self, index: usize, carved: &BTreeMap<usize, Carved>) -> Arc<Tile> {
         let tile = &self.tiles[index];
         let is_stale = |(_, portal): &Exit| carved.contains_key(&portal.to.tile());
         let mut exits = Vec::new();
-        for (step, other) in self.fixed.beside(index) {
-            if let Some((mesh, _)) = carved.get(&other) {
-                let across = stitch_across([&tile.mesh, mesh], step, &self.agent);
-                exits.extend(across.iter().map(|stitch| exit(stitch, tile.corner, other)));
-            }
-        }
-        order(&mut exits);
+        let mesh = |other| carved.get(&other).map(|(mesh, _)| &**mesh);
+        self.fixed.add_exits_across((index, &tile.mesh), mesh, &self.agent, &mut exits);
         if tile.exits().filter(is_stale).eq(exits.iter().copied()) {
             return Arc::clone(tile);
         }
@@ -109,7 +137,7 @@ impl Layer {
         if origins.is_empty() && tile.portals == base.portals {
             return Arc::clone(base);
         }
-        let origin = |polygon: usize| origins.get(polygon).map_or(polygon, |&at| at as usize);
+        let origin = |polygon| origin(&origins, polygon);
         let polygons = 0..tile.mesh.polygons.len();
         let mut marks = Vec::with_capacity(tile.nodes.len());
         for polygon in polygons.clone() {
@@ -128,4 +156,9 @@ impl Layer {
         (tile.marks, tile.origins) = (marks.into(), origins);
         Arc::new(tile)
     }
+}
+
+/// The uncarved polygon that one is part of.
+fn origin(origins: &[u32], polygon: usize) -> usize {
+    origins.get(polygon).map_or(polygon, |&at| at as usize)
 }

@@ -13,7 +13,7 @@ use crate::plan::nearest_on;
 const SLACK: f64 = 1.5e-3;
 
 /// How near a portal must be to lead on from a point, in metres.
-const NEAR: f64 = 4.0 * SLACK;
+const NEAR: f64 = 0.02;
 
 /// How a straight walk ended.
 #[derive(Clone, Copy, Debug, PartialEq)]

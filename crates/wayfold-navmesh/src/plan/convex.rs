@@ -87,6 +87,13 @@ pub(crate) fn sides_are_within(outline: &[DVec2], segment: [DVec2; 2], distance:
     })
 }
 
+/// Whether a polygon with some area is within `distance` of another, which may have none.
+pub(crate) fn are_within(outline: &[DVec2], other: &[DVec2], distance: f64) -> bool {
+    contains(outline, other[0])
+        || area(other) > 1e-6 && contains(other, outline[0])
+        || sides(outline).any(|side| sides_are_within(other, side, distance))
+}
+
 /// The shares of a segment between which it is in a polygon that has some area.
 pub(crate) fn span_inside(outline: &[DVec2], [from, to]: [DVec2; 2]) -> Option<[f64; 2]> {
     let (mut enters, mut leaves) = (0.0f64, 1.0f64);

@@ -7,20 +7,16 @@
 use glam::DVec2;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::{Outline, Region, sides};
+use super::{Outline, Region, Vicinity, sides};
 
 type Triangles = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// The most corners that a polygon gets by merging. A search visits all the portals of each.
 const MAX_CORNERS: usize = 12;
 
-/// A region that is thinner on average, in metres, is a hairline that rounding has left between two
-/// others. Those are stitched across it, and a point must not snap to it.
-const HAIRLINE: f64 = 5e-4;
-
 /// Convex polygons that cover a region exactly, and meet corner to corner.
 pub(crate) fn cut_convex(region: &Region) -> Vec<Outline> {
-    if 2.0 * region.area() < HAIRLINE * region.edges().map(|[a, b]| a.distance(b)).sum::<f64>() {
+    if region.is_hairline() {
         return Vec::new();
     }
     if let [outline] = &region.rings[..]
@@ -44,8 +40,10 @@ fn triangulate(region: &Region) -> Triangles {
     let rings: Vec<Vec<_>> =
         region.rings.iter().map(|ring| ring.iter().filter_map(&mut insert).collect()).collect();
     for [from, to] in rings.iter().flat_map(|ring| sides(ring)) {
-        // Edges a hair apart may cross once their noise is gone. The later one is then left out.
-        triangles.try_add_constraint(from, to);
+        // Edges a hair apart may cross once their noise is gone.
+        if from != to && triangles.try_add_constraint(from, to).is_empty() {
+            triangles.add_constraint_and_split(from, to, |crossing| crossing);
+        }
     }
     triangles
 }
@@ -76,8 +74,9 @@ impl HalfEdges {
         });
         let is_rim = triangles.undirected_edges().map(|edge| edge.is_constraint_edge()).collect();
         let mut edges = Self { sides: sides.collect(), is_rim };
-        // Each triangle is tested by itself, so an edge that was left out spoils no other.
-        for face in triangles.inner_faces().filter(|face| region.contains(point(face.center()))) {
+        let vicinity = Vicinity::of(std::slice::from_ref(region));
+        // Each triangle is tested by itself, so edges that cross spoil no others.
+        for face in triangles.inner_faces().filter(|face| vicinity.contains(point(face.center()))) {
             for edge in face.adjacent_edges() {
                 edges.sides[edge.fix().index()].is_used = true;
             }

@@ -16,6 +16,10 @@ impl Rect {
         Self { min: point, max: point }
     }
 
+    pub(crate) fn between([a, b]: [DVec2; 2]) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
     pub(crate) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         points.into_iter().map(Self::at).fold(Self::EMPTY, Self::union)
     }

@@ -7,7 +7,7 @@ use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Outline, Rect, Vicinity, area, nearest_on, sides};
+use super::{Outline, Rect, Vicinity, area, convex, nearest_on, sides};
 
 /// The integer grid. A power of two, so that its points are exact in `f32`.
 const UNITS_PER_METRE: f64 = 8192.0;
@@ -36,12 +36,16 @@ impl Region {
         self.rings.iter().map(|ring| area(ring)).sum()
     }
 
-    pub(crate) fn contains(&self, point: DVec2) -> bool {
-        let passes_right = |&[a, b]: &[DVec2; 2]| {
-            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
-        };
-        self.rect.meets(&Rect::at(point)) && self.edges().filter(passes_right).count() % 2 == 1
+    /// Whether it is only what rounding has left between two others. Those are stitched across it,
+    /// and a point must not snap to it.
+    pub(crate) fn is_hairline(&self) -> bool {
+        self.area() < NOISE * self.edges().map(|[a, b]| a.distance(b)).sum::<f64>()
     }
+}
+
+/// Whether an edge crosses the ray that goes from a point toward greater `x`.
+pub(super) fn passes_right([a, b]: [DVec2; 2], point: DVec2) -> bool {
+    (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
 }
 
 /// Collects outlines to add and to subtract. It keeps its buffers from one use to the next.
@@ -75,12 +79,17 @@ impl Clipper {
     /// and each round drops those that now miss what is left. In clutter, most are never clipped.
     pub(crate) fn finish_without(&mut self, mut outlines: Vec<&Outline>) -> Vec<Region> {
         let mut round = FIRST_ROUND;
-        if outlines.len() > 2 * round {
-            outlines.sort_by_cached_key(|outline| area(outline).abs().to_bits());
+        if outlines.len() <= 2 * round {
+            outlines.iter().for_each(|outline| self.subtract(outline));
+            return self.finish();
         }
+        outlines.sort_by_cached_key(|outline| area(outline).abs().to_bits());
         loop {
             let later = if outlines.len() > 2 * round { outlines.len() - round } else { 0 };
-            outlines.drain(later..).for_each(|outline| self.subtract(outline));
+            // Neighbours may go in different rounds, and rounding must leave nothing between them.
+            outlines
+                .drain(later..)
+                .for_each(|outline| self.subtract(&convex::grow(outline, NOISE)));
             let left = self.finish();
             if !outlines.is_empty() {
                 let vicinity = Vicinity::of(&left);
@@ -111,13 +120,21 @@ fn from_grid(shape: &[Vec<IntPoint<i32>>]) -> Option<Region> {
     Some(Region { rings: std::iter::once(outline).chain(rings.flatten()).collect(), rect })
 }
 
-/// A ring without the corners that rounding made, unless it has no others.
+/// A ring without the corners and the spikes that rounding made, unless it has no others.
 fn without_noise(corners: impl ExactSizeIterator<Item = DVec2>) -> Option<Outline> {
-    let is_noise = |a, b: DVec2, c| nearest_on([a, c], b).distance_squared(b) < NOISE * NOISE;
+    let is_on =
+        |line, point: DVec2| nearest_on(line, point).distance_squared(point) < NOISE * NOISE;
+    let is_spike = |a, b, c| is_on([a, b], c) || is_on([b, c], a);
+    let is_noise = |a, b, c| is_on([a, c], b) || is_spike(a, b, c);
     let mut ring = Outline::with_capacity(corners.len());
     for corner in corners {
         if let [.., a, b] = ring[..]
             && is_noise(a, b, corner)
+        {
+            ring.pop();
+        }
+        while let [.., a, b] = ring[..]
+            && is_spike(a, b, corner)
         {
             ring.pop();
         }

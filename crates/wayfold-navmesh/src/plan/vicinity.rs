@@ -1,24 +1,49 @@
-//! Says quickly whether a polygon is near some regions.
+//! Asks about the surroundings of regions that have many edges.
 
 use glam::DVec2;
 
+use super::region::passes_right;
 use super::{Buckets, Rect, Region, area, convex};
 
-/// Regions, with their edges filed by place.
-pub(crate) struct Vicinity<'a> {
-    regions: &'a [Region],
+/// So few edges are quicker to try one by one than to file.
+const FEW: usize = 20;
+
+/// The edges of regions that do not overlap, filed by place.
+pub(crate) struct Vicinity {
     pub(crate) rect: Rect,
-    edges: Vec<([DVec2; 2], Rect)>,
-    buckets: Buckets,
+    edges: Vec<[DVec2; 2]>,
+    buckets: Option<Buckets>,
 }
 
-impl<'a> Vicinity<'a> {
-    pub(crate) fn of(regions: &'a [Region]) -> Self {
-        let edges = || regions.iter().flat_map(Region::edges);
-        let rects: Vec<_> = edges().map(Rect::around).collect();
-        let rect = rects.iter().copied().fold(Rect::EMPTY, Rect::union);
-        let buckets = Buckets::new(&rects, 0.5);
-        Self { regions, rect, edges: edges().zip(rects).collect(), buckets }
+impl Vicinity {
+    pub(crate) fn of(regions: &[Region]) -> Self {
+        let edges: Vec<_> = regions.iter().flat_map(Region::edges).collect();
+        let rects = || edges.iter().map(|&edge| Rect::around(edge)).collect::<Vec<_>>();
+        let buckets = (edges.len() > FEW).then(|| Buckets::new(&rects(), 2.0));
+        let rect = regions.iter().map(|region| region.rect).fold(Rect::EMPTY, Rect::union);
+        Self { rect, edges, buckets }
+    }
+
+    /// Visits the edges whose rectangles meet `rect`.
+    pub(crate) fn edges_in(&self, rect: &Rect, mut visit: impl FnMut([DVec2; 2])) {
+        let mut offer = |index: usize| {
+            if rect.meets(&Rect::between(self.edges[index])) {
+                visit(self.edges[index]);
+            }
+        };
+        match &self.buckets {
+            Some(buckets) => buckets.near(rect, offer),
+            None => (0..self.edges.len()).for_each(&mut offer),
+        }
+    }
+
+    pub(crate) fn contains(&self, point: DVec2) -> bool {
+        let mut is_inside = false;
+        if self.rect.meets(&Rect::at(point)) {
+            let ray = Rect { min: point, max: point.with_x(self.rect.max.x) };
+            self.edges_in(&ray, |edge| is_inside ^= passes_right(edge, point));
+        }
+        is_inside
     }
 
     /// Whether a convex polygon with some area overlaps the regions.
@@ -47,10 +72,7 @@ impl<'a> Vicinity<'a> {
             return false;
         }
         let mut is_found = false;
-        self.buckets.near(&rect, |index| {
-            let (edge, around) = &self.edges[index];
-            is_found = is_found || rect.meets(around) && test(*edge);
-        });
-        is_found || self.regions.iter().any(|region| region.contains(outline[0]))
+        self.edges_in(&rect, |edge| is_found = is_found || test(edge));
+        is_found || self.contains(outline[0])
     }
 }

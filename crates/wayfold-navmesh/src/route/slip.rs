@@ -11,7 +11,7 @@ use super::funnel::TOUCH;
 use crate::layer::{Layer, PolygonId, Portal};
 
 /// The most polygons that are passed on the way round a point.
-const MAX_FAN: usize = 8;
+const MAX_FAN: usize = 64;
 
 /// Slips the corridor over each turn where that can be done, and says whether it changed.
 pub(super) fn slip(

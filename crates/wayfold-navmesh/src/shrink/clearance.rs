@@ -4,6 +4,8 @@
 //! outer corner or a free end. A margin spreads to the next sheet through each join that it covers.
 //! So the side of a staircase narrows the treads and the landing, but not the hall below.
 
+use std::f64::consts::PI;
+
 use glam::DVec2;
 
 use super::covers::SKIN;
@@ -13,26 +15,32 @@ use super::window::Extent;
 use crate::agent::Agent;
 use crate::grid::TILE;
 use crate::plan::{Clipper, Outline, Rect, Region, convex};
+use crate::sets::Sets;
 
 /// The least that a sheet shrinks from a barrier, in metres, so that its two sides never touch.
 const MIN_MARGIN: f64 = 3e-3;
+
+/// The area of a small sheet, in square metres.
+const SMALL_SHEET: f64 = 2.0;
 
 /// The ground that is too near a barrier.
 pub(super) struct Margins {
     outlines: Vec<Outline>,
     /// For each sheet, the outlines that lie on it.
     on_sheet: Vec<Vec<usize>>,
+    has_room: Vec<bool>,
 }
 
 pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins {
-    let mut margins = Margins { outlines: Vec::new(), on_sheet: vec![Vec::new(); sheets.len()] };
+    let (on_sheet, has_room) = (vec![Vec::new(); sheets.len()], has_room(sheets, rims, agent));
+    let mut margins = Margins { outlines: Vec::new(), on_sheet, has_room: has_room.clone() };
     let rise = agent.step + agent.cone * (agent.radius + agent.foot);
     let extent = |outline: &[DVec2], barrier: &Barrier| {
         let rect = Rect::around(outline.iter().copied());
         rect.meets(&TILE)
             .then(|| Extent::between(rect, barrier.heights).stretched(0.0, [-rise, rise]))
     };
-    for (sheet, rim) in rims.iter().enumerate() {
+    for (sheet, rim) in rims.iter().enumerate().filter(|&(sheet, _)| has_room[sheet]) {
         for barrier in &rim.barriers {
             let strip = Strip::of(barrier, agent);
             if let Some(extent) = extent(&strip.part([0.0, strip.length]), barrier) {
@@ -46,6 +54,18 @@ pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins 
         });
     }
     margins
+}
+
+/// For each sheet, whether it and all that it is joined to have the area of the agent's plan.
+fn has_room(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Vec<bool> {
+    let mut joined = Sets::new(sheets.len());
+    for (sheet, rim) in rims.iter().enumerate() {
+        rim.joins.iter().for_each(|join| joined.join(sheet, join.from));
+    }
+    let mut areas = vec![0.0; sheets.len()];
+    (0..sheets.len()).for_each(|sheet| areas[joined.find(sheet)] += sheets[sheet].region.area());
+    let least = PI * (agent.radius - agent.foot).max(0.0).powi(2);
+    (0..sheets.len()).map(|sheet| areas[joined.find(sheet)] >= least).collect()
 }
 
 /// The ground straight in front of a barrier.
@@ -138,7 +158,7 @@ impl Margins {
         let hides_all = |outline: &Outline| {
             sheet.region.rings[0].iter().all(|&corner| convex::contains(outline, corner))
         };
-        if !sheet.region.rect.meets(&TILE) || outlines().any(hides_all) {
+        if !self.has_room[index] || !sheet.region.rect.meets(&TILE) || outlines().any(hides_all) {
             return Vec::new();
         }
         clipper.add_region(&sheet.region);
@@ -148,7 +168,13 @@ impl Margins {
             clipper.subtract(&TILE.union(sheet.region.rect).grown(1.0).corners());
             clipper.subtract(&hole);
         }
-        clipper.finish_without(outlines().collect())
+        // A small sheet is soon gone. On a large one, the sides that margins share cancel if they
+        // are subtracted together.
+        if sheet.region.area() < SMALL_SHEET {
+            return clipper.finish_without(outlines().collect());
+        }
+        outlines().for_each(|outline| clipper.subtract(outline));
+        clipper.finish()
     }
 }
 

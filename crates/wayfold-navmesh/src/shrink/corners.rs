@@ -8,7 +8,7 @@
 use glam::DVec2;
 
 use crate::agent::Agent;
-use crate::plan::{Rect, Region, convex, nearest_on};
+use crate::plan::{Rect, Region, Vicinity, convex, nearest_on};
 
 /// The cosine of the sharpest turn that is made: about 50 degrees. Such a vertex sticks out of its
 /// circle by a tenth of the radius.
@@ -24,7 +24,7 @@ const ON_RIM: f64 = 1.5e-3;
 type Bite = [DVec2; 3];
 
 /// Simplifies a region that was cut from `sheet`.
-pub(super) fn coarsen(region: &mut Region, sheet: &Region, agent: &Agent) {
+pub(super) fn coarsen(region: &mut Region, sheet: &Vicinity, agent: &Agent) {
     let is_shallow =
         |[a, b, c]: &Bite| (c - a).perp_dot(b - a).abs() <= DEEPEST * agent.radius * a.distance(*c);
     for ring in 0..region.rings.len() {
@@ -79,9 +79,9 @@ fn tip([a, b, c, d, _]: [DVec2; 5]) -> Option<Bite> {
 }
 
 /// Whether a bite can be taken from a region, where it replaces the edges along a `chain`.
-fn is_spare(bite: Bite, chain: &[DVec2], region: &Region, sheet: &Region) -> bool {
+fn is_spare(bite: Bite, chain: &[DVec2], region: &Region, sheet: &Vicinity) -> bool {
     let rect = Rect::around(bite).grown(2.0 * ON_RIM);
-    let is_near = |edge: &[DVec2; 2]| rect.meets(&Rect::around(*edge));
+    let is_near = |edge: &[DVec2; 2]| rect.meets(&Rect::between(*edge));
     let is_other = |edge: &[DVec2; 2]| !edge.iter().any(|end| chain.contains(end));
     let touches = |edge: [DVec2; 2]| {
         convex::contains(&bite, edge[0])
@@ -92,6 +92,7 @@ fn is_spare(bite: Bite, chain: &[DVec2], region: &Region, sheet: &Region) -> boo
         let mut middles = chain.windows(2).map(|pair| pair[0].midpoint(pair[1]));
         middles.any(|middle| nearest_on(edge, middle).distance(middle) < ON_RIM)
     };
-    !region.edges().filter(is_near).filter(is_other).any(touches)
-        && !sheet.edges().filter(is_near).any(is_under)
+    let mut is_on_rim = false;
+    sheet.edges_in(&rect, |edge| is_on_rim |= is_under(edge));
+    !is_on_rim && !region.edges().filter(is_near).filter(is_other).any(touches)
 }

@@ -22,6 +22,7 @@ mod body;
 mod clearance;
 mod corners;
 mod covers;
+mod ground;
 mod patches;
 mod rims;
 mod sheets;
@@ -29,19 +30,14 @@ mod window;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
 use wayfold_core::Profile;
 
+use self::ground::Reliefs;
+use self::window::Window;
 use crate::agent::Agent;
 use crate::bake::Floors;
-use crate::grid::TILE;
-use crate::plan::{Clipper, Rect, cut_convex};
-use crate::relief::Relief;
+use crate::plan::{Clipper, cut_convex};
 use crate::tile::{Ground, Piece, TileMesh, gate_pieces};
-use patches::Patch;
-use rims::{Barrier, BarrierKind, Rim};
-use sheets::Sheet;
-use window::Window;
 
 /// The navmesh of one tile, in the tile's own frame, or `None` if no floor is near.
 pub(crate) fn shrink_tile(
@@ -57,9 +53,7 @@ pub(crate) fn shrink_tile(
     let rims = rims::trace(&window, &patches, &sheets, &footprints, agent);
     let margins = clearance::margins(&sheets, &rims, agent);
 
-    let walls = walls(&patches, &sheets, &rims);
-    let mut ground = Ground { reliefs: Vec::new(), walls };
-    let (mut pieces, mut kept) = (Vec::new(), vec![None; patches.len()]);
+    let (mut pieces, mut reliefs) = (Vec::new(), Reliefs::new(&patches));
     for (index, sheet) in sheets.iter().enumerate() {
         let patch = &patches[sheet.patch];
         if profile.forbidden_areas().contains(&patch.area) {
@@ -67,57 +61,17 @@ pub(crate) fn shrink_tile(
         }
         let clear = margins.subtract_from(index, sheet, &mut clipper);
         for mut region in body::fit(clear, patch, &window, agent, &mut clipper) {
-            corners::coarsen(&mut region, &sheet.region, agent);
-            pieces.extend(cut_convex(&region).into_iter().map(|outline| {
-                let relief =
-                    keep_relief(patch, &outline, &mut kept[patch.index], &mut ground.reliefs);
-                Piece { outline, relief, area: patch.area, gate: None }
-            }));
+            corners::coarsen(&mut region, &sheet.vicinity, agent);
+            for outline in cut_convex(&region) {
+                let relief = reliefs.under(&outline, patch);
+                pieces.push(Piece { outline, relief, area: patch.area, gate: None });
+            }
         }
     }
+    let ground =
+        Ground { reliefs: reliefs.finish(), walls: ground::walls(&patches, &sheets, &rims) };
     for doorway in &window.doorways {
         pieces = gate_pieces(pieces, doorway, &ground, agent);
     }
-    ground.reliefs.shrink_to_fit();
     Some(TileMesh::new(&pieces, Arc::new(ground)))
-}
-
-/// The number of the relief of a polygon on a patch, whose own relief may be `kept` already. A
-/// polygon that is level needs none of the patch's triangles, and a route crosses it without a look.
-fn keep_relief(
-    patch: &Patch,
-    outline: &[DVec2],
-    kept: &mut Option<u32>,
-    reliefs: &mut Vec<Relief>,
-) -> u32 {
-    /// The most that a level polygon rises, in metres. It is enough for the nosing of a tread.
-    const LEVEL: f64 = 0.015;
-    let [low, high] = patch.relief.range(outline);
-    let add = |relief, reliefs: &mut Vec<Relief>| {
-        reliefs.push(relief);
-        reliefs.len() as u32 - 1
-    };
-    if high - low > LEVEL {
-        return *kept.get_or_insert_with(|| add(patch.relief.clone(), reliefs));
-    }
-    let is_alike = |relief: &Relief| relief.level().is_some_and(|it| (it - high).abs() < 1e-3);
-    let known = reliefs.iter().position(is_alike);
-    known.map_or_else(|| add(Relief::at(high), reliefs), |index| index as u32)
-}
-
-/// The feet of the tile's walls, which keep a point from snapping through them.
-fn walls(patches: &[Patch], sheets: &[Sheet], rims: &[Rim]) -> Box<[[Vec3; 2]]> {
-    /// No point is taken to stand on less floor than this, in square metres.
-    const MIN_AREA: f64 = 0.2;
-    let is_wall = |barrier: &&Barrier| {
-        barrier.kind != BarrierKind::Ledge && TILE.meets(&Rect::around(barrier.ends))
-    };
-    let mut walls = Vec::new();
-    for (sheet, rim) in sheets.iter().zip(rims).filter(|(sheet, _)| sheet.region.area() > MIN_AREA)
-    {
-        let relief = &patches[sheet.patch].relief;
-        let lift = |end: DVec2| Vec3::new(end.x as f32, relief.height(end) as f32, end.y as f32);
-        walls.extend(rim.barriers.iter().filter(is_wall).map(|barrier| barrier.ends.map(lift)));
-    }
-    walls.into()
 }

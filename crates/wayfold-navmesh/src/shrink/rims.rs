@@ -12,16 +12,22 @@ use super::sheets::Sheet;
 use super::window::{Extent, Window};
 use crate::agent::Agent;
 use crate::grid::TILE;
-use crate::plan::{Buckets, Rect, Region, convex, sides};
+use crate::plan::{Buckets, Rect, Vicinity, convex, sides};
 
 /// How far outside an edge the next sheet is looked for, in metres. A solid is thicker.
 const PROBE: f64 = 1e-3;
+
+/// How far it is looked for again, where the first look finds none. A solid is thicker still.
+const SECOND_PROBE: f64 = 2.2e-3;
 
 /// A stretch of an edge that is shorter, in metres, comes from rounding.
 pub(super) const SPECK: f64 = 3e-3;
 
 /// The widest slit, in metres.
 pub(super) const SLIT: f64 = 0.1;
+
+/// How much floor the bridging of a pocket may cost, in metres.
+const POCKET: f64 = 4e-3;
 
 /// How far apart the heights of uneven sheets are compared, in metres.
 const SAMPLING: f64 = 0.2;
@@ -85,6 +91,7 @@ pub(super) fn trace(
             for edge in sides(ring).filter(|&edge| in_range.meets(&Rect::around(edge))) {
                 tracer.trace_edge(index, edge, &mut rims);
             }
+            rims[index].bridge_pockets(first, agent);
             rims[index].chain_from(first);
         }
     }
@@ -92,6 +99,29 @@ pub(super) fn trace(
 }
 
 impl Rim {
+    /// Replaces two barriers of one ring by a chord, where they make a pocket so narrow that the
+    /// margins of its two lips hide it. Each would cast a strip across those of all its neighbours.
+    fn bridge_pockets(&mut self, first: usize, agent: &Agent) {
+        let widest = (8.0 * POCKET * agent.radius).sqrt().min(agent.radius);
+        for mut barrier in self.barriers.split_off(first) {
+            while let Some(&last) = self.barriers[first..].last()
+                && let ([a, b], [c, d]) = (last.ends, barrier.ends)
+                && (b, last.kind) == (c, barrier.kind)
+                && (b - a).perp_dot(d - c) > 0.0
+                && (SPECK..widest).contains(&a.distance(d))
+                && a.distance(b) < widest
+            {
+                let heights = [
+                    last.heights[0].min(barrier.heights[0]),
+                    last.heights[1].max(barrier.heights[1]),
+                ];
+                barrier = Barrier { ends: [a, d], heights, ..last };
+                self.barriers.pop();
+            }
+            self.barriers.push(barrier);
+        }
+    }
+
     /// Links the barriers of one ring.
     fn chain_from(&mut self, first: usize) {
         let ring: Vec<usize> = (first..self.barriers.len()).collect();
@@ -123,18 +153,20 @@ impl Line {
     }
 
     /// The stretches that lie in a region.
-    fn inside(&self, region: &Region) -> Vec<[f64; 2]> {
-        let mut crossings = Vec::new();
-        for edge in region.edges() {
+    fn inside(&self, region: &Vicinity) -> Vec<[f64; 2]> {
+        let mut cuts = vec![0.0, self.length];
+        region.edges_in(&Rect::between([self.start, self.at(self.length)]), |edge| {
             let [a, b] = edge.map(|end| end - self.start);
             let (here, there) = (self.direction.perp_dot(a), self.direction.perp_dot(b));
             if (here > 0.0) != (there > 0.0) {
-                crossings.push(self.direction.dot(a.lerp(b, here / (here - there))));
+                let distance = self.direction.dot(a.lerp(b, here / (here - there)));
+                cuts.push(distance.clamp(0.0, self.length));
             }
-        }
-        crossings.sort_unstable_by(f64::total_cmp);
-        let clamp = |pair: &[f64]| [pair[0].max(0.0), pair[1].min(self.length)];
-        crossings.chunks_exact(2).map(clamp).filter(|[from, to]| from < to).collect()
+        });
+        cuts.sort_unstable_by(f64::total_cmp);
+        let is_inside =
+            |&[from, to]: &[f64; 2]| from < to && region.contains(self.at(from.midpoint(to)));
+        cuts.array_windows().copied().filter(is_inside).collect()
     }
 }
 
@@ -149,7 +181,12 @@ impl Tracer<'_> {
         let point = |distance: f64| if distance == length { b } else { a + direction * distance };
         let heights = |ends: [DVec2; 2]| self.patch(sheet).relief.range(&ends);
         let outside = beside(-PROBE);
-        let open = self.open_stretches(sheet, &outside);
+        let mut open = self.open_stretches(sheet, &outside);
+        if !gaps(&open, [0.0, length], SPECK).is_empty() {
+            // The line may have run along a hairline between two sheets.
+            open.extend(self.open_stretches(sheet, &beside(-SECOND_PROBE)));
+            open.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        }
         for &(stretch, other) in open.iter().filter(|(_, other)| *other != sheet) {
             let ends = stretch.map(point);
             let extent = Extent::between(Rect::around(ends), heights(ends));
@@ -187,7 +224,7 @@ impl Tracer<'_> {
         let mut open = Vec::new();
         self.buckets.near(&rect, |other| {
             if near.meets(&self.sheets[other].extent) {
-                for stretch in probe.inside(&self.sheets[other].region) {
+                for stretch in probe.inside(&self.sheets[other].vicinity) {
                     self.within_step([sheet, other], probe, stretch, |part| {
                         open.push((part, other))
                     });

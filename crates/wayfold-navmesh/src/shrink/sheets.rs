@@ -6,7 +6,7 @@ use super::covers::{Cover, Covers, SKIN};
 use super::patches::Patch;
 use super::window::{Extent, Window};
 use crate::agent::Agent;
-use crate::plan::{Clipper, Outline, Region, convex};
+use crate::plan::{Clipper, Outline, Region, Vicinity, convex};
 
 /// How far the floors of a patch overlap, in metres, so that rounding opens no crack between them.
 const LAP: f64 = 3e-4;
@@ -15,6 +15,7 @@ const LAP: f64 = 3e-4;
 pub(super) struct Sheet {
     pub(super) patch: usize,
     pub(super) region: Region,
+    pub(super) vicinity: Vicinity,
     pub(super) extent: Extent,
 }
 
@@ -34,7 +35,8 @@ pub(super) fn expose(
             let point = point_in(&region);
             if !window.is_in_solid(point, patch.relief.height(point) + agent.step + SKIN) {
                 let extent = Extent { rect: region.rect, ..patch.extent };
-                sheets.push(Sheet { patch: patch.index, region, extent });
+                let vicinity = Vicinity::of(std::slice::from_ref(&region));
+                sheets.push(Sheet { patch: patch.index, region, vicinity, extent });
             }
         }
     }

@@ -60,7 +60,7 @@ pub(super) struct Solid {
     /// The floor that it is too.
     pub(super) floor: Option<usize>,
     normal: DVec3,
-    shell: u32,
+    shell: Option<usize>,
 }
 
 /// A face, as something to stand on.
@@ -101,8 +101,8 @@ impl<'a> Window<'a> {
             let local = |&at: &u32| baked.vertices[at as usize].as_dvec3() - origin;
             let Some(corners) = cut_to(face.corners().iter().map(local), &outer) else { continue };
             let (normal, extent) = (face.normal(&baked.vertices), Extent::around(&corners));
-            let mut solid = Solid { corners, extent, floor: None, normal, shell: face.shell };
-            let shell = baked.shells.get(face.shell as usize);
+            let mut solid = Solid { corners, extent, floor: None, normal, shell: face.shell() };
+            let shell = solid.shell.map(|shell| baked.shells[shell]);
             let is_underside = normal.y < 0.0 && shell.is_some_and(|shell| shell.is_solid);
             if !is_underside && normal.xz().length() < agent.slope * normal.y.abs() {
                 let floor = Floor::on(&solid, face, &inner);
@@ -139,16 +139,16 @@ impl<'a> Window<'a> {
     /// Whether the innermost closed mesh round a point is solid. A mesh is round the point if the
     /// faces straight above it do not cancel: each that looks up counts for, and the others against.
     pub(super) fn is_in_solid(&self, point: DVec2, height: f64) -> bool {
-        let mut crossed: Vec<(u32, i32)> = Vec::new();
+        let mut crossed: Vec<(usize, i32)> = Vec::new();
         for solid in self.buckets.at(point).map(|index| &self.solids[index]) {
-            if solid.shell != Face::OPEN && solid.is_above(point, height) {
-                crossed.push((solid.shell, if solid.normal.y > 0.0 { 1 } else { -1 }));
+            if let Some(shell) = solid.shell.filter(|_| solid.is_above(point, height)) {
+                crossed.push((shell, if solid.normal.y > 0.0 { 1 } else { -1 }));
             }
         }
         crossed.sort_unstable();
         let shells = crossed.chunk_by(|a, b| a.0 == b.0);
         let around = shells.filter(|faces| faces.iter().map(|face| face.1).sum::<i32>() != 0);
-        let around = around.map(|faces| self.shells[faces[0].0 as usize]);
+        let around = around.map(|faces| self.shells[faces[0].0]);
         around.min_by(|a, b| a.volume.total_cmp(&b.volume)).is_some_and(|shell| shell.is_solid)
     }
 }

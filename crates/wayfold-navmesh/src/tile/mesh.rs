@@ -12,7 +12,7 @@ use crate::relief::Relief;
 /// What a tile keeps however it is carved.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Ground {
-    pub(crate) reliefs: Vec<Relief>,
+    pub(crate) reliefs: Box<[Relief]>,
     /// The feet of walls, with their floor on the left.
     pub(crate) walls: Box<[[Vec3; 2]]>,
 }

@@ -13,8 +13,9 @@ use crate::plan::{Rect, nearest_on};
 /// How far apart two sides may be and run together, in metres. A barrier keeps them farther.
 const APART: f64 = 1.3e-3;
 
-/// The shortest stretch that joins two polygons, in metres.
-const MIN_LENGTH: f64 = 5e-4;
+/// The shortest stretch that joins two polygons, in metres, unless it is most of a side. Sides that
+/// only share a corner seem to run together for less.
+const MIN_LENGTH: f64 = 1e-3;
 
 /// The shortest stretch that joins two sides which then part, in metres.
 const MIN_WEDGE: f64 = 0.01;
@@ -40,9 +41,13 @@ struct Side {
     ends: [DVec2; 2],
 }
 
-/// The stitches between the polygons of one tile, in both directions.
-pub(crate) fn stitch_within(mesh: &TileMesh, agent: &Agent) -> Vec<Stitch> {
-    let (mut stitches, mut loose) = pair_whole_sides(mesh);
+/// The stitches between some polygons of one tile, in both directions.
+pub(crate) fn stitch_within(
+    mesh: &TileMesh,
+    polygons: impl Iterator<Item = usize>,
+    agent: &Agent,
+) -> Vec<Stitch> {
+    let (mut stitches, mut loose) = pair_whole_sides(mesh, polygons);
     loose.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
     for (at, &(rect, a)) in loose.iter().enumerate() {
         let rect = rect.grown(APART);
@@ -90,16 +95,21 @@ fn faces(side: &Side, toward: DVec2) -> bool {
 }
 
 /// The stitches along sides that two polygons of one patch share, and the sides that are left.
-fn pair_whole_sides(mesh: &TileMesh) -> (Vec<Stitch>, Vec<(Rect, Side)>) {
+fn pair_whole_sides(
+    mesh: &TileMesh,
+    polygons: impl Iterator<Item = usize>,
+) -> (Vec<Stitch>, Vec<(Rect, Side)>) {
     let bits = |end: DVec2| {
         u64::from((end.x as f32).to_bits()) << 32 | u64::from((end.y as f32).to_bits())
     };
     let mut sides = Vec::new();
-    for (index, polygon) in mesh.polygons.iter().enumerate() {
+    for index in polygons {
         for ends in mesh.sides(index) {
             let [a, b] = ends.map(bits);
-            sides
-                .push(((a.min(b), a.max(b), polygon.relief), Side { polygon: index as u32, ends }));
+            sides.push((
+                (a.min(b), a.max(b), mesh.polygons[index].relief),
+                Side { polygon: index as u32, ends },
+            ));
         }
     }
     sides.sort_by_key(|(key, _)| *key);
@@ -147,7 +157,7 @@ fn overlap(
     let start = if along.dot(a - d) > 0.0 { a } else { d };
     let end = if along.dot(b - c) < 0.0 { b } else { c };
     let length = along.dot(end - start);
-    if length <= MIN_LENGTH {
+    if length <= MIN_LENGTH.min(0.5 * first.length().min(second.length())) {
         return None;
     }
     let gap = |point: DVec2| {

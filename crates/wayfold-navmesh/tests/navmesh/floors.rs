@@ -177,6 +177,16 @@ fn a_beam_stops_only_those_who_are_taller_than_it_is_high() {
 }
 
 #[test]
+fn a_level_two_kilometres_long_is_as_exact_as_a_small_one() {
+    let jambs =
+        [[-20.0, -0.425], [0.425, 20.0]].map(|[a, b]| block([990.0, 0.0, a], [990.2, 3.0, b]));
+    let level = Level::of(jambs.into_iter().chain([slab([-1000.0, 1000.0], [-20.0, 20.0], 0.0)]));
+    let (mut router, from, to) = (Router::new(), [-999.0, 0.0, 9.0], [999.0, 0.0, 0.0]);
+    assert!((router.route(&level.layer(AGENT), from, to).unwrap().length() - 1998.02).abs() < 0.01);
+    assert_eq!(router.route(&level.layer(&of_radius(0.45)), from, to), Err(NoRoute::Unreachable));
+}
+
+#[test]
 fn a_level_of_nothing_or_of_slivers_has_no_floor() {
     let line = [Vec3::ZERO, Vec3::X, 2.0 * Vec3::X];
     for level in [Level::default(), Level::default().with([line, [Vec3::ONE; 3]])] {

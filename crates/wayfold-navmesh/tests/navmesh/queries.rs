@@ -131,7 +131,7 @@ fn a_layer_is_the_same_to_the_bit_wherever_it_is_made() {
     let numbers = layer.polygons().flat_map(|it| it.corners).flat_map(|corner| corner.to_array());
     let hash =
         numbers.fold(0u64, |hash, it| hash.wrapping_mul(31).wrapping_add(it.to_bits().into()));
-    assert_eq!(hash, 1_734_815_791_595_391_476);
+    assert_eq!(hash, 1_823_912_933_681_229_963);
 }
 
 #[test]

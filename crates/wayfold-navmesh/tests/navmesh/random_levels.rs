@@ -24,6 +24,14 @@ pub(crate) fn random_agent(random: &mut Random) -> Profile {
         .with_max_slope(random.between(30.0, 55.0))
 }
 
+/// One with no width, a small one, or a giant.
+fn odd_agent(random: &mut Random) -> Profile {
+    let sizes =
+        [[0.0, 1.8, 0.4], [0.04, 0.4, 0.1], [0.15, 0.6, 0.3], [1.2, 3.0, 0.7], [1.5, 1.8, 0.4]];
+    let [radius, height, step] = sizes[random.below(sizes.len())];
+    Profile::default().with_radius(radius).with_height(height).with_max_step(step)
+}
+
 pub(crate) fn random_level(random: &mut Random) -> Level {
     let mut level = if random.chance(0.3) { hills(random) } else { paving(random) };
     for _ in 0..10 {
@@ -136,10 +144,17 @@ fn on_each_level(check: impl Fn(&Layer, &Judge, &mut Random) -> Result<usize, St
     let (mut faults, mut checked) = (Vec::new(), 0);
     for seed in seeds() {
         let mut random = Random::new(seed);
-        let (level, agent) = (random_level(&mut random), random_agent(&mut random));
-        match check(&level.layer(&agent), &Judge::new(&level, &agent), &mut random) {
+        let (level, mut agent) = (random_level(&mut random), random_agent(&mut random));
+        if seed % 4 == 3 {
+            agent = odd_agent(&mut random);
+        }
+        let layer = level.layer(&agent);
+        if layer.polygons().next().is_none() {
+            continue;
+        }
+        match check(&layer, &Judge::new(&level, &agent), &mut random) {
             Ok(count) => checked += count,
-            Err(fault) => faults.push(format!("seed {seed}: {fault}")),
+            Err(fault) => faults.push(format!("seed {seed}, radius {}: {fault}", agent.radius)),
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -198,7 +213,8 @@ fn a_route_joins_its_ends_by_straight_walks_and_so_does_the_way_back() {
             let corners = route.corners();
             assert!(is_joined && corners[0].xz().distance(from.xz()) < 1e-3);
             assert!(corners[corners.len() - 1].distance(to) < 0.04);
-            for leg in corners.windows(2) {
+            // With no radius, a route runs along the very edge of a step, where a walk may take either floor.
+            for leg in corners.windows(2).filter(|_| layer.profile().radius > 0.0) {
                 if let Some(stop) = layer.first_stop([leg[0], leg[1]], layer.profile()) {
                     return Err(format!("from {from} to {to}, {leg:.4?} stops at {stop:.4}"));
                 }
