@@ -102,7 +102,7 @@ impl Layer {
         for (from, portal) in base.exits().filter(|(_, portal)| portal.to.tile() == index) {
             match whole[from as usize].zip(whole[portal.to.index()]) {
                 Some((from, to)) => {
-                    exits.push((from as u32, Portal { to: PolygonId::new(index, to), ..portal }))
+                    exits.push((from as u32, Portal { to: PolygonId::new(index, to), ..portal }));
                 }
                 None => is_near_cut[from as usize] = true,
             }

@@ -226,7 +226,7 @@ impl Tracer<'_> {
             if near.meets(&self.sheets[other].extent) {
                 for stretch in probe.inside(&self.sheets[other].vicinity) {
                     self.within_step([sheet, other], probe, stretch, |part| {
-                        open.push((part, other))
+                        open.push((part, other));
                     });
                 }
             }
