@@ -14,11 +14,14 @@
 mod agent;
 mod bake;
 mod grid;
+#[doc(hidden)]
+pub mod internal;
 mod layer;
 mod leaps;
 mod parallel;
 mod plan;
 mod queue;
+mod regions;
 mod relief;
 mod route;
 mod sets;

@@ -1,7 +1,7 @@
 //! A layer as a [`Surface`], over which a world straightens routes and steers agents.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{Profile, Surface};
+use wayfold_core::{Barrier, BarrierKind, Profile, Surface};
 
 use crate::layer::{Layer, Place, Portal, Walk};
 use crate::plan::nearest_on;
@@ -65,6 +65,24 @@ impl Surface for Layer {
 
     fn obstructs(&self, [from, to]: [Vec3; 2], _: &Profile) -> bool {
         self.is_walled_off(from, to)
+    }
+
+    fn why_blocked(&self, line @ [_, to]: [Vec3; 2], profile: &Profile) -> Option<Barrier> {
+        let stop = self.first_stop(line, profile)?;
+        let is_door = self.start(stop).is_some_and(|Place { polygon, .. }| {
+            let site = stop.xz().as_dvec2();
+            let is_here =
+                |it: &&Portal| nearest_on(it.segment(), site).distance(site) < STRAY.into();
+            let beside = self.portals(polygon).iter().filter(is_here).map(|portal| portal.to);
+            beside.chain([polygon]).any(|polygon| self.is_barred(polygon))
+        });
+        Some(if is_door || self.is_walled_off(stop, to) {
+            Barrier::new(BarrierKind::Wall, stop)
+        } else if self.ground(to, profile.max_step, profile).is_none() {
+            Barrier::new(BarrierKind::NoGround, stop)
+        } else {
+            Barrier::new(BarrierKind::Wall, stop).with_radius(true)
+        })
     }
 
     fn is_in_wall(&self, point: Vec3, profile: &Profile) -> bool {

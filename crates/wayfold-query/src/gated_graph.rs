@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::internal::Random;
-use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId};
+use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId, Random};
+use wayfold_region::Address;
 use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
 use wayfold_world::{FlatNodes, Layer};
 
@@ -81,8 +81,8 @@ impl GatedGraph {
 
     /// The number of a graph's node.
     pub fn node(&self, graph: GraphId, node: NodeId) -> Option<u32> {
-        self.world.region_of(graph, node)?;
-        Some(self.nodes().node(self.world.snapshot.topology.address(graph, node)).0)
+        let address = Address::new(self.layer.topology.graphs.number(graph)?, node);
+        self.layer.has_node(address).then(|| self.nodes().node(address).0)
     }
 
     /// The node that a place snaps to.
@@ -94,8 +94,8 @@ impl GatedGraph {
     /// The nodes of the graphs that were added to the world, graph by graph.
     pub fn waypoints(&self) -> impl Iterator<Item = u32> {
         self.world.added_graphs().flat_map(|graph| {
-            let first = self.node(graph.id(), NodeId(0)).unwrap_or(0);
-            first..first + graph.edge_list().positions().len() as u32
+            let number = self.layer.topology.address(graph.id(), NodeId(0)).graph;
+            self.layer.nodes_of(number).map(|at| self.nodes().node(at).0)
         })
     }
 
@@ -125,7 +125,7 @@ impl GatedGraph {
             Random::new(hash ^ (u64::from(high) << 32 | u64::from(low))).bits()
         };
         let (context, mut hash, mut gated) = (self.context(), 0, Vec::new());
-        for node in 0..self.node_count() as u32 {
+        for node in self.layer.all_nodes().map(|at| self.nodes().node(at).0) {
             // A sum, so that the order of a node's edges plays no part.
             let mut edges = 0u64;
             self.for_each_edge(&context, node, |GatedEdge { to, units, gate, .. }| {

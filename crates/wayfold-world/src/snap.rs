@@ -1,13 +1,16 @@
 //! The nearest node that a point can walk to, across all graphs.
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use wayfold_core::internal::{check, store_fields};
+use wayfold_core::internal::{ChunkTree, check, store_fields};
 use wayfold_core::{Body, Bounds, Graph, GraphId, NodeId, Probe, Profile, Snap, Surface};
+use wayfold_navmesh::internal::Regions;
 use wayfold_terrain::Grid;
 
 use crate::Place;
 use crate::structure::FLUSH;
-use crate::topology::{GraphKind, Graphs, Obstacles, StoredGraph};
+use crate::topology::{FloorsGraph, GraphKind, Graphs, Obstacles, StoredGraph};
 
 /// How much worse it is to move a point than to walk from it to its node.
 const MOVE_PENALTY: f32 = 4.0;
@@ -51,6 +54,9 @@ pub(crate) struct Snapper<'a> {
     /// `None` to take no notice of them; the grid must then have none near either.
     pub(crate) obstacles: Option<&'a Obstacles>,
     pub(crate) grid: Option<&'a Grid>,
+    /// The profile's regions of each graph that is floors, by its number. Without them, a place comes
+    /// to the navmesh of the default profile, and to no node.
+    pub(crate) floors: Option<&'a ChunkTree<Option<Arc<Regions>>>>,
     pub(crate) profile: &'a Profile,
 }
 
@@ -92,20 +98,29 @@ impl Snapper<'_> {
             return on_terrain;
         }
 
-        let members = self.graphs.stored_in(place.surroundings(within + Probe::TOLERANCE));
-        let members = members.filter(|(number, _)| only.is_none_or(|only| only == *number));
-        let on_members = (members
-            .filter(|(_, member)| only.is_some() || member.kind != GraphKind::Alleys))
-        .filter_map(|(number, member)| self.on_member(number, member, place, within));
+        let others = self.graphs.stored_in(place.surroundings(within + Probe::TOLERANCE));
+        let others = others.filter(|(number, _)| only.is_none_or(|only| only == *number));
+        let on_others = (others
+            .filter(|(_, stored)| only.is_some() || stored.kind != GraphKind::Alleys))
+        .filter_map(|(number, stored)| self.on_stored(number, stored, place, within));
         let rank = |found: &Nearest| {
             let rise = found.point.y - place.point.y;
             let step = self.profile.max_step.max(Probe::TOLERANCE);
             let level = if rise.abs() > step { rise.abs() } else { 0.0 };
-            let walk = found.point.distance(found.position);
+            // On floors a route does not go by way of the node.
+            let walk = if self.is_on_floors(found.graph) {
+                0.0
+            } else {
+                found.point.distance(found.position)
+            };
             (rise > step, level, walk + (1.0 + MOVE_PENALTY) * found.moved)
         };
         // The first of equals wins, so a building takes a tie with the ground that it stands on.
-        on_members.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
+        on_others.chain(on_terrain).reduce(|a, b| if rank(&b) < rank(&a) { b } else { a })
+    }
+
+    pub(crate) fn is_on_floors(&self, graph: GraphId) -> bool {
+        self.graphs.get(graph).is_some_and(|stored| stored.kind == GraphKind::Floors)
     }
 
     /// Whether the walls of every graph but the one numbered `own` leave a straight walk free.
@@ -113,7 +128,7 @@ impl Snapper<'_> {
         let around = Bounds::around([from, to]).grown(self.profile.height);
         let mut others = self.graphs.stored_in(around).filter(|(number, _)| *number != own);
         !(self.grid.is_some_and(|grid| own != 0 && grid.obstructs([from, to], self.profile))
-            || others.any(|(_, member)| member.obstructs([from, to], self.profile)))
+            || others.any(|(_, stored)| stored.obstructs([from, to], self.profile)))
     }
 
     /// Whether no obstacle stands between two points, but for one that the first is inside.
@@ -144,14 +159,14 @@ impl Snapper<'_> {
         let shift = |found: &Nearest| (found.point - ground).with_y(0.0).length();
         let covering = |kind| {
             let near = Bounds::around([ground]).grown(self.profile.max_step + FLUSH);
-            let members =
-                self.graphs.stored_in(near).filter(move |(_, member)| member.kind == kind);
-            members.filter_map(|(number, member)| self.on_member(number, member, from, within))
+            let others = self.graphs.stored_in(near).filter(move |(_, stored)| stored.kind == kind);
+            others.filter_map(|(number, stored)| self.on_stored(number, stored, from, within))
         };
-        let floor = covering(GraphKind::Generated).find(|found| {
-            let rise = found.point.y - ground.y;
-            shift(found) <= Probe::TOLERANCE && (-FLUSH..=self.profile.max_step).contains(&rise)
-        });
+        let floor =
+            covering(GraphKind::Generated).chain(covering(GraphKind::Floors)).find(|found| {
+                let rise = found.point.y - ground.y;
+                shift(found) <= Probe::TOLERANCE && (-FLUSH..=self.profile.max_step).contains(&rise)
+            });
         let to_cell = on_terrain.as_ref().map_or(f32::INFINITY, shift);
         // Several blocks may answer, in an order that tells when each was settled.
         let rank = |found: &Nearest| {
@@ -163,29 +178,58 @@ impl Snapper<'_> {
         found.map(|found| Nearest { moved: moved(place, found.point), ..found }).or(on_terrain)
     }
 
-    fn on_member(
+    fn on_stored(
         &self,
         number: u32,
-        member: &StoredGraph,
+        stored: &StoredGraph,
         place: Place,
         within: f32,
     ) -> Option<Nearest> {
+        if let Some(floors) = stored.floors() {
+            return self.on_floors(stored.id, floors, place, within);
+        }
         let is_clear = |from, to| {
             self.has_room(to) && self.passes_obstacles(from, to) && self.is_clear(number, from, to)
         };
         let probe = self.probe(place, within).with_sight(&is_clear);
-        let snap = member.nearest(self.graphs.terrain(), &probe)?;
-        let is_node = snap.node.index() < member.graph.node_count();
+        let snap = stored.nearest(self.graphs.terrain(), &probe)?;
+        let is_node = snap.node.index() < stored.graph.node_count();
         is_node.then(|| {
-            nearest(member.id, &*member.graph, place, self.among_walls(member, place, snap))
+            nearest(stored.id, &*stored.graph, place, self.among_walls(stored, place, snap))
+        })
+    }
+
+    fn on_floors(
+        &self,
+        graph: GraphId,
+        floors: &FloorsGraph,
+        place: Place,
+        within: f32,
+    ) -> Option<Nearest> {
+        let (number, from) = (Graphs::number_of(graph), place.point);
+        let Some(all) = self.floors else {
+            let point = floors.navmesh.snap(from, within)?.point;
+            let found =
+                Nearest { moved: moved(place, point), ..Nearest::at_node(graph, NodeId(0), point) };
+            return self.is_clear(number, from, point).then_some(found);
+        };
+        let regions = all.get(number as usize)?.as_ref()?;
+        let is_clear = |to| self.passes_obstacles(from, to) && self.is_clear(number, from, to);
+        let (point, node) = regions.snap(from, within, is_clear)?;
+        Some(Nearest {
+            graph,
+            node,
+            position: regions.position(node)?,
+            point,
+            moved: moved(place, point),
         })
     }
 
     /// Where there are walls but neither floor nor terrain, all that is level with a node and clear
     /// of them is ground, so a place there is not moved to its node.
-    fn among_walls(&self, member: &StoredGraph, place: Place, snap: Snap) -> Snap {
+    fn among_walls(&self, stored: &StoredGraph, place: Place, snap: Snap) -> Snap {
         let (feet, step) = (place.point.with_y(snap.point.y), self.profile.max_step);
-        let surface = member.graph.surface().filter(|_| self.graphs.terrain().is_none());
+        let surface = stored.graph.surface().filter(|_| self.graphs.terrain().is_none());
         let stays = surface.is_some_and(|surface| {
             feet.distance(place.point) <= step
                 && surface.ground(snap.point, step, self.profile).is_none()

@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue};
+use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Solid};
+use wayfold_solid::{Geometry, Mesh};
 
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
+use crate::Leap;
 use crate::grid::{Grid, TILE};
 use crate::plan::{Rect, convex};
 
@@ -21,10 +23,11 @@ const OVERHANG: f64 = 0.1;
 pub struct Floors {
     pub(crate) grid: Grid,
     pub(crate) baked: Arc<Baked>,
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
+    pub(super) leaps: Arc<[(Leap, Limits)]>,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Baked {
     pub(crate) vertices: Box<[Vec3]>,
     pub(crate) faces: Box<[Face]>,
@@ -64,7 +67,7 @@ impl Floors {
         let starts = (0..=grid.len()).map(start).collect();
         let filed = filed.iter().map(|entry| entry[1]).collect();
         let baked = Arc::new(Baked { vertices, faces, filed, starts, ..rest });
-        Ok(Self { grid, baked, bounds })
+        Ok(Self { grid, baked, bounds, leaps: Arc::default() })
     }
 
     /// A box around the level.
@@ -77,10 +80,18 @@ impl Floors {
         &self.baked.gate_names
     }
 
+    /// Its faces and the sheets of its doors, indexed for casts.
+    pub fn to_geometry(&self) -> Result<Geometry, InvalidValue> {
+        let vertices: Vec<_> = self.triangles().flatten().collect();
+        let indices = (0..vertices.len() as u32 / 3).map(|at| [0, 1, 2].map(|on| 3 * at + on));
+        Geometry::new([], [Mesh::new(vertices, indices.collect())?])
+    }
+
     /// The heap memory that it holds. It keeps no hold on the geometry that it was baked from.
     pub fn bytes(&self) -> usize {
         let Baked { vertices, faces, shells, doorways, filed, starts, .. } = &*self.baked;
-        size_of_val(&**vertices)
+        size_of_val(&*self.leaps)
+            + size_of_val(&**vertices)
             + size_of_val(&**faces)
             + size_of_val(&**shells)
             + size_of_val(&**doorways)
@@ -96,6 +107,31 @@ impl Floors {
         faces.sort();
         faces.dedup();
         faces.into_iter().map(|face| &self.baked.faces[face as usize])
+    }
+}
+
+impl PartialEq for Floors {
+    fn eq(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
+            && self.leaps == other.leaps
+    }
+}
+
+/// Its faces, and the sheets of its doors.
+impl Solid for Floors {
+    fn boxes(&self) -> Box<dyn Iterator<Item = OrientedBox> + '_> {
+        Box::new(std::iter::empty())
+    }
+
+    fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
+        let Baked { vertices, faces, doorways, .. } = &*self.baked;
+        let faces = faces.iter().map(|face| face.corners.map(|at| vertices[at as usize]));
+        let halves = |[a, b, c, d]: [Vec3; 4]| [Some([a, b, c]), (c != d).then_some([a, c, d])];
+        Box::new(faces.chain(doorways.iter().map(Doorway::sheet)).flat_map(halves).flatten())
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.bounds.union(Bounds::around(self.baked.doorways.iter().flat_map(Doorway::sheet)))
     }
 }
 

@@ -10,8 +10,11 @@
 mod builder;
 mod door;
 mod floors;
+mod leaps;
+mod paint;
 mod shells;
 mod soup;
+mod store;
 
 pub use builder::FloorsBuilder;
 pub(crate) use door::Doorway;

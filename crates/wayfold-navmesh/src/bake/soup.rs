@@ -14,14 +14,19 @@ const FLAT: f64 = 3e-4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Face {
     /// A triangle repeats its last corner.
-    corners: [u32; 4],
+    pub(super) corners: [u32; 4],
     /// The number of the closed mesh that it is part of, in three bytes, or [`Self::OPEN`].
-    shell: [u8; 3],
+    pub(super) shell: [u8; 3],
     pub(crate) area: AreaId,
 }
 
 impl Face {
     const OPEN: [u8; 3] = [u8::MAX; 3];
+
+    /// A face that is part of no closed mesh.
+    pub(super) fn new(corners: [u32; 4], area: AreaId) -> Self {
+        Self { corners, shell: Self::OPEN, area }
+    }
 
     /// The closed mesh that it is part of.
     pub(crate) fn shell(&self) -> Option<usize> {
@@ -72,7 +77,7 @@ impl Soup {
     pub(super) fn add_triangle(&mut self, corners: [Vec3; 3], area: AreaId) {
         let [a, b, c] = corners.map(|corner| self.weld(corner));
         if a != b && b != c && c != a {
-            self.faces.push(Face { corners: [a, b, c, c], shell: Face::OPEN, area });
+            self.faces.push(Face::new([a, b, c, c], area));
         }
     }
 
@@ -80,11 +85,10 @@ impl Soup {
     pub(super) fn add_box(&mut self, solid: &OrientedBox, area: AreaId) {
         let first = self.vertices.len();
         self.vertices.extend(solid.corners());
-        self.faces.extend(OrientedBox::FACES.map(|face| Face {
-            corners: face.map(|corner| (first + corner) as u32),
-            shell: Face::OPEN,
-            area,
-        }));
+        self.faces.extend(
+            OrientedBox::FACES
+                .map(|face| Face::new(face.map(|corner| (first + corner) as u32), area)),
+        );
     }
 
     fn weld(&mut self, corner: Vec3) -> u32 {

@@ -19,13 +19,13 @@ const SAME_LEVEL: f64 = 1e-3;
 const MIN_AREA: f64 = 0.2;
 
 /// The reliefs that polygons have asked for.
-pub(super) struct Reliefs {
+pub(super) struct ReliefList {
     kept: Vec<Relief>,
     /// For each patch, the number of its own relief if that is kept.
     of_patch: Vec<Option<usize>>,
 }
 
-impl Reliefs {
+impl ReliefList {
     pub(super) fn new(patches: &[Patch]) -> Self {
         Self { kept: Vec::new(), of_patch: vec![None; patches.len()] }
     }

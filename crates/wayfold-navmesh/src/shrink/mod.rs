@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 use wayfold_core::Profile;
 
-use self::ground::Reliefs;
+use self::ground::ReliefList;
 use self::window::Window;
 use crate::agent::Agent;
 use crate::bake::Floors;
@@ -53,7 +53,7 @@ pub(crate) fn shrink_tile(
     let rims = rims::trace(&window, &patches, &sheets, &footprints, agent);
     let margins = clearance::margins(&sheets, &rims, agent);
 
-    let (mut pieces, mut reliefs) = (Vec::new(), Reliefs::new(&patches));
+    let (mut pieces, mut reliefs) = (Vec::new(), ReliefList::new(&patches));
     for (index, sheet) in sheets.iter().enumerate() {
         let patch = &patches[sheet.patch];
         if profile.forbidden_areas().contains(&patch.area) {

@@ -1,6 +1,7 @@
 //! A topology while graphs and links come and go. A blueprint and an edit both work through this.
 
 mod attach;
+mod floors;
 
 pub(crate) use attach::attach;
 pub use attach::link_name;
@@ -15,7 +16,7 @@ use wayfold_terrain::Terrain;
 
 use crate::snapshot::Change;
 use crate::structure::guarded_way;
-use crate::topology::{Graphs, Layout, StoredGraph, StoredLink, Topology, copies};
+use crate::topology::{FloorsLayout, Graphs, Layout, StoredGraph, StoredLink, Topology, copies};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
@@ -25,11 +26,19 @@ pub(crate) struct Draft {
     pub(crate) change: Change,
     /// By number: the edges of each graph that has been set, or `None` if it has been removed.
     uncut: BTreeMap<u32, Option<EdgeList>>,
+    /// Whether any link has come, gone or changed.
+    has_changed_links: bool,
 }
 
 impl Draft {
     pub(crate) fn new(topology: Topology, gates: Gates) -> Self {
-        Self { topology, gates, change: Change::default(), uncut: BTreeMap::new() }
+        Self {
+            topology,
+            gates,
+            change: Change::default(),
+            uncut: BTreeMap::new(),
+            has_changed_links: false,
+        }
     }
 
     pub(crate) fn terrain_mut(&mut self) -> Option<&mut Terrain> {
@@ -53,8 +62,8 @@ impl Draft {
 
     /// Adds a graph whose id is [`Graphs::next_id`], or puts it in the place of the one with its id.
     /// Links then stay at the nodes of the same numbers, and go if there are none.
-    pub(crate) fn set_graph(&mut self, member: StoredGraph, edges: EdgeList) {
-        let id = member.id;
+    pub(crate) fn set_graph(&mut self, new: StoredGraph, edges: EdgeList) {
+        let id = new.id;
         for link in self.links_at(id) {
             let mut stored = self.topology.links.all[link].clone();
             let ends = [&mut stored.attached.from, &mut stored.attached.to];
@@ -64,9 +73,9 @@ impl Draft {
             });
             if is_attached { self.replace_link(link, stored) } else { _ = self.remove_link(link) }
         }
-        self.touch(self.bounds_of(id).union(member.graph.bounds()));
-        member.graph.gate_names().iter().for_each(|name| _ = self.gates.id_or_add(name));
-        self.topology.graphs.set(member);
+        self.touch(self.bounds_of(id).union(new.graph.bounds()));
+        new.graph.gate_names().iter().for_each(|name| _ = self.gates.id_or_add(name));
+        self.topology.graphs.set(new);
         self.uncut.insert(Graphs::number_of(id), Some(edges));
         self.change.lowers = true;
     }
@@ -129,7 +138,11 @@ impl Draft {
 
     /// Cuts the graphs that have been set into regions, and gives those their ids.
     pub(crate) fn finish(mut self) -> Result<(Topology, Gates, Change), InvalidValue> {
+        if self.has_changed_links {
+            self.follow_anchors();
+        }
         if !self.uncut.is_empty() || self.topology.first_nodes.is_empty() {
+            self.check_floors_stand_alone()?;
             self.topology.first_nodes = self.topology.graphs.first_nodes()?.into();
         }
         let uncut = std::mem::take(&mut self.uncut);
@@ -145,6 +158,7 @@ impl Draft {
 
     /// Tells the blocks what has become of a link, since no alley may lead past a user's door.
     fn guard(&mut self, id: LinkId, stored: Option<&StoredLink>) {
+        self.has_changed_links = true;
         let way = stored.filter(|stored| stored.number.is_some()).and_then(|stored| {
             let AttachedLink { link, from, to, .. } = &stored.attached;
             let end = |at| [from, to].into_iter().find(|end| (end.graph, end.node) == at);
@@ -156,17 +170,17 @@ impl Draft {
     }
 
     fn bounds_of(&self, id: GraphId) -> Bounds {
-        self.topology.graphs.get(id).map_or(Bounds::EMPTY, |member| member.graph.bounds())
+        self.topology.graphs.get(id).map_or(Bounds::EMPTY, |stored| stored.graph.bounds())
     }
 
     /// A graph that has been replaced keeps its nodes in the regions that they had, and a new node
     /// joins a neighbour's, so that the tables of the others are found again in the cache.
     fn cut(&self, number: u32, edges: EdgeList) -> Option<Cut> {
-        let member = self.topology.graphs.stored(number)?;
+        let stored = self.topology.graphs.stored(number)?;
         let links =
-            self.links_at(member.id).into_iter().map(|id| &self.topology.links.all[id].attached);
-        let ends = links.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == member.id);
-        let ends: Vec<_> = ends.map(|end| end.node).collect();
+            self.links_at(stored.id).into_iter().map(|id| &self.topology.links.all[id].attached);
+        let ends = links.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == stored.id);
+        let ends: Vec<_> = ends.map(|end| end.node).filter(|_| stored.floors().is_none()).collect();
 
         let old = self.topology.layout(number).map(|layout| &*layout.cut);
         let kept = |node: NodeId| {
@@ -176,13 +190,13 @@ impl Draft {
             old.map(|old| old.home(node))
         };
         let nodes = (0..edges.node_count() as u32).map(NodeId);
-        let has_ids = nodes.clone().any(|node| member.graph.region_id(node).is_some());
+        let has_ids = nodes.clone().any(|node| stored.graph.region_id(node).is_some());
         let inherit = |node| {
             kept(node)
                 .or_else(|| edges.edges_from(node).iter().find_map(|(_, edge)| kept(edge.node)))
         };
         let ids: Vec<_> = nodes
-            .map(|node| if has_ids { member.graph.region_id(node) } else { inherit(node) })
+            .map(|node| if has_ids { stored.graph.region_id(node) } else { inherit(node) })
             .collect();
         Some(Cut::new(edges, |node| ids[node.index()], &ends))
     }
@@ -190,14 +204,18 @@ impl Draft {
     /// Each graph's regions get the run of ids that they had if they still fit it, or else the first
     /// that is free.
     fn lay_out(&mut self, cuts: Vec<(u32, Cut)>) {
-        let run = |layout: &Arc<Layout>| (layout.first_region.0, layout.cut.region_count());
+        let run = |layout: &Arc<Layout>| (layout.first_region.0, layout.region_count());
         let mut taken: BTreeMap<_, _> =
             self.topology.layouts.iter().flatten().map(run).filter(|run| run.1 > 0).collect();
         let tiles = self.topology.settings.tiles;
         // No gap before this is long enough for one region.
         let mut first_gap = tiles;
         for (number, cut) in cuts {
-            let (count, old) = (cut.region_count(), self.topology.layout(number).map(run));
+            let Some(stored) = self.topology.graphs.stored(number) else { continue };
+            let gates = stored.graph.gate_names().iter().filter_map(|name| self.gates.id(name));
+            let floors = FloorsLayout::of(stored, &self.topology.links);
+            let layout = Layout::new(cut, gates.collect(), floors);
+            let (count, old) = (layout.region_count(), self.topology.layout(number).map(run));
             old.filter(|old| old.1 > 0).and_then(|old| taken.remove(&old.0));
             while let Some(length) = taken.get(&first_gap) {
                 first_gap += length;
@@ -209,13 +227,7 @@ impl Draft {
             let first = old.filter(|old| old.1 >= count).map_or(free, |old| old.0);
             taken.extend((count > 0).then_some((first, count)));
 
-            let names = self
-                .topology
-                .graphs
-                .stored(number)
-                .map_or(&[][..], |member| member.graph.gate_names());
-            let gates = names.iter().filter_map(|name| self.gates.id(name)).collect();
-            let layout = Layout::new(cut, RegionId(first), gates);
+            let layout = Layout { first_region: RegionId(first), ..layout };
             *self.topology.layouts.entry(number as usize) = Some(Arc::new(layout));
         }
     }

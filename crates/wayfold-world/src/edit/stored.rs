@@ -43,17 +43,18 @@ impl SnapshotEdit {
                 if replaces && !self.is_plain(self.stored(id)?) {
                     return Err(other());
                 }
-                let member = StoredGraph { id, name, graph, kind: GraphKind::Given };
-                match member.downcast::<WaypointGraph>().cloned() {
-                    Some(graph) => self.set_waypoints(member, graph, None),
+                let stored = StoredGraph { id, name, graph, kind: GraphKind::Given };
+                match stored.downcast::<WaypointGraph>().cloned() {
+                    Some(graph) => self.set_waypoints(stored, graph, None),
                     None => {
-                        self.check_growth(member.graph.bounds())?;
-                        self.draft.set_graph(member, edges);
+                        self.check_growth(stored.graph.bounds())?;
+                        self.draft.set_graph(stored, edges);
                         Ok(())
                     }
                 }
             }
-            Loaded::Alleys(..) => Err(other()),
+            Loaded::Floors(name, floors) if !replaces => self.add_floors(name, floors).map(drop),
+            Loaded::Floors(..) | Loaded::Alleys(..) => Err(other()),
         }
     }
 }

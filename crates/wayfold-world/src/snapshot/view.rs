@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use wayfold_core::{Bounds, EdgeList, GraphId, NodeId, RegionId, Surface};
+use wayfold_core::{Bounds, EdgeList, GraphId, NodeId, RegionId, Surface, Vec3};
+use wayfold_navmesh::internal::Regions;
 use wayfold_region::internal::HierarchyExt;
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Terrain;
@@ -33,6 +34,8 @@ pub struct Summary {
 pub struct GraphView<'a> {
     stored: &'a StoredGraph,
     edges: &'a EdgeList,
+    /// The default profile's, if it is floors.
+    floors: Option<&'a Regions>,
 }
 
 impl<'a> GraphView<'a> {
@@ -57,6 +60,26 @@ impl<'a> GraphView<'a> {
         self.stored.kind == GraphKind::Generated
     }
 
+    /// Its navmesh for the default profile, with the world's obstacles, if it is floors.
+    pub fn navmesh(&self) -> Option<&'a wayfold_navmesh::Layer> {
+        self.floors.map(Regions::layer)
+    }
+
+    /// Its nodes and where they are. Those of floors are the default profile's, and change with the
+    /// obstacles near them.
+    pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
+        let listed = (0..).map(NodeId).zip(self.edges.positions().iter().copied());
+        let on_floors = |floors: &'a Regions| {
+            floors.node_ids().filter_map(|node| Some((node, floors.position(node)?)))
+        };
+        listed.chain(self.floors.into_iter().flat_map(on_floors))
+    }
+
+    /// How many [nodes](Self::nodes) it has.
+    pub fn node_count(&self) -> usize {
+        self.floors.map_or(self.edges.positions().len(), Regions::node_count)
+    }
+
     /// A box around its nodes, its ground and its walls.
     pub fn bounds(&self) -> Bounds {
         self.stored.graph.bounds()
@@ -72,7 +95,7 @@ impl<'a> GraphView<'a> {
         self.stored.graph.surface()
     }
 
-    /// Its nodes and edges.
+    /// Its nodes and edges. Floors list none.
     pub fn edge_list(&self) -> &'a EdgeList {
         self.edges
     }
@@ -108,9 +131,13 @@ impl Snapshot {
     /// A graph other than the terrain.
     pub fn graph(&self, id: GraphId) -> Option<GraphView<'_>> {
         let number = self.topology.graphs.number(id)?;
-        let (member, layout) =
+        let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView { stored: member, edges: layout.cut.edges() })
+        Some(GraphView {
+            stored,
+            edges: layout.cut.edges(),
+            floors: self.profiles.default_layer().floors(number),
+        })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.
@@ -130,7 +157,7 @@ impl Snapshot {
     /// How large it is. This looks at every region.
     pub fn summary(&self) -> Summary {
         let (topology, layers) = (&*self.topology, self.profiles.layers());
-        let graphs = topology.graphs.all_stored().map(|(_, member)| member.graph.bytes());
+        let graphs = topology.graphs.all_stored().map(|(_, stored)| stored.graph.bytes());
         let bytes = self.terrain().map_or(0, Terrain::bytes)
             + graphs
                 .chain(topology.layouts.iter().flatten().map(|layout| layout.cut.bytes()))
@@ -141,7 +168,7 @@ impl Snapshot {
             + layers.iter().map(|layer| layer.bytes()).sum::<usize>()
             + Hierarchy::bytes(layers.iter().map(|layer| &layer.hierarchy));
         Summary {
-            nodes: topology.first_nodes.last().map_or(0, |&nodes| nodes as usize),
+            nodes: self.profiles.default_layer().node_count(),
             links: topology.links.all.len(),
             regions: self.regions().count(),
             portals: self.regions().map(|region| self.hierarchy().portals(region).count()).sum(),

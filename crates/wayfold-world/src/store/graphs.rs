@@ -4,16 +4,20 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use wayfold_core::internal::bytes::{Patch, Reader, Records, Tag, Writer};
 use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue};
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, OccluderId, Profile};
+use wayfold_navmesh::Floors;
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::WaypointGraph;
 use wayfold_waypoint::internal::Geometries;
 
 use crate::Snapshot;
 use crate::structure::{Alleys, Cuts, Structure, Structures};
-use crate::topology::{AnyGraph, GraphKind, Graphs, StoredGraph, Topology, checked_edges};
+use crate::topology::{
+    AnyGraph, FloorsGraph, GraphKind, Graphs, StoredGraph, Topology, checked_edges,
+};
 
 const GRAPHS: Tag = *b"GRPH";
 
@@ -23,6 +27,7 @@ const STRUCTURE: u8 = 1;
 const ALLEYS: u8 = 2;
 const EDGE_LIST: u8 = 3;
 const OWN_TYPE: u8 = 4;
+const FLOORS: u8 = 5;
 
 /// Knows the graph types of a user's own.
 pub trait GraphTypes: Sync {
@@ -57,6 +62,7 @@ impl fmt::Debug for LoadedGraph {
 pub(crate) enum Loaded {
     Plain(String, LoadedGraph),
     Structure(Structure),
+    Floors(String, Floors),
     /// The map of their ground is made again, once the terrain and the structures are there.
     Alleys(String, EdgeList, Bounds),
 }
@@ -74,24 +80,26 @@ impl<'a> GraphCodec<'a> {
 
     fn store(
         &mut self,
-        member: &StoredGraph,
+        stored: &StoredGraph,
         structures: &Structures,
         out: &mut Writer,
         records: &mut Records<'_>,
     ) -> Result<(), InvalidValue> {
-        out.put(&member.name);
-        if let Some(structure) = structures.get(member.id) {
+        out.put(&stored.name);
+        if let Some(structure) = structures.get(stored.id) {
             self.geometries.store_building(&structure.building, out.put(&STRUCTURE), records);
             out.put(&structure.cuts);
-        } else if let Some(graph) = member.downcast::<WaypointGraph>() {
+        } else if let Some(graph) = stored.downcast::<WaypointGraph>() {
             self.geometries.store_graph(graph, out.put(&WAYPOINTS), records);
-        } else if let Some(alleys) = member.downcast::<Alleys>() {
+        } else if let Some(graph) = stored.floors() {
+            out.put(&FLOORS).put(&graph.floors);
+        } else if let Some(alleys) = stored.downcast::<Alleys>() {
             out.put(&ALLEYS).put(alleys.edges()).put(&alleys.bounds());
-        } else if let Some(edges) = member.downcast::<EdgeList>() {
+        } else if let Some(edges) = stored.downcast::<EdgeList>() {
             out.put(&EDGE_LIST).put(edges);
         } else {
-            let (tag, bytes) = self.types.store(&*member.graph).ok_or_else(|| {
-                let name = format_args!("the type of graph {:?}", member.name);
+            let (tag, bytes) = self.types.store(&*stored.graph).ok_or_else(|| {
+                let name = format_args!("the type of graph {:?}", stored.name);
                 InvalidValue::new(name, "unknown", "one that the registry has")
             })?;
             out.put(&OWN_TYPE).blob(tag.as_bytes()).blob(&bytes);
@@ -106,7 +114,7 @@ impl<'a> GraphCodec<'a> {
         records: &Records<'_>,
     ) -> Result<Loaded, InvalidValue> {
         let name: String = input.get()?;
-        let graph = match input.variant("the kind of a graph", OWN_TYPE + 1)? {
+        let graph = match input.variant("the kind of a graph", FLOORS + 1)? {
             WAYPOINTS => LoadedGraph::new(self.geometries.load_graph(input, records)?),
             STRUCTURE => {
                 let building = self.geometries.load_building(input, records)?;
@@ -114,6 +122,7 @@ impl<'a> GraphCodec<'a> {
                 return Ok(Loaded::Structure(Structure::new(id, name, building, cuts)));
             }
             ALLEYS => return Ok(Loaded::Alleys(name, input.get()?, input.get()?)),
+            FLOORS => return Ok(Loaded::Floors(name, input.get()?)),
             EDGE_LIST => LoadedGraph::new(input.get::<EdgeList>()?),
             _ => self.types.load(&input.get::<String>()?, input.blob()?),
         };
@@ -132,8 +141,8 @@ impl Snapshot {
         records: &mut Records<'_>,
     ) -> Result<Vec<u8>, InvalidValue> {
         let (Topology { graphs, structures, .. }, mut out) = (&*self.topology, Writer::default());
-        if let Some(member) = graphs.get(id) {
-            GraphCodec::new(types).store(member, structures, &mut out, records)?;
+        if let Some(stored) = graphs.get(id) {
+            GraphCodec::new(types).store(stored, structures, &mut out, records)?;
         }
         Ok(out.into_bytes())
     }
@@ -152,9 +161,9 @@ pub(super) fn store(
     records: &mut Records<'_>,
 ) -> Result<(), InvalidValue> {
     let (mut codec, mut outcome) = (GraphCodec::new(types), Ok(()));
-    topology.graphs.slots().store(records, GRAPHS, |records, _, member, out| {
-        if let Some(member) = member.as_ref().filter(|_| outcome.is_ok()) {
-            outcome = codec.store(member, &topology.structures, out, records);
+    topology.graphs.slots().store(records, GRAPHS, |records, _, stored, out| {
+        if let Some(stored) = stored.as_ref().filter(|_| outcome.is_ok()) {
+            outcome = codec.store(stored, &topology.structures, out, records);
         }
     });
     outcome
@@ -167,28 +176,35 @@ pub(super) fn load(
 ) -> Result<ChunkMap<GraphId, Option<Loaded>>, InvalidValue> {
     let mut codec = GraphCodec::new(types);
     let slots = ChunkMap::load(records, GRAPHS, |id, input| {
-        let is_member = Graphs::number_of(id) != Graphs::TERRAIN;
-        is_member.then(|| codec.load(id, input, records)).transpose()
+        let is_stored = Graphs::number_of(id) != Graphs::TERRAIN;
+        is_stored.then(|| codec.load(id, input, records)).transpose()
     })?;
     let is_kept = slots.get(Graphs::terrain_id()).is_some();
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
 }
 
-/// The graphs, and the edges of each but the terrain, in order.
+/// The graphs, and the edges of each but the terrain, in order. `solids` are those of floors.
 pub(super) fn assemble(
     slots: &ChunkMap<GraphId, Option<Loaded>>,
     structures: &Structures,
     terrain: Option<Terrain>,
+    solids: &HashMap<GraphId, OccluderId>,
+    default: &Profile,
 ) -> Result<(Graphs, Vec<EdgeList>), InvalidValue> {
     let mut ground_maps =
         structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_maps(on));
     let mut all_edges = Vec::new();
-    let members = slots.try_map(|id, slot| {
+    let others = slots.try_map(|id, slot| {
         let (name, kind, LoadedGraph { graph, edges }) = match slot {
             None => return Ok(None),
             Some(Loaded::Plain(name, graph)) => (name, GraphKind::Given, graph.clone()),
             Some(Loaded::Structure(Structure { name, building, .. })) => {
                 (name, GraphKind::of(building), LoadedGraph::new(building.graph().clone())?)
+            }
+            Some(Loaded::Floors(name, floors)) => {
+                let mut graph = FloorsGraph::new(floors.clone(), default)?;
+                graph.solid = solids.get(&id).copied();
+                (name, GraphKind::Floors, LoadedGraph::new(graph)?)
             }
             Some(Loaded::Alleys(name, edges, bounds)) => {
                 let alleys = ground_maps.as_mut().and_then(|all| all.alleys(id, edges, *bounds));
@@ -206,5 +222,5 @@ pub(super) fn assemble(
         Ok(Some(StoredGraph { id, name: name.clone(), graph, kind }))
     })?;
     ground_maps.map_or(Ok(()), |left| left.finish())?;
-    Ok((Graphs::of(terrain, members)?, all_edges))
+    Ok((Graphs::of(terrain, others)?, all_edges))
 }

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use wayfold_core::internal::check;
 use wayfold_core::{EdgeList, Graph, GraphId, InvalidValue, NodeId, Probe, Profile, Snap, Surface};
+use wayfold_navmesh::internal::Regions;
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::{Building, WaypointGraph};
 
+use super::FloorsGraph;
 use crate::structure::Alleys;
 
 /// A graph of any type that a world can hold.
@@ -34,6 +36,8 @@ pub(crate) enum GraphKind {
     Given,
     /// They were generated over all the floors of a building, and it takes those.
     Generated,
+    /// Each layer has its own, on the floors that its agent fits. It takes those.
+    Floors,
     /// The world made them around its structures. It takes the walkable ground in closed cells.
     Alleys,
 }
@@ -49,6 +53,16 @@ impl StoredGraph {
         (&*self.graph as &dyn Any).downcast_ref()
     }
 
+    #[inline]
+    pub(crate) fn floors(&self) -> Option<&FloorsGraph> {
+        (self.kind == GraphKind::Floors).then(|| self.downcast()).flatten()
+    }
+
+    /// One more than the highest id that a node of it has in any layer.
+    pub(crate) fn id_count(&self) -> usize {
+        self.floors().map_or(self.graph.node_count(), |it| Regions::id_count(&it.floors))
+    }
+
     /// Whether the node is a waypoint that an edit has removed.
     pub(crate) fn is_removed(&self, node: NodeId) -> bool {
         self.downcast::<WaypointGraph>().is_some_and(|graph| graph.is_removed(node))
@@ -57,6 +71,14 @@ impl StoredGraph {
     /// Whether it may know of ground between its nodes. Waypoints with no geometry do not.
     pub(crate) fn has_ground(&self) -> bool {
         self.graph.surface().is_some() || self.downcast::<WaypointGraph>().is_none()
+    }
+
+    /// The surface that says which of its edges an agent fits. Waypoints and alleys have had theirs
+    /// measured already.
+    pub(crate) fn judge_of_edges(&self) -> Option<&dyn Surface> {
+        let is_measured =
+            self.downcast::<WaypointGraph>().is_some() || self.kind == GraphKind::Alleys;
+        self.graph.surface().filter(|_| !is_measured)
     }
 
     /// [`Graph::nearest`], for which alleys need the world's terrain.
