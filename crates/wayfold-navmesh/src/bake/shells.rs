@@ -45,14 +45,14 @@ pub(super) fn find(soup: &mut Soup, sides: &[Side]) -> Vec<(Shell, Bounds)> {
             continue;
         }
         if piece == index {
-            soup.faces[piece].shell = shells.len() as u32;
+            soup.faces[piece].set_shell(shells.len());
             let shell = Shell { volume: volume.abs() as f32, is_solid: volume > 0.0 };
             shells.push((shell, Bounds::EMPTY));
         }
-        let shell = soup.faces[piece].shell;
-        soup.faces[index].shell = shell;
+        let Some(shell) = soup.faces[piece].shell() else { continue };
+        soup.faces[index].set_shell(shell);
         let corners = soup.faces[index].corners().iter().map(|&at| soup.vertices[at as usize]);
-        let bounds = &mut shells[shell as usize].1;
+        let bounds = &mut shells[shell].1;
         *bounds = bounds.union(Bounds::around(corners));
     }
     shells
@@ -71,7 +71,7 @@ fn volumes(soup: &Soup, pieces: &mut Sets) -> Vec<f64> {
 }
 
 /// Whether a point is inside the shell of this number: an odd number of its faces are above it.
-pub(super) fn holds(soup: &Soup, shell: u32, point: Vec3) -> bool {
+pub(super) fn holds(soup: &Soup, shell: usize, point: Vec3) -> bool {
     // Off the round numbers on which edges tend to lie.
     let site = point.xz().as_dvec2() + DVec2::new(1.23e-5, 3.71e-5);
     let is_above = |face: &&Face| {
@@ -82,5 +82,5 @@ pub(super) fn holds(soup: &Soup, shell: u32, point: Vec3) -> bool {
             && convex::contains(&convex::shadow(&corners), site)
             && corners[0].y - normal.xz().dot(site - corners[0].xz()) / normal.y > point.y.into()
     };
-    soup.faces.iter().filter(|face| face.shell == shell).filter(is_above).count() % 2 == 1
+    soup.faces.iter().filter(|face| face.shell() == Some(shell)).filter(is_above).count() % 2 == 1
 }

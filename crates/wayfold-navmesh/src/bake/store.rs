@@ -10,7 +10,21 @@ use super::soup::Soup;
 use super::{Doorway, Face, Floors, Shell};
 use crate::Leap;
 
-store_fields!(Face { corners, shell, area });
+/// A face's shell is stored in four bytes, which are all ones if it has none.
+impl Store for Face {
+    fn write(&self, out: &mut Writer) {
+        let shell = self.shell().map_or(u32::MAX, |shell| shell as u32);
+        out.put(&self.corners).put(&shell).put(&self.area);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
+        let (corners, shell, area): (_, u32, _) = input.get()?;
+        let mut face = Self::new(corners, area);
+        face.set_shell(shell as usize);
+        Ok(face)
+    }
+}
+
 store_fields!(Shell { volume, is_solid }, |it: &Self| check::not_negative("a volume", it.volume));
 store_fields!(Doorway { ends, bottom, top, gate });
 
@@ -56,7 +70,7 @@ impl Store for Floors {
 
 fn check_face(face: &Face, vertices: usize, shells: usize) -> Result<(), InvalidValue> {
     let is_whole = face.corners.iter().all(|&corner| (corner as usize) < vertices)
-        && (face.shell == Face::OPEN || (face.shell as usize) < shells);
+        && face.shell().is_none_or(|shell| shell < shells);
     check::that(is_whole, "a face", format_args!("{face:?}"), "of vertices and a shell that exist")
 }
 

@@ -258,7 +258,7 @@ impl Regions {
     ) {
         if let Some((tile, local)) = self.find(node) {
             tile.edges(local, direction, usize::MAX, |far, cost| {
-                visit(node_id(tile.region, far), cost)
+                visit(node_id(tile.region, far), cost);
             });
         }
     }

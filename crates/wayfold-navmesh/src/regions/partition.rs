@@ -129,7 +129,7 @@ impl Partition for Regions {
     fn follow_hops(&self, region: u32, _: &[u32], from: Local, to: Local, out: &mut Vec<NodeId>) {
         if let Some(tile) = self.tile(region) {
             tile.descend(from.index(), to.index(), Direction::Forward, |node| {
-                out.push(node_id(region, node))
+                out.push(node_id(region, node));
             });
         }
     }
@@ -141,7 +141,7 @@ impl Partition for Regions {
         } else if let Some(source) = tile.source_from(from.index(), &flood.sources) {
             out.push(node_id(region, source));
             tile.descend(source, from.index(), Direction::Backward, |node| {
-                out.push(node_id(region, node))
+                out.push(node_id(region, node));
             });
         }
         // Both ways run back from the source to `from` itself.
