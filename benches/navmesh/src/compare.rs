@@ -1,24 +1,17 @@
 //! One level, measured on both sides.
 
-use std::hint::black_box;
-
-use cpu_time::ThreadTime;
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_navmesh::core::{Obstacle, ObstacleId, OrientedBox};
+use wayfold_navmesh::core::ObstacleId;
 use wayfold_navmesh::{Floors, Layer, NoRoute, Route, Router};
 
 use crate::Outcome;
+use crate::in_world::{InWorld, length_in_plan};
 use crate::level::Level;
+use crate::measure::{ROUNDS, SNAP, crate_at, timed};
 use crate::peer::{Peer, PeerBake};
 
 const PAIRS: usize = 2000;
 const OBSTACLES: usize = 40;
-
-/// Each thing is timed this many times, and its best counts.
-const ROUNDS: usize = 5;
-
-/// How far either side may move an end, in metres.
-const SNAP: f32 = 2.0;
 
 /// What both sides made of one pair of points.
 pub(crate) struct Trip {
@@ -35,13 +28,7 @@ pub(crate) struct Comparison {
     bake_ms: f64,
     recast: PeerBake,
     obstacle_us: [f64; 2],
-}
-
-/// What a job makes, and the microseconds that it takes.
-pub(crate) fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
-    let start = ThreadTime::now();
-    let made = black_box(job());
-    (made, start.elapsed().as_secs_f64() * 1e6)
+    in_world: InWorld,
 }
 
 impl Comparison {
@@ -59,12 +46,28 @@ impl Comparison {
         // The tile cache gives up on a tile with many storeys.
         let theirs = peer.obstacle_us(level, &points).unwrap_or(f64::NAN);
         let obstacle_us = [obstacle_us(&layer, &points)?, theirs];
-        Ok(Self { floors, layer, trips, bake_ms, recast, obstacle_us })
+        let in_world = InWorld::run(level, &geometry, &pairs, &points)?;
+        Ok(Self { floors, layer, trips, bake_ms, recast, obstacle_us, in_world })
     }
 
-    pub(crate) fn route_ratio(&self) -> f64 {
-        let [ours, theirs] = self.route_us();
-        ours / theirs
+    /// Our time for a route over Detour's: alone, and in a world.
+    pub(crate) fn route_ratios(&self) -> [f64; 2] {
+        [self.route_us(), self.world_sums()[0]].map(|[ours, theirs]| ours / theirs)
+    }
+
+    /// Ours and theirs, over the pairs that Detour and the world both join: the mean time, the total
+    /// length in plan, and how many those are of the pairs that Detour joins.
+    fn world_sums(&self) -> [[f64; 2]; 3] {
+        let [mut us, mut length, mut count] = [[0.0; 2]; 3];
+        for (trip, ours) in self.trips.iter().zip(&self.in_world.trips) {
+            let Some(theirs) = &trip.theirs else { continue };
+            count[1] += 1.0;
+            let Some([own_us, own_length]) = ours else { continue };
+            count[0] += 1.0;
+            us = [us[0] + own_us, us[1] + trip.us[1]];
+            length = [length[0] + own_length, length[1] + length_in_plan(theirs)];
+        }
+        [us.map(|total| total / count[0]), length, count]
     }
 
     pub(crate) fn print(&self, level: &Level) {
@@ -86,6 +89,14 @@ impl Comparison {
         row("layer and floors, kB", kb(self.layer.bytes() + self.floors.bytes()));
         row("polygons", [self.layer.polygons().count(), self.recast.polygons].map(|it| it as f64));
         row("a 1 m obstacle, µs", self.obstacle_us);
+
+        let ([us, length, found], world) = (self.world_sums(), &self.in_world);
+        row("world: route with snapping, µs", us);
+        row("world: length in plan, m", length);
+        row("world: found of Detour's pairs", found);
+        row("world: whole bake, ms", [world.bake_ms, self.recast.bake_ms]);
+        row("world: all of it, kB", kb(world.bytes));
+        row("world: a 1 m obstacle, µs", [world.obstacle_us, self.obstacle_us[1]]);
     }
 
     /// The trips that both sides found, with the corners of each.
@@ -129,7 +140,7 @@ fn obstacle_us(layer: &Layer, points: &[Vec3]) -> Outcome<f64> {
     let mut total = 0.0;
     for &point in points {
         let mut layer = layer.clone();
-        let solid = Obstacle::from(OrientedBox::new(point + 0.75 * Vec3::Y, [1.0, 2.5, 1.0]));
+        let solid = crate_at(point);
         let (result, us) = timed(|| layer.set_obstacle(ObstacleId::default(), solid));
         result?;
         total += us;

@@ -9,7 +9,9 @@
 //! thread, and all times are that thread's CPU time.
 
 mod compare;
+mod in_world;
 mod level;
+mod measure;
 mod peer;
 mod picture;
 mod scaling;
@@ -49,7 +51,7 @@ fn run() -> Outcome {
     for level in Level::read_all(&data.join("meshes"), &only)? {
         let comparison = Comparison::run(&level, &peer)?;
         comparison.print(&level);
-        ratios.push(comparison.route_ratio());
+        ratios.push(comparison.route_ratios());
         if let Some(folder) = &pictures {
             picture::draw(&level, &comparison, &folder.join(format!("{}.png", level.name)))?;
         }
@@ -57,7 +59,12 @@ fn run() -> Outcome {
             scaling::print(&level)?;
         }
     }
-    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-    println!("route time over Detour's, geometric mean: {mean:.2}");
+    let mean =
+        |at: usize| ratios.iter().map(|it| it[at]).product::<f64>().powf(1.0 / ratios.len() as f64);
+    println!(
+        "route time over Detour's, geometric mean: {:.2} alone, {:.2} in a world",
+        mean(0),
+        mean(1)
+    );
     Ok(())
 }

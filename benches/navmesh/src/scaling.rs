@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::Outcome;
-use crate::compare::timed;
 use crate::level::Level;
+use crate::measure::timed;
 
 /// Prints what nine times the area costs, and what nine times the triangles cost.
 pub(crate) fn print(level: &Level) -> Outcome {

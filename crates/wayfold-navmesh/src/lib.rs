@@ -4,7 +4,7 @@
 //! | type | is |
 //! |---|---|
 //! | [`Floors`] | a level, baked for every agent |
-//! | [`Layer`] | its convex polygons for one profile, with obstacles and doors; a graph and a surface |
+//! | [`Layer`] | its convex polygons for one profile, with obstacles and doors |
 //! | [`Router`] | the memory of a search, which finds a [`Route`] on any layer |
 //!
 //! ```

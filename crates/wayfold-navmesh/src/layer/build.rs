@@ -47,7 +47,7 @@ impl Floors {
         let mut layer = Layer {
             agent,
             tiles: fixed.uncarved.clone(),
-            firsts: Vec::new(),
+            first_portals: Vec::new(),
             mark_unit,
             areas_so_far: Vec::new(),
             obstacles: BTreeMap::new(),

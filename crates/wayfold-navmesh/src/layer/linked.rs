@@ -122,13 +122,6 @@ impl Tile {
         self.portal_range(polygon).flat_map(on)
     }
 
-    /// The polygon that a node leaves, and the portal that it is on.
-    pub(super) fn owners(&self, node: usize) -> (usize, &Portal) {
-        let portal = self.first_nodes.partition_point(|&first| first as usize <= node) - 1;
-        let polygon = self.first_portals.partition_point(|&first| first as usize <= portal) - 1;
-        (polygon, &self.portals[portal])
-    }
-
     /// All its portals that lead somewhere.
     pub(super) fn exits(&self) -> impl Iterator<Item = Exit> + '_ {
         let of = |from| self.portals_of(from).iter().map(move |&portal| (from as u32, portal));

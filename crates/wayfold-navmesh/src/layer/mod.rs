@@ -5,7 +5,7 @@
 //! *nodes* on those portals that a search runs over.
 
 mod build;
-mod graph;
+
 mod landmarks;
 mod linked;
 mod obstacles;
@@ -39,8 +39,8 @@ pub use walk::Walk;
 pub struct Layer {
     pub(crate) agent: Agent,
     pub(crate) tiles: Vec<Arc<Tile>>,
-    /// The numbers of each tile's first portal and first node, and then how many there are.
-    pub(crate) firsts: Vec<Firsts>,
+    /// The number of each tile's first portal, and then how many there are.
+    pub(crate) first_portals: Vec<u32>,
     /// What one unit of a landmark's distance costs.
     pub(crate) mark_unit: f32,
     /// The area of the tiles up to and with each.
@@ -48,12 +48,6 @@ pub struct Layer {
     obstacles: BTreeMap<ObstacleId, Obstacle>,
     is_shut: Vec<bool>,
     fixed: Arc<Fixed>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Firsts {
-    pub(crate) portal: u32,
-    node: u32,
 }
 
 /// What no edit changes.
@@ -110,8 +104,7 @@ impl Layer {
         Some(GateId(index as u32))
     }
 
-    /// Shuts or opens a gate for this layer's own routes and walks. All are open at first. The
-    /// edges of the [`Graph`](wayfold_core::Graph) only name their gates, whatever is set here.
+    /// Shuts or opens a gate for this layer's own routes and walks. All are open at first.
     pub fn set_shut(&mut self, gate: GateId, is_shut: bool) {
         if let Some(state) = self.is_shut.get_mut(gate.0 as usize) {
             *state = is_shut;
@@ -161,16 +154,16 @@ impl Layer {
         })
     }
 
-    /// Counts the nodes and the area again, after tiles have changed.
+    /// Counts the portals and the area again, after tiles have changed.
     fn recount(&mut self) {
-        let (mut next, mut area) = (Firsts::default(), 0.0);
-        self.firsts = vec![next];
+        let (mut next, mut area) = (0, 0.0);
+        self.first_portals = vec![next];
         self.areas_so_far.clear();
         for tile in &self.tiles {
-            next.portal += tile.portals.len() as u32;
-            next.node += tile.nodes.len() as u32;
+            next += tile.portals.len() as u32;
+
             area += tile.mesh.area;
-            self.firsts.push(next);
+            self.first_portals.push(next);
             self.areas_so_far.push(area);
         }
     }

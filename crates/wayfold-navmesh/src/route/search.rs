@@ -112,7 +112,7 @@ impl Search {
         if self.stamp == u32::MAX {
             *self = Self::default();
         }
-        let count = layer.firsts[layer.tiles.len()].portal as usize;
+        let count = layer.first_portals[layer.tiles.len()] as usize;
         self.labels.resize(count.max(self.labels.len()), start);
         self.open.clear();
         self.stamp += 1;
@@ -127,7 +127,7 @@ impl Search {
         (parent, from): (u32, Label),
         goal: &Goal,
     ) {
-        let (tile, first) = (layer.tile(polygon), layer.firsts[polygon.tile()].portal);
+        let (tile, first) = (layer.tile(polygon), layer.first_portals[polygon.tile()]);
         let (rate, climb) = (layer.rate(polygon), layer.profile().climb_cost);
         for index in tile.portal_range(polygon.index()) {
             if tile.portals[index].to == from.polygon {
@@ -154,6 +154,6 @@ impl Search {
 }
 
 fn portal<'a>(layer: &'a Layer, id: u32, label: &Label) -> &'a Portal {
-    let first = layer.firsts[label.polygon.tile()].portal;
+    let first = layer.first_portals[label.polygon.tile()];
     &layer.tile(label.polygon).portals[(id - first) as usize]
 }

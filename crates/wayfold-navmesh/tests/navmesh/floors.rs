@@ -1,6 +1,6 @@
 //! What counts as a floor: stairs, ramps, cracks, storeys and the insides of meshes.
 
-use wayfold_navmesh::core::{Graph, OrientedBox, Profile, Vec3};
+use wayfold_navmesh::core::{OrientedBox, Profile, Vec3};
 use wayfold_navmesh::{Floors, NoRoute, Router};
 
 use crate::level::{Level, block, faces, of_radius, quad, slab, yaw};
@@ -191,7 +191,7 @@ fn a_level_of_nothing_or_of_slivers_has_no_floor() {
     let line = [Vec3::ZERO, Vec3::X, 2.0 * Vec3::X];
     for level in [Level::default(), Level::default().with([line, [Vec3::ONE; 3]])] {
         let layer = level.layer(AGENT);
-        assert_eq!((layer.node_count(), layer.random_place([0.5; 2])), (0, None));
+        assert_eq!((layer.polygons().count(), layer.random_place([0.5; 2])), (0, None));
         assert_eq!(Router::new().route(&layer, Vec3::ZERO, Vec3::X), Err(NoRoute::StartOffFloor));
     }
 }

@@ -1,8 +1,8 @@
 //! Drops and jumps.
 
 use wayfold_navmesh::core::{LinkKind, OrientedBox, Profile, Vec3};
-use wayfold_navmesh::{Leap, LeapSettings};
-use wayfold_query::link::{Link, LinkEnd};
+use wayfold_navmesh::{Floors, Leap, LeapSettings};
+
 use wayfold_query::{Request, World};
 
 use crate::level::{Level, block, slab, yaw};
@@ -64,13 +64,10 @@ fn settings_that_make_no_sense_are_refused() {
 
 #[test]
 fn a_world_takes_drops_as_one_way_links() {
-    let level = Level::of(terrace());
-    let (layer, mut builder) = (level.layer(AGENT), World::builder());
-    let graph = builder.add_graph("yard", layer.clone()).unwrap();
-    for leap in layer.leaps(&level.geometry(), &LeapSettings::default().with_drops(3.0)).unwrap() {
-        let [from, to] = [leap.from, leap.to].map(|end| LinkEnd::On(graph, end));
-        builder.add_link(Link::new(leap.kind, from, to).one_way());
-    }
+    let (floors, mut builder) =
+        (Floors::bake(&Level::of(terrace()).geometry()).unwrap(), World::builder());
+    let floors = floors.with_leaps(&[Profile::DEFAULT], &LeapSettings::default().with_drops(3.0));
+    builder.add_floors("yard", floors.unwrap()).unwrap();
     let (world, high, low) = (builder.build().unwrap(), [-2.0, 2.0, 2.0], [2.0, 0.0, 2.0]);
     let route = |from, to| world.route(&Request::new(from, to)).unwrap().into_route();
     assert_eq!(route(high, low).unwrap().links().count(), 1);

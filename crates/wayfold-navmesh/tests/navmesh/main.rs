@@ -8,5 +8,5 @@ mod leaps;
 mod level;
 mod queries;
 mod random_levels;
+mod surface;
 mod widths;
-mod world;

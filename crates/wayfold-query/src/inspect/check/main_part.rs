@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
-use wayfold_core::Direction;
+use wayfold_core::{Direction, Vec3};
 use wayfold_region::internal::{HierarchyExt, IslandSearch};
 use wayfold_region::{Address, Island};
 
@@ -12,6 +12,8 @@ use crate::search::Context;
 
 /// How many of the largest islands are tried as the heart of the main part.
 const MOST_TRIED: usize = 32;
+/// How many nodes in the open one under a ceiling of some floors is worth.
+const INDOORS: usize = 4;
 
 /// The main part is the largest in which every place can reach every other with the gates open:
 /// by its terrain nodes, and then by its others.
@@ -104,9 +106,19 @@ fn sizes(context: &Context<'_>) -> Vec<(Island, [usize; 2])> {
             sizes.push((island, [0; 2]));
             sizes.len() - 1
         });
-        sizes[number].1[usize::from(layer.grid_of(node.graph).is_none())] += 1;
+        sizes[number].1[usize::from(layer.grid_of(node.graph).is_none())] += weight(context, node);
     });
     sizes
+}
+
+/// Floors have nodes on every roof too, so there one that is indoors counts for more.
+fn weight(context: &Context<'_>, node: Address) -> usize {
+    let is_indoors = || {
+        let graph = context.snapshot.graph(context.topology.graphs.id(node.graph))?;
+        let head = context.layer.position(node) + context.layer.profile.height * Vec3::Y;
+        graph.surface()?.caster()?.ray(head, head.with_y(graph.bounds().max.y.max(head.y)))
+    };
+    if !context.layer.keeps_nodes(node.graph) && is_indoors().is_some() { INDOORS } else { 1 }
 }
 
 fn spread(context: &Context<'_>, from: Island, islands: &[(Island, [usize; 2])]) -> Vec<[bool; 2]> {
