@@ -17,6 +17,7 @@ mod grid;
 #[doc(hidden)]
 pub mod internal;
 mod layer;
+mod leap;
 mod leaps;
 mod parallel;
 mod plan;
@@ -34,7 +35,8 @@ pub use wayfold_solid::{Geometry, Mesh};
 
 pub use bake::{Floors, FloorsBuilder};
 pub use layer::{Layer, Place, Polygon, PolygonId, Walk};
-pub use leaps::{Leap, LeapSettings};
+pub use leap::Leap;
+pub use leaps::LeapSettings;
 pub use route::{NoRoute, Route, Router};
 
 #[cfg(doctest)]

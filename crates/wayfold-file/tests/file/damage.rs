@@ -159,3 +159,15 @@ fn a_forged_state_is_refused_or_answers_without_a_panic() {
     let loads = loads.count();
     assert!((30..290).contains(&loads), "{loads} load");
 }
+
+#[test]
+fn forged_floors_are_refused_or_answer_without_a_panic() {
+    let file = crate::release::file("keep.wayfold");
+    let loads = (0..300).filter(|&seed| {
+        let mut random = Random::new(seed);
+        let loaded = loader().lazily().from_bytes(&mutated(&file, &mut random));
+        loaded.inspect(|loaded| exercise(loaded.world(), &mut random)).is_ok()
+    });
+    let loads = loads.count();
+    assert!((30..270).contains(&loads), "{loads} load");
+}

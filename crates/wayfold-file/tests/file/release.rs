@@ -8,7 +8,7 @@ use wayfold_query::{Accuracy, Agent, Request, World};
 use crate::forge::sections;
 use crate::{baked, loader};
 
-fn file(name: &str) -> Vec<u8> {
+pub(crate) fn file(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/file/v1").join(name)).unwrap()
 }
 
@@ -75,5 +75,17 @@ fn the_first_saved_state_opens_and_gives_its_answers_by_its_patch_and_by_name() 
             ["17.68", "none", "none", "26.68", "14.00"]
         );
         assert_eq!(places, ["[25.81, 3.23, 1.00]", "[2.00, 0.00, 13.00]", "[22.05, 0.00, 16.93]"]);
+    }
+}
+
+#[test]
+fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
+    let bytes = file("keep.wayfold");
+    assert_eq!(tags(&bytes), "EDIT GATE GRPH LINK MARK OBST ORIG PAST PROF RGNS SETS");
+    let world = loader().from_bytes(&bytes).unwrap().into_world();
+    let (hall, gallery) = ([-5.0, 0.0, 0.0], [9.0, 2.0, 0.0]);
+    for (from, to, cost) in [(hall, gallery, 19.8), (gallery, hall, 19.6)] {
+        let route = world.route(&Request::new(from, to)).unwrap().into_route().unwrap();
+        assert!(route.links().count() == 2 && (route.cost() - cost).abs() < 0.1, "{route:?}");
     }
 }

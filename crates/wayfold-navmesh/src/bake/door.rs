@@ -1,6 +1,7 @@
 //! The openings that doors shut.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::check;
 use wayfold_core::{GateId, InvalidValue};
 use wayfold_solid::Mesh;
 
@@ -8,6 +9,9 @@ use crate::plan::{Rect, convex, sides};
 
 /// How far a doorway passes the ends of its door, in metres, to close the gap at the hinges.
 const OVERLAP: f64 = 0.05;
+
+/// The largest door, in metres. Its sill is tried every centimetre.
+const MAX_SIZE: f32 = 1000.0;
 
 /// The upright sheet through the middle of a shut door.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +25,13 @@ pub(crate) struct Doorway {
 impl Doorway {
     /// The sheet lies across the direction in which the mesh is thinnest.
     pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Self, InvalidValue> {
+        let size = leaf.bounds().size();
+        check::that(
+            size.max_element() <= MAX_SIZE,
+            "the size",
+            size,
+            format_args!("at most {MAX_SIZE} m each way"),
+        )?;
         let hull = convex::hull(leaf.triangles().flatten().map(|at| at.xz().as_dvec2()).collect());
         let measure = |[a, b]: [DVec2; 2]| {
             let along = (b - a).try_normalize()?;

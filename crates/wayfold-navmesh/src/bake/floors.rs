@@ -9,8 +9,8 @@ use wayfold_solid::{Geometry, Mesh};
 
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
-use crate::Leap;
 use crate::grid::{Grid, TILE};
+use crate::leap::Leap;
 use crate::plan::{Rect, convex};
 
 /// How far floors may stick out past the faces that they lie on, in metres.
@@ -24,7 +24,7 @@ pub struct Floors {
     pub(crate) grid: Grid,
     pub(crate) baked: Arc<Baked>,
     pub(super) bounds: Bounds,
-    pub(super) leaps: Arc<[(Leap, Limits)]>,
+    pub(crate) leaps: Arc<[(Leap, Limits)]>,
 }
 
 #[derive(Default, PartialEq)]

@@ -10,7 +10,7 @@
 mod builder;
 mod door;
 mod floors;
-mod leaps;
+
 mod paint;
 mod shells;
 mod soup;

@@ -8,7 +8,7 @@ use wayfold_core::internal::{check, store_fields};
 use super::floors::Baked;
 use super::soup::Soup;
 use super::{Doorway, Face, Floors, Shell};
-use crate::Leap;
+use crate::leap::Leap;
 
 /// A face's shell is stored in four bytes, which are all ones if it has none.
 impl Store for Face {

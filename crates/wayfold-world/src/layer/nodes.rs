@@ -68,10 +68,11 @@ impl<'a> FlatNodes<'a> {
         match self.layer.nodes(at.graph) {
             Some(Nodes::Cells(grid)) => _ = grid.neighbours(at.node, direction, visit),
             Some(Nodes::Listed(cut)) => {
-                cut.inner_edges(at.node, direction).for_each(|(node, cost)| visit(edge(node, cost)))
+                cut.inner_edges(at.node, direction)
+                    .for_each(|(node, cost)| visit(edge(node, cost)));
             }
             Some(Nodes::Floors(floors)) => {
-                floors.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)))
+                floors.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)));
             }
             None => {}
         }

@@ -2,14 +2,15 @@
 
 use wayfold_core::{InvalidValue, Limits, Profile};
 
-use super::Floors;
-use crate::{Leap, LeapSettings};
+use super::LeapSettings;
+use crate::bake::Floors;
+use crate::leap::Leap;
 
 impl Floors {
     /// The same floors with the drops and jumps that each of some agents can take. A world makes them
     /// one-way links, for agents that are no larger than the one that they were found for.
     pub fn with_leaps(
-        self,
+        mut self,
         agents: &[Profile],
         settings: &LeapSettings,
     ) -> Result<Self, InvalidValue> {
@@ -29,7 +30,8 @@ impl Floors {
                 }
             }
         }
-        Ok(Self { leaps: leaps.into(), ..self })
+        self.leaps = leaps.into();
+        Ok(self)
     }
 
     /// Those drops and jumps, each with the agents that fit.

@@ -3,11 +3,14 @@
 //! From points along each edge of the navmesh, the layer is asked for a place to land straight
 //! ahead. A caster then says whether the body has room on the way there.
 
+mod sizes;
+
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
 use wayfold_core::{Body, Caster, InvalidValue, LinkKind};
 
 use crate::layer::Layer;
+use crate::leap::Leap;
 
 /// How far apart landings are tried, in metres.
 const STRIDE: f32 = 0.1;
@@ -73,18 +76,6 @@ impl LeapSettings {
             format_args!("{STRIDE} m or more"),
         )
     }
-}
-
-/// A drop or a jump. Both ends are places where the layer's agent can stand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Leap {
-    /// [`LinkKind::Drop`] or [`LinkKind::Jump`].
-    pub kind: LinkKind,
-    /// Where it takes off.
-    pub from: Vec3,
-    /// Where it lands.
-    pub to: Vec3,
 }
 
 impl Layer {
