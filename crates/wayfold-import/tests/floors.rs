@@ -88,7 +88,7 @@ fn drops_and_jumps_are_one_way_links_for_the_agents_that_fit() {
     for radius in [0.2, 0.4, 1.0] {
         let way = route(&world, [0.0, 2.0, 0.0], [18.0, 0.0, 0.0], radius).unwrap();
         assert_eq!(kinds(&way), [LinkKind::Drop, LinkKind::Jump], "{radius}");
-        assert!(way.length() < 19.5, "{way:?}");
+        assert!(way.length() < 20.0, "{way:?}");
     }
     assert_eq!(
         route(&world, [8.0, 0.0, 0.0], [0.0, 2.0, 0.0], 0.4),
@@ -114,4 +114,18 @@ fn each_copy_of_a_building_has_its_own_doors_and_the_lint_finds_a_room_with_none
     let places = Vec::from_iter(rooms.filter_map(|it| it.position));
     let is_one_hut = places.iter().all(|at: &Vec3| at.distance(places[0]) < 12.0);
     assert!(places.len() == 2 && is_one_hut, "{findings:?}");
+}
+
+#[test]
+fn a_jump_is_no_longer_than_its_agent_needs_and_a_barricade_stops_it() {
+    let scene = "[[graphs]]\njumps = 3\nboxes = [{ center = [-5, -0.1, 0], size = [8, 0.2, 8] },
+        { center = [5, -0.1, 0], size = [8, 0.2, 8] }]";
+    let (world, ends) = (build(scene).unwrap(), [[-7.0, 0.0, 0.0], [7.0, 0.0, 0.0]]);
+    let way = route(&world, ends[0], ends[1], 0.4).unwrap();
+    assert!(way.legs()[1].length < 3.0, "{way:?}");
+
+    let mut edit = world.edit();
+    edit.add_obstacle(OrientedBox::new([-1.2, 1.5, 0.0], [0.1, 3.0, 12.0])).unwrap();
+    let (world, _) = edit.commit().unwrap();
+    assert!([0.4, 1.5].iter().all(|&radius| route(&world, ends[0], ends[1], radius).is_err()));
 }

@@ -69,14 +69,7 @@ impl Surface for Layer {
 
     fn why_blocked(&self, line @ [_, to]: [Vec3; 2], profile: &Profile) -> Option<Barrier> {
         let stop = self.first_stop(line, profile)?;
-        let is_door = self.start(stop).is_some_and(|Place { polygon, .. }| {
-            let site = stop.xz().as_dvec2();
-            let is_here =
-                |it: &&Portal| nearest_on(it.segment(), site).distance(site) < STRAY.into();
-            let beside = self.portals(polygon).iter().filter(is_here).map(|portal| portal.to);
-            beside.chain([polygon]).any(|polygon| self.is_barred(polygon))
-        });
-        if is_door || self.is_walled_off(stop, to) {
+        if self.is_walled_off(stop, to) {
             return Some(Barrier::new(BarrierKind::Wall, stop));
         }
         let is_radius = self.ground(to, profile.max_step, profile).is_some();

@@ -55,7 +55,7 @@ pub(crate) struct Snapper<'a> {
     pub(crate) obstacles: Option<&'a Obstacles>,
     pub(crate) grid: Option<&'a Grid>,
     /// The profile's regions of each graph that is floors, by its number. Without them, a place comes
-    /// to the navmesh of the default profile, and to no node.
+    /// to stand as a link's end does, at no node.
     pub(crate) floors: Option<&'a ChunkTree<Option<Arc<Regions>>>>,
     pub(crate) profile: &'a Profile,
 }
@@ -208,7 +208,7 @@ impl Snapper<'_> {
     ) -> Option<Nearest> {
         let (number, from) = (Graphs::number_of(graph), place.point);
         let Some(all) = self.floors else {
-            let point = floors.navmesh.snap(from, within)?.point;
+            let point = floors.stand(from, within)?;
             let found =
                 Nearest { moved: moved(place, point), ..Nearest::at_node(graph, NodeId(0), point) };
             return self.is_clear(number, from, point).then_some(found);

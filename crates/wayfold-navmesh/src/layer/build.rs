@@ -71,6 +71,7 @@ impl Fixed {
             places,
             uncarved: Vec::new(),
             gate_names: floors.gate_names().to_vec(),
+            doorways: floors.baked.doorways.clone(),
             least_rate: in_use.reduce(f32::min).unwrap_or(1.0),
             rates,
         }

@@ -24,6 +24,7 @@ use glam::{IVec2, Vec2, Vec3};
 use wayfold_core::{AreaId, GateId, Obstacle, ObstacleId, Profile};
 
 use crate::agent::Agent;
+use crate::bake::Doorway;
 use crate::grid::Grid;
 use crate::plan::Rect;
 pub(crate) use landmarks::Marks;
@@ -59,6 +60,7 @@ struct Fixed {
     /// The tiles without obstacles.
     uncarved: Vec<Arc<Tile>>,
     gate_names: Vec<String>,
+    doorways: Vec<Doorway>,
     /// What a metre of each area costs.
     rates: [f32; 256],
     least_rate: f32,

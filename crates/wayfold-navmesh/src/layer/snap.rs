@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{Layer, Place, PolygonId, Tile};
+use crate::bake::Doorway;
 use crate::plan::{Rect, crossing, nearest_on};
 
 /// A point that is this near a polygon, in metres, is in it.
@@ -30,24 +31,32 @@ impl Layer {
         Some(place.point.y)
     }
 
-    /// Whether a wall stops a point that goes straight from one place on the ground to another. A
-    /// wall has a front, toward its floor, and stops nothing that comes out of it.
+    /// Whether a wall or a shut door stops a point that goes straight from one place on the ground to
+    /// another. A wall has a front, toward its floor, and stops nothing that comes out of it.
     pub fn is_walled_off(&self, from: Vec3, to: Vec3) -> bool {
-        let rect = Rect::around([from, to].map(|end| end.xz().as_dvec2()));
-        self.fixed.tiles_in(rect).map(|tile| &self.tiles[tile]).any(|tile| {
-            let line = [tile.local(from), tile.local(to)];
-            tile.mesh.ground.walls.iter().any(|&[a, b]| {
-                let wall = [a, b].map(|end| end.xz().as_dvec2());
-                let is_in_front = (wall[1] - wall[0]).perp_dot(line[0] - wall[0]) > 0.0;
-                let is_abreast = |share: f64| {
-                    let height = f64::from(from.y) + f64::from(to.y - from.y) * share;
-                    height > f64::from(a.y.min(b.y)) - self.agent.step
-                        && f64::from(from.y.min(to.y))
-                            < f64::from(a.y.max(b.y)) + self.agent.storey()
-                };
-                is_in_front && crossing(line, wall).is_some_and(is_abreast)
+        let line = [from, to].map(|end| end.xz().as_dvec2());
+        let low = f64::from(from.y.min(to.y));
+        let mut shut = self.fixed.doorways.iter().filter(|door| self.is_shut[door.gate.index()]);
+        let bars = |door: &Doorway| {
+            door.bottom < low + self.agent.height
+                && door.top > low + self.agent.step
+                && crossing(line, door.ends).is_some_and(|share| share > 0.0)
+        };
+        shut.any(bars)
+            || self.fixed.tiles_in(Rect::around(line)).map(|tile| &self.tiles[tile]).any(|tile| {
+                let line = [tile.local(from), tile.local(to)];
+                tile.mesh.ground.walls.iter().any(|&[a, b]| {
+                    let wall = [a, b].map(|end| end.xz().as_dvec2());
+                    let is_in_front = (wall[1] - wall[0]).perp_dot(line[0] - wall[0]) > 0.0;
+                    let is_abreast = |share: f64| {
+                        let height = f64::from(from.y) + f64::from(to.y - from.y) * share;
+                        height > f64::from(a.y.min(b.y)) - self.agent.step
+                            && f64::from(from.y.min(to.y))
+                                < f64::from(a.y.max(b.y)) + self.agent.storey()
+                    };
+                    is_in_front && crossing(line, wall).is_some_and(is_abreast)
+                })
             })
-        })
     }
 
     /// Like [`Self::snap`], but it moves a point only to where `allows` says.

@@ -7,34 +7,27 @@ use crate::bake::Floors;
 use crate::leap::Leap;
 
 impl Floors {
-    /// The same floors with the drops and jumps that each of some agents can take. A world makes them
-    /// one-way links, for agents that are no larger than the one that they were found for.
+    /// The same floors with the drops and jumps of some sizes of agent. A world makes them one-way
+    /// links, and an agent takes those of the smallest size that it is within.
     pub fn with_leaps(
         mut self,
         agents: &[Profile],
         settings: &LeapSettings,
     ) -> Result<Self, InvalidValue> {
-        let (solids, mut agents) = (self.to_geometry()?, Vec::from_iter(agents));
-        agents.sort_by(|a, b| b.radius.total_cmp(&a.radius).then(b.height.total_cmp(&a.height)));
-        let mut leaps: Vec<(Leap, Limits)> = Vec::new();
+        let size = |agent: &Profile| Limits::new(2.0 * agent.radius, agent.height, 0.0, 0.0);
+        let (solids, mut agents, mut leaps) =
+            (self.to_geometry()?, Vec::from_iter(agents), Vec::new());
+        agents.sort_by(|a, b| a.radius.total_cmp(&b.radius).then(a.height.total_cmp(&b.height)));
+        agents.dedup_by_key(|agent| size(agent));
         for agent in agents {
-            let (larger, limits) =
-                (leaps.len(), Limits::new(2.0 * agent.radius, agent.height, 0.0, 0.0));
-            for leap in self.layer(agent)?.leaps(&solids, settings)? {
-                let stands_in = |(other, limits): &(Leap, Limits)| {
-                    let gap = leap.from.distance(other.from).max(leap.to.distance(other.to));
-                    other.kind == leap.kind && limits.admits(agent) && gap < 0.25 * settings.spacing
-                };
-                if !leaps[..larger].iter().any(stands_in) {
-                    leaps.push((leap, limits));
-                }
-            }
+            let found = self.layer(agent)?.leaps(&solids, settings)?;
+            leaps.extend(found.into_iter().map(|leap| (leap, size(agent))));
         }
         self.leaps = leaps.into();
         Ok(self)
     }
 
-    /// Those drops and jumps, each with the agents that fit.
+    /// Those drops and jumps, each with the size that it is for, from the smallest.
     pub fn leaps(&self) -> &[(Leap, Limits)] {
         &self.leaps
     }

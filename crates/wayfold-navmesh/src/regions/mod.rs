@@ -30,6 +30,8 @@ use crate::{Floors, Layer, Place, PolygonId};
 const LOCAL_BITS: u32 = 14;
 /// How much farther than its radius an anchor may be moved for an agent, in metres.
 const ANCHOR_SLACK: f32 = 0.1;
+/// The most that is added for one in the corner of a room, where the agent is kept from two walls.
+const CORNER_SLACK: f32 = 0.3;
 
 /// The nodes and edges of one layer, tile by tile. A clone shares the tiles.
 #[derive(Clone, Debug)]
@@ -95,15 +97,19 @@ impl Regions {
     }
 
     /// The regions of a layer that has no obstacles. Each of the `anchors` gets a node of its own,
-    /// if the agent can stand within its radius of it. Links end at those.
+    /// if the agent can stand within about its radius of it. Links end at those.
     pub fn new(floors: &Floors, open: Layer, anchors: &[Vec3], scale: CostScale) -> Self {
         let mut layer = open.clone();
         (0..floors.gate_names().len() as u32).for_each(|gate| layer.set_shut(GateId(gate), true));
-        let within = layer.profile().radius + ANCHOR_SLACK;
+        let (radius, step) = (layer.profile().radius, layer.agent.step as f32);
+        let within = radius + ANCHOR_SLACK + (0.5 * radius).min(CORNER_SLACK);
         let mut places = vec![Vec::new(); layer.tiles.len()];
         let mut anchor = |&point: &Vec3| {
+            // Any rise is that of a step or a slope, and not of another storey.
+            let is_level = |at: Vec3| (at.y - point.y).abs() <= step + at.xz().distance(point.xz());
             let place =
-                layer.snap(point, within).and_then(|place| doors::off_the_sill(&layer, place))?;
+                layer.snap_where(point, within, is_level).filter(|it| is_level(it.point))?;
+            let place = doors::off_the_sill(&layer, place)?;
             let own: &mut Vec<Place> = &mut places[place.polygon.tile()];
             own.push(place);
             Some(node_id(layer.place_of(place.polygon.tile()), own.len() - 1))

@@ -93,14 +93,27 @@ impl Goals {
             if request.range > 0.0 && place.point().is_finite() {
                 let nearby = Nearby::new(context.layer, place, request.range, false);
                 let own = start.map(|start| context.address(start));
+                // Floors have few nodes, so there a point may be in range though none is.
+                let is_on_floors =
+                    |at: &Nearest| !context.layer.keeps_nodes(context.address(at).graph);
+                let is_near =
+                    |at: &Nearest| is_on_floors(at) && place.distance(at.point) <= request.range;
                 // A start that is in range already spares listing a wide range.
-                if let Some(own) = own.filter(|&own| nearby.holds(own)) {
+                if let Some(&start) = start.filter(|start| is_near(start)) {
+                    self.snapped[index] = Some(start);
+                } else if let Some(own) = own.filter(|&own| nearby.holds(own)) {
                     self.add(context, own, index);
                 } else {
                     let mut cursor = self.cursor;
                     let poll = cursor.scan(&nearby, budget, |node| self.add(context, node, index));
                     self.cursor = cursor;
                     ready!(poll);
+                    if self.served.last() == Some(&index) {
+                        self.snapped[index].take_if(|goal| is_on_floors(goal));
+                    } else if self.snapped[index].is_none() {
+                        self.snapped[index] =
+                            context.layer.snap(place, request.range).filter(is_near);
+                    }
                 }
             }
             // With no node in range the goal is snapped, so a looser goal never fails.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
-use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph, LinkKind};
+use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph};
 use wayfold_link::{AttachedLink, LinkEnd};
 use wayfold_region::Address;
 use wayfold_region::internal::CostedCut;
@@ -99,8 +99,7 @@ impl Layer {
                     .filter(|_| was_found && Graphs::number_of(at.graph) == Graphs::TERRAIN);
                 ground.is_none_or(|grid| grid.is_clear_to(at.node, at.point))
             });
-        let is_own_door = stored.number.is_none() && link.link.kind == LinkKind::Door;
-        let fits = fits && (!is_own_door || self.fits_door(link));
+        let fits = fits && self.takes_link_of_floors(stored);
         let ends = self.node_of(&link.from).zip(self.node_of(&link.to)).map(<[_; 2]>::from);
         let each_way = [Direction::Forward, Direction::Backward].map(|way| {
             let costs =

@@ -9,7 +9,7 @@ use wayfold_navmesh::internal::Regions;
 use wayfold_region::Address;
 
 use super::Layer;
-use crate::topology::{FloorsGraph, FloorsLayout, Graphs};
+use crate::topology::{FloorsGraph, FloorsLayout, Graphs, StoredLink};
 
 impl Layer {
     /// The nodes of the graph of this number, if it is floors.
@@ -64,13 +64,22 @@ impl Layer {
     /// Whether the landmarks of `other` can be read at this layer's portals.
     pub(crate) fn has_nodes_of(&self, other: &Self) -> bool {
         let mut pairs = self.floors.iter().flatten().zip(other.floors.iter().flatten());
-        pairs.all(|(own, others)| own.has_nodes_of(others))
+        // Another size takes other leaps, too.
+        pairs.all(|(own, others)| self.body() == other.body() && own.has_nodes_of(others))
     }
 
-    /// Whether the agent fits through a link that leads through a door of some floors.
-    pub(super) fn fits_door(&self, link: &AttachedLink) -> bool {
-        let floors = self.floors(Graphs::number_of(link.from.graph));
-        floors.is_none_or(|floors| floors.fits_through([link.from.point, link.to.point]))
+    /// Whether a link is for this agent, if it is a door or a leap that came with some floors.
+    pub(super) fn takes_link_of_floors(&self, stored: &StoredLink) -> bool {
+        let AttachedLink { link, from, to, .. } = &stored.attached;
+        let number = Graphs::number_of(from.graph);
+        let Some(regions) = self.floors(number).filter(|_| stored.number.is_none()) else {
+            return true;
+        };
+        if stored.is_leap_of_floors() {
+            let graph = self.topology.graphs.stored(number).and_then(|it| it.floors());
+            return graph.and_then(|it| it.leap_size(&self.profile)) == Some(link.limits);
+        }
+        regions.fits_through([from.point, to.point])
     }
 
     /// The regions of some floors without obstacles. `known` is an earlier layer's of the same.

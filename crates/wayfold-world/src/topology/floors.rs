@@ -6,10 +6,10 @@
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{
     AreaId, Bounds, Caster, CostFloor, Direction, Edge, EdgeList, Graph, GraphId, InvalidValue,
-    LinkKind, NodeId, OccluderId, Probe, Profile, Snap, Solid, Surface,
+    Limits, LinkKind, NodeId, OccluderId, Probe, Profile, Snap, Solid, Surface,
 };
 use wayfold_link::{Anchor, AttachedLink, Link, LinkEnd};
 use wayfold_navmesh::internal::door_crossings;
@@ -19,6 +19,9 @@ use wayfold_terrain::Terrain;
 /// How far a link's end may lie outside the box around the faces, in metres.
 const MARGIN: f32 = 0.5;
 
+/// The least headroom in which a link can end, in metres, unless the default agent is shorter still.
+const CRAWL: f32 = 0.3;
+
 /// A graph with no nodes of its own. Its surface is that of the default profile.
 #[derive(Debug)]
 pub(crate) struct FloorsGraph {
@@ -27,13 +30,53 @@ pub(crate) struct FloorsGraph {
     pub(crate) navmesh: Navmesh,
     /// What blocks the terrain's cells under them.
     pub(crate) solid: Option<OccluderId>,
+    /// The sizes of agent that they have leaps for, from the smallest.
+    leap_sizes: Vec<Limits>,
+    /// For an agent that fits nearly anywhere. It is made when a door or a link first needs it.
+    finest: OnceLock<Option<Navmesh>>,
     /// Made when the lint or a drawing first asks.
     caster: OnceLock<Option<Geometry>>,
 }
 
 impl FloorsGraph {
     pub(crate) fn new(floors: Floors, default: &Profile) -> Result<Self, InvalidValue> {
-        Ok(Self { navmesh: floors.layer(default)?, floors, solid: None, caster: OnceLock::new() })
+        let mut leap_sizes: Vec<_> = floors.leaps().iter().map(|leap| leap.1).collect();
+        leap_sizes.dedup();
+        let (finest, caster) = Default::default();
+        Ok(Self {
+            navmesh: floors.layer(default)?,
+            floors,
+            solid: None,
+            leap_sizes,
+            finest,
+            caster,
+        })
+    }
+
+    /// The size whose leaps an agent takes.
+    pub(crate) fn leap_size(&self, agent: &Profile) -> Option<Limits> {
+        self.leap_sizes.iter().copied().find(|size| size.admits(agent))
+    }
+
+    /// Where a link's end comes to stand. One that is on a floor stays there, even if only a smaller
+    /// agent than the default one fits.
+    pub(crate) fn stand(&self, point: Vec3, within: f32) -> Option<Vec3> {
+        let snap = |navmesh: &Navmesh| Some(navmesh.snap(point, within)?.point);
+        let is_there = |at: &Vec3| {
+            at.xz() == point.xz() && (at.y - point.y).abs() <= self.navmesh.profile().max_step
+        };
+        let usual = snap(&self.navmesh);
+        usual.filter(is_there).or_else(|| {
+            let finest = snap(self.finest());
+            finest.filter(is_there).or(usual).or(finest)
+        })
+    }
+
+    fn finest(&self) -> &Navmesh {
+        let default = self.navmesh.profile();
+        let agent = Profile::default().with_radius(0.0).with_height(default.height.min(CRAWL));
+        let agent = agent.with_max_step(default.max_step).with_max_slope(default.max_slope);
+        self.finest.get_or_init(|| self.floors.layer(&agent).ok()).as_ref().unwrap_or(&self.navmesh)
     }
 
     /// Blocks any cells that their walls stand on. An error changes nothing.
@@ -53,7 +96,11 @@ impl FloorsGraph {
         let link = move |kind, ends: [Vec3; 2]| {
             Link::new(kind, LinkEnd::On(id, ends[0]), LinkEnd::On(id, ends[1]))
         };
-        let doors = door_crossings(&self.floors, &self.navmesh).into_iter();
+        let has_doors = !self.floors.gate_names().is_empty();
+        let doors = has_doors
+            .then(|| door_crossings(&self.floors, [self.finest(), &self.navmesh]))
+            .into_iter()
+            .flatten();
         let doors = doors.map(move |(name, ends)| {
             (link(LinkKind::Door, ends).with_name(name).with_gate(name), ends)
         });
@@ -99,7 +146,10 @@ impl Graph for FloorsGraph {
     }
 
     fn bytes(&self) -> usize {
+        let finest = self.finest.get().and_then(Option::as_ref).map_or(0, Navmesh::bytes);
         self.floors.bytes()
+            + finest
+            + self.caster.get().and_then(Option::as_ref).map_or(0, Geometry::bytes)
     }
 
     fn surface(&self) -> Option<&dyn Surface> {

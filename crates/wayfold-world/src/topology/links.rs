@@ -2,7 +2,7 @@
 
 use wayfold_core::internal::ChunkMap;
 use wayfold_core::{Bounds, GateId, LinkId, LinkKind, Vec3};
-use wayfold_link::AttachedLink;
+use wayfold_link::{AttachedLink, LinkEnd};
 
 use crate::spatial_hash::SpatialHash;
 use crate::topology::Graphs;
@@ -20,7 +20,7 @@ pub struct StoredLink {
 
 impl StoredLink {
     /// The straight pieces of it that are walked, and so can be covered by an obstacle: the stubs,
-    /// and the link itself if it is a walk, or a door of a building. Each says whether the agent's
+    /// and the link itself if it is a walk, a door of a building or a leap of floors. Each says whether the agent's
     /// whole width has to pass; on the terrain, its cells see to that.
     pub(crate) fn walks(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> + use<> {
         let AttachedLink { link, from, to, .. } = &self.attached;
@@ -31,7 +31,20 @@ impl StoredLink {
         };
         let stubs = [(from, is_indoors[0]), (to, is_indoors[1])]
             .map(|(end, is_indoors)| ([end.position, end.point], is_indoors || is_walked));
-        stubs.into_iter().chain(is_walked.then_some(([from.point, to.point], true)))
+        // The way out to the edge, and the way on from where it comes down.
+        let middle = from.point.midpoint(to.point);
+        let leap =
+            [[from.point, to.point.with_y(from.point.y)], [middle.with_y(to.point.y), to.point]];
+        let is_leap = self.is_leap_of_floors();
+        let leap = leap.into_iter().filter(move |_| is_leap).map(|line| (line, true));
+        stubs.into_iter().chain(is_walked.then_some(([from.point, to.point], true))).chain(leap)
+    }
+
+    /// Whether it is a drop or a jump that came with some floors. Those of a building name nodes.
+    pub(crate) fn is_leap_of_floors(&self) -> bool {
+        let link = &self.attached.link;
+        self.number.is_none()
+            && matches!((link.kind, link.from), (LinkKind::Drop | LinkKind::Jump, LinkEnd::On(..)))
     }
 
     /// The boxes around [`Self::walks`].

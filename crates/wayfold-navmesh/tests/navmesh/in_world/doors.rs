@@ -1,6 +1,7 @@
 //! Doors, which a world makes links.
 
-use wayfold_navmesh::core::{LinkKind, Obstacle, Profile};
+use wayfold_navmesh::core::{LinkKind, Obstacle, OrientedBox, Profile};
+use wayfold_navmesh::{Floors, Mesh};
 use wayfold_query::{Agent, LegKind, Obstruction, Reason, Request, Status, World};
 
 use super::{rooms_with_a_door, route, two_rooms, with_obstacle, world_of};
@@ -57,5 +58,37 @@ fn a_crate_in_a_wide_door_leaves_the_rest_of_it() {
     let (world, _) = world_of(rooms_with_a_door(5.0), &Profile::default());
     let world = with_obstacle(&world, Obstacle::circle([20.0, 0.5, 5.0], 0.5, 1.0));
     let length = route(&world, [18.0, 0.0, 5.0], [22.0, 0.0, 5.0]).length();
-    assert!((4.4..4.6).contains(&length), "{length}");
+    // The shortest line is 4.42 m, but the links are up to a metre apart.
+    assert!((4.4..4.9).contains(&length), "{length}");
+}
+
+#[test]
+fn a_place_is_never_moved_through_a_door() {
+    let (world, _) = world_of(rooms_with_a_door(1.0), &Profile::default());
+    let world = with_obstacle(&world, Obstacle::circle([19.2, 0.5, 5.0], 0.5, 1.0));
+    let moved = world.nearest([19.5, 0.0, 5.0], 2.0, &Agent::new()).unwrap().unwrap();
+    assert!(moved.point.x < 20.0, "{moved:?}");
+}
+
+#[test]
+fn two_leaves_are_as_wide_as_both_and_a_sunken_one_is_passed_on_the_floor() {
+    let with_leaves = |doorway, leaves: &[OrientedBox]| {
+        let floors = Floors::builder().geometry(&two_rooms(doorway).geometry());
+        let hung = leaves
+            .iter()
+            .zip(["left", "right"])
+            .map(|(leaf, name)| (name, Mesh::from_box(leaf).unwrap()));
+        world_of(
+            hung.fold(floors, |it, (name, leaf)| it.door(name, &leaf)).bake().unwrap(),
+            &Profile::default(),
+        )
+        .0
+    };
+    let double =
+        with_leaves(2.0, &[4.5, 5.5].map(|z| OrientedBox::new([20.0, 1.0, z], [0.05, 2.0, 1.0])));
+    assert!(across(&double, Agent::new().with_radius(0.95)).route().is_some());
+
+    let sunken = with_leaves(0.7, &[OrientedBox::new([20.0, 0.85, 5.3], [0.05, 2.3, 1.4])]);
+    let route = across(&sunken, Agent::new().with_radius(0.3)).into_route().unwrap();
+    assert!(route.points().iter().all(|point| point.y == 0.0), "{route:?}");
 }

@@ -96,3 +96,15 @@ fn floors_can_be_added_to_a_running_world() {
         assert!((route(&world, [2.0, 0.0, 3.0], [38.0, 0.0, 3.0]).length() - 36.0).abs() < 1e-3);
     }
 }
+
+#[test]
+fn a_link_may_end_where_only_a_small_agent_fits() {
+    let catwalk =
+        Level::of([slab([0.0, 10.0], [0.0, 10.0], 0.0), slab([0.0, 10.0], [3.0, 3.6], 1.5)]);
+    let mut edit = plain_world(&catwalk).0.edit();
+    edit.add_link(Link::new(LinkKind::Ladder, [5.0, 0.0, 2.0], [5.0, 1.5, 3.3])).unwrap();
+    let request =
+        Request::new([1.0, 0.0, 1.0], [9.0, 1.5, 3.3]).with_agent(Agent::new().with_radius(0.1));
+    let route = edit.commit().unwrap().0.route(&request).unwrap().into_route().unwrap();
+    assert_eq!(route.links().count(), 1);
+}

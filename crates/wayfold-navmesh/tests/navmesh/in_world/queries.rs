@@ -105,3 +105,17 @@ fn a_route_may_end_in_range_or_as_near_as_it_can() {
         [in_range.route(), partial.partial()].map(|it| it.unwrap().points().last().unwrap().x);
     assert!((16.0..19.6).contains(&ends[0]) && (17.5..19.6).contains(&ends[1]), "{ends:?}");
 }
+
+#[test]
+fn a_range_counts_the_floor_between_nodes() {
+    let (world, _) = plain_world(&Level::of([slab([-5.0, 5.0], [-5.0, 5.0], 0.0)]));
+    let length = |from: f32, to: f32, range| {
+        let request = Request::new([from, 0.0, 0.0], [to, 0.0, 0.0]).with_range(range);
+        world.route(&request).unwrap().into_route().unwrap().length()
+    };
+    assert!(
+        (8.0..8.7).contains(&length(-4.0, 7.0, 3.0))
+            && (5.0..7.2).contains(&length(-4.0, 4.0, 3.0))
+    );
+    assert_eq!(length(0.0, 3.0, 3.5), 0.0);
+}
