@@ -96,7 +96,9 @@ impl LineWriter<'_> {
             points.push(line[1]);
         }
         let steps = points[first..].windows(2);
-        let length = steps.map(|step| step[0].as_dvec3().distance(step[1].as_dvec3())).sum();
+        // An empty `sum` is -0.
+        let length =
+            steps.fold(0.0, |sum, step| sum + step[0].as_dvec3().distance(step[1].as_dvec3()));
         self.writer.add_leg(kind, first, corner.cost, length);
         self.writer.add_section(first, dependency);
     }
