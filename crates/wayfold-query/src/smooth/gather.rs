@@ -2,11 +2,9 @@
 
 use glam::Vec3;
 use wayfold_core::{Graph, LinkKind, NodeId};
+use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
-use wayfold_terrain::Grid;
-use wayfold_world::navmesh::Router;
-use wayfold_world::navmesh::internal::Regions;
-use wayfold_world::{LayerEdgeId, Lines, Nodes};
+use wayfold_world::{LayerEdgeId, Lines, Piece, PieceMemory};
 
 use super::{Corner, Segment};
 use crate::Nearest;
@@ -20,7 +18,7 @@ pub(super) fn gather(
     ends: [Nearest; 2],
     corners: &mut Vec<Corner>,
     edges: &mut Vec<[(NodeId, Vec3); 2]>,
-    router: &mut Router,
+    memory: &mut PieceMemory,
 ) {
     corners.clear();
     edges.clear();
@@ -33,27 +31,18 @@ pub(super) fn gather(
         return;
     }
     let layer = context.layer;
-    // On floors a route goes by way of the polygons of its nodes, and not by way of the nodes.
-    let is_on_floors = |graph| matches!(layer.nodes(graph), Some(Nodes::Floors(_)));
-    if !is_on_floors(first) {
+    if !layer.walks_between_points(first) {
         list.add_stub(first, start.position, false);
     }
     let goes_on = |part: &PathPart, _: &PathPart| {
         let is_step = |crossing| matches!(LayerEdgeId::from(crossing), LayerEdgeId::Edge { .. });
-        part.crossing.is_some_and(is_step) && is_on_floors(part.graph)
+        part.crossing.is_some_and(is_step) && layer.walks_between_points(part.graph)
     };
     for parts in path.parts.chunk_by(goes_on) {
         let part = &parts[parts.len() - 1];
         let nodes = &path.nodes[parts[0].nodes.start..part.nodes.end];
-        match layer.nodes(part.graph) {
-            Some(Nodes::Cells(grid)) => list.add_turns(part.graph, grid, nodes),
-            Some(Nodes::Floors(floors)) => {
-                let end =
-                    part.crossing.map_or(goal.point, |it| layer.position(layer.edge(it).from));
-                list.add_funnel(part.graph, floors, router, nodes, end);
-            }
-            _ => list.add_edges(part.graph, nodes),
-        }
+        let end = part.crossing.map_or(goal.point, |it| layer.position(layer.edge(it).from));
+        list.add_walk(part.graph, nodes, end, memory);
         if let Some(crossing) = part.crossing {
             list.add_crossing(crossing);
         }
@@ -112,34 +101,23 @@ impl CornerList<'_> {
         self.push(Corner { cost, is_given, ..corner });
     }
 
-    /// Adds the cells at which a walk over the grid turns. Past a seam they go on beyond the edge.
-    fn add_turns(&mut self, graph: u32, grid: &Grid, nodes: &[NodeId]) {
-        let template = self.corner(graph, Vec3::ZERO, Segment::Line, 0.0);
-        grid.turns(nodes, |point, cost| self.corners.push(Corner { point, cost, ..template }));
-        if let [_, .., end] = *nodes {
-            self.shift = self.last_point() - grid.position(end);
-        }
-    }
-
-    /// Adds the shortest line to `end` through the polygons that some nodes are on. No shortcut can
-    /// better it.
-    fn add_funnel(
-        &mut self,
-        graph: u32,
-        floors: &Regions,
-        router: &mut Router,
-        nodes: &[NodeId],
-        end: Vec3,
-    ) {
-        let template = Corner {
-            is_fixed: true,
-            may_improve: false,
-            ..self.corner(graph, end, Segment::Line, 0.0)
-        };
-        let ends = [self.last_point(), end];
-        floors.straighten(router, ends, nodes, |point, cost| {
-            self.push(Corner { point, cost, ..template })
+    /// Adds the walk over some nodes, toward `end`. Past a seam its corners go on beyond the edge.
+    fn add_walk(&mut self, graph: u32, nodes: &[NodeId], end: Vec3, memory: &mut PieceMemory) {
+        let (layer, line) =
+            (self.context.layer, self.corner(graph, Vec3::ZERO, Segment::Line, 0.0));
+        let mut last_line = None;
+        layer.pieces(graph, nodes, [self.last_point(), end], memory, |piece, cost| match piece {
+            Piece::Line(point) => {
+                self.corners.push(Corner { point: *last_line.insert(point), cost, ..line });
+            }
+            Piece::Taut(point) => {
+                self.push(Corner { point, cost, is_fixed: true, may_improve: false, ..line });
+            }
+            Piece::Edge(nodes) => self.add_edge(Corner { cost, ..line }, nodes),
         });
+        if let Some((point, &last)) = last_line.zip(nodes.last()) {
+            self.shift = point - layer.position(Address::new(graph, last));
+        }
     }
 
     /// If the last corner lies beyond a seam, adds its copy inside the terrain, which is `point`.
@@ -147,14 +125,6 @@ impl CornerList<'_> {
         if std::mem::take(&mut self.shift) != Vec3::ZERO {
             let copy = self.corner(graph, point, Segment::Copy, 0.0);
             self.corners.push(Corner { is_fixed: true, is_given: true, ..copy });
-        }
-    }
-
-    fn add_edges(&mut self, graph: u32, nodes: &[NodeId]) {
-        let Some(cut) = self.context.layer.cut(graph) else { return };
-        let template = self.corner(graph, Vec3::ZERO, Segment::Stub, 0.0);
-        for step in nodes.array_windows() {
-            self.add_edge(Corner { cost: cut.step_cost(step[0], step[1]), ..template }, *step);
         }
     }
 

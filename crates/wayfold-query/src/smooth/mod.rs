@@ -22,8 +22,7 @@ use std::task::Poll;
 
 use glam::Vec3;
 use wayfold_core::NodeId;
-use wayfold_world::Lines;
-use wayfold_world::navmesh::Router;
+use wayfold_world::{Lines, PieceMemory};
 
 use self::skip::Skipper;
 use self::tighten::Tightener;
@@ -48,14 +47,14 @@ pub(crate) struct Smoother {
     pass: u32,
     skipper: Skipper,
     tightener: Tightener,
-    router: Router,
+    pieces: PieceMemory,
     work: usize,
 }
 
 impl Smoother {
     /// Starts on a path, which runs between the nodes of `ends`.
     pub(crate) fn begin(&mut self, context: &Context<'_>, path: &NodePath, ends: [Nearest; 2]) {
-        gather::gather(context, path, ends, &mut self.old, &mut self.edges, &mut self.router);
+        gather::gather(context, path, ends, &mut self.old, &mut self.edges, &mut self.pieces);
         (self.pass, self.skipper, self.work) =
             (0, Skipper::default(), path.nodes.len() / NODES_A_UNIT);
         if self.old[1..].iter().all(|corner| corner.is_fixed) {

@@ -5,7 +5,6 @@ use wayfold_core::{GraphId, LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Wrap;
-use wayfold_world::Nodes;
 
 use super::Writer;
 use crate::answer::{Dependency, Section};
@@ -55,10 +54,10 @@ impl Writer<'_> {
     /// of a grid are known from their points.
     fn rely_on_edges(&mut self, graph: u32, nodes: &[NodeId], first: usize) {
         let (id, from) = (self.context.topology.graphs.id(graph), self.nodes.len());
-        match self.context.layer.nodes(graph) {
-            Some(Nodes::Listed(_)) => {}
-            Some(Nodes::Floors(_)) => return self.rely_on_lines(id, first),
-            _ => return,
+        if !self.context.layer.keeps_nodes(graph) {
+            return self.rely_on_lines(id, first);
+        } else if self.context.layer.cut(graph).is_none() {
+            return;
         }
         self.nodes.extend(nodes.iter().copied().zip(self.points[first..].iter().copied()));
         // With no link in between, the last walk led here over an edge of the same graph.

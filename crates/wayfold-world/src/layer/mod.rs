@@ -13,7 +13,8 @@ mod update;
 
 pub use edge::{LayerEdge, LayerEdgeId};
 pub use nearby::Nearby;
-pub use nodes::{FlatNodes, Nodes};
+pub use nodes::FlatNodes;
+pub(crate) use nodes::Nodes;
 pub use surface::SurfaceRef;
 pub(crate) use update::Update;
 

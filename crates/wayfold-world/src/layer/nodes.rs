@@ -12,7 +12,7 @@ use crate::topology::Graphs;
 
 /// The nodes and edges of one graph, as a layer has them.
 #[derive(Clone, Copy, Debug)]
-pub enum Nodes<'a> {
+pub(crate) enum Nodes<'a> {
     /// The terrain's open cells.
     Cells(&'a Grid),
     /// Nodes and edges that were listed when the graph was added.
@@ -91,7 +91,7 @@ impl<'a> FlatNodes<'a> {
 impl Layer {
     /// The nodes of the graph of this number.
     #[inline]
-    pub fn nodes(&self, graph: u32) -> Option<Nodes<'_>> {
+    pub(crate) fn nodes(&self, graph: u32) -> Option<Nodes<'_>> {
         if graph == Graphs::TERRAIN {
             return self.grid().map(Nodes::Cells);
         }
@@ -150,7 +150,7 @@ impl Layer {
 
     /// What the cheapest inner edge between two nodes of a graph other than the terrain costs.
     #[inline]
-    pub fn step_cost(&self, graph: u32, from: NodeId, to: NodeId) -> f64 {
+    fn step_cost(&self, graph: u32, from: NodeId, to: NodeId) -> f64 {
         match self.nodes(graph) {
             Some(Nodes::Listed(cut)) => cut.step_cost(from, to),
             Some(Nodes::Floors(floors)) => floors.step_cost(from, to),

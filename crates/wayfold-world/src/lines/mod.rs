@@ -6,6 +6,9 @@
 
 mod bypass;
 mod heights;
+mod pieces;
+
+pub use pieces::{Piece, PieceMemory};
 
 use std::cell::Cell;
 

@@ -48,11 +48,8 @@ pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Ve
             let has_door =
                 || nodes.iter().any(|&node| at_doors.contains(&Address::new(graph, node)));
             let has_way_on = |&node: &NodeId| {
-                let edges = view
-                    .navmesh()
-                    .is_none()
-                    .then(|| view.edge_list().edges_from(node))
-                    .unwrap_or_default();
+                let edges =
+                    if view.navmesh().is_some() { &[] } else { view.edge_list().edges_from(node) };
                 edges.is_empty() || edges.iter().any(|(_, edge)| edge.limits.admits(profile))
             };
             let floors = layer
