@@ -99,8 +99,8 @@ impl FloorsBuilder {
             let gate = GateId(names.partition_point(|other| other < name) as u32);
             Doorway::through(leaf, gate).map_err(|error| error.of(format_args!("door {name:?}")))
         };
-        let doorways = self.doors.iter().map(doorway).collect::<Result<_, _>>()?;
-        Ok((names, doorways))
+        let doorways: Vec<_> = self.doors.iter().map(doorway).collect::<Result<_, _>>()?;
+        Ok((names, doorways.concat()))
     }
 }
 

@@ -2,13 +2,16 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
-use wayfold_core::{GateId, InvalidValue};
+use wayfold_core::{Bounds, GateId, InvalidValue};
 use wayfold_solid::Mesh;
 
 use crate::plan::{Rect, convex, sides};
 
 /// How far a doorway passes the ends of its door, in metres, to close the gap at the hinges.
 const OVERLAP: f64 = 0.05;
+
+/// A leaf with its frame and handles is thinner than this, in metres.
+const THICK: f64 = 0.4;
 
 /// The largest door, in metres. Its sill is tried every centimetre.
 const MAX_SIZE: f32 = 1000.0;
@@ -23,8 +26,9 @@ pub(crate) struct Doorway {
 }
 
 impl Doorway {
-    /// The sheet lies across the direction in which the mesh is thinnest.
-    pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Self, InvalidValue> {
+    /// The sheet lies across the direction in which the mesh is thinnest. A thick one has a sheet on
+    /// each side, since it may stand in front of its wall, or be deeper than it is wide.
+    pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Vec<Self>, InvalidValue> {
         let size = leaf.bounds().size();
         check::that(
             size.max_element() <= MAX_SIZE,
@@ -42,10 +46,20 @@ impl Doorway {
             sides(&hull).filter_map(measure).min_by(|a, b| a.1.size().y.total_cmp(&b.1.size().y));
         let (along, Rect { min, max }) =
             thinnest.ok_or_else(|| InvalidValue::new("the width", 0, "above 0"))?;
-        let end = |distance| along.rotate(DVec2::new(distance, 0.5 * (min.y + max.y)));
-        let ends = [end(min.x - OVERLAP), end(max.x + OVERLAP)];
-        let bounds = leaf.bounds();
-        Ok(Self { ends, bottom: bounds.min.y.into(), top: bounds.max.y.into(), gate })
+        let (Bounds { min: low, max: high }, middle) = (leaf.bounds(), min.y.midpoint(max.y));
+        let sheet = |ends: [[f64; 2]; 2]| Self {
+            ends: ends.map(|end| along.rotate(end.into())),
+            bottom: low.y.into(),
+            top: high.y.into(),
+            gate,
+        };
+        let lengthwise = |y| sheet([[min.x - OVERLAP, y], [max.x + OVERLAP, y]]);
+        let crosswise = |x| sheet([[x, min.y - OVERLAP], [x, max.y + OVERLAP]]);
+        Ok(if max.y - min.y > THICK {
+            vec![lengthwise(min.y), lengthwise(max.y), crosswise(min.x), crosswise(max.x)]
+        } else {
+            vec![lengthwise(middle)]
+        })
     }
 
     /// The corners of the sheet, in turn.

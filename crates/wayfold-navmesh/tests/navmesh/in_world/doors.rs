@@ -92,3 +92,19 @@ fn two_leaves_are_as_wide_as_both_and_a_sunken_one_is_passed_on_the_floor() {
     let route = across(&sunken, Agent::new().with_radius(0.3)).into_route().unwrap();
     assert!(route.points().iter().all(|point| point.y == 0.0), "{route:?}");
 }
+
+#[test]
+fn a_thick_door_shuts_its_doorway_however_it_stands() {
+    let deeper_than_wide = OrientedBox::new([20.0, 1.0, 5.0], [1.6, 2.0, 1.2]);
+    let before_the_wall = OrientedBox::new([20.5, 1.0, 5.0], [0.8, 2.0, 1.2]);
+    for leaf in [deeper_than_wide, before_the_wall] {
+        let floors = Floors::builder().geometry(&two_rooms(1.2).geometry());
+        let floors = floors.door("hatch", &Mesh::from_box(&leaf).unwrap()).bake().unwrap();
+        let (open, _) = world_of(floors, &Profile::default());
+        let shut = open.with_gate_open("hatch", false).unwrap();
+        for radius in [0.05, 0.4] {
+            let passes = |world| across(world, Agent::new().with_radius(radius)).route().is_some();
+            assert_eq!([&open, &shut].map(passes), [true, false], "{leaf:?}, {radius}");
+        }
+    }
+}
