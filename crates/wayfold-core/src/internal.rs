@@ -4,6 +4,7 @@ pub use crate::chunk_map::ChunkMap;
 pub use crate::chunk_tree::ChunkTree;
 pub use crate::progress::{Cancelled, Reporter};
 
+pub use crate::surface::march::distance_to_segment;
 #[cfg(feature = "serde")]
 pub use crate::{serde_as, serde_checked, serialize_as_message};
 pub use crate::{store_fields, with_kernels};

@@ -99,9 +99,10 @@ fn keeps_clear(surface: &(impl Surface + ?Sized), feet: Vec3, to: Vec2, profile:
     // What rounding may take from a stride that runs along a wall. It grows with the coordinates.
     let rounding = 1e-5 + 4.0 * f32::EPSILON * to.abs().max_element();
     surface.walls_near(feet, profile.radius + STRIDE, profile, &mut |wall| {
-        let least = distance(stride[0], wall).min(profile.radius - 0.5 * Probe::TOLERANCE);
-        let ends = wall.map(|end| distance(end, stride));
-        let gap = distance(to, wall).min(ends[0]).min(ends[1]);
+        let least =
+            distance_to_segment(stride[0], wall).min(profile.radius - 0.5 * Probe::TOLERANCE);
+        let ends = wall.map(|end| distance_to_segment(end, stride));
+        let gap = distance_to_segment(to, wall).min(ends[0]).min(ends[1]);
         is_clear &= !enters(stride, wall) && gap >= least - rounding;
     });
     is_clear
@@ -155,7 +156,7 @@ pub(super) fn room(
 ) -> f32 {
     let mut least = most;
     surface.walls_near(point, most, profile, &mut |wall| {
-        least = least.min(distance(point.xz(), wall));
+        least = least.min(distance_to_segment(point.xz(), wall));
     });
     least
 }
@@ -167,7 +168,9 @@ fn enters([from, to]: [Vec2; 2], [a, b]: [Vec2; 2]) -> bool {
     before >= 0.0 && after < 0.0 && left * right <= 0.0
 }
 
-fn distance(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
+/// How far a point is from a segment.
+#[inline]
+pub fn distance_to_segment(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
     let share = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

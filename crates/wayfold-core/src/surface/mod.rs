@@ -1,7 +1,7 @@
 //! The contract for ground that has area.
 
 mod barrier;
-mod march;
+pub(crate) mod march;
 
 pub use barrier::{Barrier, BarrierKind};
 

@@ -31,12 +31,12 @@ pub(super) fn gather(
         return;
     }
     let layer = context.layer;
-    if !layer.walks_between_points(first) {
+    if layer.keeps_nodes(first) {
         list.add_stub(first, start.position, false);
     }
     let goes_on = |part: &PathPart, _: &PathPart| {
         let is_step = |crossing| matches!(LayerEdgeId::from(crossing), LayerEdgeId::Edge { .. });
-        part.crossing.is_some_and(is_step) && layer.walks_between_points(part.graph)
+        part.crossing.is_some_and(is_step) && !layer.keeps_nodes(part.graph)
     };
     for parts in path.parts.chunk_by(goes_on) {
         let part = &parts[parts.len() - 1];

@@ -1,6 +1,7 @@
 //! Keeping shortcuts from bypassing a door, a gate, a toll or a one-way edge that has no shape.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
+use wayfold_core::internal::distance_to_segment;
 use wayfold_core::{Bounds, LinkKind};
 
 use crate::topology::{GraphKind, Graphs, Topology};
@@ -48,14 +49,9 @@ fn bypasses(
     let berth = BERTH.max(first.distance(last));
     let heights = line[0].y.min(line[1].y) - headroom..line[0].y.max(line[1].y) + headroom;
     [0.25, 0.5, 0.75].into_iter().map(|share| first.lerp(last, share)).any(|point| {
-        let gap = |[a, b]: [Vec3; 2]| distance(point.xz(), [a.xz(), b.xz()]);
+        let gap = |[a, b]: [Vec3; 2]| distance_to_segment(point.xz(), [a.xz(), b.xz()]);
         let (new, steps) = (gap(line), replaced.clone().zip(replaced.clone().skip(1)));
         new < berth && heights.contains(&point.y) && { steps }
             .all(|step| gap(step.into()) > new + 1e-3)
     })
-}
-
-fn distance(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
-    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
-    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

@@ -22,15 +22,9 @@ pub enum Piece {
 pub struct PieceMemory(Router);
 
 impl Layer {
-    /// Whether a walk on a graph goes between any two points, and not by way of their nodes. It
-    /// then goes on from one region into the next, too.
-    #[inline]
-    pub fn walks_between_points(&self, graph: u32) -> bool {
-        self.floors(graph).is_some()
-    }
-
-    /// Visits the pieces of the walk over some nodes, each with its cost. It runs between `ends` if
-    /// the graph [allows](Self::walks_between_points), and otherwise from the first node to the last.
+    /// Visits the pieces of the walk over some nodes, each with its cost. It runs from the first node
+    /// to the last if the graph [keeps its nodes](Self::keeps_nodes). If not, it runs between `ends`,
+    /// and its nodes may be of several regions.
     #[inline]
     pub fn pieces(
         &self,
