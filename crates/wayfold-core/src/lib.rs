@@ -71,7 +71,7 @@ pub use obstacle::{Obstacle, Shape};
 pub use profile::Profile;
 pub use progress::{Progress, Stage};
 pub use random::Random;
-pub use search::{End, Outcome, Path, Search, SearchOptions, Until, astar, dijkstra};
+pub use search::{End, Outcome, Path, Search, SearchError, SearchOptions, Until, astar, dijkstra};
 pub use shape::{Bounds, OrientedBox, Placement};
 pub use snap::{Probe, Snap};
 pub use solid::Solid;

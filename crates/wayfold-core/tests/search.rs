@@ -33,7 +33,7 @@ fn bellman_ford(graph: &EdgeList, start: usize) -> Vec<f64> {
     costs
 }
 
-fn cost(outcome: Result<Outcome<Path>, CostOverflow>) -> f64 {
+fn cost(outcome: Result<Outcome<Path>, SearchError>) -> f64 {
     outcome.unwrap().found().map_or(f64::INFINITY, |path| path.cost)
 }
 
@@ -160,5 +160,63 @@ fn the_four_outcomes_are_told_apart() {
 #[test]
 fn a_sum_too_large_to_count_is_an_error_and_not_unreachable() {
     let error = dijkstra(&line(4, 50_000.0), NodeId(0), NodeId(3)).unwrap_err();
-    assert!(error.max_cost < 150_000.0);
+    assert!(matches!(error, SearchError::Overflow(it) if it.max_cost < 150_000.0));
+}
+
+/// Three nodes in a row. The edges onward cost 1, and the edge from 1 back to 0 costs this.
+struct WayBack(f64);
+
+impl Graph for WayBack {
+    fn node_count(&self) -> usize {
+        3
+    }
+
+    fn position(&self, _: NodeId) -> Vec3 {
+        Vec3::ZERO
+    }
+
+    fn neighbours(&self, node: NodeId, way: Direction, mut visit: impl FnMut(Edge)) -> Poll<()> {
+        for (from, to, cost) in [(0, 1, 1.0), (1, 2, 1.0), (1, 0, self.0)] {
+            let (near, far) = if way == Direction::Forward { (from, to) } else { (to, from) };
+            if near == node.0 {
+                visit(Edge::new(NodeId(far), cost));
+            }
+        }
+        Poll::Ready(())
+    }
+
+    fn nearest(&self, _: &Probe<'_>) -> Option<Snap> {
+        None
+    }
+
+    fn cost_floor(&self) -> CostFloor {
+        line(2, 1.0).cost_floor()
+    }
+}
+
+#[test]
+fn a_negative_or_nan_cost_is_an_error_that_names_the_edge() {
+    let route = |back| astar(&WayBack(back), NodeId(0), NodeId(2), &Euclidean);
+    for bad in [-5.0, -1e-9, f64::NEG_INFINITY, f64::NAN] {
+        let said =
+            format!("the cost of the edge from node 1 to node 0 is {bad}, but must be 0 or more");
+        assert_eq!(route(bad).unwrap_err().to_string(), said);
+    }
+    for good in [0.0, -0.0, f64::INFINITY] {
+        assert_eq!(cost(route(good)), 2.0);
+    }
+}
+
+#[test]
+fn a_search_that_has_met_a_negative_cost_fails_until_it_begins_again() {
+    let mut search = Search::new();
+    let backward = SearchOptions::default().with_direction(Direction::Backward);
+    let error = SearchError::InvalidCost { from: NodeId(1), to: NodeId(0), cost: -1.0 };
+    search.begin(NodeId(0), &[NodeId(1)], backward);
+    for _ in 0..2 {
+        assert_eq!(search.resume(&WayBack(-1.0), &NoEstimate, 1), Poll::Ready(Err(error)));
+    }
+    search.begin(NodeId(0), &[NodeId(1)], backward);
+    let found = Poll::Ready(Ok(Outcome::Found(NodeId(1))));
+    assert_eq!(search.resume(&WayBack(1.0), &NoEstimate, 9), found);
 }

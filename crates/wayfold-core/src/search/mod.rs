@@ -1,13 +1,15 @@
 //! Searches over any [`Graph`].
 
+mod error;
 mod labels;
 mod resumable;
 
+pub use error::SearchError;
 pub use resumable::{Search, SearchOptions, Until};
 
 use std::task::Poll;
 
-use crate::{CostOverflow, Estimator, Graph, NoEstimate, NodeId};
+use crate::{Estimator, Graph, NoEstimate, NodeId};
 
 /// One end of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +70,7 @@ pub struct Path {
 }
 
 /// The best path between two nodes, by A*. A graph that pauses makes it
-/// [`Outcome::OutOfBudget`].
+/// [`Outcome::OutOfBudget`]. It fails at the first edge that it meets whose cost is negative or NaN.
 ///
 /// This allocates afresh; keep a [`Search`] to reuse its memory, to pause, or for several goals.
 ///
@@ -83,7 +85,7 @@ pub fn astar<G: Graph>(
     start: NodeId,
     goal: NodeId,
     estimator: &impl Estimator<G>,
-) -> Result<Outcome<Path>, CostOverflow> {
+) -> Result<Outcome<Path>, SearchError> {
     let mut search = Search::new();
     search.begin(start, &[goal], SearchOptions::default());
     match search.resume(graph, estimator, usize::MAX)? {
@@ -97,6 +99,6 @@ pub fn dijkstra(
     graph: &impl Graph,
     start: NodeId,
     goal: NodeId,
-) -> Result<Outcome<Path>, CostOverflow> {
+) -> Result<Outcome<Path>, SearchError> {
     astar(graph, start, goal, &NoEstimate)
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::task::Poll;
 
+use super::SearchError;
 use super::labels::{Label, Labels};
-use crate::{Cost, CostOverflow, CostScale, Direction, Estimator, Graph, NodeId, Outcome, Path};
+use crate::{Cost, CostScale, Direction, Estimator, Graph, NodeId, Outcome, Path};
 
 /// With more goals than this, estimating to each costs more than it saves.
 const MOST_GOALS_ESTIMATED: usize = 16;
@@ -129,7 +130,19 @@ struct Progress {
     cheapest_goal: Option<NodeId>,
     /// Nodes that some sum was too large to label.
     overflowed: Vec<NodeId>,
-    end: Option<Result<Outcome<NodeId>, CostOverflow>>,
+    end: Option<Result<Outcome<NodeId>, SearchError>>,
+}
+
+impl Progress {
+    /// Ends the search at an edge of `node` whose cost makes no sense.
+    #[cold]
+    fn refuse(&mut self, node: NodeId, other: NodeId, cost: f64, direction: Direction) {
+        let (from, to) = match direction {
+            Direction::Forward => (node, other),
+            Direction::Backward => (other, node),
+        };
+        self.end.get_or_insert(Err(SearchError::InvalidCost { from, to, cost }));
+    }
 }
 
 impl Search {
@@ -158,7 +171,7 @@ impl Search {
         graph: &G,
         estimator: &impl Estimator<G>,
         nodes: usize,
-    ) -> Poll<Result<Outcome<NodeId>, CostOverflow>> {
+    ) -> Poll<Result<Outcome<NodeId>, SearchError>> {
         if self.progress.end.is_none() {
             self.progress.end = Some(std::task::ready!(self.run(graph, estimator, nodes)));
         }
@@ -219,7 +232,7 @@ impl Search {
         graph: &G,
         estimator: &impl Estimator<G>,
         nodes: usize,
-    ) -> Poll<Result<Outcome<NodeId>, CostOverflow>> {
+    ) -> Poll<Result<Outcome<NodeId>, SearchError>> {
         if !self.progress.seeded && !self.seed(graph.node_count()) {
             return Poll::Ready(Ok(Outcome::OffWorld));
         }
@@ -244,6 +257,9 @@ impl Search {
                     self.progress.paused = Some(Reverse(next));
                     return Poll::Pending;
                 }
+                if let Some(end) = self.progress.end {
+                    return Poll::Ready(end);
+                }
                 self.progress.expanded += 1;
             }
             self.labels.entry(node).units |= Label::EXPANDED;
@@ -256,7 +272,7 @@ impl Search {
             }
         }
         if self.progress.overflowed.iter().any(|&node| self.labels.get(node).is_none()) {
-            return Poll::Ready(Err(scale.overflow()));
+            return Poll::Ready(Err(scale.overflow().into()));
         }
         Poll::Ready(Ok(self.progress.cheapest_goal.map_or(Outcome::Unreachable, Outcome::Found)))
     }
@@ -277,6 +293,9 @@ impl Search {
         // An inexact one would reopen many, for a gain that it does not promise.
         let reopens = estimator.is_exact();
         graph.neighbours(node, options.direction, |edge| {
+            if edge.cost < 0.0 || edge.cost.is_nan() {
+                return progress.refuse(node, edge.node, edge.cost, options.direction);
+            }
             let units = from.units() + scale.edge(edge.cost);
             let label = labels.entry(edge.node);
             if units >= label.units() {

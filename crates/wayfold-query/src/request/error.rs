@@ -1,6 +1,6 @@
 //! What can go wrong in asking a world something.
 
-use wayfold_core::{CostOverflow, InvalidValue};
+use wayfold_core::{CostOverflow, InvalidValue, SearchError};
 use wayfold_world::ProfileError;
 
 /// Why a question got no answer. A goal that cannot be reached is an answer, not an error.
@@ -26,6 +26,18 @@ impl From<ProfileError> for RequestError {
         match error {
             ProfileError::Invalid(cause) => Self::Invalid(cause),
             ProfileError::Unknown(name) => Self::UnknownProfile(name),
+        }
+    }
+}
+
+impl From<SearchError> for RequestError {
+    fn from(error: SearchError) -> Self {
+        match error {
+            SearchError::Overflow(cause) => Self::Overflow(cause),
+            SearchError::InvalidCost { cost, .. } => {
+                InvalidValue::new("an edge's cost", cost, "0 or more").into()
+            }
+            other => InvalidValue::new("the graph", other, "fit to search").into(),
         }
     }
 }
