@@ -121,6 +121,9 @@ pub trait Partition: Debug + Send + Sync {
     /// How many regions there are.
     fn region_count(&self) -> u32;
 
+    /// Whether an id names a node, open or closed. The other methods may assume that it does.
+    fn has_node(&self, node: NodeId) -> bool;
+
     /// A node's home region, and its number there. A node on a border has one home too.
     fn locate(&self, node: NodeId) -> (u32, Local);
 

@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut search = RegionSearch::new();
     for count in [0, Hierarchy::LANDMARKS] {
         let hierarchy = hierarchy.clone().with_landmarks(count, streets.is_symmetric());
-        search.begin(&hierarchy, west, &[east], SearchSettings::default());
+        search.begin(&hierarchy, west, &[east], SearchSettings::default())?;
         search.finish(&hierarchy).found().ok_or("no plan")?;
         let cost = metres(search.plan().cost());
         println!("{count:2} landmarks: cost {cost:.1} after {} portals", search.expanded());

@@ -22,7 +22,7 @@
 //! assert!(!hierarchy.is_reachable(goal, start), "the road is one-way");
 //!
 //! let mut search = RegionSearch::new();
-//! search.begin(&hierarchy, start, &[goal], SearchSettings::default());
+//! search.begin(&hierarchy, start, &[goal], SearchSettings::default())?;
 //! assert!(search.finish(&hierarchy).found().is_some());
 //! assert_eq!(hierarchy.refine(search.plan()).len(), 981);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -95,7 +95,7 @@ fn landmarks_save_work_and_routes_cost_what_dijkstra_finds() {
             let [start, goal] = [0; 2].map(|_| any_node(&mut random));
             let best = dijkstra(&graph, start)[goal.node.index()];
             for (hierarchy, expanded) in hierarchies.iter().zip(&mut expanded) {
-                search.begin(hierarchy, start, &[goal], SearchSettings::default());
+                search.begin(hierarchy, start, &[goal], SearchSettings::default()).unwrap();
                 let outcome = search.finish(hierarchy).map(|()| search.plan().cost().units());
                 assert_eq!(
                     outcome,
@@ -112,4 +112,26 @@ fn landmarks_save_work_and_routes_cost_what_dijkstra_finds() {
         }
     }
     assert!(expanded[0] > expanded[1] && expanded[1] > expanded[2], "{expanded:?}");
+}
+
+#[test]
+fn an_end_that_is_no_node_is_an_error_and_leaves_no_plan() {
+    let hierarchy = Hierarchy::of_graph(&town(&mut Random::new(0), 0.0, 0.0)).unwrap();
+    let [first, last] = [0, NODES - 1].map(|node| Address::new(0, NodeId(node)));
+    let (mut search, settings) = (RegionSearch::new(), SearchSettings::default());
+    for (graph, node) in [(0, NODES), (0, u32::MAX), (1, 0), (u32::MAX, 0)] {
+        let bad = Address::new(graph, NodeId(node));
+        assert!(!hierarchy.has_node(bad));
+        for (name, start, goal) in [("the start", bad, last), ("a goal", first, bad)] {
+            search.begin(&hierarchy, first, &[last], settings).unwrap();
+            assert_eq!(search.finish(&hierarchy), Outcome::Found(()));
+
+            let error = search.begin(&hierarchy, start, &[last, goal], settings).unwrap_err();
+            assert!(
+                error.to_string().starts_with(&format!("{name} is node {node} of graph {graph}"))
+            );
+            assert_eq!(search.finish(&hierarchy), Outcome::OffWorld);
+            assert_eq!(hierarchy.refine(search.plan()), []);
+        }
+    }
 }

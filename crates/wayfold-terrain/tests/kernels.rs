@@ -80,3 +80,12 @@ fn tables_hops_floods_and_parts_agree_with_dijkstra_on_both_twins() {
         }
     }
 }
+
+#[test]
+fn tiles_have_just_the_nodes_of_their_grid() {
+    let terrain = Terrain::builder(Heightfield::flat(10, 4).unwrap()).build().unwrap();
+    let grid = Grid::new(&terrain, &Profile::default()).unwrap();
+    let tiles = Tiles::new(grid, 3, Kernels::Vector).unwrap();
+    let has = [0, 39, 40, u32::MAX].map(|node| tiles.has_node(NodeId(node)));
+    assert_eq!(has, [true, true, false, false]);
+}

@@ -14,6 +14,10 @@ impl Partition for Regions {
         self.uncarved.tile_of.len() as u32
     }
 
+    fn has_node(&self, node: NodeId) -> bool {
+        self.find(node).is_some()
+    }
+
     #[inline]
     fn locate(&self, node: NodeId) -> (u32, Local) {
         split_id(node)

@@ -388,7 +388,8 @@ impl Solver {
     fn begin_regions(&mut self, context: &Context<'_>, request: &Request, start: Address) {
         let mut settings = request.search_settings();
         settings.max_nodes -= self.expanded;
-        self.regions.begin(&context.layer.hierarchy, start, &self.goals.nodes, settings);
+        // A search that refuses its ends comes out as `OffWorld` when it is resumed.
+        let _ = self.regions.begin(&context.layer.hierarchy, start, &self.goals.nodes, settings);
         (self.stage, self.has_begun_regions) = (Stage::Regions, true);
     }
 

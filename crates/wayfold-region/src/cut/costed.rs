@@ -204,6 +204,10 @@ impl Partition for CostedCut {
         self.cut.region_count()
     }
 
+    fn has_node(&self, node: NodeId) -> bool {
+        node.index() < self.cut.homes.len()
+    }
+
     #[inline]
     fn locate(&self, node: NodeId) -> (u32, Local) {
         self.cut.homes[node.index()]

@@ -99,6 +99,12 @@ impl Hierarchy {
         self.regions.len()
     }
 
+    /// Whether an address names a node of the hierarchy, open or closed.
+    pub fn has_node(&self, address: Address) -> bool {
+        let entry = self.graphs.get(address.graph as usize).and_then(Option::as_ref);
+        entry.is_some_and(|entry| entry.partition.has_node(address.node))
+    }
+
     /// The region that a node is in. One on a border between several has a single home.
     pub fn region_of(&self, address: Address) -> RegionId {
         self.locate(address).0

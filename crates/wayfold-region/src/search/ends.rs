@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wayfold_core::internal::partition::{Flood, Local};
 use wayfold_core::internal::table::Block;
-use wayfold_core::{Direction, NodeId, RegionId};
+use wayfold_core::{Direction, InvalidValue, NodeId, RegionId};
 
 use super::Best;
 use crate::crossing::Address;
@@ -38,6 +38,19 @@ pub(super) struct Ends {
     flood: Flood,
     /// The goals' region that `flood` is of.
     flooded: usize,
+}
+
+/// Refuses a start or a goal that is no node of the hierarchy.
+pub(super) fn check(
+    hierarchy: &Hierarchy,
+    start: Address,
+    goals: &[Address],
+) -> Result<(), InvalidValue> {
+    let goals = goals.iter().map(|&goal| ("a goal", goal));
+    let mut ends = [("the start", start)].into_iter().chain(goals);
+    let Some((name, end)) = ends.find(|end| !hierarchy.has_node(end.1)) else { return Ok(()) };
+    let value = format_args!("node {} of graph {}", end.node.0, end.graph);
+    Err(InvalidValue::new(name, value, "a node of the hierarchy"))
 }
 
 impl Ends {

@@ -40,7 +40,7 @@ use std::task::Poll;
 use fearless_simd::Simd;
 use wayfold_core::internal::table::{Block, INFINITE, LANES, Table};
 use wayfold_core::internal::with_kernels;
-use wayfold_core::{Cost, Direction, Outcome, RegionId, work};
+use wayfold_core::{Cost, Direction, InvalidValue, Outcome, RegionId, work};
 
 use self::ends::Ends;
 use self::estimate::Estimator;
@@ -115,21 +115,28 @@ impl RegionSearch {
         Self::default()
     }
 
-    /// Forgets the last search, and sets up one from `start` to the cheapest of `goals`, which
-    /// must all be nodes of the hierarchy.
+    /// Forgets the last search, and sets up one from `start` to the cheapest of `goals`.
+    ///
+    /// It fails if the start or a goal is no node of the hierarchy. The search has then ended as
+    /// [`Outcome::OffWorld`], with an empty plan.
     pub fn begin(
         &mut self,
         hierarchy: &Hierarchy,
         start: Address,
         goals: &[Address],
         settings: SearchSettings,
-    ) {
+    ) -> Result<(), InvalidValue> {
         self.clear(hierarchy, settings);
+        if let Err(error) = ends::check(hierarchy, start, goals) {
+            (self.end, self.plan) = (Some(Outcome::OffWorld), Plan::default());
+            return Err(error);
+        }
         self.ends.begin(hierarchy, start, goals);
         (self.needs_seeds, self.is_flood) = (true, false);
         for (index, goal) in self.ends.goals.iter().enumerate() {
             self.frontier.visit(hierarchy, goal.region).1.goal = Some(index as u32);
         }
+        Ok(())
     }
 
     /// Goes on for about this much [`work`]; it may overrun by one region's step, or one table.

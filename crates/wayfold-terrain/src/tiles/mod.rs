@@ -145,6 +145,10 @@ impl Partition for Tiles {
         self.count.element_product() as u32
     }
 
+    fn has_node(&self, node: NodeId) -> bool {
+        node.index() < self.grid.terrain.lattice.size.element_product() as usize
+    }
+
     #[inline]
     fn locate(&self, node: NodeId) -> (u32, Local) {
         let cell = self.grid.terrain.lattice.cell_of(node);
