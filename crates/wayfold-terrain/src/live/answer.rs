@@ -17,7 +17,7 @@ pub enum LiveStatus {
     Unreachable(LiveReason),
     /// The request's `max_nodes` came first. There may be a route.
     OutOfBudget,
-    /// This end has no open cell near it.
+    /// This end has no open cell near it that it can get to in a straight line.
     OffWorld(End),
 }
 

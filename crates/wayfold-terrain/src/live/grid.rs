@@ -6,10 +6,10 @@ use glam::{DVec2, UVec2, Vec2};
 use wayfold_core::InvalidValue;
 use wayfold_core::internal::check;
 
-use super::layout::{Layout, Quad};
+use super::layout::{Layout, Line, Quad};
 use super::quadtree::Quadtree;
-use super::scout::{Notes, Scout};
-use super::{Budget, LiveAnswer, LiveError, LiveQuery, LiveRequest, LiveRoute, Rect};
+use super::scout::{Notes, Patch, Scout};
+use super::{Budget, LiveAnswer, LiveError, LiveQuery, LiveRequest, LiveRoute, Rect, stub};
 use crate::Wrap;
 
 /// How many times a line that is tested may go round a grid that wraps.
@@ -20,9 +20,10 @@ const MOST_LAPS: f64 = 16.0;
 /// # The game's closure
 ///
 /// A method that may need to know takes `is_blocked`, which says whether anything solid is in a
-/// rectangle. That is always inside the grid's area, and made of whole cells. A rectangle must be
-/// called blocked if any part of it would be; in a world that wraps, that includes by what reaches
-/// in over a seam. An answer is trusted until it is [invalidated](Self::invalidate), or its
+/// rectangle. That is always inside the grid's area. It is made of whole cells, except near an
+/// end that has to be moved, where it may be any part of one. A rectangle must be called blocked if
+/// any part of it would be; in a world that wraps, that includes by what reaches in over a seam. An
+/// answer about whole cells is trusted until it is [invalidated](Self::invalidate), or its
 /// [lifetime](Self::with_lifetime) is over.
 #[derive(Clone, Debug)]
 pub struct LiveGrid {
@@ -121,13 +122,25 @@ impl LiveGrid {
         mut is_blocked: impl FnMut(Rect) -> bool,
     ) -> Result<bool, InvalidValue> {
         check::not_negative("radius", radius)?;
-        let layout = self.layout;
-        let (from, to) =
-            (layout.position(finite(from.into())?), layout.position(finite(to.into())?));
-        let is_short = ((to - from).abs().cmple(MOST_LAPS * layout.size) | !layout.wraps()).all();
-        check::that(is_short, "the line", to - from, format_args!("within {MOST_LAPS} laps"))?;
-        let line = [layout.wrapped(from), layout.wrapped(from) + (to - from)];
+        let line = self.line(from.into(), to.into())?;
         Ok(self.scout(&mut is_blocked, |scout| scout.is_clear(line, radius.into())))
+    }
+
+    /// As [`Self::is_clear`], for a line that may cross blocked cells, such as that from a start to
+    /// where it was [moved](LiveRequest::with_snap). The line must enter no solid, and keep as much
+    /// of the radius as its ends do. If it starts in a solid, it must leave by a near side.
+    ///
+    /// It asks about parts of the blocked cells beside the line, and does not keep those answers.
+    pub fn is_clear_of_solids(
+        &mut self,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+        radius: f32,
+        mut is_blocked: impl FnMut(Rect) -> bool,
+    ) -> Result<bool, InvalidValue> {
+        check::not_negative("radius", radius)?;
+        let line = self.line(from.into(), to.into())?;
+        Ok(self.scout(&mut is_blocked, |scout| stub::is_clear(scout, line, radius.into())))
     }
 
     /// Whether a route has become blocked for its agent. It asks only about what has been
@@ -236,8 +249,35 @@ impl LiveGrid {
         &self.layout
     }
 
-    /// Whether a quad is blocked: from the tree, or else from the game, for one of `queries`.
+    /// The line between two points, shifted to start on the grid.
+    fn line(&self, from: Vec2, to: Vec2) -> Result<Line, InvalidValue> {
+        let layout = &self.layout;
+        let (from, to) = (layout.position(finite(from)?), layout.position(finite(to)?));
+        let is_short = ((to - from).abs().cmple(MOST_LAPS * layout.size) | !layout.wraps()).all();
+        check::that(is_short, "the line", to - from, format_args!("within {MOST_LAPS} laps"))?;
+        Ok([layout.wrapped(from), layout.wrapped(from) + (to - from)])
+    }
+
+    /// Whether a patch is blocked: from the tree, or else from the game, for one of `queries`.
     pub(super) fn ask(
+        &mut self,
+        patch: Patch,
+        queries: &mut usize,
+        is_blocked: &mut dyn FnMut(Rect) -> bool,
+    ) -> Poll<bool> {
+        match patch {
+            Patch::Cells(quad) => self.ask_about_cells(quad, queries, is_blocked),
+            Patch::Part(rect) => self.spend_query(queries).map(|()| is_blocked(rect)),
+        }
+    }
+
+    fn spend_query(&mut self, queries: &mut usize) -> Poll<()> {
+        let Some(left) = queries.checked_sub(1) else { return Poll::Pending };
+        (*queries, self.queries) = (left, self.queries + 1);
+        Poll::Ready(())
+    }
+
+    fn ask_about_cells(
         &mut self,
         quad: Quad,
         queries: &mut usize,
@@ -247,8 +287,7 @@ impl LiveGrid {
         if let Some(answer) = self.tree.recall(&self.layout, quad).or(too_large) {
             return Poll::Ready(answer);
         }
-        let Some(left) = queries.checked_sub(1) else { return Poll::Pending };
-        (*queries, self.queries) = (left, self.queries + 1);
+        std::task::ready!(self.spend_query(queries));
         let answer = is_blocked(self.layout.rect(quad));
         self.tree.record(&self.layout, quad, answer);
         Poll::Ready(answer)
@@ -265,19 +304,22 @@ impl LiveGrid {
         question: impl FnMut(&mut Scout<'_>) -> Poll<T>,
     ) -> T {
         let layout = self.layout;
-        settle(&layout, &mut |quad| self.ask(quad, &mut { usize::MAX }, is_blocked), question)
+        settle(&layout, &mut |patch| self.ask(patch, &mut { usize::MAX }, is_blocked), question)
     }
 
     /// Puts a question in which all that is unknown counts as free.
     fn scout_known<T>(&self, question: impl FnMut(&mut Scout<'_>) -> Poll<T>) -> T {
-        let source = &mut |quad| Poll::Ready(self.tree.may_hold_blocked(&self.layout, quad));
+        let source = &mut |patch| match patch {
+            Patch::Cells(quad) => Poll::Ready(self.tree.may_hold_blocked(&self.layout, quad)),
+            Patch::Part(_) => Poll::Ready(false),
+        };
         settle(&self.layout, source, question)
     }
 }
 
 fn settle<T>(
     layout: &Layout,
-    source: &mut dyn FnMut(Quad) -> Poll<bool>,
+    source: &mut dyn FnMut(Patch) -> Poll<bool>,
     mut question: impl FnMut(&mut Scout<'_>) -> Poll<T>,
 ) -> T {
     let mut scout = Scout { layout, notes: &mut Notes::default(), source };

@@ -81,6 +81,11 @@ impl Layout {
         f64::from(self.area.min.abs().max(self.area.max.abs()).max_element() * f32::EPSILON)
     }
 
+    /// No part of a cell is cut in two once it is this small.
+    pub(super) fn finest(&self) -> f64 {
+        (self.cell.min_element() / 16_384.0).max(2.0 * self.rounding())
+    }
+
     pub(super) fn position(&self, point: Vec2) -> DVec2 {
         point.as_dvec2() - self.area.min.as_dvec2()
     }
@@ -174,7 +179,11 @@ impl Layout {
     }
 
     pub(super) fn rect(&self, quad: Quad) -> Rect {
-        let [min, max] = self.corners(quad).map(|corner| self.point(corner));
+        self.rect_between(self.corners(quad))
+    }
+
+    pub(super) fn rect_between(&self, corners: [DVec2; 2]) -> Rect {
+        let [min, max] = corners.map(|corner| self.point(corner));
         Rect { min, max }
     }
 }

@@ -13,6 +13,9 @@
 //! - **Distances** to blocked cells, from a point or a line, descend the tree nearest child first,
 //!   and stop at a free node or one that is too far away to matter. Radius, clearance and smoothing
 //!   all come from that, so no distance field is kept.
+//! - **A stub** joins an end to the centre of an open cell. A blocked cell says nothing of where
+//!   in it the solid is, so along a stub the game is asked about parts of cells. Only the search
+//!   keeps those answers.
 //! - **A search** copies the answers that it uses into a tree of its own. So it sees one world,
 //!   whatever is invalidated meanwhile. Any step can pause when the game may not be asked again, and
 //!   is then repeated from its start with nothing lost.
@@ -47,6 +50,7 @@ mod serial;
 mod smooth;
 mod snap;
 mod steps;
+mod stub;
 
 pub use answer::{LiveAnswer, LiveError, LiveReason, LiveStatus};
 pub use budget::Budget;

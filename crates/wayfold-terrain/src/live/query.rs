@@ -12,7 +12,12 @@ use super::snap::{Snapper, Stand};
 use super::steps::{Closest, Footings, Steps};
 use super::{
     Budget, LiveAnswer, LiveError, LiveGrid, LiveReason, LiveRequest, LiveRoute, LiveStatus, Rect,
+    stub,
 };
+
+/// How many times the check of a route starts again because the grid forgot something during it.
+/// With no limit, a search on a small budget might never finish.
+const MOST_RECHECKS: u32 = 4;
 
 /// A request that is answered a slice at a time. While the grid forgets nothing, how it is sliced
 /// does not change its answer.
@@ -20,7 +25,8 @@ use super::{
 /// The game may invalidate between slices. The search goes on with the answers that it has used, so
 /// it finishes even if everything is invalidated on every frame. Its route is then checked against
 /// the grid, under the same budget, and if it is blocked the search starts again. So does one that
-/// fails, but only once. No route is returned through a cell that the grid knows to be blocked.
+/// fails, but only once. An invalidation during the check starts the check again, up to four times.
+/// No route is returned through a cell that the grid knows to be blocked.
 ///
 /// ```
 /// use std::task::Poll;
@@ -45,9 +51,33 @@ pub struct LiveQuery {
     attempt: Attempt,
     /// The grid's version when this attempt began to learn.
     version: Option<u64>,
-    /// How many of its route's lines have been checked, once that has begun.
-    checked: Option<usize>,
+    /// Set once the check of its route has begun.
+    check: Option<Check>,
     has_failed_before: bool,
+}
+
+/// The check of a route that was found on answers which may be out of date.
+#[derive(Debug)]
+struct Check {
+    /// The grid's version when it last started.
+    version: u64,
+    restarts: u32,
+    /// How many of the route's lines are clear.
+    lines: usize,
+}
+
+impl Check {
+    fn new(version: u64, notes: &mut Notes) -> Self {
+        *notes = Notes::default();
+        Self { version, restarts: 0, lines: 0 }
+    }
+
+    /// Starts again if the grid has forgotten something since it started.
+    fn catch_up(&mut self, version: u64, notes: &mut Notes) {
+        if version != self.version && self.restarts < MOST_RECHECKS {
+            *self = Self { restarts: self.restarts + 1, ..Self::new(version, notes) };
+        }
+    }
 }
 
 /// One search, on answers that never change.
@@ -82,7 +112,7 @@ impl LiveQuery {
             notes: Notes::default(),
             attempt: Attempt::new(layout, request, 0),
             version: None,
-            checked: None,
+            check: None,
             has_failed_before: false,
         }
     }
@@ -109,8 +139,9 @@ impl LiveQuery {
             return Poll::Ready(Err(LiveError::OtherGrid));
         }
         loop {
-            let exact = *self.version.get_or_insert(grid.version()) == grid.version();
-            let source = &mut |quad| grid.ask(quad, queries, is_blocked);
+            let version = grid.version();
+            let exact = *self.version.get_or_insert(version) == version;
+            let source = &mut |patch| grid.ask(patch, queries, is_blocked);
             let mut scout = Scout { layout, notes: &mut self.notes, source };
             ready!(self.attempt.resume(&mut scout, nodes))?;
 
@@ -120,18 +151,18 @@ impl LiveQuery {
                 || self.has_failed_before;
             self.has_failed_before |= !holds;
             if let Some(route) = answer.way.as_ref().filter(|_| holds && !exact) {
-                if self.checked.is_none() {
-                    *scout.notes = Notes::default();
-                }
+                let state = self.check.get_or_insert_with(|| Check::new(version, scout.notes));
+                state.catch_up(version, scout.notes);
                 // The check may itself have paused, and another search have learned more since.
-                holds = ready!(check(route, self.checked.get_or_insert(0), &mut scout, nodes))
+                holds = ready!(check(route, &mut state.lines, &mut scout, nodes))
+                    && ready!(self.attempt.are_stubs_clear(&mut scout, route.radius))
                     && !grid.is_known_to_block(route);
             }
             if holds {
                 return Poll::Ready(Ok(LiveAnswer { exact, ..answer.clone() }));
             }
             self.attempt = Attempt::new(layout, self.attempt.request.clone(), answer.expanded);
-            (self.notes, self.version, self.checked) = (Notes::default(), None, None);
+            (self.notes, self.version, self.check) = (Notes::default(), None, None);
         }
     }
 }
@@ -213,6 +244,16 @@ impl Attempt {
                 Stage::Done => return Poll::Ready(Ok(())),
             };
         }
+    }
+
+    /// Whether each end that was moved can still get to where it stands.
+    fn are_stubs_clear(&self, scout: &mut Scout<'_>, radius: f64) -> Poll<bool> {
+        for line in [self.start, self.goal].into_iter().filter_map(|end| end?.stub) {
+            if !ready!(stub::is_clear(scout, line, radius)) {
+                return Poll::Ready(false);
+            }
+        }
+        Poll::Ready(true)
     }
 
     fn after_start(&mut self, layout: &Layout) -> Stage {

@@ -56,7 +56,7 @@ impl LiveRequest {
     }
 
     /// Sets how far an end may be moved to the centre of an open cell. By default that is the
-    /// agent's radius and two cells.
+    /// agent's radius and two cells. An end is moved in a straight line that enters no solid.
     pub fn with_snap(self, metres: f32) -> Self {
         Self { snap: Some(metres), ..self }
     }

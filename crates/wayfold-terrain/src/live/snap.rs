@@ -8,9 +8,10 @@ use glam::{DVec2, IVec2};
 use hashbrown::HashSet;
 use wayfold_core::NodeId;
 
-use super::layout::Layout;
+use super::layout::{Layout, Line};
 use super::scout::Scout;
 use super::steps::Footings;
+use super::stub;
 
 /// Where an end stands.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,8 @@ pub(super) struct Stand {
     pub(super) node: NodeId,
     /// As it was given if that is in an open cell, and otherwise the centre of the cell.
     pub(super) position: DVec2,
+    /// From the end as it was given to that centre, if it was moved.
+    pub(super) stub: Option<Line>,
 }
 
 /// Tries cells from the nearest outward.
@@ -82,12 +85,10 @@ impl Snapper {
             return Poll::Ready(None);
         }
         if self.home == Some(node) {
-            return Poll::Ready(Some(Stand { node, position }));
+            return Poll::Ready(Some(Stand { node, position, stub: None }));
         }
-        // A point that is merely too near a wall stays on its side of it.
         let way = [position, position + layout.offset(position, center)];
-        let is_cut_off =
-            ready!(scout.keeps_away([position; 2], 0.0)) && !ready!(scout.keeps_away(way, 0.0));
-        Poll::Ready((!is_cut_off).then_some(Stand { node, position: center }))
+        let is_clear = ready!(stub::is_clear(scout, way, footings.radius()));
+        Poll::Ready(is_clear.then_some(Stand { node, position: center, stub: Some(way) }))
     }
 }

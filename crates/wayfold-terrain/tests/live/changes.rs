@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use wayfold_core::glam::{BVec2, IVec2};
 use wayfold_core::{Random, Vec2};
-use wayfold_terrain::live::{Budget, LiveRequest, LiveStatus, Rect};
+use wayfold_terrain::live::{Budget, LiveGrid, LiveRequest, LiveStatus, Rect};
 
 use crate::map::Map;
 use crate::promises::random_profile;
@@ -71,14 +71,27 @@ fn a_search_finishes_though_everything_is_forgotten_after_every_query() {
 
 #[test]
 fn a_cell_that_is_blocked_between_any_two_slices_is_never_on_the_route() {
+    block_between_slices(false);
+}
+
+#[test]
+fn a_cell_known_to_be_blocked_is_never_on_the_route_though_every_slice_is_disturbed() {
+    block_between_slices(true);
+}
+
+fn block_between_slices(is_restless: bool) {
     let open = Map::open(9, 3);
     let blocked = Map { blocked: vec![IVec2::new(2, 1)], ..open.clone() };
     let request = LiveRequest::new([0.0, 1.0], [8.0, 1.0]).with_smooth(false);
     for slices in 0.. {
         let mut grid = open.grid();
         let mut query = grid.query(request.clone()).unwrap();
-        let mut slice =
-            |grid: &mut _, map: &Map| query.resume(grid, &mut Budget::nodes(1), map.game());
+        let mut slice = |grid: &mut LiveGrid, map: &Map| {
+            if is_restless {
+                grid.invalidate(map.rect(IVec2::new(8, 0))).unwrap();
+            }
+            query.resume(grid, &mut Budget::nodes(1), map.game())
+        };
         // The first invalidation makes it check its route, so the second can fall in the check.
         let _ = slice(&mut grid, &open);
         grid.invalidate_all();
@@ -87,7 +100,9 @@ fn a_cell_that_is_blocked_between_any_two_slices_is_never_on_the_route() {
             break;
         }
         grid.invalidate(blocked.rect(blocked.blocked[0])).unwrap();
-        assert!(!grid.is_clear([2.0, 1.0], [2.0, 1.0], 0.0, blocked.game()).unwrap());
+        if is_restless {
+            assert!(!grid.is_clear([2.0, 1.0], [2.0, 1.0], 0.0, blocked.game()).unwrap());
+        }
         let answer = loop {
             if let Poll::Ready(answer) = slice(&mut grid, &blocked) {
                 break answer.unwrap();

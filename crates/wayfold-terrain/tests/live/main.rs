@@ -4,4 +4,6 @@ mod cases;
 mod changes;
 mod map;
 mod promises;
+mod shapes;
+mod solids;
 mod thrift;
