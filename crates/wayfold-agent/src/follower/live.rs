@@ -7,6 +7,7 @@ use wayfold_terrain::live::{LiveError, LiveGrid, LiveRequest, Rect};
 
 use super::{Follower, split_into_ticks};
 use crate::ground::Ground;
+use crate::motion::PATH_TOLERANCE;
 use crate::path::SegmentKind;
 use crate::{Cause, Event};
 
@@ -50,7 +51,8 @@ fn at_height(point: Vec2, y: f32) -> Vec3 {
 impl Follower {
     /// As [`Self::step`], on a live grid, with the game's [closure](LiveGrid#the-games-closure).
     /// Only x and z count, and `profile` takes the place of the follower's agent. The rest of its
-    /// route is checked again whenever part of the grid has been invalidated.
+    /// route is checked again whenever part of the grid has been invalidated, and its way
+    /// back to the route whenever the game has moved it.
     pub fn step_live(
         &mut self,
         grid: &mut LiveGrid,
@@ -66,16 +68,7 @@ impl Follower {
         let moved = self.motion.sync_with_game(ground);
         self.react_to_game_move(moved, dt);
 
-        let version = ground.grid.version();
-        if std::mem::replace(&mut self.navigator.version, version) != version {
-            self.navigator.needs_plan |= self.navigator.failures > 0;
-            if let Some(route) = &self.navigator.live_route {
-                // The route's first point is the path's second corner.
-                let from = self.motion.path.next.saturating_sub(2);
-                let blocked = ground.grid.first_blocked(route, from, &mut ground.is_blocked);
-                self.motion.path.blocked_from = blocked.map(|point| point.max(from) + 1);
-            }
-        }
+        self.check_live_path(ground, moved != Vec3::ZERO);
         for _ in 0..ticks {
             if let Some(goal) = self.navigator.goal_place().filter(|_| self.wants_plan()) {
                 self.plan_live(ground, goal)?;
@@ -87,6 +80,40 @@ impl Follower {
             self.end_tick(None, tick, Cause::Held);
         }
         Ok(self.events())
+    }
+
+    /// Catches up with what may have put a solid in the way: an invalidation, or a move by the game.
+    fn check_live_path(
+        &mut self,
+        ground: &mut LiveGround<'_, impl FnMut(Rect) -> bool>,
+        was_moved: bool,
+    ) {
+        let (navigator, version) = (&mut self.navigator, ground.grid.version());
+        let has_changed = std::mem::replace(&mut navigator.version, version) != version;
+        navigator.needs_plan |= has_changed && navigator.failures > 0;
+        let route = navigator.live_route.as_ref().filter(|_| has_changed || was_moved);
+        let Some(route) = route else { return };
+        let (is_off_path, next) = (self.motion.is_off_path(), self.motion.path.next);
+        if has_changed || is_off_path {
+            // The route's first point is the path's second corner. A follower that is off its path
+            // may rejoin it farther back.
+            let from = if is_off_path { 0 } else { next.saturating_sub(2) };
+            let blocked = ground.grid.first_blocked(route, from, &mut ground.is_blocked);
+            self.motion.path.blocked_from = blocked.map(|point| point.max(from) + 1);
+        }
+        // Neither the stub to the route's start nor a line from beside the path is in the route.
+        if !is_off_path && (was_moved || next == 1) && !self.sees_next_corner(ground) {
+            self.navigator.replan_now();
+        }
+    }
+
+    /// Whether no solid is between the follower and the corner that it is heading for.
+    fn sees_next_corner(&self, ground: &mut LiveGround<'_, impl FnMut(Rect) -> bool>) -> bool {
+        let path = &self.motion.path;
+        let Some(corner) = path.corners.get(path.next) else { return true };
+        let (from, to) = (self.position().xz(), corner.point.as_vec3().xz());
+        let radius = (ground.profile.radius - PATH_TOLERANCE as f32).max(0.0);
+        ground.grid.is_clear_of_solids(from, to, radius, &mut ground.is_blocked) == Ok(true)
     }
 
     fn plan_live(

@@ -25,7 +25,7 @@ use crate::{Event, Gait};
 /// A follower that has been deflected counts as at a corner within this many metres of it.
 const CORNER_TOLERANCE: f32 = 0.05;
 /// A follower that the game puts within this many metres of its path is still on it.
-const PATH_TOLERANCE: f64 = 0.1;
+pub(crate) const PATH_TOLERANCE: f64 = 0.1;
 
 /// A follower's position, velocity and path.
 #[derive(Clone, Debug, PartialEq)]
