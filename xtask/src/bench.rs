@@ -20,8 +20,7 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
         run(&mut program(name))?;
     }
     let Some(data) = data else { return Ok(()) };
-    run(cargo("run --release -p wayfold-navmesh-bench --").arg(data).arg("--scaling"))?;
-    run(cargo("run --release -p wayfold-mesh-checks --features rerecast --").arg(data))
+    run(cargo("run --release -p wayfold-navmesh-bench --").arg(data).arg("--scaling"))
 }
 
 /// One of the benchmarks, from its name and its flags.

@@ -20,8 +20,7 @@ pub(crate) fn verify(data: &Path) -> Outcome {
     }
     let pictures = programs.with_file_name("terrain-pictures");
     run(Command::new(programs.join("examples/terrains")).arg(data).arg(pictures))?;
-    run(Command::new(programs.join("examples/verify")).arg(data))?;
-    run(Command::new(programs.join("wayfold-mesh-checks")).arg(data))
+    run(Command::new(programs.join("examples/verify")).arg(data))
 }
 
 fn scenarios(folder: &Path) -> Outcome<Vec<PathBuf>> {

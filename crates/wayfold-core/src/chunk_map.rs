@@ -77,13 +77,18 @@ impl<K: Key, T> ChunkMap<K, T> {
     /// Adds an item under the key that another map gave it, whose slot is past all of this one's.
     /// The slots that it skips are free, and their keys in that map are stale here.
     pub fn append(&mut self, key: K, item: T) {
-        while self.slots.len() < Self::slot_of(key) as usize {
-            let next_free = self.first_free.replace(self.slots.len() as u32);
-            self.slots.push(Slot { version: 2, item: None, next_free });
-        }
+        self.skip_to(Self::slot_of(key) as usize);
         let version = (key.data().as_ffi() >> 32) as u32;
         self.slots.push(Slot { version, item: Some(Arc::new(item)), next_free: None });
         self.len += 1;
+    }
+
+    /// Adds slots until there are so many. Their keys in another map are stale here.
+    pub fn skip_to(&mut self, count: usize) {
+        while self.slots.len() < count {
+            let next_free = self.first_free.replace(self.slots.len() as u32);
+            self.slots.push(Slot { version: 2, item: None, next_free });
+        }
     }
 
     /// Puts another item under a key, and returns the one that was there. A stale key does nothing.

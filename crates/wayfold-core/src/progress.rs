@@ -29,7 +29,7 @@ pub enum Stage {
     Terrain,
     /// Baking a scene's buildings and roads.
     Graphs,
-    /// Finding the entrances and alleys of what stands on the terrain.
+    /// Meshing the floors, and the ground around what stands on the terrain.
     Structures,
     /// Finding what is open and connected, for each named profile.
     Regions,

@@ -204,6 +204,15 @@ impl Placement {
         OrientedBox { center: self.to_world(solid.center), size: solid.size, rotation }
     }
 
+    /// A box of the world, in the placed frame.
+    pub fn box_to_local(&self, solid: &OrientedBox) -> OrientedBox {
+        OrientedBox {
+            center: self.to_local(solid.center),
+            rotation: self.rotation.conjugate() * solid.rotation,
+            ..*solid
+        }
+    }
+
     /// Checks that the position and the yaw are numbers.
     pub fn validate(&self) -> Result<(), InvalidValue> {
         check::point("position", self.position)?;

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::internal::snapshot;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
@@ -26,6 +27,8 @@ pub struct BakedWorld {
     /// The fingerprints of the worlds that this one was edited from, oldest first.
     pub(crate) origins: Vec<u128>,
     has_landmarks: bool,
+    /// The records of a file that had to be migrated, which its save games are patches to.
+    pub(crate) unmigrated: Option<Arc<Records<'static>>>,
 }
 
 impl BakedWorld {
@@ -37,6 +40,7 @@ impl BakedWorld {
             tables: BTreeMap::new(),
             origins: Vec::new(),
             has_landmarks: true,
+            unmigrated: None,
         }
     }
 
@@ -48,7 +52,7 @@ impl BakedWorld {
     /// Replaces the world with an edited one, and keeps the route tables and the origins. A table
     /// that the edits have outdated is refused when it is [taken out](Self::table).
     pub fn with_world(self, world: World) -> Self {
-        Self { world, ..self }
+        Self { world, unmigrated: None, ..self }
     }
 
     /// Adds a route table of this world, in place of any of the same name.

@@ -35,12 +35,13 @@ pub(crate) const WORLD: Format = Format {
     sections: &[
         (*b"BLOK", 1, REQUIRED),
         (*b"EDIT", 1, REQUIRED),
+        (*b"FLOR", 1, REQUIRED),
         (*b"GARD", 1, REQUIRED),
         (*b"GATE", 1, REQUIRED),
         (*b"GEOM", 1, REQUIRED),
         (*b"GRPH", 1, REQUIRED),
         (*b"LINK", 1, REQUIRED),
-        (Snapshot::LANDMARKS, 1, 0),
+        (Snapshot::LANDMARKS, 2, 0),
         (*b"OBST", 1, REQUIRED),
         (*b"OCCL", 1, REQUIRED),
         (ORIGINS, 1, 0),
@@ -61,6 +62,7 @@ pub(crate) const STATE: Format = Format {
         (*b"CHNG", 1, REQUIRED),
         (*b"CRWD", 1, REQUIRED),
         (*b"DIFF", 1, 0),
+        (*b"FLOR", 1, REQUIRED),
         (*b"GEOM", 1, REQUIRED),
     ],
 };

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use wayfold_query::core::internal::Reporter;
+use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{Progress, Stage};
 use wayfold_world::Snapshot;
 
@@ -73,7 +74,16 @@ impl Loader {
         if !self.is_lazy {
             snapshot.build_all_tables(reporter)?;
         }
+        let is_migrated = snapshot.topology.is_migrated;
         let mut baked = BakedWorld::new(snapshot.into());
+        baked.unmigrated = is_migrated.then(|| {
+            let mut own = Records::default();
+            let of_world = records
+                .iter()
+                .filter(|record| ![TABLES, ORIGINS, Snapshot::LANDMARKS].contains(&record.0));
+            of_world.for_each(|(tag, key, bytes)| own.set(tag, key, bytes.to_vec()));
+            own.into()
+        });
         baked.tables.extend(tables);
         baked.origins = origins;
         Ok(baked.with_registry(self.registry.clone()))

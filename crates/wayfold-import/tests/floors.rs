@@ -77,7 +77,8 @@ fn areas_come_from_paint_and_from_patterns() {
         error(&named.replace("bog*", "fen*")).contains("no object or box has a name that fits")
     );
     assert!(error(&named.replace("mud = '", "mod = '")).contains("mod"));
-    assert!(error(&format!("[terrain]\nsize = [9, 9]\n{named}")).contains("this needs floors"));
+    let on_terrain = build(&format!("[terrain]\nsize = [41, 41]\norigin = [-20, -2, -20]\n{named}")).unwrap();
+    assert!((route(&on_terrain, [-10.0, 0.0, 0.0], [10.0, 0.0, 0.0], 0.4).unwrap().cost() - 28.0).abs() < 0.25);
 }
 
 #[test]

@@ -27,6 +27,16 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    /// The node of an end that is a point of the floors or the ground, and which each profile attaches
+    /// to a node of its own.
+    pub const POINT: NodeId = NodeId(u32::MAX);
+
+    /// Whether its node is [`Self::POINT`].
+    #[inline]
+    pub fn is_point(&self) -> bool {
+        self.node == Self::POINT
+    }
+
     /// An anchor from its parts.
     pub const fn new(
         graph: GraphId,
@@ -85,6 +95,11 @@ impl AttachedLink {
     /// `None` if it does not fit.
     pub fn costs(&self, direction: Direction, profile: &Profile) -> Option<[f64; 3]> {
         let (on, off) = self.ends(direction);
+        self.costs_between(on, off, profile)
+    }
+
+    /// The same from one anchor to another, in place of its own.
+    pub fn costs_between(&self, on: &Anchor, off: &Anchor, profile: &Profile) -> Option<[f64; 3]> {
         let walk = |from: Vec3, to: Vec3, rate: f64| {
             let along = to.as_dvec3() - from.as_dvec3();
             along.length() * rate + f64::from(profile.climb_cost) * along.y.max(0.0)

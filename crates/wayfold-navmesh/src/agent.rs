@@ -16,14 +16,12 @@ const STAIR_SLOPE: f64 = 4.0 / 3.0;
 const SLACK: f64 = 2e-3;
 
 /// Half the widest gap that stops nobody, and a little more, in metres.
-const FOOT: f64 = 0.052;
+pub(crate) const FOOT: f64 = 0.052;
 
 /// Lengths are metres, and slopes are rise over run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Agent {
-    /// How far the floors must be shrunk: less than its full radius, if an engine has shrunk them.
     pub(crate) radius: f64,
-    pub(crate) full_radius: f64,
     pub(crate) height: f64,
     pub(crate) step: f64,
     pub(crate) slope: f64,
@@ -35,26 +33,28 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
-    /// The agent on floors that are solids, or else a navmesh that is `shrunk_by` some radius.
-    pub(crate) fn new(profile: &Profile, shrunk_by: Option<f32>) -> Result<Self, InvalidValue> {
+    pub(crate) fn new(profile: &Profile) -> Result<Self, InvalidValue> {
         profile.validate()?;
         let expected = format_args!("at most {MAX_RADIUS} m");
         check::that(profile.radius <= MAX_RADIUS, "radius", profile.radius, expected)?;
-        let degrees =
-            if shrunk_by.is_some() { MAX_SLOPE } else { profile.max_slope.min(MAX_SLOPE) };
-        // Rounded up, so that no platform's `tan` shows, and a ramp just at the limit is taken.
-        let slope = (f64::from(degrees).to_radians().tan() * 1e3 + 1.5).floor() / 1e3;
-        let height = f64::from(profile.height);
+        let (slope, height) =
+            (tangent(profile.max_slope.min(MAX_SLOPE)), f64::from(profile.height));
         Ok(Self {
-            radius: f64::from(profile.radius - shrunk_by.unwrap_or(0.0)).max(0.0),
-            full_radius: profile.radius.into(),
+            radius: profile.radius.into(),
             height: (height - SLACK).max(0.1),
             // A body starts a step above the floor, and some of it must be left to meet walls.
             step: f64::from(profile.max_step).min(0.8 * height).max(0.01) + SLACK,
             slope,
             cone: slope.max(STAIR_SLOPE),
-            foot: if shrunk_by.is_some() { SLACK } else { FOOT },
+            foot: FOOT,
         })
+    }
+
+    /// The same agent on ground that has no cracks, whose slopes have been judged, and whose edges
+    /// keep some radius from the true ledges already.
+    pub(crate) fn on_navmesh(&self, shrunk_by: f32) -> Self {
+        let radius = (self.radius - f64::from(shrunk_by)).max(0.0);
+        Self { radius, slope: tangent(MAX_SLOPE), foot: SLACK, ..*self }
     }
 
     /// The most that two floors may differ in height and be joined, given the sum of their slopes.
@@ -67,4 +67,9 @@ impl Agent {
     pub(crate) fn storey(&self) -> f64 {
         (self.step + 0.3).min(0.9 * self.height)
     }
+}
+
+/// Rounded up, so that no platform's `tan` shows, and a ramp just at the limit is taken.
+fn tangent(degrees: f32) -> f64 {
+    (f64::from(degrees).to_radians().tan() * 1e3 + 1.5).floor() / 1e3
 }

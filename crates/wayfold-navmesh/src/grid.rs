@@ -1,7 +1,7 @@
-//! The square tiles in which floors are kept, shrunk and carved.
+//! The square tiles in which floors are shrunk and carved. One grid of them covers all the plane.
 
-use glam::{DVec2, IVec2, UVec2};
-use wayfold_core::InvalidValue;
+use glam::{DVec2, IVec2, Vec3Swizzles};
+use wayfold_core::Bounds;
 
 use crate::plan::Rect;
 
@@ -11,56 +11,88 @@ pub(crate) const TILE_SIZE: f64 = 16.0;
 /// A tile in its own frame, which has its origin at the tile's least corner.
 pub(crate) const TILE: Rect = Rect { min: DVec2::ZERO, max: DVec2::splat(TILE_SIZE) };
 
-/// The longest side of a level, in metres.
-const MAX_EXTENT: f64 = 20_000.0;
+/// The least corner of the tile that holds the origin. It is exact in `f32`, and off the round
+/// numbers on which walls tend to stand.
+const ORIGIN: DVec2 = DVec2::splat(-8.375);
 
-/// Rows and columns of tiles, which are numbered row by row.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Grid {
-    origin: DVec2,
-    size: UVec2,
+/// Where a tile is: its row and its column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square {
+    row: i32,
+    column: i32,
 }
 
-impl Grid {
-    /// The grid over a level. It starts at whole metres, so a tile's corner is exact in `f32`.
-    pub(crate) fn over(level: Rect) -> Result<Self, InvalidValue> {
-        if level == Rect::EMPTY {
-            return Ok(Self { origin: DVec2::ZERO, size: UVec2::ZERO });
-        }
-        let extent = level.size().max_element();
-        if extent > MAX_EXTENT {
-            let expected = format_args!("at most {MAX_EXTENT} m");
-            return Err(InvalidValue::new("the width of the level", extent, expected));
-        }
-        let origin = level.min.floor();
-        Ok(Self { origin, size: ((level.max - origin) / TILE_SIZE).as_uvec2() + 1 })
+impl Square {
+    /// The steps to the tiles on its four sides.
+    pub(crate) const SIDES: [IVec2; 4] = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y];
+
+    /// The side of a tile, in metres.
+    pub const SIZE: f32 = TILE_SIZE as f32;
+
+    /// The one over or under a point.
+    #[inline]
+    pub fn at(point: DVec2) -> Self {
+        // A cast rounds toward zero, so it is made far from there. `floor` is a call on most targets.
+        const FAR: i32 = 1 << 28;
+        let far = (((point - ORIGIN) / TILE_SIZE + f64::from(FAR)).as_ivec2())
+            .clamp(IVec2::ZERO, IVec2::splat(2 * FAR));
+        Self { row: far.y - FAR, column: far.x - FAR }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.size.element_product() as usize
+    /// Those over or under a box, row by row.
+    pub fn under(bounds: Bounds) -> impl Iterator<Item = Self> + use<> {
+        Self::touching(Rect::under(bounds))
     }
 
-    /// The least corner of a tile.
-    pub(crate) fn corner(&self, tile: usize) -> DVec2 {
-        self.origin + self.place(tile).as_dvec2() * TILE_SIZE
+    pub(crate) fn touching(rect: Rect) -> impl Iterator<Item = Self> + use<> {
+        let (first, last) = (Self::at(rect.min), Self::at(rect.max));
+        (first.row..last.row + 1).flat_map(move |row| {
+            (first.column..last.column + 1).map(move |column| Self { row, column })
+        })
     }
 
-    /// The tile that lies `step` columns and rows from another.
-    pub(crate) fn beside(&self, tile: usize, step: IVec2) -> Option<usize> {
-        let place = (self.place(tile).as_ivec2() + step).as_uvec2();
-        place.cmplt(self.size).all().then(|| (place.y * self.size.x + place.x) as usize)
+    /// Those that a segment passes through, each with the fraction of the way at which it leaves.
+    pub(crate) fn along(from: DVec2, to: DVec2) -> impl Iterator<Item = (Self, f64)> {
+        let (along, mut next) = (to - from, Some(Self::at(from)));
+        std::iter::from_fn(move || {
+            let square = next?;
+            let border =
+                square.corner() + DVec2::select(along.cmpgt(DVec2::ZERO), TILE.max, TILE.min);
+            let shares =
+                DVec2::select(along.cmpeq(DVec2::ZERO), DVec2::INFINITY, (border - from) / along);
+            let step =
+                along.signum().as_ivec2() * if shares.x < shares.y { IVec2::X } else { IVec2::Y };
+            next = (shares.min_element() < 1.0).then(|| square.moved(step));
+            Some((square, shares.min_element().min(1.0)))
+        })
     }
 
-    /// The tiles that `rect` touches.
-    pub(crate) fn touching(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {
-        let [min, max] = [rect.min, rect.max].map(|corner| (corner - self.origin) / TILE_SIZE);
-        let (first, end) = (min.as_uvec2(), (max + 1.0).as_uvec2().min(self.size));
-        let columns = self.size.x;
-        (first.y..end.y)
-            .flat_map(move |row| (first.x..end.x).map(move |at| (row * columns + at) as usize))
+    /// It, and those up to so many rows and columns from it.
+    pub(crate) fn around(self, tiles: f64) -> impl Iterator<Item = Self> + use<> {
+        Self::touching(TILE.moved(self.corner()).grown((tiles - 0.5) * TILE_SIZE))
     }
 
-    fn place(&self, tile: usize) -> UVec2 {
-        UVec2::new(tile as u32 % self.size.x, tile as u32 / self.size.x)
+    /// The box around it, at every height.
+    pub fn bounds(self) -> Bounds {
+        let corner = |at: DVec2, y: f64| at.extend(y).xzy().as_vec3();
+        Bounds { min: corner(self.corner(), -1e9), max: corner(self.corner() + TILE_SIZE, 1e9) }
+    }
+
+    /// Its least corner.
+    #[inline]
+    pub(crate) fn corner(self) -> DVec2 {
+        ORIGIN + IVec2::new(self.column, self.row).as_dvec2() * TILE_SIZE
+    }
+
+    pub(crate) fn moved(self, step: IVec2) -> Self {
+        Self { row: self.row + step.y, column: self.column + step.x }
+    }
+
+    /// A number that no other has, and whose high bits are well mixed.
+    #[inline]
+    pub(crate) fn key(self) -> u64 {
+        let both = u64::from(self.row as u32) << 32 | u64::from(self.column as u32);
+        let mixed = both.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
     }
 }

@@ -1,3 +1,11 @@
 //! What a world needs to search floors with its other graphs. It may change in any release.
 
-pub use crate::regions::{BorderStep, Carving, Regions, door_crossings};
+pub use crate::bake::Bakes;
+pub use crate::grid::Square;
+pub use crate::regions::{
+    Apron, Crossing, CrossingKind, DoorLink, Regions, Revised, Shrunk, TilePlan,
+};
+pub use crate::route::Stride;
+pub use crate::scenery::{
+    LAND, Land, Part, Role, Scenery, Shadow, floor_heights, level_faces, squares_of,
+};

@@ -14,3 +14,14 @@ pub struct Leap {
     /// Where it lands.
     pub to: Vec3,
 }
+
+impl Leap {
+    /// A leap from its parts.
+    pub const fn new(kind: LinkKind, from: Vec3, to: Vec3) -> Self {
+        Self { kind, from, to }
+    }
+
+    pub(crate) fn moved(self, to: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { from: to(self.from), to: to(self.to), ..self }
+    }
+}

@@ -25,6 +25,7 @@ mod queue;
 mod regions;
 mod relief;
 mod route;
+mod scenery;
 mod sets;
 mod shrink;
 mod surface;

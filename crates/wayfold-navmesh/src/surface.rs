@@ -113,11 +113,13 @@ impl Layer {
         if self.is_walled_off(edge, far) { BarrierKind::Wall } else { BarrierKind::NoGround }
     }
 
-    fn start(&self, point: Vec3) -> Option<Place> {
+    /// The place at which a walk from a point starts. It may have strayed a little from the navmesh.
+    pub fn start(&self, point: Vec3) -> Option<Place> {
         self.footing(point, STRAY, self.agent.storey() as f32)
     }
 
-    fn ends_at(&self, walk: &Walk, goal: Vec3) -> bool {
+    /// Whether a walk has arrived at a goal, and not on another storey.
+    pub fn ends_at(&self, walk: &Walk, goal: Vec3) -> bool {
         walk.arrives && f64::from(walk.end.point.y - goal.y).abs() <= self.agent.storey()
     }
 }

@@ -158,9 +158,10 @@ impl Question {
                 };
                 timed(plan, |(answer, _)| Body::plan(world, search, &answer))
             }
-            Self::Reachable(search) => {
-                timed(|| world.reachable(&search.request), |status| Body::reachable(world, &status))
-            }
+            Self::Reachable(search) => timed(
+                || world.reachable(&search.request),
+                |status| Body::reachable(world, search, &status),
+            ),
             Self::Nearest { at, snap, agent } => {
                 let snap = snap.unwrap_or_else(|| world.snap_distance());
                 timed(|| world.nearest(*at, snap, agent), |nearest| Body::nearest(world, nearest))

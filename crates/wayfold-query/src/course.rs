@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::internal::check;
 use wayfold_core::{Body, GraphId, NodeId};
-use wayfold_region::Address;
+
 use wayfold_region::internal::{HierarchyExt, PlanExt};
 
 use crate::search::Context;
@@ -55,7 +55,7 @@ impl Plan {
         let ([start, goal], layer) = (self.data.ends, &self.data.layer);
         let stretches = self.data.plan.spans().chunk_by(|a, b| a.region == b.region);
         let exits = stretches.filter_map(|inside| layer.hierarchy.exit_of(inside.last()?));
-        let exits = exits.map(|exit| (layer.topology.graphs.id(exit.graph), exit.node)).collect();
+        let exits = exits.map(|exit| (layer.graph_id(exit), exit.node)).collect();
         Course { exits, seen: 0, at: Some(start), goal, remaining: self.cost }
     }
 }
@@ -117,7 +117,7 @@ impl Course {
 
 /// A node of some snapshot, if this one has it and the agent can stand there.
 fn open_node(context: &Context<'_>, graph: GraphId, node: NodeId) -> Option<Nearest> {
-    let address = Address::new(context.topology.graphs.number(graph)?, node);
+    let address = context.topology.find_address(graph, node)?;
     context.layer.is_open(address).then(|| context.at_node(address))
 }
 

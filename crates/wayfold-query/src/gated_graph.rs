@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId, Random};
-use wayfold_region::Address;
+
 use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
 use wayfold_world::{FlatNodes, Layer};
 
@@ -32,8 +32,8 @@ pub struct GatedEdge {
     pub units: Cost,
     /// What it costs.
     pub cost: f64,
-    /// Its gate.
-    pub gate: Option<GateId>,
+    /// Its gates. There is a second only if there is a first.
+    pub gates: [Option<GateId>; 2],
     /// The link that it is.
     pub link: Option<Box<LinkUse>>,
     crossing: Option<CrossingId>,
@@ -81,7 +81,7 @@ impl GatedGraph {
 
     /// The number of a graph's node.
     pub fn node(&self, graph: GraphId, node: NodeId) -> Option<u32> {
-        let address = Address::new(self.layer.topology.graphs.number(graph)?, node);
+        let address = self.layer.topology.find_address(graph, node)?;
         self.layer.has_node(address).then(|| self.nodes().node(address).0)
     }
 
@@ -93,10 +93,29 @@ impl GatedGraph {
 
     /// The nodes of the graphs that were added to the world, graph by graph.
     pub fn waypoints(&self) -> impl Iterator<Item = u32> {
-        self.world.added_graphs().flat_map(|graph| {
-            let number = self.layer.topology.address(graph.id(), NodeId(0)).graph;
-            self.layer.nodes_of(number).map(|at| self.nodes().node(at).0)
-        })
+        self.world
+            .graphs()
+            .flat_map(|graph| self.layer.nodes_of(graph.id()).map(|at| self.nodes().node(at).0))
+    }
+
+    /// Whether the world has a navmesh for this agent.
+    pub fn has_navmesh(&self) -> bool {
+        self.node_count()
+            > self.layer.topology.first_nodes.last().map_or(0, |&listed| listed as usize)
+    }
+
+    /// Where the node of this number was before worlds had navmeshes, if that can be told. It cannot past
+    /// a building whose generated waypoints are gone.
+    pub fn position_before_navmesh(&self, node: u32) -> Option<Vec3> {
+        let firsts = &self.layer.topology.first_nodes;
+        let bare = self
+            .world
+            .graphs()
+            .find(|graph| graph.has_floors() && graph.edge_list().positions().is_empty());
+        let end = bare
+            .and_then(|graph| self.layer.topology.graphs.number(graph.id()))
+            .map_or(firsts.len() - 1, |it| it as usize);
+        (node < firsts[end]).then(|| self.position(node))
     }
 
     /// Where a node is.
@@ -115,7 +134,7 @@ impl GatedGraph {
     pub fn edges(&self, node: u32, edges: &mut Vec<GatedEdge>) -> Result<(), RequestError> {
         let (context, first) = (self.context(), edges.len());
         self.for_each_edge(&context, node, |edge| edges.push(edge));
-        edges[first..].sort_by_key(|edge| (edge.to, edge.units, edge.gate));
+        edges[first..].sort_by_key(|edge| (edge.to, edge.units, edge.gates));
         Ok(context.check()?)
     }
 
@@ -128,11 +147,18 @@ impl GatedGraph {
         for node in self.layer.all_nodes().map(|at| self.nodes().node(at).0) {
             // A sum, so that the order of a node's edges plays no part.
             let mut edges = 0u64;
-            self.for_each_edge(&context, node, |GatedEdge { to, units, gate, .. }| {
-                let own = mix(mix(0, [to, units.units()]), [0, gate.map_or(0, |gate| gate.0 + 1)]);
-                edges = edges.wrapping_add(own);
-                gated.extend(gate.map(|_| [node, to]));
-            });
+            self.for_each_edge(
+                &context,
+                node,
+                |GatedEdge { to, units, gates: [gate, other], .. }| {
+                    let own = mix(
+                        mix(0, [to, units.units()]),
+                        [other, gate].map(|it| it.map_or(0, |gate| gate.0 + 1)),
+                    );
+                    edges = edges.wrapping_add(own);
+                    gated.extend(gate.map(|_| [node, to]));
+                },
+            );
             let [x, y, z] = self.position(node).to_array().map(f32::to_bits);
             hash = mix(mix(hash, [x, y]), [z, node]) ^ edges;
         }
@@ -150,7 +176,7 @@ impl GatedGraph {
         let (context, hierarchy, mut scratch) =
             (self.context(), &self.layer.hierarchy, Scratch::new(&FIELD_SEARCH));
         let (flat, search) = (self.nodes(), scratch.get());
-        let guard = |it| context.extra_units(it).filter(|_| self.layer.edge(it).gate.is_none());
+        let guard = |it| context.extra_units(it).filter(|_| self.layer.edge(it).gates[0].is_none());
         search.begin(hierarchy, &[flat.address(NodeId(stop))], Direction::Backward, Cost::INFINITE);
         while search.resume(hierarchy, &guard, usize::MAX).is_pending() {}
         context.check()?;
@@ -218,7 +244,7 @@ impl GatedGraph {
         let at = flat.address(NodeId(node));
         let plain = |to: NodeId, cost| {
             let (to, units) = (to.0, scale.edge(cost));
-            GatedEdge { to, units, cost, gate: None, link: None, crossing: None }
+            GatedEdge { to, units, cost, gates: [None; 2], link: None, crossing: None }
         };
         if self.layer.hierarchy.island(at).is_none() {
             return;
@@ -227,9 +253,9 @@ impl GatedGraph {
         for crossing in self.layer.hierarchy.crossings_at(at, Direction::Forward) {
             let Some(cost) = context.crossing_cost(crossing) else { continue };
             let edge = self.layer.edge(crossing);
-            let link = edge.link.and_then(|link| LinkUse::new(&self.world, link)).map(Box::new);
-            let (gate, crossing) = (edge.gate, Some(crossing));
-            visit(GatedEdge { gate, link, crossing, ..plain(flat.node(edge.to), cost) });
+            let link = LinkUse::new(&self.layer, &edge).map(Box::new);
+            let (gates, crossing) = (edge.gates, Some(crossing));
+            visit(GatedEdge { gates, link, crossing, ..plain(flat.node(edge.to), cost) });
         }
     }
 }

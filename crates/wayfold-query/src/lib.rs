@@ -57,7 +57,9 @@ pub use answer::{Answer, Leg, LegKind, Plan, Reason, Route, Status};
 pub use cache::{CacheCounters, RouteCache};
 pub use course::Course;
 pub use field::{Field, FieldNode, FieldQuery, FieldRequest, Hop, LinkUse, Reach, Sample};
-pub use inspect::{Blockage, Explanation, Finding, Obstruction, Problem, Travel, Walker};
+pub use inspect::{
+    Blockage, Explanation, Finding, Hindrance, Narrows, Obstruction, Problem, Travel, Walker,
+};
 pub use matrix::CostMatrix;
 pub use request::{Agent, Method, Request, RequestError};
 #[cfg(feature = "threads")]

@@ -208,3 +208,9 @@ impl Edited {
         )
     }
 }
+
+/// Whether an agent has ways that an oracle of cells and edges does not know: those through the gaps
+/// between solids.
+pub fn has_navmesh(world: &World, agent: &wayfold_query::Agent) -> bool {
+    wayfold_query::internal::GatedGraph::new(world, agent).is_ok_and(|graph| graph.has_navmesh())
+}

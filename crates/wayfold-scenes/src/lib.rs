@@ -24,7 +24,7 @@ mod random;
 mod sketch;
 mod watch;
 
-pub use edited::Edited;
+pub use edited::{Edited, has_navmesh};
 pub use gated::{gate_states, gated_sketch};
 pub use oracle::Oracle;
 pub use paces::paces;

@@ -26,7 +26,10 @@ use crate::table::Baked;
 use crate::{Table, TableError};
 
 const MAGIC: &[u8; 8] = b"WAYTABLE";
-const VERSION: u32 = 1;
+/// The versions, which differ only in meaning: the second says that the world had a navmesh. A table of
+/// the first kind that meets one was baked when worlds had none, and is baked again from its places.
+const WITHOUT_NAVMESH: u32 = 1;
+const WITH_NAVMESH: u32 = 2;
 
 const CUT_SHORT: TableError = TableError::Damaged("it ends too soon");
 
@@ -34,8 +37,9 @@ impl Table {
     /// The table in a form that [`Self::from_bytes`] reads on any machine.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Baked { fingerprint, net, places, columns, .. } = &*self.baked;
+        let version = if self.graph.has_navmesh() { WITH_NAVMESH } else { WITHOUT_NAVMESH };
         let mut bytes = Writer::collect(|out| {
-            out.raw(MAGIC).put(&VERSION).put(fingerprint).list(&net.nodes).list(places);
+            out.raw(MAGIC).put(&version).put(fingerprint).list(&net.nodes).list(places);
             columns.iter().fold(out, |out, column| out.list(&column.starts).list(&column.hops));
         });
         bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
@@ -46,12 +50,21 @@ impl Table {
     /// gates may be in any state, and the agent may hold other keys. This looks at every edge of
     /// the world.
     pub fn from_bytes(bytes: &[u8], world: &World, agent: &Agent) -> Result<Self, TableError> {
-        let mut reader = open(bytes)?;
+        let (version, mut reader) = open(bytes)?;
         let (fingerprint, graph) = (take::<u64>(&mut reader)?, GatedGraph::new(world, agent)?);
-        if graph.scan()?.0 != fingerprint {
-            return Err(TableError::OtherWorld);
-        }
         let (nodes, places): (Vec<u32>, Vec<u32>) = take(&mut reader)?;
+        if graph.scan()?.0 != fingerprint {
+            let position =
+                |&place: &u32| graph.position_before_navmesh(*nodes.get(place as usize)?);
+            let is_older = version == WITHOUT_NAVMESH && graph.has_navmesh();
+            let places: Option<Vec<_>> = places.iter().map(position).collect();
+            let places = places.filter(|_| is_older).ok_or(TableError::OtherWorld)?;
+            return Self::builder(world)
+                .agent(agent.clone())
+                .places(places)
+                .max_bytes(u64::MAX)
+                .bake();
+        }
         let are_nodes = nodes.is_sorted_by(|a, b| a < b)
             && nodes.iter().all(|&node| (node as usize) < graph.node_count())
             && places.iter().all(|&place| (place as usize) < nodes.len());
@@ -76,17 +89,18 @@ fn sound(holds: bool, fault: &'static str) -> Result<(), TableError> {
     holds.then_some(()).ok_or(TableError::Damaged(fault))
 }
 
-/// Checks the magic, the version and the checksum, and leaves what is between them.
-fn open(bytes: &[u8]) -> Result<Reader<'_>, TableError> {
+/// Checks the magic, the version and the checksum, and returns the version and what is between them.
+fn open(bytes: &[u8]) -> Result<(u32, Reader<'_>), TableError> {
     let mut reader = Reader::new(bytes);
     sound(take::<[u8; 8]>(&mut reader)? == *MAGIC, "it does not start as one does")?;
     let version = take(&mut reader)?;
-    if version != VERSION {
+    if !(WITHOUT_NAVMESH..=WITH_NAVMESH).contains(&version) {
         return Err(TableError::Version(version));
     }
     let (rest, sum) = bytes[MAGIC.len() + 4..].split_last_chunk().ok_or(CUT_SHORT)?;
     let own = XxHash3_128::oneshot(&bytes[..bytes.len() - sum.len()]);
-    sound(own == u128::from_le_bytes(*sum), "its checksum is wrong").map(|()| Reader::new(rest))
+    sound(own == u128::from_le_bytes(*sum), "its checksum is wrong")
+        .map(|()| (version, Reader::new(rest)))
 }
 
 fn take<T: Store>(reader: &mut Reader<'_>) -> Result<T, TableError> {

@@ -28,6 +28,8 @@ struct Edge<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     gate: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    other_gate: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<Link<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     beyond: Option<[f32; 3]>,
@@ -72,8 +74,8 @@ impl Table {
                 });
                 let ends = [from, edge.to].map(|end| net.nodes[end as usize]);
                 let beyond = self.graph.beyond(ends[0], ends[1], edge).map(Vec3::into);
-                let gate = edge.gate.map(|gate| gate.0);
-                Edge { from, to: edge.to, cost: edge.cost, gate, link, beyond }
+                let [gate, other_gate] = edge.gates.map(|gate| gate.map(|gate| gate.0));
+                Edge { from, to: edge.to, cost: edge.cost, gate, other_gate, link, beyond }
             })
         });
         let document = Document {

@@ -45,7 +45,7 @@ impl Net {
         }
         let most = firsts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
         let step = |edge: &GatedEdge| {
-            let is_plain = edge.gate.is_none() && edge.link.is_none();
+            let is_plain = edge.gates[0].is_none() && edge.link.is_none();
             Step { to: edge.to, onward: firsts[edge.to as usize], is_plain }
         };
         let steps = edges.iter().map(step).collect();

@@ -33,21 +33,22 @@ struct Arc {
     /// Which of that node's edges it is.
     edge: u32,
     units: u32,
-    /// Its gate's bit in a set, or [`NONE`].
-    gate: u32,
+    /// The bits of its gates in a set, or [`NONE`].
+    gates: [u32; 2],
 }
 
 impl Inbound {
     pub(crate) fn new(net: &Net) -> Self {
-        let mut gates: Vec<_> = net.edges.iter().filter_map(|edge| edge.gate).collect();
+        let mut gates: Vec<_> = net.edges.iter().flat_map(|edge| edge.gates).flatten().collect();
         gates.sort_unstable();
         gates.dedup();
         let mut arcs = Vec::with_capacity(net.edges.len());
         for from in 0..net.nodes.len() as u32 {
             for (edge, own) in (0..).zip(&net.edges[net.edges_of(from)]) {
-                let gate = own.gate.and_then(|gate| gates.binary_search(&gate).ok());
-                let gate = gate.map_or(NONE, |bit| bit as u32);
-                arcs.push((own.to, Arc { from, edge, units: own.units.units(), gate }));
+                let bits =
+                    own.gates.map(|gate| gate.and_then(|gate| gates.binary_search(&gate).ok()));
+                let gates = bits.map(|bit| bit.map_or(NONE, |bit| bit as u32));
+                arcs.push((own.to, Arc { from, edge, units: own.units.units(), gates }));
             }
         }
         arcs.sort_by_key(|arc| arc.0);
@@ -157,8 +158,8 @@ impl Search {
     fn extend(&mut self, label: u32, arc: Arc) {
         let own = &self.sets[label as usize * self.set.len()..];
         self.set.iter_mut().zip(own).for_each(|(word, own)| *word = *own);
-        if arc.gate != NONE {
-            self.set[arc.gate as usize / 64] |= 1 << (arc.gate % 64);
+        for gate in arc.gates.into_iter().take_while(|&gate| gate != NONE) {
+            self.set[gate as usize / 64] |= 1 << (gate % 64);
         }
     }
 

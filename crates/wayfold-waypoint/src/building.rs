@@ -1,8 +1,9 @@
-//! A waypoint graph with the links inside it and the ways into it.
+//! Floors or waypoints, with the links inside them and the ways in.
 
 use glam::Vec3;
 use wayfold_core::internal::check;
 use wayfold_core::{Graph, InvalidValue, Limits, LinkKind, NodeId, Placement};
+use wayfold_navmesh::Floors;
 use wayfold_solid::internal::EPSILON;
 
 use crate::WaypointGraph;
@@ -118,7 +119,11 @@ pub struct Building {
     pub(crate) graph: WaypointGraph,
     pub(crate) connections: Vec<Connection>,
     pub(crate) entrances: Vec<Entrance>,
-    pub(crate) is_generated: bool,
+    pub(crate) floors: Option<Floors>,
+    /// How many of the connections, from the first, only list what the floors have.
+    pub(crate) baked_connections: usize,
+    /// Whether it was read with generated waypoints.
+    pub(crate) was_generated: bool,
 }
 
 impl Building {
@@ -132,14 +137,14 @@ impl Building {
         &self.connections
     }
 
-    /// The places where it may meet the ground.
+    /// The entrances that it was given. Floors need none: they meet the ground wherever they can.
     pub fn entrances(&self) -> &[Entrance] {
         &self.entrances
     }
 
-    /// Whether its waypoints were generated, and so cover all its floors.
-    pub fn is_generated(&self) -> bool {
-        self.is_generated
+    /// Its floors, if it was [generated](Self::generate) or made from some.
+    pub fn floors(&self) -> Option<&Floors> {
+        self.floors.as_ref()
     }
 
     /// Adds a connection, such as a ladder or an elevator.
@@ -172,7 +177,10 @@ impl Building {
     #[must_use]
     pub fn with_graph(mut self, graph: WaypointGraph) -> Self {
         let has = |node: NodeId| node.index() < graph.node_count() && !graph.is_removed(node);
-        self.connections.retain(|connection| has(connection.from) && has(connection.to));
+        let stays = |connection: &Connection| has(connection.from) && has(connection.to);
+        self.baked_connections =
+            self.connections[..self.baked_connections].iter().filter(|it| stays(it)).count();
+        self.connections.retain(stays);
         self.entrances.retain(|entrance| has(entrance.node));
         Self { graph, ..self }
     }
@@ -181,7 +189,8 @@ impl Building {
     pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
         let graph = self.graph.placed(placement)?;
         let entrances = self.entrances.iter().map(|entrance| entrance.placed(&placement)).collect();
-        Ok(Self { graph, connections: self.connections.clone(), entrances, ..*self })
+        let floors = self.floors.as_ref().map(|floors| floors.placed(placement)).transpose()?;
+        Ok(Self { graph, connections: self.connections.clone(), entrances, floors, ..*self })
     }
 
     /// Puts `prefix` before the name of each gate, connection and door, so that a placed copy has
@@ -191,7 +200,8 @@ impl Building {
         let connections = self.connections.iter_mut().map(|connection| &mut connection.name);
         let doors = self.entrances.iter_mut().map(|entrance| &mut entrance.door);
         connections.chain(doors).flatten().for_each(|name| name.insert_str(0, prefix));
-        Self { graph: self.graph.with_name_prefix(prefix), ..self }
+        let floors = self.floors.map(|floors| floors.with_name_prefix(prefix));
+        Self { graph: self.graph.with_name_prefix(prefix), floors, ..self }
     }
 
     fn check_waypoint(&self, name: &str, node: NodeId) -> Result<(), InvalidValue> {
@@ -203,6 +213,35 @@ impl Building {
 impl From<WaypointGraph> for Building {
     /// A building with no connections and no entrances.
     fn from(graph: WaypointGraph) -> Self {
-        Self { graph, connections: Vec::new(), entrances: Vec::new(), is_generated: false }
+        Self {
+            graph,
+            connections: Vec::new(),
+            entrances: Vec::new(),
+            floors: None,
+            baked_connections: 0,
+            was_generated: false,
+        }
     }
+}
+
+impl From<Floors> for Building {
+    /// A building with no waypoints.
+    fn from(floors: Floors) -> Self {
+        let graph = WaypointGraph::builder().build().expect("nothing in it can be wrong");
+        Self { floors: Some(floors), ..graph.into() }
+    }
+}
+
+/// A building without what its floors hold a second time: their geometry, doors, drops and jumps.
+pub fn for_world(mut building: Building) -> Building {
+    if building.floors.is_some() {
+        building.connections.drain(..std::mem::take(&mut building.baked_connections));
+        building.graph.setting.geometry = None;
+    }
+    building
+}
+
+/// Whether a building was stored with generated waypoints, and has been given floors as it was read.
+pub fn was_generated(building: &Building) -> bool {
+    building.was_generated
 }

@@ -1,3 +1,5 @@
-//! What a world needs to store waypoint graphs. It may change in any release.
+//! What a world needs to place and store buildings. It may change in any release.
 
+pub use crate::building::{for_world, was_generated};
+pub use crate::generate::walls_of;
 pub use crate::store::Geometries;

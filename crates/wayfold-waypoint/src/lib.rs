@@ -2,7 +2,7 @@
 //!
 //! Give a [`WaypointGraph`] its edges, or have them baked against [`Geometry`] or the game's own
 //! physics. A baked edge knows how wide, high, stepped and steep it is, so one bake serves every
-//! agent. [`Building::generate`] places the waypoints too, and finds the doors and the ways in.
+//! agent. [`Building::generate`] needs no waypoints: it bakes floors.
 //!
 //! ```
 //! use wayfold_waypoint::core::{Euclidean, NodeId, OrientedBox, astar};
@@ -35,7 +35,7 @@ mod road;
 mod serial;
 mod store;
 
-pub use wayfold_core as core;
+pub use {wayfold_core as core, wayfold_navmesh as navmesh};
 
 pub use bake::{BakeSettings, Support};
 pub use builder::WaypointGraphBuilder;

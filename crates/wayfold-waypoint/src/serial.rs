@@ -61,9 +61,7 @@ serde_checked!(BakeSettings: BakeSettingsForm, BakeSettings::validate);
 #[serde(remote = "GenerateSettings", default = "GenerateSettings::default", deny_unknown_fields)]
 struct GenerateSettingsForm {
     bake: BakeSettings,
-    spacing: f32,
     rim_spacing: f32,
-    cell: f32,
     max_drop: f32,
     max_jump: f32,
 }

@@ -41,8 +41,8 @@ pub use build::Blueprint;
 pub use draft::link_name;
 pub use edit::{Report, SnapshotEdit};
 pub use error::{BuildError, ProfileError};
-pub use layer::{FlatNodes, Layer, LayerEdge, LayerEdgeId, Nearby, SurfaceRef};
-pub use lines::{Lines, Piece, PieceMemory};
+pub use layer::{FlatNodes, Layer, LayerEdge, LayerEdgeId, Nearby, Passage, Wall};
+pub use lines::{Lines, Piece, share_along};
 pub use place::Place;
 pub use snap::Nearest;
 pub use snapshot::{

@@ -174,8 +174,9 @@ fn obstacles_come_move_and_go_by_name_and_a_bad_edit_changes_nothing() {
         (None, false),
         free,
         blocked,
-        (Some(0), false),
-        free,
+        // These corners leave a gap beside the wall, which has a region of its own.
+        (Some(2), false),
+        (Some(2), true),
         (Some(0), true),
     ];
     assert_eq!(seen.collect::<Vec<_>>(), expected);

@@ -133,21 +133,19 @@ fn town_wall(more: &str) -> String {
 }
 
 #[test]
-fn check_lists_a_door_on_bare_ground_until_it_has_a_floor() {
+fn a_gate_in_a_wall_needs_no_floor_and_check_lists_one_that_is_walled_up() {
     let folder = Folder::new();
-    folder.write("bare.toml", town_wall(""));
-    let findings = &folder.run("check bare.toml --json").json()["findings"];
-    assert_eq!(findings[0]["kind"], json!("unlinked_door"));
-    assert_eq!(findings[0]["position"], json!([6.0, 0.0, 6.0]));
-
-    // The floor runs through the door, or ends at it.
-    for z in [6.0, 7.5] {
-        let slab = format!("{{ center = [6, -0.1, {z}], size = [2, 0.2, 3] }}");
-        folder.write("paved.toml", town_wall(&slab));
-        assert_eq!(folder.run("check paved.toml").status, 0);
-        let run = folder.run("path paved.toml --from 6,1 --to 6,11 --json");
+    // It has no floor, or one that runs through it, or one that ends at it.
+    for floor in ["", "{ center = [6, -0.1, 6], size = [2, 0.2, 3] }", "{ center = [6, -0.1, 7.5], size = [2, 0.2, 3] }"] {
+        folder.write("wall.toml", town_wall(floor));
+        assert_eq!(folder.run("check wall.toml").status, 0);
+        let run = folder.run("path wall.toml --from 6,1 --to 6,11 --json");
         assert_eq!(run.json()["links"], json!(["gate"]));
     }
+
+    folder.write("walled.toml", town_wall("{ center = [6, 1.5, 6.2], size = [3, 3, 0.1] }"));
+    let findings = &folder.run("check walled.toml --json").json()["findings"];
+    assert_eq!((&findings[0]["kind"], &findings[0]["position"]), (&json!("unlinked_door"), &json!([6.0, 0.0, 6.0])));
 }
 
 #[test]

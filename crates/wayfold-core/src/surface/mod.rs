@@ -7,7 +7,7 @@ pub use barrier::{Barrier, BarrierKind};
 
 use glam::{Vec2, Vec3};
 
-use crate::{Caster, OrientedBox, Probe, Profile, Solid};
+use crate::{Caster, Probe, Profile, Solid};
 
 /// The ground between a graph's nodes, as one profile meets it.
 ///
@@ -124,12 +124,6 @@ pub trait Surface {
     /// The boxes and triangles that it is made of, for drawing.
     fn solid(&self) -> Option<&dyn Solid> {
         None
-    }
-
-    /// A box for each door, where it stands when shut: its x runs along the door, and its z
-    /// through it.
-    fn doors(&self) -> Vec<OrientedBox> {
-        Vec::new()
     }
 
     /// Casts against its boxes and triangles, by which the lint finds ceilings, and nodes that are

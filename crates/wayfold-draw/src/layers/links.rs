@@ -12,6 +12,9 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, view: &View) {
     let links = world.links().map(|(_, link)| link);
     let links = links
         .filter(|it| view.touches([it.from.position, it.from.point, it.to.point, it.to.position]));
+    // A join is a link of no length between a waypoint and the ground.
+    let links =
+        links.filter(|it| it.link.kind != LinkKind::Walk || it.from.position != it.to.position);
     let (walks, others): (Vec<_>, Vec<_>) = links.partition(|it| it.link.kind == LinkKind::Walk);
     let mut named = Vec::new();
     for attached in walks.into_iter().chain(others) {

@@ -42,9 +42,9 @@ pub(crate) fn draw_layers(
     if view.shows(Layers::WAYPOINTS) {
         canvas.layer("waypoints");
         for graph in &graphs {
-            match graph.navmesh() {
-                Some(navmesh) => navmesh::draw(canvas, world, navmesh, view),
-                None => waypoints::draw(canvas, world, graph, view),
+            navmesh::draw(canvas, world, graph, view);
+            if !graph.has_floors() || !graph.edge_list().edges().is_empty() {
+                waypoints::draw(canvas, world, graph, view);
             }
         }
     }
@@ -53,7 +53,7 @@ pub(crate) fn draw_layers(
         links::draw(canvas, world, view);
     }
     if view.shows(Layers::LABELS) {
-        world.added_graphs().for_each(|graph| draw_name(canvas, &graph, view));
+        world.graphs().for_each(|graph| draw_name(canvas, &graph, view));
     }
     Ok(())
 }

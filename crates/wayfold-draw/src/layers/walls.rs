@@ -1,7 +1,7 @@
 //! A building's floors, and its walls as on a floor plan.
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::{Body, OrientedBox, Solid, Surface};
+use wayfold_core::{Body, OrientedBox, Solid};
 use wayfold_query::{GraphView, World};
 
 use super::pixels;
@@ -14,7 +14,7 @@ const CUT: f32 = 1.15;
 const STEEP: f32 = 0.4;
 
 pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
-    let Some(geometry) = graph.surface().and_then(Surface::solid) else { return };
+    let Some(geometry) = graph.solid() else { return };
     let floor = main_floor(graph, geometry, view);
     draw_floors(canvas, world, geometry, floor, view);
     let cut = (floor + CUT).min(view.bounds.max.y);
@@ -39,7 +39,7 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
 /// on a stair that leads down. If any are indoors only those count, as a roof may have more.
 fn main_floor(graph: &GraphView<'_>, geometry: &dyn Solid, view: &View) -> f32 {
     let waypoints = graph.nodes().map(|(_, point)| point).filter(|&point| view.is_on_storey(point));
-    let (sky, caster) = (geometry.bounds().max.y + CUT, graph.surface().and_then(Surface::caster));
+    let (sky, caster) = (geometry.bounds().max.y + CUT, graph.caster());
     let (indoors, outdoors): (Vec<Vec3>, Vec<Vec3>) = waypoints.partition(|&point| {
         let (from, to) = (point + CUT * Vec3::Y, point.with_y(sky));
         caster.is_some_and(|caster| caster.sweep(Body::new(0.05, 0.05), from, to).is_some())

@@ -31,7 +31,7 @@ pub(super) fn changes(
         .authored_links()
         .filter(|&(id, link, _)| world.link(id).is_none() && could_stay(link));
     changes.extend(gone.map(|(_, link, _)| Change::RemoveLink(NamedLink::new(base, link).into())));
-    let gone = base.added_graphs().filter(|graph| world.graph(graph.id()).is_none());
+    let gone = base.graphs().filter(|graph| world.graph(graph.id()).is_none());
     changes.extend(gone.map(|graph| Change::RemoveGraph(graph.name().into())));
 
     if let Some((before, after)) = base.terrain().zip(world.terrain()) {

@@ -68,7 +68,7 @@ impl BakedWorld {
         let changes = compare::changes(self, world, &patch, &mut records)?;
         (0..).zip(&changes).for_each(|(key, change)| records.put(CHANGES, key, change));
         // The changes have brought all the new geometry.
-        patch.leave_out(Geometries::TAG);
+        Geometries::TAGS.into_iter().for_each(|tag| patch.leave_out(tag));
         records.put(DIFFERENCE, 0, &(fingerprint(&base), patch));
         Ok(SavedState { records })
     }
@@ -98,13 +98,16 @@ impl BakedWorld {
 
     /// The very world of a state, if that was saved on this bake.
     fn patched(&self, records: &Records<'_>) -> Result<Option<World>, FileError> {
-        let mut base = snapshot(&self.world).store(&self.registry, None)?;
         let read = |key| records.read(DIFFERENCE, key, |input| input.get::<(u128, Patch)>());
         let difference = records.keys(DIFFERENCE).next().map(read).transpose()?;
-        let Some((_, patch)) = difference.filter(|(bake, _)| *bake == fingerprint(&base)) else {
-            return Ok(None);
-        };
-        for (tag, key, bytes) in records.iter().filter(|record| record.0 == Geometries::TAG) {
+        let Some((bake, patch)) = difference else { return Ok(None) };
+        // A patch to the records of an older file comes first, and the migration after.
+        let own = snapshot(&self.world).store(&self.registry, None)?;
+        let mut bases = [own].into_iter().chain(self.unmigrated.as_deref().cloned());
+        let Some(mut base) = bases.find(|base| fingerprint(base) == bake) else { return Ok(None) };
+        for (tag, key, bytes) in
+            records.iter().filter(|record| Geometries::TAGS.contains(&record.0))
+        {
             base.set(tag, key, bytes.to_vec());
         }
         let mut loaded =

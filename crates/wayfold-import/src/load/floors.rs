@@ -1,8 +1,11 @@
-//! Baking a building's floors where it stands.
+//! Baking a building's floors.
+
+use std::cell::OnceCell;
 
 use glam::Vec3;
-use wayfold_core::{GraphId, InvalidValue, OrientedBox, Placement, Profile};
-use wayfold_query::navmesh::{Floors, FloorsBuilder, LeapSettings, Mesh};
+use wayfold_core::internal::check;
+use wayfold_core::{AreaId, Bounds, InvalidValue, OrientedBox, Placement, Profile, Solid};
+use wayfold_query::navmesh::{Floors, FloorsBuilder};
 use wayfold_waypoint::GenerateSettings;
 
 use super::geometry::Shapes;
@@ -15,9 +18,12 @@ pub(super) struct Level {
     shapes: Shapes,
     /// Where its own links end.
     link_ends: Vec<Vec3>,
-    leaps: LeapSettings,
-    /// The agents for which drops and jumps are looked for; none if there are to be none.
-    leapers: Vec<Profile>,
+    /// The radius that its mesh was baked for, if that is a navmesh.
+    navmesh_radius: Option<f32>,
+    settings: GenerateSettings,
+    profiles: Vec<Profile>,
+    /// The bake that its copies share, unless the scene bears on one.
+    shared: OnceCell<Floors>,
 }
 
 impl Level {
@@ -25,68 +31,99 @@ impl Level {
         shapes: Shapes,
         graph: &Graph,
         profiles: &[Profile],
-        settings: &GenerateSettings,
-    ) -> Self {
-        let leaps =
-            LeapSettings::default().with_drops(settings.max_drop).with_jumps(settings.max_jump);
-        // A request may bring any radius, so there are some between the profiles' and the largest.
-        let (ablest, most) = (&settings.bake.agent, settings.bake.max_radius);
-        let radii =
-            std::iter::successors(Some(ablest.radius.max(0.1)), |radius| Some(2.0 * radius));
-        let between =
-            radii.take_while(|&radius| radius <= most).map(|it| ablest.clone().with_radius(it));
-        let leapers =
-            between.chain(profiles.iter().cloned()).filter(|_| leaps != LeapSettings::default());
-        Self { shapes, link_ends: ends(&graph.links).collect(), leaps, leapers: leapers.collect() }
+        settings: GenerateSettings,
+        key: &Key,
+    ) -> Result<Self, Fault> {
+        if let Some(radius) = graph.navmesh_radius {
+            check::not_negative("navmesh_radius", radius).at(key)?;
+            let keys = [
+                ("boxes", !graph.boxes.is_empty()),
+                ("doors", !graph.doors.is_empty()),
+                ("drops", graph.drops.is_some()),
+                ("jumps", graph.jumps.is_some()),
+            ];
+            key.refuse(&keys, "a navmesh is only a mesh of floors; add links for these")?;
+        }
+        let (link_ends, navmesh_radius) = (ends(&graph.links).collect(), graph.navmesh_radius);
+        Ok(Self {
+            shapes,
+            link_ends,
+            navmesh_radius,
+            settings,
+            profiles: profiles.to_vec(),
+            shared: OnceCell::new(),
+        })
     }
 
-    /// `prefix` goes before the names of its doors.
-    fn placed(&self, placement: Placement, prefix: &str) -> Result<FloorsBuilder, InvalidValue> {
-        let mut floors = Floors::builder();
-        for (geometry, area) in &self.shapes.solids {
-            floors = floors.painted(&geometry.placed(placement)?, *area);
-        }
-        for (name, leaf) in &self.shapes.doors {
-            let vertices = leaf.vertices().iter().map(|&vertex| placement.to_world(vertex));
-            floors = floors.door(
-                format!("{prefix}{name}"),
-                &Mesh::new(vertices.collect(), leaf.indices().into())?,
-            );
-        }
-        Ok(self
-            .link_ends
+    fn bounds(&self) -> Bounds {
+        self.shapes
+            .solids
             .iter()
-            .fold(floors, |floors, &end| floors.room_at(placement.to_world(end))))
+            .map(|(geometry, _)| geometry.bounds())
+            .fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn bake(
+        &self,
+        rooms: &[Vec3],
+        paints: &[(AreaId, OrientedBox)],
+    ) -> Result<Floors, InvalidValue> {
+        let Shapes { solids, doors } = &self.shapes;
+        if let Some(radius) = self.navmesh_radius {
+            let polygons = solids.iter().flat_map(|(geometry, area)| {
+                Solid::triangles(geometry).map(|corners| (corners, *area))
+            });
+            return Floors::from_navmesh(polygons, radius);
+        }
+        let floors = solids
+            .iter()
+            .fold(Floors::builder(), |floors, (geometry, area)| floors.painted(geometry, *area));
+        let floors = doors.iter().fold(floors, |floors, (name, leaf)| floors.door(name, leaf));
+        let floors =
+            self.link_ends.iter().chain(rooms).copied().fold(floors, FloorsBuilder::room_at);
+        let floors =
+            paints.iter().fold(floors, |floors, &(area, footprint)| floors.paint(area, footprint));
+        self.settings.add_leaps(floors.bake()?, &self.profiles)
     }
 }
 
 impl Loader<'_> {
-    /// Adds a level at a placement, with a prefix before the names of its doors.
-    pub(super) fn add_floors(
-        &mut self,
-        name: String,
+    /// The floors of a level at a placement, with the scene's paint.
+    pub(super) fn floors(
+        &self,
         level: &Level,
-        (placement, prefix): (Placement, &str),
+        placement: Placement,
         key: &Key,
-    ) -> Result<GraphId, Fault> {
-        let floors = level.placed(placement, prefix).at(key)?;
-        let mut floors = ends(&self.scene.links).fold(floors, FloorsBuilder::room_at);
+    ) -> Result<Floors, Fault> {
+        let (bounds, mut paints) = (level.bounds(), Vec::new());
+        let rooms: Vec<_> = ends(&self.scene.links)
+            .map(|end| placement.to_local(end))
+            .filter(|&end| bounds.contains(end))
+            .collect();
         for (key, paint) in Key::top("paint").items(&self.scene.paint) {
-            key.refuse(&[("mask", paint.mask.is_some())], "this needs a [terrain]")?;
-            let (center, size) = paint
-                .center
-                .zip(paint.size)
-                .ok_or_else(|| key.invalid("it needs a center and a size"))?;
+            key.refuse(
+                &[("mask", paint.mask.is_some() && self.scene.terrain.is_none())],
+                "this needs a [terrain]",
+            )?;
+            let Some((center, size)) = paint.center.zip(paint.size) else {
+                key.refuse(&[("area", paint.mask.is_none())], "it needs a center and a size")?;
+                continue;
+            };
             let footprint = OrientedBox::new(center, size).with_yaw(paint.yaw);
-            footprint.validate().at(&key)?;
-            floors = floors.paint(self.area(&paint.area, &key.dot("area"))?, footprint);
+            let footprint =
+                footprint.validate().at(&key).map(|()| placement.box_to_local(&footprint))?;
+            let column =
+                Bounds { min: bounds.min.with_y(f32::MIN), max: bounds.max.with_y(f32::MAX) };
+            if footprint.bounds().intersects(&column) {
+                paints.push((self.area(&paint.area, &key.dot("area"))?, footprint));
+            }
         }
-        let mut floors = floors.bake().at(key)?;
-        if !level.leapers.is_empty() {
-            floors = floors.with_leaps(&level.leapers, &level.leaps).at(key)?;
-        }
-        self.has_floors = true;
-        self.builder.add_floors(name, floors).at(key)
+        let floors = match level.shared.get() {
+            _ if !rooms.is_empty() || !paints.is_empty() => level.bake(&rooms, &paints),
+            Some(shared) => Ok(shared.clone()),
+            None => level.bake(&[], &[]).inspect(|floors| _ = level.shared.set(floors.clone())),
+        };
+        floors.and_then(|floors| floors.placed(placement)).at(key)
     }
 }
 

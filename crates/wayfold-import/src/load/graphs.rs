@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use wayfold_core::internal::{Reporter, check};
 use wayfold_core::{NodeId, Placement, Profile, Stage};
 use wayfold_waypoint::{
-    BakeSettings, Building, Door, GenerateSettings, Geometry, WaypointEdge, WaypointGraph,
+    BakeSettings, Building, GenerateSettings, Geometry, WaypointEdge, WaypointGraph,
 };
 
 use super::floors::Level;
@@ -16,10 +16,10 @@ use crate::key::Key;
 use crate::limits::{MAX_WAYPOINTS, at_most};
 use crate::scene::{self, Graph, Point, Waypoints};
 
-/// A building in its own frame. Only waypoints can be joined to a terrain.
+/// A building in its own frame.
 enum Baked {
     Waypoints(Building),
-    Floors(Level),
+    Floors(Box<Level>),
 }
 
 /// What the world calls the graph at an index of `[[graphs]]`.
@@ -38,45 +38,56 @@ impl Loader<'_> {
         let originals = scene.graphs.iter().filter(|graph| graph.building.is_none()).count();
         reporter.begin(Stage::Graphs, scene.buildings.len() + originals)?;
         let buildings = self.bake_buildings(profiles, reporter)?;
-        // Links wait until every graph has its id.
-        let mut links = Vec::new();
+        // Roads wait for the bridges that they may take, and links until every graph has its id.
+        let (mut placed, mut links) = (Vec::new(), Vec::new());
         for (index, graph) in scene.graphs.iter().enumerate() {
             let (name, key) = (name_of((index, graph)), Key::top("graphs").item(index));
             let placement = self.placement(graph, &key)?;
-            if let Some(original) = &graph.building {
+            let building = if let Some(original) = &graph.building {
                 let known = scene.buildings.keys().map(String::as_str);
-                let baked = (buildings.get(original))
+                let baked = buildings
+                    .get(original)
                     .ok_or_else(|| key.dot("building").unknown("building", original, known))?;
                 check_is_copy(graph, &key)?;
-                let (prefix, table) = (format!("{name}/"), &scene.buildings[original]);
-                match baked {
-                    Baked::Waypoints(building) => {
-                        self.builder.place(name, building, placement).at(&key)?
-                    }
-                    Baked::Floors(level) => {
-                        self.add_floors(name, level, (placement, &prefix), &key)?
-                    }
-                };
-                links.push((&table.links, Key::top("buildings").dot(original), placement, prefix));
-                continue;
-            }
-            if is_roads(graph) {
-                self.add_roads(name, graph, &placement, &key)?;
+                let prefix = format!("{name}/");
+                let building = self.place(baked, placement, &key)?.with_name_prefix(&prefix);
+                links.push((
+                    &scene.buildings[original].links,
+                    Key::top("buildings").dot(original),
+                    placement,
+                    prefix,
+                ));
+                Some(building)
             } else {
-                match self.bake(graph, profiles, &key)? {
-                    Baked::Waypoints(building) => self
-                        .builder
-                        .add_structure(name, building.placed(placement).at(&key)?)
-                        .at(&key)?,
-                    Baked::Floors(level) => self.add_floors(name, &level, (placement, ""), &key)?,
-                };
+                links.push((&graph.links, key.clone(), placement, String::new()));
+                let baked =
+                    (!is_roads(graph)).then(|| self.bake(graph, profiles, &key)).transpose()?;
+                let building =
+                    baked.map(|baked| self.place(&baked, placement, &key)).transpose()?;
+                reporter.advance(usize::from(building.is_some()))?;
+                building
+            };
+            self.floors.extend(building.as_ref().and_then(Building::floors).cloned());
+            placed.push((name, key, placement, building));
+        }
+        for ((name, key, placement, building), graph) in placed.into_iter().zip(&scene.graphs) {
+            match building {
+                Some(building) => _ = self.builder.add_structure(name, building).at(&key)?,
+                None => self
+                    .add_roads(name, graph, &placement, &key)
+                    .and_then(|()| Ok(reporter.advance(1)?))?,
             }
-            links.push((&graph.links, key, placement, String::new()));
-            reporter.advance(1)?;
         }
         links.into_iter().try_for_each(|(tables, key, placement, prefix)| {
             self.add_links(tables, key.dot("links"), &placement, &prefix)
         })
+    }
+
+    fn place(&self, baked: &Baked, placement: Placement, key: &Key) -> Result<Building, Fault> {
+        match baked {
+            Baked::Waypoints(building) => building.placed(placement).at(key),
+            Baked::Floors(level) => self.floors(level, placement, key).map(Building::from),
+        }
     }
 
     fn placement(&self, graph: &Graph, key: &Key) -> Result<Placement, Fault> {
@@ -118,26 +129,23 @@ impl Loader<'_> {
         key.refuse(&keys, "this applies only to roads")?;
         let settings = bake_settings(profiles, &graph.agent, &key.dot("agent"))?;
         let shapes = self.shapes(graph, key)?;
-        let has_floors =
-            self.scene.terrain.is_none() && !matches!(graph.waypoints, Some(Waypoints::Given(_)));
-        let reason = "this needs floors: a scene with no [terrain], and no list of waypoints";
-        key.refuse(&[("areas", !has_floors && !graph.areas.is_empty())], reason)?;
-        let geometry = shapes.solids.first().map(|(geometry, _)| geometry.clone());
         if let Some(Waypoints::Given(points)) = &graph.waypoints {
+            let keys = [
+                ("areas", !graph.areas.is_empty()),
+                ("navmesh_radius", graph.navmesh_radius.is_some()),
+            ];
+            key.refuse(&keys, "this needs floors, and so no list of waypoints")?;
+            let geometry = shapes.solids.into_iter().next().map(|(geometry, _)| geometry);
             return Ok(Baked::Waypoints(
                 self.given(graph, points, geometry, &settings, key)?.into(),
             ));
+        } else if shapes.solids.is_empty() {
+            return Err(key.invalid(
+                "it needs a list of waypoints, a mesh, boxes, polylines, dimacs or a building",
+            ));
         }
-        let nothing =
-            "it needs a list of waypoints, a mesh, boxes, polylines, dimacs or a building";
-        let geometry = geometry.ok_or_else(|| key.invalid(nothing))?;
-        let settings = generate_settings(graph, settings, key)?;
-        if has_floors {
-            return Ok(Baked::Floors(Level::new(shapes, graph, profiles, &settings)));
-        }
-        let doors = shapes.doors.iter().map(|(name, leaf)| Door::new(name, leaf));
-        let doors: Vec<_> = doors.collect::<Result<_, _>>().at(&key.dot("doors"))?;
-        Building::generate(geometry, &doors, &settings).map(Baked::Waypoints).at(key)
+        Level::new(shapes, graph, profiles, generate_settings(graph, settings, key)?, key)
+            .map(|level| Baked::Floors(level.into()))
     }
 
     fn given(

@@ -1,5 +1,6 @@
 //! Turning a scene into a world.
 
+mod bridges;
 mod fault;
 mod floors;
 mod geometry;
@@ -18,6 +19,7 @@ use glam::Vec3;
 use wayfold_core::internal::{Cancelled, Reporter};
 use wayfold_core::{AreaId, LinkId, Placement, Stage};
 use wayfold_query::link::Gate;
+use wayfold_query::navmesh::Floors;
 use wayfold_query::{BuildError, World, WorldBuilder};
 
 pub(crate) use fault::{Cause, Fault};
@@ -39,7 +41,8 @@ struct Loader<'a> {
     areas: BTreeMap<&'a str, AreaId>,
     /// Where each link was written, for the errors that only the build finds.
     link_keys: Vec<(LinkId, Key)>,
-    has_floors: bool,
+    /// Those of every graph, where they stand.
+    floors: Vec<Floors>,
 }
 
 pub(crate) fn world(
@@ -61,7 +64,7 @@ pub(crate) fn world(
     let scene = &*scene;
     let (builder, areas) = (World::builder(), [("ground", AreaId::GROUND)].into());
     let mut loader =
-        Loader { scene, files, folder, builder, areas, link_keys: Vec::new(), has_floors: false };
+        Loader { scene, files, folder, builder, areas, link_keys: Vec::new(), floors: Vec::new() };
     loader.add_settings()?;
     let profiles = loader.add_profiles()?;
     reporter.begin(Stage::Terrain, scene.terrain.as_ref().map_or(0, |_| 1 + scene.paint.len()))?;
@@ -69,7 +72,7 @@ pub(crate) fn world(
         loader.builder.set_terrain(terrain);
     }
     loader.add_graphs(&profiles, reporter)?;
-    let is_idle = !scene.paint.is_empty() && scene.terrain.is_none() && !loader.has_floors;
+    let is_idle = !scene.paint.is_empty() && scene.terrain.is_none() && loader.floors.is_empty();
     Key::default().refuse(&[("paint", is_idle)], "this needs a [terrain], or floors")?;
     loader.add_links(&scene.links, Key::top("links"), &Placement::IDENTITY, "")?;
 

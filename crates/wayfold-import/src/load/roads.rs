@@ -1,10 +1,12 @@
 //! Road networks, from polylines or a DIMACS file.
 
 use glam::{Vec2, Vec3};
-use wayfold_core::Placement;
 use wayfold_core::internal::check;
+use wayfold_core::{Placement, Profile};
+use wayfold_query::navmesh::internal::floor_heights;
 use wayfold_waypoint::{Road, WaypointGraph};
 
+use super::bridges::best_way;
 use super::{Blame, Fault, Loader};
 use crate::Dimacs;
 use crate::key::Key;
@@ -25,13 +27,16 @@ impl Loader<'_> {
         let roads = self.roads(graph, placement, key)?;
         let usual =
             self.builder.terrain().map(|terrain| JOIN_CELLS * terrain.cell_size().max_element());
-        let added = match graph.join_spacing.or(usual) {
-            Some(spacing) => {
-                check::positive("join_spacing", spacing).at(key)?;
-                self.builder.add_road(name, roads, spacing)
-            }
-            None => self.builder.add_graph(name, roads),
-        };
+        let usual = usual.or((!self.floors.is_empty()).then_some(JOIN_CELLS));
+        // With nothing to join, polylines are still a road, which their gradients can cut.
+        let added =
+            match graph.join_spacing.or(usual).or(graph.dimacs.is_none().then_some(f32::MAX)) {
+                Some(spacing) => {
+                    check::positive("join_spacing", spacing).at(key)?;
+                    self.builder.add_road(name, roads, spacing)
+                }
+                None => self.builder.add_graph(name, roads),
+            };
         added.at(key).map(drop)
     }
 
@@ -48,6 +53,7 @@ impl Loader<'_> {
             ("mesh", graph.mesh.is_some()),
             ("boxes", !graph.boxes.is_empty()),
             ("scale", graph.scale.is_some()),
+            ("navmesh_radius", graph.navmesh_radius.is_some()),
             ("doors", !graph.doors.is_empty()),
             ("drops", graph.drops.is_some()),
             ("jumps", graph.jumps.is_some()),
@@ -78,30 +84,59 @@ impl Loader<'_> {
         builder.build().at(key)
     }
 
-    /// A polyline's points, with more between those on the terrain: one for each cell.
+    /// A polyline's points, with more between those on the terrain: one for each cell. Those take a
+    /// bridge where there is one.
     fn course(
         &self,
         polyline: &Polyline,
         placement: &Placement,
         key: &Key,
     ) -> Result<Vec<Vec3>, Fault> {
-        let (mut course, mut last) = (Vec::new(), None);
+        let (mut choices, mut last) = (Vec::new(), None);
         for (key, &point) in key.clone().items(&polyline.points) {
-            let end = self.point(point, placement, &key)?;
+            let end = self.grounds_at(point, placement, &key)?;
             if let (Some(Point::OnTerrain(from)), Point::OnTerrain(to), Some(terrain)) =
                 (last.replace(point), point, self.builder.terrain())
             {
                 let (from, to) = (Vec2::from(from), Vec2::from(to));
                 let cuts = (from.distance(to) / terrain.cell_size().min_element()).round();
-                let count = (course.len() as u64).saturating_add(cuts as u64);
+                let count = (choices.len() as u64).saturating_add(cuts as u64);
                 at_most(MAX_WAYPOINTS, "the number of waypoints along it", count).at(&key)?;
                 for cut in 1..cuts as u32 {
                     let between = Point::OnTerrain((from + (to - from) * cut as f32 / cuts).into());
-                    course.push(self.point(between, placement, &key)?);
+                    choices.push(self.grounds_at(between, placement, &key)?);
                 }
             }
-            course.push(end);
+            choices.push(end);
         }
-        Ok(course)
+        Ok(best_way(&choices, self.builder.terrain().and_then(|terrain| terrain.water_level())))
+    }
+
+    /// A point itself, or for an x and a z the terrain and each floor above that, from the lowest.
+    fn grounds_at(
+        &self,
+        point: Point,
+        placement: &Placement,
+        key: &Key,
+    ) -> Result<Vec<Vec3>, Fault> {
+        let own = self.point(point, placement, key);
+        let Point::OnTerrain([x, z]) = point else { return own.map(|own| vec![own]) };
+        let (at, ground) = (placement.to_world(Vec3::new(x, 0.0, z)), own.as_ref().ok().copied());
+        let near = self
+            .floors
+            .iter()
+            .filter(|floors| floors.bounds().contains(at.with_y(floors.bounds().min.y)));
+        let heights = near.flat_map(|floors| floor_heights(floors, at, &Profile::DEFAULT));
+        let mut all: Vec<_> = heights
+            .filter(|&y| ground.is_none_or(|ground| y > ground.y))
+            .map(|y| at.with_y(y))
+            .chain(ground)
+            .collect();
+        all.sort_by(|a, b| a.y.total_cmp(&b.y));
+        if all.is_empty() || self.builder.terrain().is_none() {
+            own.map(|own| vec![own])
+        } else {
+            Ok(all)
+        }
     }
 }

@@ -39,6 +39,8 @@ pub struct Graph {
     /// For names from `[areas]`, patterns for the objects and boxes whose floors are of that area.
     #[serde(skip_serializing_if = "is_default")]
     pub areas: BTreeMap<String, Patterns>,
+    /// Says that the mesh is a navmesh from an engine, which was baked for an agent of this radius.
+    pub navmesh_radius: Option<f32>,
     /// Points on the floor, or `"auto"`, which is the default if there is only geometry.
     pub waypoints: Option<Waypoints>,
     /// The region of each waypoint. Automatic by default.
@@ -51,7 +53,7 @@ pub struct Graph {
     pub dimacs: Option<String>,
     /// The metres in a unit of its weights. 1 by default.
     pub weight_scale: Option<f64>,
-    /// How far apart roads are joined to the terrain. Four cells by default.
+    /// How far apart roads are joined to the ground. Four cells by default, or with no terrain 4 m.
     pub join_spacing: Option<f32>,
     /// The smallest agent to bake for.
     #[serde(skip_serializing_if = "is_default")]

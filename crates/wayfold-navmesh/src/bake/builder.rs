@@ -64,17 +64,17 @@ impl FloorsBuilder {
     /// Bakes the floors. It fails if the level is over 20 km wide, or a door has no width.
     pub fn bake(self) -> Result<Floors, InvalidValue> {
         let mut soup = Soup::default();
+        let mut boxes = Vec::new();
         for (geometry, area) in &self.solids {
-            geometry.boxes().for_each(|solid| soup.add_box(&solid, *area));
+            boxes.extend(geometry.boxes().inspect(|solid| soup.add_box(solid, *area)));
         }
-        let box_count = soup.faces.len() / 6;
         for (geometry, area) in &self.solids {
             geometry.triangles().for_each(|triangle| soup.add_triangle(triangle, *area));
         }
         let (gate_names, doorways) = self.doorways()?;
         let sides = soup.sides();
-        let mut shells = shells::find(&mut soup, &sides);
-        for (number, (shell, bounds)) in (0..).zip(&mut shells).skip(box_count) {
+        let mut shells = shells::find(&mut soup, &sides, boxes.len());
+        for (number, (shell, bounds)) in (0..).zip(&mut shells).skip(boxes.len()) {
             let mut knees = self.rooms.iter().map(|&feet| feet + KNEE * Vec3::Y);
             let is_entered =
                 knees.any(|at| bounds.contains(at) && shells::holds(&soup, number, at));
@@ -88,7 +88,8 @@ impl FloorsBuilder {
             paint::apply(&mut soup, *area, footprint);
         }
         let shells = shells.into_iter().map(|(shell, _)| shell).collect();
-        Floors::file(soup, Baked { shells, doorways, gate_names, ..Baked::default() })
+        let rest = Baked { shells, boxes: boxes.into(), doorways, ..Baked::default() };
+        Ok(Floors::new(rest.with_faces(soup)?, gate_names))
     }
 
     fn doorways(&self) -> Result<(Vec<String>, Vec<Doorway>), InvalidValue> {
@@ -136,6 +137,7 @@ impl Floors {
             }
         }
         soup.pair_triangles(&soup.sides());
-        Self::file(soup, Baked { shrunk_by: Some(radius), ..Baked::default() })
+        let rest = Baked { shrunk_by: Some(radius), ..Baked::default() };
+        Ok(Self::new(rest.with_faces(soup)?, Vec::new()))
     }
 }

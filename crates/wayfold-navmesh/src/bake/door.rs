@@ -1,10 +1,11 @@
 //! The openings that doors shut.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
-use wayfold_core::{Bounds, GateId, InvalidValue};
+use wayfold_core::{Bounds, GateId, InvalidValue, OrientedBox};
 use wayfold_solid::Mesh;
 
+use crate::agent::Agent;
 use crate::plan::{Rect, convex, sides};
 
 /// How far a doorway passes the ends of its door, in metres, to close the gap at the hinges.
@@ -66,6 +67,26 @@ impl Doorway {
     pub(crate) fn sheet(&self) -> [Vec3; 4] {
         let corners = [(0, self.bottom), (1, self.bottom), (1, self.top), (0, self.top)];
         corners.map(|(end, y): (usize, f64)| self.ends[end].extend(y).xzy().as_vec3())
+    }
+
+    /// The sheet as a thin box.
+    pub(super) fn leaf(&self) -> OrientedBox {
+        let (along, width) = (self.ends[1] - self.ends[0]).normalize_and_length();
+        let size = DVec3::new(width, self.top - self.bottom, 0.0).max(DVec3::splat(0.01));
+        let yaw = (-along.y).atan2(along.x).to_degrees();
+        OrientedBox::new(self.center(), size.as_vec3()).with_yaw(yaw as f32)
+    }
+
+    /// The sheet, longer by `margin` at each end. An agent's middle gets round a shut door only there.
+    pub(crate) fn widened(self, margin: f64) -> Self {
+        let [a, b] = self.ends;
+        let past = (b - a).normalize() * (margin - OVERLAP).max(0.0);
+        Self { ends: [a - past, b + past], ..self }
+    }
+
+    /// Whether it is in the way of an agent on a floor at this height.
+    pub(crate) fn bars(&self, floor: f64, agent: &Agent) -> bool {
+        self.bottom < floor + agent.height && self.top > floor + agent.step
     }
 
     pub(super) fn center(&self) -> Vec3 {

@@ -3,135 +3,254 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Solid};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Placement, Solid};
 use wayfold_solid::{Geometry, Mesh};
 
+use super::filing::Filing;
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
-use crate::grid::{Grid, TILE};
+use crate::grid::Square;
 use crate::leap::Leap;
-use crate::plan::{Rect, convex};
+use crate::plan::Rect;
 
 /// How far floors may stick out past the faces that they lie on, in metres.
 const OVERHANG: f64 = 0.1;
 
-/// A level, baked for every agent. Clones share it.
+/// A level, baked for every agent. Clones and placed copies share the bake.
 ///
 /// Ask for a [`Layer`](crate::Layer) to find routes on it.
 #[derive(Clone)]
 pub struct Floors {
-    pub(crate) grid: Grid,
     pub(crate) baked: Arc<Baked>,
-    pub(super) bounds: Bounds,
+    pub(super) placement: Placement,
+    /// Those of the bake, with any prefix.
+    pub(super) gate_names: Arc<[String]>,
+    /// In the frame of the bake.
     pub(crate) leaps: Arc<[(Leap, Limits)]>,
 }
 
+/// All of it is in a frame of its own.
 #[derive(Default, PartialEq)]
 pub(crate) struct Baked {
-    pub(crate) vertices: Box<[Vec3]>,
-    pub(crate) faces: Box<[Face]>,
+    pub(super) vertices: Box<[Vec3]>,
+    pub(super) faces: Box<[Face]>,
+    /// The first are those of the boxes.
     pub(crate) shells: Box<[Shell]>,
-    pub(crate) doorways: Vec<Doorway>,
-    pub(crate) gate_names: Vec<String>,
+    pub(super) boxes: Box<[OrientedBox]>,
+    pub(super) doorways: Vec<Doorway>,
     /// The radius that the faces were baked for, if they are a navmesh and not solids.
     pub(crate) shrunk_by: Option<f32>,
-    /// The faces over each tile, in order, and where those of each tile start and end.
-    pub(super) filed: Box<[u32]>,
-    pub(super) starts: Box<[u32]>,
+    pub(super) filing: Filing,
+    /// The least and the greatest corner of the box around the faces and the doors.
+    pub(super) corners: [Vec3; 2],
+}
+
+impl Baked {
+    /// Files some faces, and keeps them with the rest of a bake.
+    pub(super) fn with_faces(self, soup: Soup) -> Result<Arc<Self>, InvalidValue> {
+        let doors = self.doorways.iter().flat_map(Doorway::sheet);
+        let Bounds { min, max } = Bounds::around(soup.vertices.iter().copied().chain(doors));
+        let (filing, vertices, faces) =
+            (Filing::new(&soup)?, soup.vertices.into(), soup.faces.into());
+        Ok(Arc::new(Self { vertices, faces, filing, corners: [min, max], ..self }))
+    }
+}
+
+/// A placement in `f64`, which keeps the faces of a far building flat.
+#[derive(Clone, Copy)]
+struct Frame {
+    origin: DVec3,
+    turn: DVec2,
+}
+
+impl Frame {
+    fn of(placement: Placement) -> Self {
+        let turn = placement.direction_to_world(Vec3::X).xz().as_dvec2().normalize();
+        Self { origin: placement.to_world(Vec3::ZERO).as_dvec3(), turn }
+    }
+
+    fn turned(self, point: DVec3) -> DVec3 {
+        self.turn.rotate(point.xz()).extend(point.y).xzy()
+    }
+
+    fn to_world(self, site: DVec2) -> DVec2 {
+        self.turn.rotate(site) + self.origin.xz()
+    }
+
+    fn to_local(self, site: DVec2) -> DVec2 {
+        self.turn.with_y(-self.turn.y).rotate(site - self.origin.xz())
+    }
+}
+
+/// A face where it stands.
+pub(crate) struct PlacedFace<'a> {
+    pub(crate) face: &'a Face,
+    /// A triangle repeats its last corner.
+    pub(crate) corners: [DVec3; 4],
+    pub(crate) normal: DVec3,
+}
+
+impl PlacedFace<'_> {
+    pub(crate) fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.face.corners().len()]
+    }
 }
 
 impl Floors {
-    /// Files faces by tile, and keeps them with the `rest` of a bake.
-    pub(super) fn file(soup: Soup, rest: Baked) -> Result<Self, InvalidValue> {
-        let bounds = Bounds::around(soup.vertices.iter().copied());
-        let level = Rect::around(soup.vertices.iter().map(|vertex| vertex.xz().as_dvec2()));
-        let grid = Grid::over(level.grown(OVERHANG))?;
-        let mut filed = Vec::new();
-        for (index, face) in soup.faces.iter().enumerate() {
-            let corners = || face.corners().iter().map(|&at| soup.vertices[at as usize].as_dvec3());
-            let rect = Rect::around(corners().map(DVec3::xz));
-            let is_over = |&tile: &usize| {
-                let square = TILE.moved(grid.corner(tile));
-                square.holds(&rect) || {
-                    let mut part = corners().collect();
-                    convex::clip_to_rect(&mut part, &square);
-                    !part.is_empty()
-                }
-            };
-            filed.extend(grid.touching(rect).filter(is_over).map(|at| [at as u32, index as u32]));
+    pub(super) fn new(baked: Arc<Baked>, gate_names: Vec<String>) -> Self {
+        Self {
+            baked,
+            placement: Placement::IDENTITY,
+            gate_names: gate_names.into(),
+            leaps: Arc::default(),
         }
-        filed.sort_by_key(|[tile, _]| *tile);
-        let (vertices, faces) = (soup.vertices.into(), soup.faces.into());
-        let start = |tile| filed.partition_point(|entry| (entry[0] as usize) < tile) as u32;
-        let starts = (0..=grid.len()).map(start).collect();
-        let filed = filed.iter().map(|entry| entry[1]).collect();
-        let baked = Arc::new(Baked { vertices, faces, filed, starts, ..rest });
-        Ok(Self { grid, baked, bounds, leaps: Arc::default() })
+    }
+
+    /// The same floors, turned and moved. Nothing is baked again.
+    pub fn placed(&self, placement: Placement) -> Result<Self, InvalidValue> {
+        placement.validate()?;
+        Ok(Self { placement: self.placement.then(placement), ..self.clone() })
+    }
+
+    /// Puts `prefix` before the name of each door's gate, so that a placed copy has its own.
+    #[must_use]
+    pub fn with_name_prefix(self, prefix: &str) -> Self {
+        let gate_names = self.gate_names.iter().map(|name| format!("{prefix}{name}")).collect();
+        Self { gate_names, ..self }
     }
 
     /// A box around the level.
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        let local = Bounds { min: self.baked.corners[0], max: self.baked.corners[1] };
+        if local.is_empty() {
+            return local;
+        }
+        Bounds::around(local.corners().map(|corner| self.placement.to_world(corner)))
     }
 
     /// The names of the doors' gates, in the order of their ids.
     pub fn gate_names(&self) -> &[String] {
-        &self.baked.gate_names
+        &self.gate_names
     }
 
-    /// Its faces and the sheets of its doors, indexed for casts.
+    /// Each door's sheet as a thin box, with the name of its gate. Its x runs along the door, and its
+    /// z through it. A thick door has a sheet on each side.
+    pub fn doors(&self) -> impl Iterator<Item = (&str, OrientedBox)> {
+        let named = |door: &Doorway| {
+            (&*self.gate_names[door.gate.index()], self.placement.box_to_world(&door.leaf()))
+        };
+        self.baked.doorways.iter().map(named)
+    }
+
+    /// Its drops and jumps, each with the size of agent that it is for, from the smallest.
+    pub fn leaps(&self) -> impl ExactSizeIterator<Item = (Leap, Limits)> + '_ {
+        self.leaps
+            .iter()
+            .map(|&(leap, size)| (leap.moved(|end| self.placement.to_world(end)), size))
+    }
+
+    /// The same floors with these drops and jumps, as [`Self::leaps`] lists them, in place of their own.
+    #[must_use]
+    pub fn with_given_leaps(self, leaps: impl IntoIterator<Item = (Leap, Limits)>) -> Self {
+        let local =
+            |(leap, size): (Leap, _)| (leap.moved(|end| self.placement.to_local(end)), size);
+        Self { leaps: leaps.into_iter().map(local).collect(), ..self }
+    }
+
+    /// Its boxes, its other faces and the sheets of its doors, indexed for casts.
     pub fn to_geometry(&self) -> Result<Geometry, InvalidValue> {
         let vertices: Vec<_> = self.triangles().flatten().collect();
         let indices = (0..vertices.len() as u32 / 3).map(|at| [0, 1, 2].map(|on| 3 * at + on));
-        Geometry::new([], [Mesh::new(vertices, indices.collect())?])
+        Geometry::new(self.boxes(), [Mesh::new(vertices, indices.collect())?])
     }
 
-    /// The heap memory that it holds. It keeps no hold on the geometry that it was baked from.
+    /// The heap memory that it holds, which its copies share. It keeps no hold on the geometry that
+    /// it was baked from.
     pub fn bytes(&self) -> usize {
-        let Baked { vertices, faces, shells, doorways, filed, starts, .. } = &*self.baked;
+        let Baked { vertices, faces, shells, boxes, doorways, filing, .. } = &*self.baked;
         size_of_val(&*self.leaps)
             + size_of_val(&**vertices)
             + size_of_val(&**faces)
             + size_of_val(&**shells)
+            + size_of_val(&**boxes)
             + size_of_val(&**doorways)
-            + size_of_val(&**filed)
-            + size_of_val(&**starts)
+            + filing.bytes()
     }
 
-    /// The faces of the tiles that `rect` touches, each once and in order.
-    pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = &Face> {
-        let Baked { filed, starts, .. } = &*self.baked;
-        let over = |tile: usize| &filed[starts[tile] as usize..starts[tile + 1] as usize];
-        let mut faces: Vec<u32> = self.grid.touching(rect).flat_map(over).copied().collect();
-        faces.sort();
-        faces.dedup();
-        faces.into_iter().map(|face| &self.baked.faces[face as usize])
+    /// The tiles that its floors may reach into, in order.
+    pub(crate) fn squares(&self) -> Vec<Square> {
+        let (frame, whole) = (Frame::of(self.placement), Rect::under(self.bounds()));
+        let placed = |rect: Rect| Rect::around(rect.corners().map(|at| frame.to_world(at)));
+        let rects = self.baked.filing.squares().map(placed);
+        let within =
+            |rect: Rect| Rect { min: rect.min.max(whole.min), max: rect.max.min(whole.max) };
+        let mut squares: Vec<_> =
+            rects.flat_map(|it| Square::touching(within(it).grown(OVERHANG))).collect();
+        squares.sort_unstable();
+        squares.dedup();
+        squares
+    }
+
+    /// The faces whose plans may meet `rect`, in order.
+    pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = PlacedFace<'_>> {
+        let (frame, Baked { vertices, faces, filing, .. }) =
+            (Frame::of(self.placement), &*self.baked);
+        let near = filing.near(Rect::around(rect.corners().map(|at| frame.to_local(at))));
+        near.into_iter().filter_map(move |face| {
+            let face = &faces[face as usize];
+            let corners = face
+                .corners
+                .map(|at| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin);
+            let is_near = rect.meets(&Rect::around(corners.map(DVec3::xz)));
+            is_near.then(|| PlacedFace {
+                face,
+                corners,
+                normal: frame.turned(face.normal(vertices)),
+            })
+        })
+    }
+
+    /// Its doorways where they stand.
+    pub(crate) fn doorways(&self) -> impl Iterator<Item = Doorway> + '_ {
+        let frame = Frame::of(self.placement);
+        self.baked.doorways.iter().map(move |door| Doorway {
+            ends: door.ends.map(|end| frame.to_world(end)),
+            bottom: door.bottom + frame.origin.y,
+            top: door.top + frame.origin.y,
+            gate: door.gate,
+        })
     }
 }
 
 impl PartialEq for Floors {
     fn eq(&self, other: &Self) -> bool {
-        (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
-            && self.leaps == other.leaps
+        (self.placement, &self.gate_names, &self.leaps)
+            == (other.placement, &other.gate_names, &other.leaps)
+            && (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
     }
 }
 
-/// Its faces, and the sheets of its doors.
+/// Its boxes, its other faces, and the sheets of its doors.
 impl Solid for Floors {
     fn boxes(&self) -> Box<dyn Iterator<Item = OrientedBox> + '_> {
-        Box::new(std::iter::empty())
+        Box::new(self.baked.boxes.iter().map(|solid| self.placement.box_to_world(solid)))
     }
 
     fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
-        let Baked { vertices, faces, doorways, .. } = &*self.baked;
-        let faces = faces.iter().map(|face| face.corners.map(|at| vertices[at as usize]));
-        let halves = |[a, b, c, d]: [Vec3; 4]| [Some([a, b, c]), (c != d).then_some([a, c, d])];
+        let Baked { vertices, faces, boxes, doorways, .. } = &*self.baked;
+        let faces =
+            faces.iter().filter(|face| face.shell().is_none_or(|shell| shell >= boxes.len()));
+        let faces = faces.map(|face| face.corners.map(|at| vertices[at as usize]));
+        let halves = |corners: [Vec3; 4]| {
+            let [a, b, c, d] = corners.map(|corner| self.placement.to_world(corner));
+            [Some([a, b, c]), (c != d).then_some([a, c, d])]
+        };
         Box::new(faces.chain(doorways.iter().map(Doorway::sheet)).flat_map(halves).flatten())
     }
 
     fn bounds(&self) -> Bounds {
-        self.bounds.union(Bounds::around(self.baked.doorways.iter().flat_map(Doorway::sheet)))
+        self.bounds()
     }
 }
 
@@ -139,7 +258,7 @@ impl fmt::Debug for Floors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Floors")
             .field("faces", &self.baked.faces.len())
-            .field("tiles", &self.grid.len())
+            .field("placement", &self.placement)
             .finish_non_exhaustive()
     }
 }

@@ -2,13 +2,14 @@
 //!
 //! 1. [`soup`] welds the triangles, and pairs those that make a flat quadrilateral.
 //! 2. [`shells`] finds the closed meshes, and which way each is wound.
-//! 3. [`Floors`] files the faces by tile.
+//! 3. [`filing`] files the faces by place.
 //!
 //! No raster is involved, so a width stays as exact as the triangles are, and an empty square
 //! kilometre costs no more than its few faces.
 
 mod builder;
 mod door;
+mod filing;
 mod floors;
 
 mod paint;
@@ -19,5 +20,7 @@ mod store;
 pub use builder::FloorsBuilder;
 pub(crate) use door::Doorway;
 pub use floors::Floors;
+pub(crate) use floors::PlacedFace;
 pub(crate) use shells::Shell;
 pub(crate) use soup::Face;
+pub use store::Bakes;

@@ -23,8 +23,9 @@ pub(crate) struct Shell {
     pub(crate) is_solid: bool,
 }
 
-/// Lists the shells, with a box round each, and tells each face which it is in.
-pub(super) fn find(soup: &mut Soup, sides: &[Side]) -> Vec<(Shell, Bounds)> {
+/// Lists the shells, with a box round each, and tells each face which it is in. The soup
+/// starts with so many `boxes`, each of which is one however small.
+pub(super) fn find(soup: &mut Soup, sides: &[Side], boxes: usize) -> Vec<(Shell, Bounds)> {
     let count = soup.faces.len();
     let edges = || sides.chunk_by(|a, b| a.edge == b.edge);
     let mut pieces = Sets::new(count);
@@ -41,7 +42,7 @@ pub(super) fn find(soup: &mut Soup, sides: &[Side]) -> Vec<(Shell, Bounds)> {
     for index in 0..count {
         let piece = pieces.find(index);
         let volume = volumes[piece];
-        if is_open[piece] || volume.abs() < HOLLOW {
+        if is_open[piece] || volume.abs() < HOLLOW && piece >= 6 * boxes {
             continue;
         }
         if piece == index {

@@ -1,9 +1,14 @@
-//! Floors as bytes: their welded faces, closed meshes, doors and leaps. Tiles are filed again on reading.
+//! Floors as bytes. A bake has a record of its own, which placed copies share. Its faces are filed
+//! again on reading.
+
+use std::sync::Arc;
 
 use glam::Vec3;
-use wayfold_core::InvalidValue;
-use wayfold_core::internal::bytes::{Reader, Store, Writer};
+use hashbrown::HashMap;
+use twox_hash::XxHash3_128;
+use wayfold_core::internal::bytes::{Reader, Records, Store, Tag, Writer};
 use wayfold_core::internal::{check, store_fields};
+use wayfold_core::{InvalidValue, OrientedBox};
 
 use super::floors::Baked;
 use super::soup::Soup;
@@ -32,40 +37,77 @@ store_fields!(Leap { kind, from, to }, |it: &Self| {
     [it.from, it.to].into_iter().try_for_each(|end| check::point("an end of a leap", end))
 });
 
-impl Store for Floors {
-    fn write(&self, out: &mut Writer) {
-        let Baked { vertices, faces, shells, doorways, gate_names, shrunk_by, .. } = &*self.baked;
+/// The bakes that have been written or read so far. The key of one is a hash of its bytes.
+#[derive(Default)]
+pub struct Bakes {
+    /// By address, which is safe while each is kept alive here.
+    written: HashMap<usize, (Arc<Baked>, u64)>,
+    read: HashMap<u64, Arc<Baked>>,
+}
+
+impl Bakes {
+    /// The section that holds them.
+    pub const TAG: Tag = *b"FLOR";
+
+    /// Writes floors, and adds their bake to `records`.
+    pub fn store(&mut self, floors: &Floors, out: &mut Writer, records: &mut Records<'_>) {
+        let &mut (_, key) =
+            self.written.entry(Arc::as_ptr(&floors.baked).addr()).or_insert_with(|| {
+                let Baked { vertices, faces, shells, boxes, doorways, shrunk_by, .. } =
+                    &*floors.baked;
+                let bytes = Writer::collect(|out| {
+                    out.list(vertices)
+                        .list(faces)
+                        .list(shells)
+                        .list(boxes)
+                        .put(doorways)
+                        .put(shrunk_by);
+                });
+                let key = XxHash3_128::oneshot(&bytes) as u64;
+                records.set(Self::TAG, key, bytes);
+                (Arc::clone(&floors.baked), key)
+            });
         out.nested(|out| {
-            out.put(&vertices.to_vec()).put(&faces.to_vec()).put(&shells.to_vec());
-            out.put(doorways).put(gate_names).put(shrunk_by).put(&self.leaps);
+            _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps)
         });
     }
 
-    fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
-        input.nested(|input| {
-            let (vertices, faces, shells): (Vec<Vec3>, Vec<Face>, Vec<Shell>) = input.get()?;
-            let (doorways, gate_names, shrunk_by) = input.get()?;
-            let rest = Baked {
-                shells: shells.into(),
-                doorways,
-                gate_names,
-                shrunk_by,
-                ..Baked::default()
-            };
-            vertices.iter().try_for_each(|&vertex| check::point("a vertex", vertex))?;
-            faces
-                .iter()
-                .try_for_each(|face| check_face(face, vertices.len(), rest.shells.len()))?;
-            rest.shrunk_by.map_or(Ok(()), |radius| check::not_negative("the radius", radius))?;
-            let is_sorted = rest.gate_names.is_sorted_by(|a, b| a < b);
-            check::that(is_sorted, "the list of gates", "out of order", "in order")?;
-            let mut soup = Soup::default();
-            (soup.vertices, soup.faces) = (vertices, faces);
-            let floors = Self { leaps: input.get()?, ..Self::file(soup, rest)? };
-            floors.baked.doorways.iter().try_for_each(|door| check_door(door, &floors))?;
-            Ok(floors)
-        })
+    /// Reads floors, whose bake is among `records`.
+    pub fn load(
+        &mut self,
+        input: &mut Reader<'_>,
+        records: &Records<'_>,
+    ) -> Result<Floors, InvalidValue> {
+        let (key, placement, gate_names, leaps): (u64, _, Arc<[String]>, _) =
+            input.nested(|input| input.get())?;
+        let baked = match self.read.get(&key) {
+            Some(known) => Arc::clone(known),
+            None => records.read(Self::TAG, key, read_bake)?,
+        };
+        self.read.insert(key, Arc::clone(&baked));
+        let is_sorted = gate_names.is_sorted_by(|a, b| a < b);
+        check::that(is_sorted, "the list of gates", "out of order", "in order")?;
+        baked.doorways.iter().try_for_each(|door| check_door(door, gate_names.len()))?;
+        Ok(Floors { baked, placement, gate_names, leaps })
     }
+}
+
+impl std::fmt::Debug for Bakes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Bakes").finish_non_exhaustive()
+    }
+}
+
+fn read_bake(input: &mut Reader<'_>) -> Result<Arc<Baked>, InvalidValue> {
+    let (vertices, faces, shells): (Vec<Vec3>, Vec<Face>, Vec<Shell>) = input.get()?;
+    let (boxes, doorways, shrunk_by): (Vec<OrientedBox>, _, Option<f32>) = input.get()?;
+    vertices.iter().try_for_each(|&vertex| check::point("a vertex", vertex))?;
+    faces.iter().try_for_each(|face| check_face(face, vertices.len(), shells.len()))?;
+    shrunk_by.map_or(Ok(()), |radius| check::not_negative("the radius", radius))?;
+    let mut soup = Soup::default();
+    (soup.vertices, soup.faces) = (vertices, faces);
+    Baked { shells: shells.into(), boxes: boxes.into(), doorways, shrunk_by, ..Baked::default() }
+        .with_faces(soup)
 }
 
 fn check_face(face: &Face, vertices: usize, shells: usize) -> Result<(), InvalidValue> {
@@ -74,9 +116,9 @@ fn check_face(face: &Face, vertices: usize, shells: usize) -> Result<(), Invalid
     check::that(is_whole, "a face", format_args!("{face:?}"), "of vertices and a shell that exist")
 }
 
-fn check_door(door: &Doorway, floors: &Floors) -> Result<(), InvalidValue> {
+fn check_door(door: &Doorway, gates: usize) -> Result<(), InvalidValue> {
     door.sheet().into_iter().try_for_each(|corner| check::point("a corner of a door", corner))?;
-    let is_whole = door.ends[0] != door.ends[1] && door.gate.index() < floors.gate_names().len();
+    let is_whole = door.ends[0] != door.ends[1] && door.gate.index() < gates;
     check::that(
         is_whole,
         "a door",

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Marks, PolygonId};
 use crate::agent::Agent;
+use crate::grid::Square;
 use crate::tile::{Stitch, TileMesh};
 
 /// How far rounding may part the two nodes at one point of a portal, in metres.
@@ -30,6 +31,7 @@ impl Portal {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tile {
     pub(crate) mesh: Arc<TileMesh>,
+    pub(crate) square: Square,
     pub(crate) corner: DVec2,
     pub(crate) portals: Box<[Portal]>,
     /// The points at which a search may pass each portal. The polygon beyond has the same ones.
@@ -54,23 +56,17 @@ pub(super) fn exit(stitch: &Stitch, corner: DVec2, to: usize) -> Exit {
     (stitch.from, Portal { ends, to: PolygonId::new(to, stitch.to as usize) })
 }
 
-/// Sorts exits as a tile keeps them.
-pub(super) fn order(exits: &mut [Exit]) {
-    exits.sort_by_key(|(from, portal)| (*from, portal.to));
-}
-
 impl Tile {
-    /// The tile numbered `index`, from exits that are in [`order`]. It has no marks or islands yet.
+    /// The tile in a slot, from exits that are in the order of their polygons. It has no nodes yet.
     pub(super) fn new(
-        index: usize,
+        slot: usize,
+        square: Square,
         mesh: Arc<TileMesh>,
-        corner: DVec2,
+        origins: Arc<[u32]>,
         exits: Vec<Exit>,
-        agent: &Agent,
     ) -> Self {
-        let mut exits = exits.into_iter().peekable();
-        let (mut portals, mut nodes) = (Vec::with_capacity(exits.len()), Vec::new());
-        let (mut first_portals, mut first_nodes) = (vec![0], vec![0]);
+        let (mut exits, corner) = (exits.into_iter().peekable(), square.corner());
+        let (mut portals, mut first_portals) = (Vec::with_capacity(exits.len()), vec![0]);
         for polygon in 0..mesh.polygons.len() {
             let first = portals.len();
             while let Some((_, portal)) = exits.next_if(|exit| exit.0 as usize == polygon) {
@@ -80,22 +76,57 @@ impl Tile {
                 // A graph needs a node to snap to, so a lone polygon gets a portal to itself.
                 let corners = mesh.corners(polygon);
                 let middle = corners.iter().sum::<Vec2>() / corners.len() as f32 + corner.as_vec2();
-                portals.push(Portal { ends: [middle; 2], to: PolygonId::new(index, polygon) });
+                portals.push(Portal { ends: [middle; 2], to: PolygonId::new(slot, polygon) });
             }
-            let height =
-                |point: Vec2| mesh.relief(polygon).height(point.as_dvec2() - corner) as f32;
-            for portal in &portals[first..] {
+            first_portals.push(portals.len() as u32);
+        }
+        let (portals, first_portals) = (portals.into(), first_portals.into());
+        let (nodes, marks, islands, first_nodes) = Default::default();
+        Self {
+            mesh,
+            square,
+            corner,
+            portals,
+            nodes,
+            marks,
+            islands,
+            origins,
+            first_portals,
+            first_nodes,
+        }
+    }
+
+    pub(super) fn empty() -> Self {
+        let mesh = Arc::new(TileMesh::new(&[], Arc::default()));
+        Self::new(0, Square::default(), mesh, Arc::default(), Vec::new())
+    }
+
+    /// The same tile with the nodes that a layer's own search runs over.
+    pub(super) fn with_nodes(&self, agent: &Agent) -> Self {
+        let (mut nodes, mut first_nodes) = (Vec::new(), vec![0]);
+        for polygon in 0..self.mesh.polygons.len() {
+            let height = |point: Vec2| {
+                self.mesh.relief(polygon).height(point.as_dvec2() - self.corner) as f32
+            };
+            for portal in self.portals_of(polygon) {
                 nodes.extend(
                     spread_along(portal, agent).map(|at| Vec3::new(at.x, height(at), at.y)),
                 );
                 first_nodes.push(nodes.len() as u32);
             }
-            first_portals.push(portals.len() as u32);
         }
-        let (portals, nodes) = (portals.into(), nodes.into());
-        let (first_portals, first_nodes) = (first_portals.into(), first_nodes.into());
-        let (marks, islands, origins) = Default::default();
-        Self { mesh, corner, portals, nodes, marks, islands, origins, first_portals, first_nodes }
+        Self { nodes: nodes.into(), first_nodes: first_nodes.into(), ..self.clone() }
+    }
+
+    /// Whether `other` has the very same polygons, and the same portals.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.mesh, &other.mesh)
+            && (self.square, &self.portals) == (other.square, &other.portals)
+    }
+
+    /// The polygon of the uncarved tile that a polygon was cut from.
+    pub(crate) fn origin(&self, polygon: usize) -> usize {
+        self.origins.get(polygon).map_or(polygon, |&whole| whole as usize)
     }
 
     pub(crate) fn portal_range(&self, polygon: usize) -> Range<usize> {
@@ -156,7 +187,7 @@ impl Tile {
 /// The points of a portal's nodes, which are the same from either side.
 fn spread_along(portal: &Portal, agent: &Agent) -> impl Iterator<Item = Vec2> + use<> {
     // The things that an agent goes round are about as large as it is, and so is the spacing.
-    let spacing = (10.0 * agent.full_radius).clamp(1.5, 4.0) as f32;
+    let spacing = (10.0 * agent.radius).clamp(1.5, 4.0) as f32;
     let count = (portal.ends[0].distance(portal.ends[1]) / spacing) as u32 + 1;
     let weight = move |at: u32| (f64::from(at) + 0.5) / f64::from(count);
     let [a, b] = portal.segment();

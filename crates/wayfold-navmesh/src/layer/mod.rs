@@ -10,7 +10,9 @@ mod landmarks;
 mod linked;
 mod obstacles;
 mod place;
+mod relink;
 mod sample;
+mod slots;
 mod snap;
 mod tiles;
 mod walk;
@@ -20,16 +22,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use wayfold_core::{AreaId, GateId, Obstacle, ObstacleId, Profile};
 
 use crate::agent::Agent;
-use crate::bake::Doorway;
-use crate::grid::Grid;
-use crate::plan::Rect;
+
 pub(crate) use landmarks::Marks;
 pub(crate) use linked::{Portal, Tile};
 pub use place::{Place, PolygonId};
+pub(crate) use relink::Draft;
+pub(crate) use slots::Slots;
 pub use walk::Walk;
 
 /// Floors as one profile sees them: convex polygons on which the agent is a point.
@@ -39,31 +41,33 @@ pub use walk::Walk;
 #[derive(Clone)]
 pub struct Layer {
     pub(crate) agent: Agent,
-    pub(crate) tiles: Vec<Arc<Tile>>,
+    /// By slot. One that no square has is empty.
+    pub(crate) tiles: Arc<[Arc<Tile>]>,
+    /// The slots of the tiles that are there without obstacles, and then of those that a world has
+    /// meshed for its obstacles.
+    pub(crate) slots: [Arc<Slots>; 2],
+    rules: Arc<Rules>,
+    /// Whether each gate is shut, and whether those past the end of that list are.
+    is_shut: (Vec<bool>, bool),
+    /// All that follows serves only a layer that is searched by itself, and not as part of a world.
+    uncarved: Arc<[Arc<Tile>]>,
     /// The number of each tile's first portal, and then how many there are.
     pub(crate) first_portals: Vec<u32>,
     /// What one unit of a landmark's distance costs.
     pub(crate) mark_unit: f32,
+    least_rate: f32,
     /// The area of the tiles up to and with each.
     areas_so_far: Vec<f64>,
     obstacles: BTreeMap<ObstacleId, Obstacle>,
-    is_shut: Vec<bool>,
-    fixed: Arc<Fixed>,
+    gate_names: Arc<[String]>,
 }
 
-/// What no edit changes.
-struct Fixed {
+/// What follows from the profile alone.
+struct Rules {
     profile: Profile,
-    grid: Grid,
-    /// For each tile, its place in the grid. These rise.
-    places: Vec<u32>,
-    /// The tiles without obstacles.
-    uncarved: Vec<Arc<Tile>>,
-    gate_names: Vec<String>,
-    doorways: Vec<Doorway>,
     /// What a metre of each area costs.
     rates: [f32; 256],
-    least_rate: f32,
+    empty: Arc<Tile>,
 }
 
 /// A polygon of a [`Layer`], for drawing and export.
@@ -85,46 +89,65 @@ pub struct Polygon {
 impl Layer {
     /// The profile that it was made for.
     pub fn profile(&self) -> &Profile {
-        &self.fixed.profile
+        &self.rules.profile
     }
 
     /// Every polygon.
     pub fn polygons(&self) -> impl Iterator<Item = Polygon> + '_ {
-        self.polygon_ids().map(|id| {
-            let (tile, index) = (self.tile(id), id.index());
-            let lift = |corner: &Vec2| tile.lift(index, corner.as_dvec2());
-            let (area, gate) = (tile.mesh.polygons[index].area, tile.mesh.polygons[index].gate);
-            let corners = tile.mesh.corners(index).iter().map(lift).collect();
-            Polygon { id, corners, area, gate, island: tile.islands[index] }
-        })
+        self.polygon_ids().map(|id| self.polygon(id))
+    }
+
+    pub(crate) fn polygon(&self, id: PolygonId) -> Polygon {
+        let (tile, index) = (self.tile(id), id.index());
+        let lift = |corner: &Vec2| tile.lift(index, corner.as_dvec2());
+        let (area, gate) = (tile.mesh.polygons[index].area, tile.mesh.polygons[index].gate);
+        let corners = tile.mesh.corners(index).iter().map(lift).collect();
+        Polygon { id, corners, area, gate, island: tile.islands.get(index).copied().unwrap_or(0) }
+    }
+
+    /// The owner of a polygon.
+    #[inline]
+    pub(crate) fn owner(&self, polygon: PolygonId) -> u32 {
+        self.tile(polygon).mesh.polygons[polygon.index()].owner
     }
 
     /// The gate of the doors with this name.
     pub fn gate(&self, name: &str) -> Option<GateId> {
-        let index =
-            self.fixed.gate_names.binary_search_by(|other| other.as_str().cmp(name)).ok()?;
+        let index = self.gate_names.binary_search_by(|other| other.as_str().cmp(name)).ok()?;
         Some(GateId(index as u32))
     }
 
     /// Shuts or opens a gate for this layer's own routes and walks. All are open at first.
     pub fn set_shut(&mut self, gate: GateId, is_shut: bool) {
-        if let Some(state) = self.is_shut.get_mut(gate.0 as usize) {
+        if let Some(state) = self.is_shut.0.get_mut(gate.0 as usize) {
             *state = is_shut;
         }
     }
 
     /// The heap memory that it holds.
     pub fn bytes(&self) -> usize {
-        let tile = |(now, before): (&Arc<Tile>, &Arc<Tile>)| {
+        self.bytes_with(&self.uncarved)
+    }
+
+    /// The same, with the tiles that its own were carved from.
+    pub(crate) fn bytes_with(&self, uncarved: &[Arc<Tile>]) -> usize {
+        let tile = |(slot, now): (usize, &Arc<Tile>)| {
+            let whole = |tile: &Tile| tile.bytes() + tile.mesh.bytes() + tile.mesh.ground.bytes();
+            let Some(before) = uncarved.get(slot) else { return whole(now) };
             let relinked = if Arc::ptr_eq(now, before) { 0 } else { now.bytes() };
-            let carved = if Arc::ptr_eq(&now.mesh, &before.mesh) { 0 } else { now.mesh.bytes() };
-            before.bytes() + before.mesh.bytes() + before.mesh.ground.bytes() + relinked + carved
+            whole(before)
+                + relinked
+                + if Arc::ptr_eq(&now.mesh, &before.mesh) { 0 } else { now.mesh.bytes() }
         };
-        let listed = 2 * size_of::<Arc<Tile>>() + 2 * size_of::<u32>() + size_of::<f64>();
-        self.tiles.iter().zip(&self.fixed.uncarved).map(tile).sum::<usize>()
-            + self.tiles.len() * listed
+        let used =
+            self.tiles.iter().enumerate().filter(|(_, tile)| !Arc::ptr_eq(tile, &self.rules.empty));
+        used.map(tile).sum::<usize>()
+            + 2 * size_of_val(&*self.tiles)
+            + size_of_val(&*self.first_portals)
+            + size_of_val(&*self.areas_so_far)
+            + self.slots.iter().map(|slots| slots.bytes()).sum::<usize>()
             + self.obstacles.len() * size_of::<(ObstacleId, Obstacle)>()
-            + size_of::<Fixed>()
+            + size_of::<Rules>()
     }
 
     pub(crate) fn tile(&self, polygon: PolygonId) -> &Tile {
@@ -133,17 +156,26 @@ impl Layer {
 
     /// What a metre of a polygon costs.
     pub(crate) fn rate(&self, polygon: PolygonId) -> f32 {
-        self.fixed.rates[usize::from(self.tile(polygon).mesh.polygons[polygon.index()].area.0)]
+        self.rules.rates[usize::from(self.tile(polygon).mesh.polygons[polygon.index()].area.0)]
     }
 
     pub(crate) fn least_rate(&self) -> f32 {
-        self.fixed.least_rate
+        self.least_rate
     }
 
     /// Whether a polygon lies under a door that is shut.
     pub(crate) fn is_barred(&self, polygon: PolygonId) -> bool {
         let gate = self.tile(polygon).mesh.polygons[polygon.index()].gate;
-        gate.is_some_and(|gate| self.is_shut[gate.0 as usize])
+        gate.is_some_and(|gate| self.is_shut(gate))
+    }
+
+    fn is_shut(&self, gate: GateId) -> bool {
+        self.is_shut.0.get(gate.index()).copied().unwrap_or(self.is_shut.1)
+    }
+
+    /// The same layer with every door shut, or open.
+    pub(crate) fn with_doors(&self, are_shut: bool) -> Self {
+        Self { is_shut: (Vec::new(), are_shut), ..self.clone() }
     }
 
     pub(crate) fn portals(&self, polygon: PolygonId) -> &[Portal] {
@@ -161,32 +193,13 @@ impl Layer {
         let (mut next, mut area) = (0, 0.0);
         self.first_portals = vec![next];
         self.areas_so_far.clear();
-        for tile in &self.tiles {
+        for tile in self.tiles.iter() {
             next += tile.portals.len() as u32;
 
             area += tile.mesh.area;
             self.first_portals.push(next);
             self.areas_so_far.push(area);
         }
-    }
-}
-
-impl Fixed {
-    /// The tile at a place in the grid.
-    fn tile_at(&self, place: usize) -> Option<usize> {
-        self.places.binary_search(&(place as u32)).ok()
-    }
-
-    /// The tiles that a rectangle touches.
-    fn tiles_in(&self, rect: Rect) -> impl Iterator<Item = usize> + '_ {
-        self.grid.touching(rect).filter_map(|place| self.tile_at(place))
-    }
-
-    /// The tiles on the four sides of one, with the step to each.
-    fn beside(&self, tile: usize) -> impl Iterator<Item = (IVec2, usize)> + '_ {
-        [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].into_iter().filter_map(move |step| {
-            Some((step, self.tile_at(self.grid.beside(self.places[tile] as usize, step)?)?))
-        })
     }
 }
 

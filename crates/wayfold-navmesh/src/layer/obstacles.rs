@@ -10,17 +10,12 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::{InvalidValue, Obstacle, ObstacleId};
 
-use super::linked::{Exit, exit, order};
-use super::{Layer, Marks, PolygonId, Portal, Tile};
+use super::{Draft, Layer, Marks, Tile};
 use crate::grid::TILE;
 use crate::plan::Rect;
-use crate::tile::{TileMesh, carve, stitch_within};
 
 /// More than a grown obstacle sticks out of its circle, in metres.
 const ROUNDING: f64 = 0.03;
-
-/// The polygons of a tile, and for each the uncarved one that it is part of.
-type Carved = (Arc<TileMesh>, Arc<[u32]>);
 
 impl Layer {
     /// Adds an obstacle, or replaces the one with this id. The agent keeps its radius from it at
@@ -48,101 +43,41 @@ impl Layer {
     fn ground_near(&self, obstacle: &Obstacle) -> Rect {
         let bounds = obstacle.bounds();
         let rect = Rect::around([bounds.min, bounds.max].map(|corner| corner.xz().as_dvec2()));
-        rect.grown(self.agent.full_radius + ROUNDING)
+        rect.grown(self.agent.radius + ROUNDING)
     }
 
     fn remake(&mut self, rects: impl IntoIterator<Item = Rect>) {
-        let fixed = Arc::clone(&self.fixed);
-        let mut carved = BTreeMap::new();
-        for tile in rects.into_iter().flat_map(|rect| fixed.tiles_in(rect)) {
-            carved.entry(tile).or_insert_with(|| self.carved(tile));
-        }
-        let mesh = |tile: usize| &**carved.get(&tile).map_or(&self.tiles[tile].mesh, |it| &it.0);
-        let mut remade = BTreeMap::new();
-        for (&tile, polygons) in &carved {
-            let mut exits = self.exits_within(tile, polygons);
-            fixed.add_exits_across(
-                (tile, &polygons.0),
-                |it| Some(mesh(it)),
-                &self.agent,
-                &mut exits,
-            );
-            remade.insert(tile, self.linked(tile, polygons.clone(), exits));
-            for (_, next) in fixed.beside(tile).filter(|(_, next)| !carved.contains_key(next)) {
-                remade.entry(next).or_insert_with(|| self.relinked(next, &carved));
+        let mut drafts = BTreeMap::new();
+        for slot in rects.into_iter().flat_map(|rect| self.tiles_in(rect)) {
+            let base = &self.uncarved[slot];
+            let near = self
+                .obstacles
+                .values()
+                .filter(|it| self.ground_near(it).meets(&TILE.moved(base.corner)));
+            let carved = || Some(Draft::of(base, slot).carved(base.square, near, &self.agent));
+            if !base.mesh.polygons.is_empty() {
+                drafts.entry(base.square).or_insert_with(carved);
             }
         }
-        remade.into_iter().for_each(|(index, tile)| self.tiles[index] = tile);
+        let changed = self.relink(self.slots.clone(), drafts);
+        let mut tiles = self.tiles.to_vec();
+        changed.into_iter().for_each(|slot| tiles[slot] = self.marked(slot));
+        self.tiles = tiles.into();
         self.recount();
     }
 
-    fn carved(&self, tile: usize) -> Carved {
-        let base = &self.fixed.uncarved[tile];
-        let square = TILE.moved(base.corner);
-        let near = self.obstacles.values().filter(|it| self.ground_near(it).meets(&square));
-        let mut near = near.peekable();
-        if near.peek().is_none() {
-            return (Arc::clone(&base.mesh), Arc::default());
-        }
-        let (mesh, origins) = carve(&base.mesh, base.corner, near, &self.agent);
-        (Arc::new(mesh), origins.into())
-    }
-
-    /// The portals between the polygons of a carved tile. Only those of cut polygons are new.
-    fn exits_within(&self, index: usize, (mesh, origins): &Carved) -> Vec<Exit> {
-        let base = &self.fixed.uncarved[index];
-        let polygons = 0..mesh.polygons.len();
-        // For each uncarved polygon that is still whole, its number now.
-        let mut whole = vec![None; base.mesh.polygons.len()];
-        for (polygon, from) in polygons.clone().map(|at| (at, origin(origins, at))) {
-            whole[from] = (mesh.corners(polygon) == base.mesh.corners(from)).then_some(polygon);
-        }
-        let mut is_near_cut: Vec<bool> = whole.iter().map(Option::is_none).collect();
-        let mut exits = Vec::with_capacity(base.portals.len());
-        for (from, portal) in base.exits().filter(|(_, portal)| portal.to.tile() == index) {
-            match whole[from as usize].zip(whole[portal.to.index()]) {
-                Some((from, to)) => {
-                    exits.push((from as u32, Portal { to: PolygonId::new(index, to), ..portal }));
-                }
-                None => is_near_cut[from as usize] = true,
-            }
-        }
-        let is_cut = |polygon: u32| whole[origin(origins, polygon as usize)].is_none();
-        let near = polygons.filter(|&polygon| is_near_cut[origin(origins, polygon)]);
-        let new = stitch_within(mesh, near, &self.agent);
-        let new = new.iter().filter(|stitch| is_cut(stitch.from) || is_cut(stitch.to));
-        exits.extend(new.map(|stitch| exit(stitch, base.corner, index)));
-        exits
-    }
-
-    /// A tile with new portals into those of its neighbours that are carved.
-    fn relinked(&self, index: usize, carved: &BTreeMap<usize, Carved>) -> Arc<Tile> {
-        let tile = &self.tiles[index];
-        let is_stale = |(_, portal): &Exit| carved.contains_key(&portal.to.tile());
-        let mut exits = Vec::new();
-        let mesh = |other| carved.get(&other).map(|(mesh, _)| &**mesh);
-        self.fixed.add_exits_across((index, &tile.mesh), mesh, &self.agent, &mut exits);
-        if tile.exits().filter(is_stale).eq(exits.iter().copied()) {
-            return Arc::clone(tile);
-        }
-        exits.extend(tile.exits().filter(|exit| !is_stale(exit)));
-        order(&mut exits);
-        self.linked(index, (Arc::clone(&tile.mesh), Arc::clone(&tile.origins)), exits)
-    }
-
-    /// A tile with these polygons and portals, and the islands and marks of the uncarved one.
-    fn linked(&self, index: usize, (mesh, origins): Carved, exits: Vec<Exit>) -> Arc<Tile> {
-        let base = &self.fixed.uncarved[index];
-        let mut tile = Tile::new(index, mesh, base.corner, exits, &self.agent);
-        if origins.is_empty() && tile.portals == base.portals {
+    /// The tile in a slot, with nodes, and with the islands and marks of the uncarved one.
+    fn marked(&self, slot: usize) -> Arc<Tile> {
+        let base = &self.uncarved[slot];
+        if self.tiles[slot].is_like(base) {
             return Arc::clone(base);
         }
-        let origin = |polygon| origin(&origins, polygon);
+        let mut tile = self.tiles[slot].with_nodes(&self.agent);
         let polygons = 0..tile.mesh.polygons.len();
         let mut marks = Vec::with_capacity(tile.nodes.len());
         for polygon in polygons.clone() {
-            let (from, nodes) = (origin(polygon), &tile.nodes[tile.nodes_of(polygon)]);
-            let rate = self.fixed.rates[usize::from(base.mesh.polygons[from].area.0)];
+            let (from, nodes) = (tile.origin(polygon), &tile.nodes[tile.nodes_of(polygon)]);
+            let rate = self.rules.rates[usize::from(base.mesh.polygons[from].area.0)];
             let known = base.nodes_of(from);
             if *nodes == base.nodes[known.clone()] {
                 marks.extend_from_slice(&base.marks[known]);
@@ -152,13 +87,8 @@ impl Layer {
                 );
             }
         }
-        tile.islands = polygons.map(|polygon| base.islands[origin(polygon)]).collect();
-        (tile.marks, tile.origins) = (marks.into(), origins);
+        tile.islands = polygons.map(|polygon| base.islands[tile.origin(polygon)]).collect();
+        tile.marks = marks.into();
         Arc::new(tile)
     }
-}
-
-/// The uncarved polygon that one is part of.
-fn origin(origins: &[u32], polygon: usize) -> usize {
-    origins.get(polygon).map_or(polygon, |&at| at as usize)
 }

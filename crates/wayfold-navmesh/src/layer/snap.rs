@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{Layer, Place, PolygonId, Tile};
 use crate::bake::Doorway;
+use crate::grid::Square;
 use crate::plan::{Rect, crossing, nearest_on};
 
 /// A point that is this near a polygon, in metres, is in it.
@@ -36,16 +37,15 @@ impl Layer {
     pub fn is_walled_off(&self, from: Vec3, to: Vec3) -> bool {
         let line = [from, to].map(|end| end.xz().as_dvec2());
         let low = f64::from(from.y.min(to.y));
-        let mut shut = self.fixed.doorways.iter().filter(|door| self.is_shut[door.gate.index()]);
-        let bars = |door: &Doorway| {
-            door.bottom < low + self.agent.height
-                && door.top > low + self.agent.step
-                && crossing(line, door.ends).is_some_and(|share| share > 0.0)
-        };
-        shut.any(bars)
-            || self.fixed.tiles_in(Rect::around(line)).map(|tile| &self.tiles[tile]).any(|tile| {
-                let line = [tile.local(from), tile.local(to)];
-                tile.mesh.ground.walls.iter().any(|&[a, b]| {
+        self.tiles_in(Rect::around(line)).map(|tile| &self.tiles[tile]).any(|tile| {
+            let line = [tile.local(from), tile.local(to)];
+            let bars = |door: &Doorway| {
+                self.is_shut(door.gate)
+                    && door.bars(low, &self.agent)
+                    && crossing(line, door.ends).is_some_and(|share| share > 0.0)
+            };
+            tile.mesh.ground.doors.iter().any(bars)
+                || tile.mesh.ground.walls.iter().any(|&[a, b]| {
                     let wall = [a, b].map(|end| end.xz().as_dvec2());
                     let is_in_front = (wall[1] - wall[0]).perp_dot(line[0] - wall[0]) > 0.0;
                     let is_abreast = |share: f64| {
@@ -56,7 +56,7 @@ impl Layer {
                     };
                     is_in_front && crossing(line, wall).is_some_and(is_abreast)
                 })
-            })
+        })
     }
 
     /// Like [`Self::snap`], but it moves a point only to where `allows` says.
@@ -64,7 +64,7 @@ impl Layer {
         &self,
         point: Vec3,
         within: f32,
-        allows: impl Fn(Vec3) -> bool,
+        allows: impl Fn(&Place) -> bool,
     ) -> Option<Place> {
         let within = within + TOLERANCE as f32;
         let under = self.under(point).filter(|place| (point.y - place.point.y).abs() <= within);
@@ -75,8 +75,7 @@ impl Layer {
         let mut beside = self.beside(point, drop);
         beside.retain(|&(score, _)| under.is_none() || score < drop);
         beside.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.polygon.cmp(&b.1.polygon)));
-        let is_clear =
-            |place: &Place| !self.is_walled_off(point, place.point) && allows(place.point);
+        let is_clear = |place: &Place| !self.is_walled_off(point, place.point) && allows(place);
         beside.into_iter().map(|(_, place)| place).find(is_clear).or(under)
     }
 
@@ -95,17 +94,18 @@ impl Layer {
 
     /// The highest floor straight under a point, or within a step above it.
     pub(crate) fn under(&self, point: Vec3) -> Option<Place> {
-        let mut highest: Option<Place> = None;
-        for index in self.fixed.tiles_in(Rect::at(point.xz().as_dvec2())) {
-            let tile = &self.tiles[index];
-            let local = tile.local(point);
-            for polygon in tile.mesh.holding(local) {
-                let height = tile.mesh.relief(polygon).height(local) as f32;
-                let is_best = highest.is_none_or(|best| height > best.point.y);
-                if is_best && height <= point.y + self.agent.step as f32 {
-                    let polygon = PolygonId::new(index, polygon);
-                    highest = Some(Place { point: point.with_y(height), polygon });
-                }
+        let slot = self.slot_of(Square::at(point.xz().as_dvec2()))?;
+        let (tile, mut highest) = (&self.tiles[slot], None::<Place>);
+        let local = tile.local(point);
+        for polygon in tile.mesh.holding(local) {
+            let height = tile.mesh.relief(polygon).height(local) as f32;
+            if highest.is_none_or(|best| height > best.point.y)
+                && height <= point.y + self.agent.step as f32
+            {
+                highest = Some(Place {
+                    point: point.with_y(height),
+                    polygon: PolygonId::new(slot, polygon),
+                });
             }
         }
         highest
@@ -115,7 +115,7 @@ impl Layer {
     fn beside(&self, point: Vec3, within: f32) -> Vec<(f32, Place)> {
         let rect = Rect::at(point.xz().as_dvec2()).grown(within.into());
         let mut found = Vec::new();
-        for index in self.fixed.tiles_in(rect) {
+        for index in self.tiles_in(rect) {
             let tile = &self.tiles[index];
             let local = tile.local(point);
             tile.mesh.buckets.near(&rect.moved(-tile.corner), |polygon| {

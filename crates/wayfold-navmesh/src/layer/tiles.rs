@@ -3,28 +3,30 @@
 use glam::Vec3;
 
 use super::{Layer, Tile};
+use crate::grid::{Square, TILE, TILE_SIZE};
 use crate::plan::Rect;
 
 /// A point that is this near a polygon, in metres, is in it.
 const TOLERANCE: f64 = 2e-3;
 
 impl Layer {
-    /// A tile's number in the grid of its floors.
-    pub(crate) fn place_of(&self, tile: usize) -> u32 {
-        self.fixed.places[tile]
+    /// The slot of the tile at a square.
+    #[inline]
+    pub(crate) fn slot_of(&self, square: Square) -> Option<usize> {
+        self.slots[0].get(square).or_else(|| self.slots[1].get(square))
     }
 
-    /// A tile as it is without obstacles.
-    pub(crate) fn uncarved(&self, tile: usize) -> &Tile {
-        &self.fixed.uncarved[tile]
-    }
-
-    pub(crate) fn tiles_beside(&self, tile: usize) -> impl Iterator<Item = usize> + '_ {
-        self.fixed.beside(tile).map(|(_, other)| other)
-    }
-
+    /// The slots of the tiles that a rectangle touches.
     pub(crate) fn tiles_in(&self, rect: Rect) -> impl Iterator<Item = usize> + '_ {
-        self.fixed.tiles_in(rect)
+        // Past that many squares, it is quicker to look at every tile.
+        let is_wide = (rect.size() / TILE_SIZE).element_product() > 16.0 + self.tiles.len() as f64;
+        let few = Square::touching(if is_wide { Rect::EMPTY } else { rect })
+            .filter_map(|square| self.slot_of(square));
+        let all = self.slots.iter().filter(move |_| is_wide).flat_map(|slots| slots.iter());
+        few.chain(
+            all.filter(move |(square, _)| rect.meets(&TILE.moved(square.corner())))
+                .map(|(_, slot)| slot),
+        )
     }
 }
 

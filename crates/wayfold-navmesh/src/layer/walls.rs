@@ -3,7 +3,9 @@
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{Layer, Place, PolygonId};
+use crate::grid::Square;
 use crate::plan::nearest_on;
+use crate::scenery::LAND;
 
 /// How far a portal may be from the side that it is on, and the shortest wall, in metres.
 const TOLERANCE: f64 = 3e-3;
@@ -35,15 +37,20 @@ impl Layer {
         self.polygon_ids().flat_map(|polygon| self.edges_of(polygon, |_| true))
     }
 
-    fn edges_of(
+    pub(crate) fn edges_of(
         &self,
         polygon: PolygonId,
         is_near: impl Fn([DVec2; 2]) -> bool + Copy,
     ) -> impl Iterator<Item = [Vec3; 2]> {
         let tile = self.tile(polygon);
         let sides = tile.mesh.sides(polygon.index()).map(|side| side.map(|end| end + tile.corner));
+        // Where the tiles end, the land goes on as a grid.
+        let leads_on = move |[a, b]: [DVec2; 2]| {
+            let beyond = Square::at(a.midpoint(b) - (b - a).perp().normalize_or_zero() * TOLERANCE);
+            self.owner(polygon) == LAND && beyond != tile.square && self.slot_of(beyond).is_none()
+        };
         let edges = sides
-            .filter(move |&side| is_near(side))
+            .filter(move |&side| is_near(side) && !leads_on(side))
             .flat_map(move |side| self.closed_parts(polygon, side));
         let lift = move |end| tile.lift(polygon.index(), end - tile.corner);
         edges.filter(move |&edge| is_near(edge)).map(move |edge| edge.map(lift))

@@ -155,7 +155,7 @@ impl Finder<'_> {
     /// Whether the body, from a step above its feet, touches no solid and no obstacle along a line.
     fn has_room(&self, way: &[Vec3]) -> bool {
         let (agent, lift) = (&self.layer.agent, Vec3::Y * self.step());
-        let radius = (agent.full_radius as f32 - TOUCH).max(TOUCH);
+        let radius = (agent.radius as f32 - TOUCH).max(TOUCH);
         let body = Body::new(radius, (agent.height - agent.step) as f32 - TOUCH);
         way.windows(2).map(|leg| (leg[0] + lift, leg[1] + lift)).all(|(from, to)| {
             self.solids.sweep(body, from, to).is_none()

@@ -4,13 +4,12 @@ use wayfold_core::{InvalidValue, Limits, Profile};
 
 use super::LeapSettings;
 use crate::bake::Floors;
-use crate::leap::Leap;
 
 impl Floors {
     /// The same floors with the drops and jumps of some sizes of agent. A world makes them one-way
     /// links, and an agent takes those of the smallest size that it is within.
     pub fn with_leaps(
-        mut self,
+        self,
         agents: &[Profile],
         settings: &LeapSettings,
     ) -> Result<Self, InvalidValue> {
@@ -23,12 +22,6 @@ impl Floors {
             let found = self.layer(agent)?.leaps(&solids, settings)?;
             leaps.extend(found.into_iter().map(|leap| (leap, size(agent))));
         }
-        self.leaps = leaps.into();
-        Ok(self)
-    }
-
-    /// Those drops and jumps, each with the size that it is for, from the smallest.
-    pub fn leaps(&self) -> &[(Leap, Limits)] {
-        &self.leaps
+        Ok(self.with_given_leaps(leaps))
     }
 }

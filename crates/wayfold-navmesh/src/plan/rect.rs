@@ -1,6 +1,7 @@
 //! Rectangles along the axes.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
+use wayfold_core::Bounds;
 
 /// A rectangle whose sides belong to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,11 @@ impl Rect {
 
     pub(crate) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         points.into_iter().map(Self::at).fold(Self::EMPTY, Self::union)
+    }
+
+    /// The plan of a box.
+    pub(crate) fn under(bounds: Bounds) -> Self {
+        Self { min: bounds.min.xz().as_dvec2(), max: bounds.max.xz().as_dvec2() }
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

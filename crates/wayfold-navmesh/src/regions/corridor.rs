@@ -1,92 +1,112 @@
 //! From the nodes that a hierarchy found to the line that the funnel pulls through their polygons.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::NodeId;
 
 use super::Regions;
-use crate::{Place, PolygonId, Router};
+use crate::grid::Square;
+use crate::route::Stride;
+use crate::{Place, PolygonId, Route, Router, Walk};
 
 impl Regions {
-    /// Visits the points after the first of the shortest line between two points, by way of the
-    /// polygons that `nodes` lead through, each with the cost of the segment to it. Each point must
-    /// be on a polygon of the node at its end.
+    /// Visits the strides of the shortest line between two points, by way of the polygons that
+    /// `nodes` lead through. Each point must be on a polygon of the node at its end.
     pub fn straighten(
         &self,
         router: &mut Router,
         ends: [Vec3; 2],
         nodes: &[NodeId],
-        mut visit: impl FnMut(Vec3, f64),
+        mut visit: impl FnMut(Stride),
     ) {
-        if self.funnel(router, ends, nodes, &mut visit).is_some() {
-            return;
+        if self.funnel(router, ends, nodes).is_some() {
+            return router.each_stride(&self.layer, visit);
         }
         // Rounding has put an end outside its polygon. The nodes themselves are a way.
-        let (mut last, profile) = (ends[0], self.layer.profile());
-        for point in nodes.iter().filter_map(|&node| self.position(node)).chain([ends[1]]) {
-            let walk =
-                self.layer.snap(last, profile.max_step).map(|from| self.layer.walk(from, point));
-            visit(
-                point,
-                walk.map_or(0.0, |walk| walk.cost)
-                    .max(self.least_rate() * f64::from(last.distance(point))),
-            );
-            last = point;
+        let points = nodes.iter().filter_map(|&node| Some((node, self.position(node)?)));
+        for (node, to) in points.chain(nodes.last().map(|&last| (last, ends[1]))) {
+            let Some(Place { polygon, .. }) = self.place(node, to) else { continue };
+            let polygon = self.layer.tile(polygon).mesh.polygons[polygon.index()];
+            visit(Stride { to, owner: polygon.owner, area: polygon.area, is_corner: true });
         }
     }
 
-    /// It visits no point if the nodes make no corridor.
-    fn funnel(
+    /// Walks straight from a place toward a point, and visits the strides of that.
+    pub fn trace(
         &self,
         router: &mut Router,
-        [from, to]: [Vec3; 2],
-        nodes: &[NodeId],
-        mut visit: impl FnMut(Vec3, f64),
-    ) -> Option<()> {
+        from: Place,
+        to: Vec3,
+        visit: impl FnMut(Stride),
+    ) -> Walk {
+        let walk = router.walk(&self.layer, from, to);
+        router.each_stride(&self.layer, visit);
+        walk
+    }
+
+    /// Visits the corners of the shortest line between the ends of a bend that keeps to the polygons under
+    /// it. It looks from the middle as far as the navmesh leads.
+    pub fn pull_taut(
+        &self,
+        router: &mut Router,
+        [before, middle, after]: [Vec3; 3],
+        visit: impl FnMut(Vec3),
+    ) {
+        let Some(start) = self.layer.start(middle) else { return };
+        let mut polygons = vec![start.polygon];
+        let from = self.layer.walk_through(start, before, |portal| polygons.push(portal.to)).end;
+        polygons.reverse();
+        let to = self.layer.walk_through(start, after, |portal| polygons.push(portal.to)).end;
+        if let Ok([_, corners @ .., _]) =
+            router.route_through(&self.layer, from, polygons, to).map(Route::corners)
+        {
+            corners.iter().copied().for_each(visit);
+        }
+    }
+
+    /// The stretches of a line that are all over tiles, or all over none: the fraction at which each
+    /// ends, and whether it has tiles.
+    pub fn runs(&self, line: [Vec3; 2]) -> impl Iterator<Item = (f64, bool)> + '_ {
+        let [from, to] = line.map(|end| end.xz().as_dvec2());
+        let squares = Square::along(from, to)
+            .map(|(square, leaves)| (leaves, self.layer.slot_of(square).is_some()));
+        let mut squares = squares.peekable();
+        std::iter::from_fn(move || {
+            let mut run = squares.next()?;
+            while let Some(next) = squares.next_if(|next| next.1 == run.1) {
+                run = next;
+            }
+            Some(run)
+        })
+    }
+
+    /// It is `None` if the nodes make no corridor.
+    fn funnel(&self, router: &mut Router, [from, to]: [Vec3; 2], nodes: &[NodeId]) -> Option<()> {
         let [from, to] = [self.place(*nodes.first()?, from)?, self.place(*nodes.last()?, to)?];
         let polygons = nodes.windows(2).filter_map(|step| {
             let ((near_tile, near), (tile, far)) = (self.find(step[0])?, self.find(step[1])?);
-            let polygon = if near_tile.index == tile.index {
+            let polygon = if near_tile.slot == tile.slot {
                 tile.polygon_between(near, far)?
             } else {
                 tile.polygon(far)
             };
             // A border node may be left from its own polygon without crossing that.
-            let before = PolygonId::new(near_tile.index, near_tile.polygon(near));
+            let before = PolygonId::new(near_tile.slot, near_tile.polygon(near));
             Some([
-                (near_tile.index != tile.index).then_some(before),
-                Some(PolygonId::new(tile.index, polygon)),
+                (near_tile.slot != tile.slot).then_some(before),
+                Some(PolygonId::new(tile.slot, polygon)),
             ])
         });
-        let route =
-            router.route_through(&self.layer, from, polygons.flatten().flatten(), to).ok()?;
-
-        let profile = self.layer.profile();
-        let area =
-            |polygon: &PolygonId| self.layer.tile(*polygon).mesh.polygons[polygon.index()].area;
-        let first_area = area(&from.polygon);
-        let is_even = route.corridor().iter().all(|polygon| area(polygon) == first_area);
-        let (rate, climb_cost, mut here) =
-            (profile.area_cost(first_area), f64::from(profile.climb_cost), from);
-        for step in route.points().windows(2) {
-            let along = step[1].as_dvec3() - step[0].as_dvec3();
-            let mut cost = along.length() * rate + climb_cost * along.y.max(0.0);
-            if !is_even {
-                let walk = self.layer.walk(here, step[1]);
-                (here, cost) = (walk.end, walk.cost);
-            }
-            visit(step[1], cost);
-        }
-        Some(())
+        router.route_through(&self.layer, from, polygons.flatten().flatten(), to).ok().map(drop)
     }
 
     /// A point, on whichever of a node's polygons holds it.
     fn place(&self, node: NodeId, point: Vec3) -> Option<Place> {
         let (nodes, local) = self.find(node)?;
-        let tile = &self.layer.tiles[nodes.index];
+        let tile = &self.layer.tiles[nodes.slot];
         let polygon = nodes.polygons_of(local).find(|&polygon| tile.holds(polygon, point));
         Some(Place {
             point,
-            polygon: PolygonId::new(nodes.index, polygon.or(nodes.polygons_of(local).next())?),
+            polygon: PolygonId::new(nodes.slot, polygon.or(nodes.polygons_of(local).next())?),
         })
     }
 }

@@ -1,213 +1,152 @@
-//! A layer as a [`Partition`](wayfold_core::internal::partition::Partition), which a world's
-//! hierarchy searches along with its terrain and its roads.
+//! A world's navmesh for one profile, as a [`Partition`](wayfold_core::internal::partition::Partition),
+//! which its hierarchy searches along with its terrain and its roads.
 //!
-//! Each tile is a region, so regions are the same for every profile, and an obstacle changes only
-//! those that it touches. Nodes are not: they lie on the polygons of one layer, as [`nodes`] says.
-//! A node's id is its region's number and then its number there, so most ids name no node.
-//!
-//! The floor under a door has no nodes. A world makes each door a link, which its gate can shut.
+//! Each tile is a region, so an edit changes only those that it touches. Nodes lie on the polygons,
+//! as [`nodes`] says. A node's id is its region's number and then its number there, so most ids name
+//! no node. Each has its highest bit set, which tells it from a node of any other graph.
 
+mod anchors;
 mod corridor;
+mod crossings;
 mod doors;
 mod nodes;
 mod partition;
 mod paths;
+mod plan;
+mod revise;
 mod sample;
 
-pub use doors::door_crossings;
+pub use crossings::{Crossing, CrossingKind};
+pub use plan::{Apron, DoorLink, Shrunk, TilePlan};
+pub use revise::Revised;
 
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::partition::Local;
-use wayfold_core::{Bounds, CostScale, Direction, GateId, NodeId, Obstacle, ObstacleId};
+use wayfold_core::{Bounds, CostScale, Direction, InvalidValue, NodeId, Profile};
 
+use self::doors::Way;
 use self::nodes::TileNodes;
+use crate::grid::Square;
 use crate::plan::Rect;
-use crate::{Floors, Layer, Place, PolygonId};
+use crate::{Layer, Place, Polygon, PolygonId};
 
 /// How many bits of a node's id are its number in its region.
 const LOCAL_BITS: u32 = 14;
-/// How much farther than its radius an anchor may be moved for an agent, in metres.
-const ANCHOR_SLACK: f32 = 0.1;
-/// The most that is added for one in the corner of a room, where the agent is kept from two walls.
-const CORNER_SLACK: f32 = 0.3;
 
-/// The nodes and edges of one layer, tile by tile. A clone shares the tiles.
+/// The bit that is set in each node's id.
+const MARK: u32 = 1 << 31;
+
+/// The nodes and edges of a navmesh, tile by tile. A clone shares the tiles.
 #[derive(Clone, Debug)]
 pub struct Regions {
     /// With its obstacles, and every door shut.
     layer: Layer,
-    /// By tile of the layer.
+    /// The same without obstacles.
+    bare: Layer,
+    /// These three are by slot.
     tiles: Vec<Arc<TileNodes>>,
-    /// For each tile, the node that lies across the border from each of its border nodes.
-    twins: Vec<Arc<[Option<NodeId>]>>,
-    uncarved: Arc<Uncarved>,
-}
-
-/// What no obstacle changes.
-#[derive(Debug)]
-struct Uncarved {
-    /// With every door open.
-    layer: Layer,
-    /// With every door shut.
-    shut: Layer,
-    tiles: Vec<Arc<TileNodes>>,
-    /// For each region, its tile of the layer, if the agent has any floor there.
-    tile_of: Vec<Option<u32>>,
-    /// The node of each point that was given.
-    anchors: Vec<Option<NodeId>>,
+    states: Vec<Option<Arc<State>>>,
+    /// How many nodes the tiles before it have.
+    firsts: Vec<u32>,
+    empty: Arc<TileNodes>,
+    least_rate: f64,
     scale: CostScale,
 }
 
-/// The step across a tile's border, between two nodes that are in one place.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BorderStep {
-    /// The node that it leaves. No other step does.
-    pub from: NodeId,
-    /// The node that it enters.
-    pub to: NodeId,
-    /// What it costs, which is only the climb.
-    pub cost: f64,
+/// What is kept of one tile besides its nodes.
+#[derive(Clone, Debug)]
+struct State {
+    plan: Arc<TilePlan>,
+    ways: Arc<[Way]>,
+    /// Its nodes without obstacles, if it is there then.
+    bare: Option<Arc<TileNodes>>,
+    /// The node that lies across the border from each of its border nodes.
+    twins: Arc<[Option<NodeId>]>,
+    /// Its joins and its doors.
+    crossings: Arc<[Crossing]>,
 }
 
-/// What some obstacles have changed.
-#[derive(Clone, Debug, Default)]
-pub struct Carving {
-    /// The regions that have other nodes or costs, by rising number.
-    pub regions: Vec<u32>,
-    /// The steps between regions that are gone, or cost something else.
-    pub lost: Vec<BorderStep>,
-    /// Those that have taken their place.
-    pub gained: Vec<BorderStep>,
+impl State {
+    fn new(plan: &Arc<TilePlan>) -> Self {
+        let (ways, bare, twins, crossings) = Default::default();
+        Self { plan: Arc::clone(plan), ways, bare, twins, crossings }
+    }
 }
 
 impl Regions {
-    /// The width of a region, in metres.
-    pub const WIDTH: f32 = crate::grid::TILE_SIZE as f32;
+    /// The most tiles that there may be. The slots that they leave empty take ids too.
+    pub const MOST_TILES: usize = 60_000;
 
-    /// How many regions the layers of some floors have.
-    pub fn count(floors: &Floors) -> u32 {
-        floors.grid.len() as u32
-    }
-
-    /// One more than the highest id that a node of some floors can have.
-    pub fn id_count(floors: &Floors) -> usize {
-        floors.grid.len() << LOCAL_BITS
-    }
-
-    /// The regions of a layer that has no obstacles. Each of the `anchors` gets a node of its own,
-    /// if the agent can stand within about its radius of it. Links end at those.
-    pub fn new(floors: &Floors, open: Layer, anchors: &[Vec3], scale: CostScale) -> Self {
-        let mut layer = open.clone();
-        (0..floors.gate_names().len() as u32).for_each(|gate| layer.set_shut(GateId(gate), true));
-        let (radius, step) = (layer.profile().radius, layer.agent.step as f32);
-        let within = radius + ANCHOR_SLACK + (0.5 * radius).min(CORNER_SLACK);
-        let mut places = vec![Vec::new(); layer.tiles.len()];
-        let mut anchor = |&point: &Vec3| {
-            // Any rise is that of a step or a slope, and not of another storey.
-            let is_level = |at: Vec3| (at.y - point.y).abs() <= step + at.xz().distance(point.xz());
-            let place =
-                layer.snap_where(point, within, is_level).filter(|it| is_level(it.point))?;
-            let place = doors::off_the_sill(&layer, place)?;
-            let own: &mut Vec<Place> = &mut places[place.polygon.tile()];
-            own.push(place);
-            Some(node_id(layer.place_of(place.polygon.tile()), own.len() - 1))
-        };
-        let anchors = anchors.iter().map(&mut anchor).collect();
-        let tiles = crate::parallel::map(layer.tiles.len(), |tile| {
-            Arc::new(TileNodes::new(&layer, tile, &places[tile], scale))
-        });
-        let mut tile_of = vec![None; floors.grid.len()];
-        (0..tiles.len())
-            .for_each(|tile| tile_of[layer.place_of(tile) as usize] = Some(tile as u32));
-        let uncarved = Arc::new(Uncarved {
-            layer: open,
-            shut: layer.clone(),
-            tiles: tiles.clone(),
-            tile_of,
-            anchors,
+    /// Regions with no tiles.
+    pub fn new(profile: &Profile, scale: CostScale) -> Result<Self, InvalidValue> {
+        let layer = Layer::empty(profile)?.with_doors(true);
+        let empty = Arc::new(TileNodes::empty(scale));
+        let (tiles, states, firsts) = Default::default();
+        Ok(Self {
+            bare: layer.clone(),
+            layer,
+            tiles,
+            states,
+            firsts,
+            empty,
+            least_rate: f64::INFINITY,
             scale,
-        });
-        let mut regions = Self { layer, tiles, twins: Vec::new(), uncarved };
-        regions.twins = (0..regions.tiles.len()).map(|tile| regions.find_twins(tile)).collect();
-        regions
+        })
     }
 
-    /// The same with some obstacles set or removed, and what differs.
-    pub fn with_obstacles(
-        &self,
-        changes: impl IntoIterator<Item = (ObstacleId, Option<Obstacle>)>,
-    ) -> (Self, Carving) {
-        let mut next = self.clone();
-        for (id, obstacle) in changes {
-            match obstacle {
-                // One that is not valid is in no world.
-                Some(obstacle) => _ = next.layer.set_obstacle(id, obstacle),
-                None => _ = next.layer.remove_obstacle(id),
-            }
-        }
-        let is_remade =
-            |&tile: &usize| !Arc::ptr_eq(&self.layer.tiles[tile], &next.layer.tiles[tile]);
-        let remade: Vec<_> = (0..self.tiles.len()).filter(is_remade).collect();
-        let mut change = Carving::default();
-        for &tile in &remade {
-            let Uncarved { layer, tiles, scale, .. } = &*self.uncarved;
-            next.tiles[tile] = if Arc::ptr_eq(&next.layer.tiles[tile], &layer.tiles[tile]) {
-                Arc::clone(&tiles[tile])
-            } else {
-                Arc::new(tiles[tile].carved(&next.layer, *scale))
-            };
-            if !next.tiles[tile].has_edges_of(&self.tiles[tile]) {
-                change.regions.push(self.layer.place_of(tile));
-            }
-        }
-        // A tile that was only linked again has the nodes that it had, so its other sides are as they were.
-        for &tile in &remade {
-            next.twins[tile] = next.find_twins(tile);
-        }
-        for &region in &change.regions {
-            let beside =
-                self.tile(region).into_iter().flat_map(|it| self.layer.tiles_beside(it.index));
-            for tile in beside.filter(|tile| !remade.contains(tile)) {
-                next.twins[tile] = next.find_twins(tile);
-            }
-        }
-        for (steps, here, there) in
-            [(&mut change.lost, self, &next), (&mut change.gained, &next, self)]
-        {
-            let all = change.regions.iter().flat_map(|&region| here.border_steps(region));
-            steps.extend(all.filter(|&step| there.border_step(step.from) != Some(step)));
-        }
-        (next, change)
+    /// Whether an id is of the kind that the nodes of regions have.
+    #[inline]
+    pub fn is_own(node: NodeId) -> bool {
+        node.0 & MARK != 0
     }
 
-    /// The layer, with its obstacles and with every door shut.
+    /// Whether there are no tiles.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// Whether there would be any without obstacles.
+    pub fn has_lasting_tiles(&self) -> bool {
+        !self.bare.tiles.is_empty()
+    }
+
+    /// How many tiles there are.
+    pub fn tile_count(&self) -> usize {
+        self.layer.slots.iter().map(|slots| slots.len()).sum()
+    }
+
+    /// The plan of a square's tile, if it has one.
+    #[inline]
+    pub fn plan(&self, square: Square) -> Option<&TilePlan> {
+        Some(&self.states.get(self.layer.slot_of(square)?)?.as_ref()?.plan)
+    }
+
+    /// The squares that have tiles, of those over or under a box.
+    pub fn squares_in(&self, bounds: Bounds) -> impl Iterator<Item = Square> + '_ {
+        self.layer.tiles_in(Rect::under(bounds)).map(|slot| self.layer.tiles[slot].square)
+    }
+
+    /// The layer, with its obstacles and with every door shut. It cannot be searched by itself.
     #[inline]
     pub fn layer(&self) -> &Layer {
         &self.layer
     }
 
-    /// The layer that it was made from.
-    pub fn open_layer(&self) -> &Layer {
-        &self.uncarved.layer
-    }
-
-    /// The layer with no obstacles, and with every door shut.
+    /// The same with no obstacles.
     pub fn bare_layer(&self) -> &Layer {
-        &self.uncarved.shut
+        &self.bare
     }
 
     /// Whether `other` has its nodes in the same places, obstacles aside.
     pub fn has_nodes_of(&self, other: &Self) -> bool {
-        let [own, others] = [self, other]
-            .map(|it| it.uncarved.tiles.iter().map(|tile| (tile.region, &tile.points)));
+        let [own, others] = [self, other].map(|regions| {
+            let bare = regions.states.iter().flatten().filter_map(|state| state.bare.as_ref());
+            bare.map(|tile| (tile.slot, &tile.points))
+        });
         own.eq(others)
-    }
-
-    /// The node of each of the anchors, whether or not an obstacle covers it.
-    pub fn anchors(&self) -> &[Option<NodeId>] {
-        &self.uncarved.anchors
     }
 
     /// Whether an id names a node.
@@ -222,37 +161,111 @@ impl Regions {
         self.find(node).map(|(tile, local)| tile.points[local])
     }
 
-    /// The place nearest to a point where the agent can stand and that `allows`, with the nearest
-    /// node of its polygon.
+    /// Whose floor a node is on.
+    #[inline]
+    pub fn owner(&self, node: NodeId) -> Option<u32> {
+        let (tile, local) = self.find(node)?;
+        let on = |layer: &Layer, nodes: &TileNodes| {
+            Some(layer.owner(PolygonId::new(tile.slot, nodes.polygons_of(local).next()?)))
+        };
+        on(&self.layer, tile)
+            .or_else(|| on(&self.bare, self.states[tile.slot].as_ref()?.bare.as_ref()?))
+    }
+
+    /// Whose floor a place is on.
+    #[inline]
+    pub fn owner_at(&self, place: &Place) -> u32 {
+        self.layer.owner(place.polygon)
+    }
+
+    /// The place nearest to a point where the agent can stand, with the nearest node of its polygon.
+    /// The point is moved only to where `allows` says.
     #[inline]
     pub fn snap(
         &self,
         point: Vec3,
         within: f32,
-        allows: impl Fn(Vec3) -> bool,
-    ) -> Option<(Vec3, NodeId)> {
+        allows: impl Fn(&Place) -> bool,
+    ) -> Option<(Place, NodeId)> {
         let place =
             doors::off_the_sill(&self.layer, self.layer.snap_where(point, within, allows)?)?;
         let tile = &self.tiles[place.polygon.tile()];
-        Some((place.point, node_id(tile.region, tile.nearest(place.polygon.index(), place.point)?)))
+        Some((place, node_id(tile.slot, tile.nearest(place.polygon.index(), place.point)?)))
+    }
+
+    /// The floor straight under a point, or within a step above it.
+    #[inline]
+    pub fn under(&self, point: Vec3) -> Option<Place> {
+        self.layer.under(point)
+    }
+
+    /// Whether the sample of an open cell is on the navmesh, or would be but for obstacles. If not, the
+    /// cell is inside a solid, or over a hole.
+    pub fn has_ground_at(&self, sample: Vec3) -> bool {
+        let within = self.bare.profile().max_step + 0.1 * self.bare.profile().radius + 0.05;
+        self.bare.slot_of(Square::at(sample.xz().as_dvec2())).is_none()
+            || self.bare.snap(sample, within).is_some()
     }
 
     /// The ids of the nodes of each tile that meets some bounds: the first, and how many.
     pub fn nodes_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, usize)> + '_ {
-        let rect = Rect::around([bounds.min, bounds.max].map(|corner| corner.xz().as_dvec2()));
-        self.layer.tiles_in(rect).map(|tile| self.tiles[tile].ids())
+        self.layer
+            .tiles_in(Rect::under(bounds))
+            .map(|slot| (node_id(slot, 0), self.tiles[slot].points.len()))
+    }
+
+    /// The polygons of the tiles that meet some bounds, each with its owner.
+    pub fn polygons_in(&self, bounds: Bounds) -> impl Iterator<Item = (u32, Polygon)> + '_ {
+        self.polygon_ids_in(bounds).map(|id| (self.layer.owner(id), self.layer.polygon(id)))
+    }
+
+    /// The edges of those, each with the owner of its floor.
+    pub fn edges_in(&self, bounds: Bounds) -> impl Iterator<Item = (u32, [Vec3; 2])> + '_ {
+        self.polygon_ids_in(bounds).flat_map(move |id| {
+            self.layer.edges_of(id, |_| true).map(move |edge| (self.layer.owner(id), edge))
+        })
+    }
+
+    fn polygon_ids_in(&self, bounds: Bounds) -> impl Iterator<Item = PolygonId> + '_ {
+        let of = |slot: usize| {
+            (0..self.tiles[slot].polygon_count()).map(move |at| PolygonId::new(slot, at))
+        };
+        self.layer.tiles_in(Rect::under(bounds)).flat_map(of)
     }
 
     /// How many nodes there are.
+    #[inline]
     pub fn node_count(&self) -> usize {
-        self.tiles.iter().map(|tile| tile.points.len()).sum()
+        self.firsts
+            .last()
+            .zip(self.tiles.last())
+            .map_or(0, |(&first, tile)| first as usize + tile.points.len())
+    }
+
+    /// A node's place among them all, from 0.
+    #[inline]
+    pub fn index_of(&self, node: NodeId) -> u32 {
+        let (slot, local) = split_id(node);
+        self.firsts[slot as usize] + local.0
+    }
+
+    /// The node at such a place.
+    #[inline]
+    pub fn node_at_index(&self, index: u32) -> NodeId {
+        let slot = self.firsts.partition_point(|&first| first <= index) - 1;
+        node_id(slot, (index - self.firsts[slot]) as usize)
     }
 
     /// Every node.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.tiles
             .iter()
-            .flat_map(|tile| (0..tile.points.len()).map(|local| node_id(tile.region, local)))
+            .flat_map(|tile| (0..tile.points.len()).map(|local| node_id(tile.slot, local)))
+    }
+
+    /// The first node of a region, if it has any.
+    pub fn first_node(&self, region: u32) -> Option<NodeId> {
+        Some(node_id(region as usize, 0)).filter(|&node| self.has_node(node))
     }
 
     /// Visits the edges at a node that stay in its region: the far node, and the cost.
@@ -264,61 +277,41 @@ impl Regions {
     ) {
         if let Some((tile, local)) = self.find(node) {
             tile.edges(local, direction, usize::MAX, |far, cost| {
-                visit(node_id(tile.region, far), cost);
+                visit(node_id(tile.slot, far), cost)
             });
         }
     }
 
     /// The cost of the cheapest inner edge from one node to another; infinite if there is none.
     pub fn step_cost(&self, from: NodeId, to: NodeId) -> f64 {
-        let both =
-            self.find(from).zip(self.find(to)).filter(|(from, to)| from.0.region == to.0.region);
+        let both = self.find(from).zip(self.find(to)).filter(|(from, to)| from.0.slot == to.0.slot);
         let step = both.and_then(|((tile, from), (_, to))| tile.step(from, to));
         step.map_or(f64::INFINITY, |(_, cost)| cost)
     }
 
-    /// The step that leaves a node across its tile's border.
-    pub fn border_step(&self, from: NodeId) -> Option<BorderStep> {
-        let (tile, local) = self.find(from)?;
-        let to = (*self.twins[tile.index].get(local.checked_sub(tile.anchors)?)?)?;
-        let (far_tile, far) = self.find(to)?;
-        let [near, far] = [tile.heights(local), far_tile.heights(far)];
-        let rise = (far[0] - near[0]).max(far[1] - near[1]).max(0.0);
-        Some(BorderStep {
-            from,
-            to,
-            cost: f64::from(self.layer.profile().climb_cost) * f64::from(rise),
-        })
-    }
-
-    /// The steps that leave or enter a region.
-    fn border_steps(&self, region: u32) -> impl Iterator<Item = BorderStep> + '_ {
-        let borders = self.tile(region).into_iter().flat_map(|tile| tile.anchors..tile.exits);
-        let leaving = borders.filter_map(move |local| self.border_step(node_id(region, local)));
-        leaving.flat_map(|step| [Some(step), self.border_step(step.to)]).flatten()
-    }
-
     /// The least that a metre costs.
     pub fn least_rate(&self) -> f64 {
-        let rates = self.uncarved.tiles.iter().map(|tile| tile.least_rate);
-        rates.fold(f64::INFINITY, f64::min)
+        self.least_rate
     }
 
     /// The heap memory that it holds, with its layer.
     pub fn bytes(&self) -> usize {
-        let tiles = self.tiles.iter().zip(&self.uncarved.tiles);
-        let own = tiles.map(|(now, before)| {
-            before.bytes() + if Arc::ptr_eq(now, before) { 0 } else { now.bytes() }
-        });
-        let twins = self.twins.iter().map(|twins| size_of_val(twins) + size_of_val(&**twins));
-        self.layer.bytes()
-            + own.chain(twins).sum::<usize>()
-            + size_of_val(&self.uncarved.tile_of[..])
+        let of_tile = |(tile, state): (&Arc<TileNodes>, &Option<Arc<State>>)| {
+            let State { plan, ways, bare, twins, crossings } = state.as_deref()?;
+            let bare =
+                bare.as_ref().filter(|bare| !Arc::ptr_eq(bare, tile)).map_or(0, |it| it.bytes());
+            let lists = size_of_val(&**ways) + size_of_val(&**twins) + size_of_val(&**crossings);
+            Some(size_of::<State>() + tile.bytes() + bare + plan.bytes() + lists)
+        };
+        let tiles: usize = self.tiles.iter().zip(&self.states).filter_map(of_tile).sum();
+        self.layer.bytes_with(&self.bare.tiles)
+            + tiles
+            + self.tiles.len() * (2 * size_of::<usize>() + size_of::<u32>())
     }
 
     #[inline]
     fn tile(&self, region: u32) -> Option<&TileNodes> {
-        Some(&self.tiles[(*self.uncarved.tile_of.get(region as usize)?)? as usize])
+        self.tiles.get(region as usize).map(|tile| &**tile)
     }
 
     /// A node's tile, and its number there.
@@ -328,28 +321,14 @@ impl Regions {
         let tile = self.tile(region)?;
         (local.index() < tile.points.len()).then_some((tile, local.index()))
     }
-
-    fn find_twins(&self, tile: usize) -> Arc<[Option<NodeId>]> {
-        let own = &self.tiles[tile];
-        let twin = |local: usize| {
-            let (far_polygon, polygon) =
-                (own.beyond(local), PolygonId::new(tile, own.polygon(local)));
-            let far = &self.tiles[far_polygon.tile()];
-            Some(node_id(
-                far.region,
-                far.border_node(far_polygon.index(), polygon, own.points[local])?,
-            ))
-        };
-        (own.anchors..own.exits).map(twin).collect()
-    }
 }
 
 #[inline]
-fn node_id(region: u32, local: usize) -> NodeId {
-    NodeId(region << LOCAL_BITS | local as u32)
+fn node_id(slot: usize, local: usize) -> NodeId {
+    NodeId(MARK | (slot as u32) << LOCAL_BITS | local as u32)
 }
 
 #[inline]
 fn split_id(node: NodeId) -> (u32, Local) {
-    (node.0 >> LOCAL_BITS, Local(node.0 & ((1 << LOCAL_BITS) - 1)))
+    ((node.0 ^ MARK) >> LOCAL_BITS, Local(node.0 & ((1 << LOCAL_BITS) - 1)))
 }

@@ -3,7 +3,7 @@
 //! Every two nodes of a polygon are joined by a straight edge, so edges are not stored. In order of
 //! their numbers, the nodes are:
 //!
-//! 1. the *anchors*, at which links end;
+//! 1. the *anchors*, at which links, doors and joins to the grid end;
 //! 2. those on portals into other tiles. With the anchors they are the *exits* of the region;
 //! 3. those on portals between the tile's own polygons. With the exits they are the *junctions*;
 //! 4. a lattice inside large polygons, so that a route starts and ends near where it was asked to.
@@ -11,18 +11,20 @@
 //!
 //! **An obstacle never lowers a cost,** or landmarks that were measured without it would mislead.
 //! So each node of a carved tile has an *original* among those of the uncarved one, and an edge costs
-//! at least what the edge between the originals of its ends did.
+//! at least what the edge between the originals of its ends did. Only what leads into a gap between
+//! obstacles has none.
 
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::partition::Local;
-use wayfold_core::{CostScale, Direction, NodeId};
+use wayfold_core::{CostScale, Direction};
 
+use super::LOCAL_BITS;
 use super::paths::ExitCosts;
-use super::{LOCAL_BITS, node_id};
 use crate::layer::{Portal, Tile};
 use crate::plan::Rect;
+use crate::scenery::LAND;
 use crate::{Layer, Place, PolygonId};
 
 /// The longest stretch of a portal that one node stands for, in metres.
@@ -34,9 +36,8 @@ const NO_POLYGON: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub(super) struct TileNodes {
-    /// Its number among the layer's tiles, and that of its region.
-    pub(super) index: usize,
-    pub(super) region: u32,
+    /// Its slot in the layer, which is the number of its region.
+    pub(super) slot: usize,
     pub(super) points: Box<[Vec3]>,
     /// How many nodes are anchors, exits and junctions.
     pub(super) anchors: usize,
@@ -67,64 +68,132 @@ struct Node {
     polygons: [u32; 2],
 }
 
+impl Node {
+    fn at(place: &Place) -> Self {
+        Self { point: place.point, polygons: [place.polygon.index() as u32; 2] }
+    }
+}
+
 impl TileNodes {
     /// The nodes of a tile that no obstacle touches.
-    pub(super) fn new(layer: &Layer, index: usize, anchors: &[Place], scale: CostScale) -> Self {
-        let anchor = |place: &Place| Node {
-            point: place.point,
-            polygons: [place.polygon.index() as u32; 2],
-        };
-        Self::with_anchors(layer, index, anchors.iter().map(anchor).collect(), scale)
+    pub(super) fn new(
+        layer: &Layer,
+        slot: usize,
+        anchors: &[Place],
+        premium: [f64; 2],
+        scale: CostScale,
+    ) -> Self {
+        Self::with_anchors(layer, slot, anchors.iter().map(Node::at).collect(), premium, scale)
     }
 
-    /// The nodes of the same tile in a layer whose obstacles have changed it, or its neighbours.
-    pub(super) fn carved(&self, layer: &Layer, scale: CostScale) -> Self {
-        let tile = &*layer.tiles[self.index];
-        let anchor = |node: usize| {
-            let (point, whole) = (self.points[node], self.polygon(node));
+    /// Those of an empty slot.
+    pub(super) fn empty(scale: CostScale) -> Self {
+        let (points, polygons, beyond, members, first_members, rates) = Default::default();
+        let (originals, original_points, exit_costs) = Default::default();
+        Self {
+            slot: 0,
+            points,
+            anchors: 0,
+            exits: 0,
+            junctions: 0,
+            polygons,
+            beyond,
+            members,
+            first_members,
+            rates,
+            least_rate: f64::INFINITY,
+            climb_cost: 0.0,
+            scale,
+            originals,
+            original_points,
+            exit_costs,
+        }
+    }
+
+    /// The nodes of a tile that obstacles have changed or brought about, with more anchors for its
+    /// `joins`. The layers are without and with the obstacles, and `bare` are its nodes in the first.
+    pub(super) fn carved(
+        bare: Option<&Self>,
+        [bare_layer, layer]: [&Layer; 2],
+        slot: usize,
+        joins: &[Place],
+        premium: [f64; 2],
+        scale: CostScale,
+    ) -> Self {
+        let tile = &*layer.tiles[slot];
+        let anchor = |bare: &Self, node: usize| {
+            let (point, whole) = (bare.points[node], bare.polygon(node));
             let mut pieces =
-                (0..tile.mesh.polygons.len()).filter(|&piece| origin(tile, piece) == whole);
+                (0..tile.mesh.polygons.len()).filter(|&piece| tile.origin(piece) == whole);
             let piece = pieces.find(|&piece| tile.holds(piece, point));
             Node { point, polygons: [piece.map_or(NO_POLYGON, |piece| piece as u32); 2] }
         };
-        let mut carved =
-            Self::with_anchors(layer, self.index, (0..self.anchors).map(anchor).collect(), scale);
-        if Arc::ptr_eq(&tile.mesh, &layer.uncarved(self.index).mesh) && carved.has_edges_of(self) {
-            return Self { exit_costs: Arc::clone(&self.exit_costs), ..carved };
+        let lasting =
+            bare.into_iter().flat_map(|bare| (0..bare.anchors).map(move |node| anchor(bare, node)));
+        let mut carved = Self::with_anchors(
+            layer,
+            slot,
+            lasting.chain(joins.iter().map(Node::at)).collect(),
+            premium,
+            scale,
+        );
+        if let Some(bare) = bare.filter(|it| {
+            Arc::ptr_eq(&tile.mesh, &bare_layer.tiles[slot].mesh) && carved.has_edges_of(it)
+        }) {
+            return Self { exit_costs: Arc::clone(&bare.exit_costs), ..carved };
         }
-        let originals = (0..carved.points.len()).map(|node| self.original_of(&carved, node, layer));
-        let originals: Vec<_> = originals.collect();
-        let point =
-            |(original, &own): (&Option<usize>, _)| original.map_or(own, |at| self.points[at]);
+        let original =
+            |node| bare.and_then(|bare| Some((bare, bare.original_of(&carved, node, layer)?)));
+        let originals: Vec<_> = (0..carved.points.len()).map(original).collect();
+        let point = |(original, &own): (&Option<(&Self, usize)>, _)| {
+            original.map_or(own, |(bare, at)| bare.points[at])
+        };
         carved.original_points = originals.iter().zip(&carved.points).map(point).collect();
         carved.originals =
-            originals.iter().map(|it| it.map_or(Local::NONE, |at| Local(at as u32))).collect();
+            originals.iter().map(|it| it.map_or(Local::NONE, |(_, at)| Local(at as u32))).collect();
         carved
     }
 
+    /// Whether `other` is the same in all but its allocation.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.has_edges_of(other)
+            && (&self.beyond, &self.original_points) == (&other.beyond, &other.original_points)
+    }
+
+    /// The anchor that is at a point.
+    pub(super) fn anchor_at(&self, point: Vec3) -> Option<usize> {
+        self.points[..self.anchors].iter().position(|&anchor| anchor == point)
+    }
+
     /// Whether `other` has the same nodes, and the same edges between them at the same costs.
-    pub(super) fn has_edges_of(&self, other: &Self) -> bool {
+    fn has_edges_of(&self, other: &Self) -> bool {
         (&self.points, &self.polygons, &self.rates, &self.originals, self.exits)
             == (&other.points, &other.polygons, &other.rates, &other.originals, other.exits)
     }
 
     /// The nearest node of this tile that is on the polygons that a carved node's were cut from.
     fn original_of(&self, carved: &Self, node: usize, layer: &Layer) -> Option<usize> {
-        let (tile, point) = (&*layer.tiles[self.index], carved.points[node]);
-        if node < self.anchors {
-            return Some(node);
+        let (tile, point) = (&*layer.tiles[self.slot], carved.points[node]);
+        if node < carved.anchors {
+            return (node < self.anchors).then_some(node);
         }
-        let [first, second] = carved.polygons[node].map(|piece| origin(tile, piece as usize));
+        let [first, second] = carved.polygons[node].map(|piece| tile.origin(piece as usize));
         if node < carved.exits {
             let beyond = carved.beyond(node);
-            let beyond = PolygonId::new(beyond.tile(), origin(layer.tile(beyond), beyond.index()));
+            let beyond = PolygonId::new(beyond.tile(), layer.tile(beyond).origin(beyond.index()));
             return self.border_node(first, beyond, point);
         }
         let is_on_both = |&node: &usize| self.polygons[node].contains(&(second as u32));
         self.nearest_among(self.members(first).filter(is_on_both), point)
     }
 
-    fn with_anchors(layer: &Layer, index: usize, mut nodes: Vec<Node>, scale: CostScale) -> Self {
+    fn with_anchors(
+        layer: &Layer,
+        index: usize,
+        mut nodes: Vec<Node>,
+        premium: [f64; 2],
+        scale: CostScale,
+    ) -> Self {
         let (tile, anchors) = (&*layer.tiles[index], nodes.len());
         let id = |polygon| PolygonId::new(index, polygon);
         let open =
@@ -155,11 +224,14 @@ impl TileNodes {
         // Only a tile of very many storeys has more, and it loses its lattice first.
         nodes.truncate(1 << LOCAL_BITS);
 
-        let rate = |polygon: usize| layer.profile().area_cost(tile.mesh.polygons[polygon].area);
+        let rate = |polygon: usize| {
+            let polygon = &tile.mesh.polygons[polygon];
+            let rate = layer.profile().area_cost(polygon.area);
+            if polygon.owner == LAND { rate * premium[0] + premium[1] } else { rate }
+        };
         let (members, first_members) = members(&nodes, tile.mesh.polygons.len());
         Self {
-            index,
-            region: layer.place_of(index),
+            slot: index,
             points: nodes.iter().map(|node| node.point).collect(),
             anchors: anchors.min(nodes.len()),
             exits: exits.min(nodes.len()),
@@ -176,11 +248,6 @@ impl TileNodes {
             original_points: Box::default(),
             exit_costs: Arc::default(),
         }
-    }
-
-    /// The id of its first node, and how many it has.
-    pub(super) fn ids(&self) -> (NodeId, usize) {
-        (node_id(self.region, 0), self.points.len())
     }
 
     /// The first polygon of a node that is not covered.
@@ -310,11 +377,6 @@ impl TileNodes {
             + size_of_val(&*self.original_points)
             + self.exit_costs.get().map_or(0, ExitCosts::bytes)
     }
-}
-
-/// The polygon of the uncarved tile that a polygon was cut from.
-fn origin(tile: &Tile, polygon: usize) -> usize {
-    tile.origins.get(polygon).map_or(polygon, |&whole| whole as usize)
 }
 
 /// Where a portal's nodes are, which is the same from either side.

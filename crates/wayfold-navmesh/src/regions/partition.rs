@@ -11,11 +11,7 @@ use super::{Regions, node_id, split_id};
 
 impl Partition for Regions {
     fn region_count(&self) -> u32 {
-        self.uncarved.tile_of.len() as u32
-    }
-
-    fn has_node(&self, node: NodeId) -> bool {
-        self.find(node).is_some()
+        self.tiles.len() as u32
     }
 
     #[inline]
@@ -23,8 +19,12 @@ impl Partition for Regions {
         split_id(node)
     }
 
+    fn has_node(&self, node: NodeId) -> bool {
+        self.find(node).is_some()
+    }
+
     fn node(&self, region: u32, node: Local) -> NodeId {
-        node_id(region, node.index())
+        node_id(region as usize, node.index())
     }
 
     fn site(&self, region: u32, node: Local) -> DVec2 {
@@ -112,7 +112,7 @@ impl Partition for Regions {
         let Some(tile) = self.tile(region) else { return };
         if sheet.nodes.is_empty() {
             let count = tile.points.len();
-            sheet.nodes.extend((0..count).map(|local| node_id(region, local)));
+            sheet.nodes.extend((0..count).map(|local| node_id(region as usize, local)));
             sheet.costs.resize(count, INFINITE);
             sheet.next.extend(0..count as u16);
         }
@@ -133,7 +133,7 @@ impl Partition for Regions {
     fn follow_hops(&self, region: u32, _: &[u32], from: Local, to: Local, out: &mut Vec<NodeId>) {
         if let Some(tile) = self.tile(region) {
             tile.descend(from.index(), to.index(), Direction::Forward, |node| {
-                out.push(node_id(region, node));
+                out.push(node_id(region as usize, node));
             });
         }
     }
@@ -141,11 +141,11 @@ impl Partition for Regions {
     fn follow_flood(&self, region: u32, flood: &Flood, from: Local, out: &mut Vec<NodeId>) {
         let (Some(tile), first) = (self.tile(region), out.len()) else { return };
         if from.index() >= tile.exits {
-            out.extend(flood.path.iter().map(|node| node_id(region, node.index())));
+            out.extend(flood.path.iter().map(|node| node_id(region as usize, node.index())));
         } else if let Some(source) = tile.source_from(from.index(), &flood.sources) {
-            out.push(node_id(region, source));
+            out.push(node_id(region as usize, source));
             tile.descend(source, from.index(), Direction::Backward, |node| {
-                out.push(node_id(region, node));
+                out.push(node_id(region as usize, node));
             });
         }
         // Both ways run back from the source to `from` itself.

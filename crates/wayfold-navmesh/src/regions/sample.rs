@@ -10,14 +10,14 @@ use crate::plan::{Rect, convex};
 const MOST_DRAWS: usize = 64;
 
 impl Regions {
-    /// A point at most `within` from `center`, on a polygon whose nodes `allows` accepts. Every
+    /// A point at most `within` from `center`, on a polygon whose nodes and owner `allows` accepts. Every
     /// square metre of those is as likely as any other.
     pub fn random_point(
         &self,
         center: Vec3,
         within: f32,
         random: &mut Random,
-        allows: impl Fn(NodeId) -> bool,
+        allows: impl Fn(NodeId, u32) -> bool,
     ) -> Option<Vec3> {
         let rect = Rect::at(center.xz().as_dvec2()).grown(f64::from(within).min(1e9));
         // The triangles of the polygons' parts in that square, each with the area up to its end.
@@ -25,10 +25,9 @@ impl Regions {
         for index in self.layer.tiles_in(rect) {
             let (tile, nodes) = (&self.layer.tiles[index], &self.tiles[index]);
             let is_allowed = |&polygon: &usize| {
-                nodes
-                    .members(polygon)
-                    .next()
-                    .is_some_and(|node| allows(node_id(nodes.region, node)))
+                nodes.members(polygon).next().is_some_and(|node| {
+                    allows(node_id(nodes.slot, node), tile.mesh.polygons[polygon].owner)
+                })
             };
             for polygon in (0..nodes.polygon_count()).filter(is_allowed) {
                 let corners = tile.mesh.corners(polygon).iter();

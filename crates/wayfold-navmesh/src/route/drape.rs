@@ -136,7 +136,7 @@ fn is_same(a: &Relief, b: &Relief) -> bool {
 }
 
 /// How far along a ray it passes a portal.
-fn distance_to(portal: &Portal, [start, direction]: [DVec2; 2]) -> f64 {
+pub(super) fn distance_to(portal: &Portal, [start, direction]: [DVec2; 2]) -> f64 {
     let [a, b] = portal.segment().map(|end| end - start);
     let (here, there) = (direction.perp_dot(a), direction.perp_dot(b));
     let share = if here == there { 0.0 } else { (here / (here - there)).clamp(0.0, 1.0) };

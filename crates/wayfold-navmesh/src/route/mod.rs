@@ -13,6 +13,9 @@ mod router;
 mod search;
 mod sight;
 mod slip;
+mod strides;
 
 pub(crate) use drape::drape_straight;
 pub use router::{NoRoute, Route, Router};
+
+pub use strides::Stride;

@@ -5,8 +5,8 @@ use glam::{Vec3, Vec3Swizzles};
 use super::corridor::{Corner, Corridor};
 use super::drape::Section;
 use super::search::Search;
-use super::{funnel, sight, slip};
-use crate::layer::{Layer, Place, PolygonId, Portal};
+use super::{Stride, funnel, sight, slip, strides};
+use crate::layer::{Layer, Place, PolygonId, Portal, Walk};
 
 /// The most times that a corridor is slipped over its corners.
 const MAX_SLIPS: usize = 16;
@@ -131,6 +131,23 @@ impl Router {
         slip::drop_dead_ends(from.polygon, &mut self.portals);
         self.straighten(layer, [from, to]);
         Ok(self.write(layer, from))
+    }
+
+    /// Walks straight from a place toward a point, and keeps that as its route.
+    pub(crate) fn walk(&mut self, layer: &Layer, from: Place, to: Vec3) -> Walk {
+        self.portals.clear();
+        let walk = layer.walk_through(from, to, |portal| self.portals.push(portal));
+        self.corners.clear();
+        self.corners
+            .extend([Corner::at(from.point, 0), Corner::at(walk.end.point, self.portals.len())]);
+        self.write(layer, from);
+        walk
+    }
+
+    /// Visits the strides of its last route, which is on this layer.
+    pub(crate) fn each_stride(&self, layer: &Layer, visit: impl FnMut(Stride)) {
+        let corridor = Corridor { first: self.route.corridor[0], portals: &self.portals };
+        strides::each_stride(layer, &corridor, &self.corners, &self.route.points, visit);
     }
 
     fn straighten(&mut self, layer: &Layer, [from, to]: [Place; 2]) {

@@ -22,12 +22,12 @@ const TOUCH: f64 = 6e-3;
 pub(super) fn fit(
     mut regions: Vec<Region>,
     patch: &Patch,
-    window: &Window<'_>,
+    window: &Window,
     agent: &Agent,
     clipper: &mut Clipper,
 ) -> Vec<Region> {
     regions.retain(|region| !region.is_hairline());
-    if regions.is_empty() || window.is_navmesh || agent.radius <= TOUCH {
+    if regions.is_empty() || agent.radius <= TOUCH {
         return regions;
     }
     let (ground, body) = (Vicinity::of(&regions), Body::of(agent));
@@ -42,7 +42,7 @@ pub(super) fn fit(
             (outline.as_ref().is_none_or(|outline| ground.overlaps(outline)), outline)
         });
         window.solids_in(&near, |solid| {
-            if window.patch_of(solid) == Some(patch.index) || !facet.0 {
+            if solid.is_thin || window.patch_of(solid) == Some(patch.index) || !facet.0 {
                 return;
             }
             part.clone_from(&solid.corners);

@@ -12,7 +12,7 @@ use super::covers::SKIN;
 use super::rims::{Barrier, BarrierKind, Rim, SLIT, SPECK};
 use super::sheets::Sheet;
 use super::window::Extent;
-use crate::agent::Agent;
+use crate::agent::{Agent, FOOT};
 use crate::grid::TILE;
 use crate::plan::{Clipper, Outline, Rect, Region, convex};
 use crate::sets::Sets;
@@ -32,7 +32,7 @@ pub(super) struct Margins {
 }
 
 pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins {
-    let (on_sheet, has_room) = (vec![Vec::new(); sheets.len()], has_room(sheets, rims, agent));
+    let (on_sheet, has_room) = (vec![Vec::new(); sheets.len()], has_room(sheets, rims));
     let mut margins = Margins { outlines: Vec::new(), on_sheet, has_room: has_room.clone() };
     let rise = agent.step + agent.cone * (agent.radius + agent.foot);
     let extent = |outline: &[DVec2], barrier: &Barrier| {
@@ -41,6 +41,7 @@ pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins 
             .then(|| Extent::between(rect, barrier.heights).stretched(0.0, [-rise, rise]))
     };
     for (sheet, rim) in rims.iter().enumerate().filter(|&(sheet, _)| has_room[sheet]) {
+        let agent = &sheets[sheet].agent;
         for barrier in &rim.barriers {
             let strip = Strip::of(barrier, agent);
             if let Some(extent) = extent(&strip.part([0.0, strip.length]), barrier) {
@@ -57,15 +58,17 @@ pub(super) fn margins(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Margins 
 }
 
 /// For each sheet, whether it and all that it is joined to have the area of the agent's plan.
-fn has_room(sheets: &[Sheet], rims: &[Rim], agent: &Agent) -> Vec<bool> {
+fn has_room(sheets: &[Sheet], rims: &[Rim]) -> Vec<bool> {
     let mut joined = Sets::new(sheets.len());
     for (sheet, rim) in rims.iter().enumerate() {
         rim.joins.iter().for_each(|join| joined.join(sheet, join.from));
     }
     let mut areas = vec![0.0; sheets.len()];
     (0..sheets.len()).for_each(|sheet| areas[joined.find(sheet)] += sheets[sheet].region.area());
-    let least = PI * (agent.radius - agent.foot).max(0.0).powi(2);
-    (0..sheets.len()).map(|sheet| areas[joined.find(sheet)] >= least).collect()
+    let least = |agent: &Agent| PI * (agent.radius - agent.foot).max(0.0).powi(2);
+    (0..sheets.len())
+        .map(|sheet| areas[joined.find(sheet)] >= least(&sheets[sheet].agent))
+        .collect()
 }
 
 /// The ground straight in front of a barrier.
@@ -232,7 +235,7 @@ fn direction(barrier: &Barrier) -> DVec2 {
 fn width(barrier: &Barrier, agent: &Agent) -> f64 {
     let width = match barrier.kind {
         BarrierKind::Wall => agent.radius - SKIN,
-        BarrierKind::Overhang => agent.radius - agent.foot,
+        BarrierKind::Overhang => agent.radius - FOOT,
         BarrierKind::Ledge => agent.radius + agent.foot,
         BarrierKind::Slit => SLIT + 2.0 * SKIN,
     };

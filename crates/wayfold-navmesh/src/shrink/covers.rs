@@ -74,17 +74,13 @@ pub(super) struct Covers<'a> {
 }
 
 impl<'a> Covers<'a> {
-    pub(super) fn over(
-        window: &'a Window<'_>,
-        patch: &Patch,
-        facet: &[usize],
-        agent: &Agent,
-    ) -> Self {
+    pub(super) fn over(window: &'a Window, patch: &Patch, facet: &[usize], agent: &Agent) -> Self {
         let floor = &window.floors[facet[0]];
         let extent = if patch.is_flat() { patch.extent } else { floor.extent };
         let overhang = 1.6 * agent.foot;
         let slack = overhang * (patch.slope + agent.slope) + 0.02;
-        let around = extent.stretched(2.0 * overhang, [-slack, agent.height + slack]);
+        let depth = if floor.kind.is_land() { agent.height } else { 0.0 };
+        let around = extent.stretched(2.0 * overhang, [-depth - slack, agent.height + slack]);
         let above = extent.stretched(overhang + SKIN, [agent.step - slack, agent.height + slack]);
         let mut covers = Self { floors: Vec::new(), plane: floor.plane, solids: Vec::new() };
         window.solids_in(&around, |solid| {
@@ -93,7 +89,7 @@ impl<'a> Covers<'a> {
             }
             let higher = solid.floor.and_then(|other| step_up(floor, &window.floors[other], agent));
             covers.floors.extend(higher.map(|outline| Cover::new(outline, None)));
-            if !window.is_navmesh && above.meets(&solid.extent) {
+            if !solid.is_thin && above.meets(&solid.extent) {
                 covers.solids.push(solid);
             }
         });
@@ -149,10 +145,14 @@ fn fewest(mut plans: Vec<(Rect, Outline)>) -> Vec<Cover> {
     covers
 }
 
-/// The part of `other` that is above `floor`, by a step at most.
+/// The part of `other` that an agent stands on in place of `floor`: above it, by a step at most.
 fn step_up(floor: &Floor, other: &Floor, agent: &Agent) -> Option<Outline> {
     let most = agent.step_between(floor.plane.slope() + other.plane.slope());
-    let least = floor.bias - other.bias;
+    let least = match [floor.kind, other.kind] {
+        [own, other] if other.is_land() && (own.is_land() || own.is_sunken) => return None,
+        [own, other] if own.is_land() && other.is_sunken => -agent.height,
+        _ => floor.bias - other.bias,
+    };
     let rise = |point: DVec2| other.plane.height(point) - floor.plane.height(point);
     let rises = || other.outline.iter().map(|&corner| rise(corner));
     if rises().all(|rise| rise < least) || rises().all(|rise| rise > most) {

@@ -4,6 +4,7 @@
 //! depends on no other tile. The stages are:
 //!
 //! 1. [`window`] cuts the faces to the window, and picks those that are level enough to be floors.
+//!    A terrain's [`land`] is one more floor.
 //! 2. [`patches`] groups the floors into patches: surfaces with no step and no overlap, each of
 //!    which can be treated as a drawing in the plane.
 //! 3. [`sheets`] grows each patch by the agent's foot, which closes cracks, and subtracts the
@@ -23,54 +24,64 @@ mod clearance;
 mod corners;
 mod covers;
 mod ground;
+mod land;
 mod patches;
 mod rims;
 mod sheets;
 mod window;
+
+pub(crate) use window::MARGIN;
 
 use std::sync::Arc;
 
 use wayfold_core::Profile;
 
 use self::ground::ReliefList;
-use self::window::Window;
+use self::patches::Patch;
+use self::window::{Kind, Window};
 use crate::agent::Agent;
-use crate::bake::Floors;
+use crate::bake::Doorway;
+use crate::grid::Square;
 use crate::plan::{Clipper, cut_convex};
+use crate::scenery::Scenery;
 use crate::tile::{Ground, Piece, TileMesh, gate_pieces};
 
 /// The navmesh of one tile, in the tile's own frame, or `None` if no floor is near.
 pub(crate) fn shrink_tile(
-    floors: &Floors,
-    tile: usize,
+    scenery: &Scenery<'_>,
+    square: Square,
     agent: &Agent,
     profile: &Profile,
 ) -> Option<TileMesh> {
-    let mut window = Window::new(floors, tile, agent)?;
-    let patches = patches::find(&mut window, agent);
+    let mut window = Window::new(scenery, square, agent)?;
+    let (patches, forbidden) = (patches::find(&mut window, agent), profile.forbidden_areas());
     let mut clipper = Clipper::new();
     let (sheets, footprints) = sheets::expose(&window, &patches, agent, &mut clipper);
-    let rims = rims::trace(&window, &patches, &sheets, &footprints, agent);
+    let rims = rims::trace(&window, &patches, &sheets, &footprints, agent, forbidden);
     let margins = clearance::margins(&sheets, &rims, agent);
-
     let (mut pieces, mut reliefs) = (Vec::new(), ReliefList::new(&patches));
     for (index, sheet) in sheets.iter().enumerate() {
-        let patch = &patches[sheet.patch];
-        if profile.forbidden_areas().contains(&patch.area) {
+        let patch @ &Patch { kind: Kind { owner, area, .. }, .. } = &patches[sheet.patch];
+        if forbidden.contains(&area) {
             continue;
         }
         let clear = margins.subtract_from(index, sheet, &mut clipper);
         for mut region in body::fit(clear, patch, &window, agent, &mut clipper) {
-            corners::coarsen(&mut region, &sheet.vicinity, agent);
+            corners::coarsen(&mut region, &sheet.vicinity, &sheet.agent);
             for outline in cut_convex(&region) {
                 let relief = reliefs.under(&outline, patch);
-                pieces.push(Piece { outline, relief, area: patch.area, gate: None });
+                pieces.push(Piece { outline, relief, owner, area, gate: None });
             }
         }
     }
+    let corner = square.corner();
+    let local = |door: Doorway| {
+        Doorway { ends: door.ends.map(|end| end - corner), ..door }.widened(agent.radius)
+    };
+    let doors = scenery.doorways(window.inner.moved(corner)).map(local).collect();
     let ground =
-        Ground { reliefs: reliefs.finish(), walls: ground::walls(&patches, &sheets, &rims) };
-    for doorway in &window.doorways {
+        Ground { reliefs: reliefs.finish(), walls: ground::walls(&patches, &sheets, &rims), doors };
+    for doorway in &ground.doors {
         pieces = gate_pieces(pieces, doorway, &ground, agent);
     }
     Some(TileMesh::new(&pieces, Arc::new(ground)))

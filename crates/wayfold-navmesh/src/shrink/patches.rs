@@ -5,10 +5,12 @@
 //! at each point of its plan. How floors are grouped decides only how many polygons there will be:
 //! patches that meet are joined later.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use wayfold_core::AreaId;
 
-use super::window::{Extent, Floor, Window};
+use super::window::{Extent, Floor, Kind, Window};
 use crate::agent::Agent;
 use crate::plan::{area, convex, crossing, sides};
 use crate::relief::Relief;
@@ -21,6 +23,9 @@ const COPLANAR: f64 = 2e-3;
 const AREA_BIAS: f64 = 1.5e-3;
 const ORDER_BIAS: f64 = 1e-8;
 
+/// A floor that is no farther under the land, in metres, shows.
+const LAND_BIAS: f64 = -0.02;
+
 /// A floor that is narrower than this, in metres, and no farther under a flat patch, is a rounded
 /// edge of that patch, and is lifted into its plane.
 const BEVEL: f64 = 0.02;
@@ -28,12 +33,12 @@ const BEVEL: f64 = 0.02;
 /// The highest step inside a patch, in metres.
 const BUMP: f64 = 0.03;
 
-/// Floors of one area that make one surface.
+/// Floors of one kind that make one surface.
 pub(super) struct Patch {
     pub(super) index: usize,
     pub(super) floors: Vec<usize>,
     pub(super) extent: Extent,
-    pub(super) area: AreaId,
+    pub(super) kind: Kind,
     pub(super) relief: Relief,
     /// The slope of its steepest floor.
     pub(super) slope: f64,
@@ -51,25 +56,52 @@ impl Patch {
 }
 
 /// Finds the patches, tells each floor which it is in, and grows the floors at their rims.
-pub(super) fn find(window: &mut Window<'_>, agent: &Agent) -> Vec<Patch> {
+pub(super) fn find(window: &mut Window, agent: &Agent) -> Vec<Patch> {
     let count = window.floors.len();
     let mut search = Search { tried_by: vec![usize::MAX; count], shared: vec![0; count], agent };
-    let mut patches = Vec::new();
+    let mut patches = of_land(window);
     for seed in 0..count {
         if window.floors[seed].patch.is_none() {
             let members = search.spread(window, seed, patches.len());
             patches.push(finish(&mut window.floors, members, patches.len()));
         }
     }
-    let mut areas: Vec<AreaId> = patches.iter().map(|patch| patch.area).collect();
+    let mut areas: Vec<AreaId> = patches.iter().map(|patch| patch.kind.area).collect();
     areas.sort_unstable();
     areas.dedup();
     for (floor, shared) in window.floors.iter_mut().zip(search.shared) {
-        let rank = areas.partition_point(|&area| area < floor.area);
+        let rank = areas.partition_point(|&area| area < floor.kind.area);
         floor.bias = rank as f64 * AREA_BIAS - floor.patch.unwrap_or(0) as f64 * ORDER_BIAS;
-        if shared.count_ones() as usize != floor.corners.len() {
-            floor.outline = convex::grow(&floor.outline, agent.foot);
+        if floor.kind.is_land() {
+            floor.bias = LAND_BIAS;
+        } else if shared.count_ones() as usize != floor.corners.len() {
+            floor.outline = convex::grow(&floor.outline, floor.kind.fit(agent).foot);
         }
+    }
+    patches
+}
+
+/// One patch for each area of the land.
+fn of_land(window: &mut Window) -> Vec<Patch> {
+    let (Some(land), mut patches) = (&window.land, Vec::<Patch>::new()) else { return Vec::new() };
+    let relief =
+        land.samples.level().map_or_else(|| Relief::Sampled(Arc::clone(&land.samples)), Relief::at);
+    for (at, floor) in
+        window.floors.iter_mut().enumerate().filter(|(_, floor)| floor.kind.is_land())
+    {
+        let index =
+            patches.iter().position(|patch| patch.kind == floor.kind).unwrap_or(patches.len());
+        if index == patches.len() {
+            let (floors, extent, relief) = (Vec::new(), Extent::EMPTY, relief.clone());
+            // Its facets may be level where it is not.
+            let slope = if relief.level().is_some() { 0.0 } else { 1e-3 };
+            patches.push(Patch { index, floors, extent, kind: floor.kind, relief, slope });
+        }
+        let patch = &mut patches[index];
+        patch.floors.push(at);
+        (patch.extent, patch.slope) =
+            (patch.extent.union(floor.extent), patch.slope.max(floor.plane.slope()));
+        floor.patch = Some(index);
     }
     patches
 }
@@ -83,7 +115,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn spread(&mut self, window: &mut Window<'_>, seed: usize, patch: usize) -> Vec<usize> {
+    fn spread(&mut self, window: &mut Window, seed: usize, patch: usize) -> Vec<usize> {
         let (mut members, mut queue, mut near) = (Vec::new(), vec![seed], Vec::new());
         let range = self.agent.radius + 2.0 * self.agent.foot;
         let mut next = 0;
@@ -122,7 +154,7 @@ impl Search<'_> {
             self.shared[new] |= 1 << ours;
             self.shared[other] |= 1 << theirs;
         }
-        let is_free = b.patch.is_none() && self.tried_by[other] != patch && a.area == b.area;
+        let is_free = b.patch.is_none() && self.tried_by[other] != patch && a.kind == b.kind;
         is_free && (deviation(a, b) < COPLANAR || shared_side(a, b).is_some())
     }
 }
@@ -133,7 +165,7 @@ fn finish(floors: &mut [Floor], members: Vec<usize>, index: usize) -> Patch {
     let mut slope = all().map(|floor| floor.plane.slope()).fold(0.0, f64::max);
     let size = |floor: &Floor| area(&floor.outline);
     let largest = all().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(&floors[members[0]]);
-    let Floor { plane, area, .. } = *largest;
+    let Floor { plane, kind, .. } = *largest;
     let lies_in_plane = |floor: &Floor| {
         let is_bevel = size(floor) < BEVEL * floor.extent.rect.size().length();
         let heights = if is_bevel { -BEVEL } else { -COPLANAR }..COPLANAR;
@@ -150,7 +182,7 @@ fn finish(floors: &mut [Floor], members: Vec<usize>, index: usize) -> Patch {
     } else {
         Relief::uneven(all().map(|floor| &floor.corners[..]))
     };
-    Patch { index, floors: members, extent, area, relief, slope }
+    Patch { index, floors: members, extent, kind, relief, slope }
 }
 
 /// The side of each floor along which the two meet, if they lie on opposite sides of it.

@@ -5,6 +5,7 @@
 //! that know nothing of each other.
 
 use glam::DVec2;
+use wayfold_core::AreaId;
 
 use super::covers::Cover;
 use super::patches::Patch;
@@ -74,24 +75,25 @@ pub(super) struct Rim {
 
 /// The rim of each sheet.
 pub(super) fn trace(
-    window: &Window<'_>,
+    window: &Window,
     patches: &[Patch],
     sheets: &[Sheet],
     footprints: &[Vec<Cover>],
     agent: &Agent,
+    forbidden: &[AreaId],
 ) -> Vec<Rim> {
     let rects: Vec<Rect> = sheets.iter().map(|sheet| sheet.region.rect).collect();
     let buckets = Buckets::new(&rects, 1.0);
-    let tracer = Tracer { window, patches, sheets, footprints, agent, buckets };
+    let tracer = Tracer { window, patches, sheets, footprints, agent, forbidden, buckets };
     let mut rims: Vec<Rim> = sheets.iter().map(|_| Rim::default()).collect();
     let in_range = TILE.grown(agent.radius + agent.foot + 0.03);
-    for (index, sheet) in sheets.iter().enumerate() {
+    for (index, sheet) in sheets.iter().enumerate().filter(|&(at, _)| tracer.is_allowed(at)) {
         for ring in &sheet.region.rings {
             let first = rims[index].barriers.len();
             for edge in sides(ring).filter(|&edge| in_range.meets(&Rect::around(edge))) {
                 tracer.trace_edge(index, edge, &mut rims);
             }
-            rims[index].bridge_pockets(first, agent);
+            rims[index].bridge_pockets(first, &sheet.agent);
             rims[index].chain_from(first);
         }
     }
@@ -131,11 +133,12 @@ impl Rim {
 }
 
 struct Tracer<'a> {
-    window: &'a Window<'a>,
+    window: &'a Window,
     patches: &'a [Patch],
     sheets: &'a [Sheet],
     footprints: &'a [Vec<Cover>],
     agent: &'a Agent,
+    forbidden: &'a [AreaId],
     buckets: Buckets,
 }
 
@@ -173,6 +176,10 @@ impl Line {
 impl Tracer<'_> {
     fn patch(&self, sheet: usize) -> &Patch {
         &self.patches[self.sheets[sheet].patch]
+    }
+
+    fn is_allowed(&self, sheet: usize) -> bool {
+        !self.forbidden.contains(&self.patch(sheet).kind.area)
     }
 
     fn trace_edge(&self, sheet: usize, [a, b]: [DVec2; 2], rims: &mut [Rim]) {
@@ -223,7 +230,7 @@ impl Tracer<'_> {
         let near = Extent { rect, ..self.sheets[sheet].extent }.stretched(0.0, [-storey, storey]);
         let mut open = Vec::new();
         self.buckets.near(&rect, |other| {
-            if near.meets(&self.sheets[other].extent) {
+            if near.meets(&self.sheets[other].extent) && self.is_allowed(other) {
                 for stretch in probe.inside(&self.sheets[other].vicinity) {
                     self.within_step([sheet, other], probe, stretch, |part| {
                         open.push((part, other));

@@ -14,6 +14,8 @@ const LAP: f64 = 3e-4;
 /// A connected part of a patch that nothing hides.
 pub(super) struct Sheet {
     pub(super) patch: usize,
+    /// The agent, as it keeps from this sheet's edges.
+    pub(super) agent: Agent,
     pub(super) region: Region,
     pub(super) vicinity: Vicinity,
     pub(super) extent: Extent,
@@ -21,7 +23,7 @@ pub(super) struct Sheet {
 
 /// The sheets, patch by patch, and for each patch the plans of the solids that are in its way.
 pub(super) fn expose(
-    window: &Window<'_>,
+    window: &Window,
     patches: &[Patch],
     agent: &Agent,
     clipper: &mut Clipper,
@@ -36,7 +38,13 @@ pub(super) fn expose(
             if !window.is_in_solid(point, patch.relief.height(point) + agent.step + SKIN) {
                 let extent = Extent { rect: region.rect, ..patch.extent };
                 let vicinity = Vicinity::of(std::slice::from_ref(&region));
-                sheets.push(Sheet { patch: patch.index, region, vicinity, extent });
+                sheets.push(Sheet {
+                    patch: patch.index,
+                    agent: patch.kind.fit(agent),
+                    region,
+                    vicinity,
+                    extent,
+                });
             }
         }
     }
@@ -46,7 +54,7 @@ pub(super) fn expose(
 /// Each facet loses what hides it, and then the facets are united. The other way round, two patches
 /// that cross at a crease could each hide the other, and leave a hole.
 fn uncovered(
-    window: &Window<'_>,
+    window: &Window,
     patch: &Patch,
     agent: &Agent,
     footprint: &mut Vec<Cover>,

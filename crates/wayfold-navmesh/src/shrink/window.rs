@@ -1,18 +1,26 @@
 //! The faces in and around one tile, in the tile's own frame.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use wayfold_core::AreaId;
+use wayfold_core::{AreaId, Bounds, OrientedBox};
 
+use super::land::facets;
 use crate::agent::Agent;
-use crate::bake::{Doorway, Face, Floors, Shell};
-use crate::grid::TILE;
+use crate::bake::Shell;
+use crate::grid::{Square, TILE};
 use crate::plan::{Buckets, Outline, Plane, Rect, area, convex, sides};
+use crate::scenery::{LAND, Land, Part, Role, Scenery};
 
 /// How far floors are kept beyond the agent's radius from the tile, in metres.
 const FLOOR_MARGIN: f64 = 0.15;
 
 /// How much farther solids are kept, so that no grown floor gets round the end of a wall.
 const SOLID_MARGIN: f64 = 0.15;
+
+/// How far beyond the agent's radius from a tile anything bears on it, in metres.
+pub(crate) const MARGIN: f64 = FLOOR_MARGIN + SOLID_MARGIN;
+
+/// A floor that is less high above the ground, in metres, is flush with it.
+const FLUSH: f64 = 2e-3;
 
 /// A face with less area in plan, in square metres, is no floor.
 const MIN_AREA: f64 = 1e-7;
@@ -59,8 +67,32 @@ pub(super) struct Solid {
     pub(super) extent: Extent,
     /// The floor that it is too.
     pub(super) floor: Option<usize>,
-    normal: DVec3,
-    shell: Option<usize>,
+    /// Whether it is only that floor, and in nobody's way: land, or an engine's navmesh.
+    pub(super) is_thin: bool,
+    pub(super) normal: DVec3,
+    /// The closed mesh that it is part of, with a number that no other has in this window.
+    shell: Option<(usize, Shell)>,
+}
+
+/// Whose a floor is, and what it is made of. Only floors of one kind make a patch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Kind {
+    pub(super) owner: u32,
+    pub(super) area: AreaId,
+    /// How far its edges keep from the true ledges, if they are exact: 0 for land.
+    pub(super) shrunk_by: Option<f32>,
+    pub(super) is_sunken: bool,
+}
+
+impl Kind {
+    pub(super) fn is_land(&self) -> bool {
+        self.owner == LAND
+    }
+
+    /// The agent, as it keeps from the edges of such a floor.
+    pub(super) fn fit(&self, agent: &Agent) -> Agent {
+        self.shrunk_by.map_or(*agent, |radius| agent.on_navmesh(radius))
+    }
 }
 
 /// A face, as something to stand on.
@@ -69,7 +101,7 @@ pub(super) struct Floor {
     pub(super) corners: Vec<DVec3>,
     pub(super) extent: Extent,
     pub(super) plane: Plane,
-    pub(super) area: AreaId,
+    pub(super) kind: Kind,
     /// Its patch, once patches are found.
     pub(super) patch: Option<usize>,
     /// How much higher than it is it counts, when floors coincide. One number for each patch puts
@@ -79,47 +111,110 @@ pub(super) struct Floor {
     pub(super) outline: Outline,
 }
 
-pub(super) struct Window<'a> {
+pub(super) struct Window {
     pub(super) solids: Vec<Solid>,
     pub(super) floors: Vec<Floor>,
-    pub(super) doorways: Vec<Doorway>,
-    /// Whether the faces are a navmesh, and so in nobody's way.
-    pub(super) is_navmesh: bool,
+    pub(super) land: Option<Land>,
+    /// Where floors are kept.
+    pub(super) inner: Rect,
+    /// The tile's least corner, in the world.
+    origin: DVec3,
     buckets: Buckets,
-    shells: &'a [Shell],
 }
 
-impl<'a> Window<'a> {
+impl Window {
     /// The window of a tile, unless it has no floor.
-    pub(super) fn new(level: &'a Floors, tile: usize, agent: &Agent) -> Option<Self> {
-        let (baked, corner) = (&*level.baked, level.grid.corner(tile));
-        let inner = TILE.grown(agent.radius + FLOOR_MARGIN);
-        let outer = inner.grown(SOLID_MARGIN);
-        let origin = DVec3::new(corner.x, 0.0, corner.y);
-        let (mut solids, mut floors) = (Vec::new(), Vec::new());
-        for face in level.faces_near(outer.moved(corner)) {
-            let local = |&at: &u32| baked.vertices[at as usize].as_dvec3() - origin;
-            let Some(corners) = cut_to(face.corners().iter().map(local), &outer) else { continue };
-            let (normal, extent) = (face.normal(&baked.vertices), Extent::around(&corners));
-            let mut solid = Solid { corners, extent, floor: None, normal, shell: face.shell() };
-            let shell = solid.shell.map(|shell| baked.shells[shell]);
-            let is_underside = normal.y < 0.0 && shell.is_some_and(|shell| shell.is_solid);
-            if !is_underside && normal.xz().length() < agent.slope * normal.y.abs() {
-                let floor = Floor::on(&solid, face, &inner);
-                solid.floor = floor.is_some().then_some(floors.len());
-                floors.extend(floor);
+    pub(super) fn new(scenery: &Scenery<'_>, square: Square, agent: &Agent) -> Option<Self> {
+        let mut window = Self {
+            solids: Vec::new(),
+            floors: Vec::new(),
+            land: scenery.land.as_ref().map(|land| land.seen_from(square.corner())),
+            inner: TILE.grown(agent.radius + FLOOR_MARGIN),
+            origin: square.corner().extend(0.0).xzy(),
+            buckets: Buckets::new(&[], 1.0),
+        };
+        let mut shells = 0;
+        for part in &scenery.parts {
+            window.add_part(part, shells, agent);
+            shells += part.floors.baked.shells.len();
+        }
+        (shells..).zip(&scenery.boxes).for_each(|(shell, solid)| window.add_box(solid, shell));
+        for floor in facets(&window, agent) {
+            let (corners, extent, floor_at) =
+                (floor.corners.clone(), floor.extent, window.floors.len());
+            let solid = Solid {
+                corners,
+                extent,
+                floor: Some(floor_at),
+                is_thin: true,
+                normal: DVec3::Y,
+                shell: None,
+            };
+            window.solids.push(solid);
+            window.floors.push(floor);
+        }
+        let rects: Vec<Rect> = window.solids.iter().map(|solid| solid.extent.rect).collect();
+        (!window.floors.is_empty()).then(|| Self { buckets: Buckets::new(&rects, 4.0), ..window })
+    }
+
+    /// Its shells are numbered from `first_shell`.
+    fn add_part(&mut self, part: &Part<'_>, first_shell: usize, agent: &Agent) {
+        let (baked, is_sunken) = (&*part.floors.baked, part.role == Role::Sunken);
+        for placed in part.floors.faces_near(self.inner.grown(SOLID_MARGIN).moved(self.origin.xz()))
+        {
+            let shell = placed.face.shell().map(|shell| (first_shell + shell, baked.shells[shell]));
+            let Some(mut solid) = self.solid(placed.corners(), placed.normal, shell) else {
+                continue;
+            };
+            solid.is_thin = baked.shrunk_by.is_some();
+            let bears = part.floors.bears(&placed, agent);
+            if bears && part.has_floors() {
+                let kind = Kind {
+                    owner: part.owner,
+                    area: placed.face.area,
+                    shrunk_by: baked.shrunk_by,
+                    is_sunken,
+                };
+                let floor = Floor::on(&solid, kind, &self.inner);
+                solid.floor = floor.is_some().then_some(self.floors.len());
+                self.floors.extend(floor);
+            } else if bears && part.role == Role::Furnished {
+                let lifted = placed.corners.map(|corner| corner + DVec3::Y * (agent.step - FLUSH));
+                let lifted = self.solid(&lifted[..placed.corners().len()], placed.normal, None);
+                self.solids.extend(lifted);
             }
-            solids.push(solid);
+            self.solids.push(solid);
         }
-        if floors.is_empty() {
-            return None;
+    }
+
+    fn add_box(&mut self, solid: &OrientedBox, number: usize) {
+        let shell = Shell { volume: solid.size.element_product(), is_solid: true };
+        let turn = solid.rotation.as_dquat();
+        let local = Bounds { min: -0.5 * solid.size, max: 0.5 * solid.size }.corners();
+        let corners = local.map(|corner| solid.center.as_dvec3() + turn * corner.as_dvec3());
+        for face @ [a, b, c, d] in OrientedBox::FACES.map(|face| face.map(|at| corners[at])) {
+            let face = self.solid(&face, (c - a).cross(d - b), Some((number, shell)));
+            self.solids.extend(face);
         }
-        let local = |door: &Doorway| Doorway { ends: door.ends.map(|end| end - corner), ..*door };
-        let is_near = |door: &Doorway| inner.meets(&Rect::around(door.ends));
-        let doorways = baked.doorways.iter().map(local).filter(is_near).collect();
-        let rects: Vec<Rect> = solids.iter().map(|solid| solid.extent.rect).collect();
-        let (buckets, is_navmesh) = (Buckets::new(&rects, 4.0), baked.shrunk_by.is_some());
-        Some(Self { solids, floors, doorways, is_navmesh, buckets, shells: &baked.shells })
+    }
+
+    /// The part of a face of the world that is in the window.
+    fn solid(
+        &self,
+        corners: &[DVec3],
+        normal: DVec3,
+        shell: Option<(usize, Shell)>,
+    ) -> Option<Solid> {
+        let corners =
+            cut_to(corners.iter().map(|&at| at - self.origin), &self.inner.grown(SOLID_MARGIN))?;
+        Some(Solid {
+            extent: Extent::around(&corners),
+            corners,
+            floor: None,
+            is_thin: false,
+            normal,
+            shell,
+        })
     }
 
     /// Visits the solids whose boxes meet `extent`.
@@ -139,16 +234,16 @@ impl<'a> Window<'a> {
     /// Whether the innermost closed mesh round a point is solid. A mesh is round the point if the
     /// faces straight above it do not cancel: each that looks up counts for, and the others against.
     pub(super) fn is_in_solid(&self, point: DVec2, height: f64) -> bool {
-        let mut crossed: Vec<(usize, i32)> = Vec::new();
+        let mut crossed: Vec<((usize, Shell), i32)> = Vec::new();
         for solid in self.buckets.at(point).map(|index| &self.solids[index]) {
             if let Some(shell) = solid.shell.filter(|_| solid.is_above(point, height)) {
                 crossed.push((shell, if solid.normal.y > 0.0 { 1 } else { -1 }));
             }
         }
-        crossed.sort_unstable();
+        crossed.sort_unstable_by_key(|((number, _), _)| *number);
         let shells = crossed.chunk_by(|a, b| a.0 == b.0);
         let around = shells.filter(|faces| faces.iter().map(|face| face.1).sum::<i32>() != 0);
-        let around = around.map(|faces| self.shells[faces[0].0]);
+        let around = around.map(|faces| faces[0].0.1);
         around.min_by(|a, b| a.volume.total_cmp(&b.volume)).is_some_and(|shell| shell.is_solid)
     }
 }
@@ -164,7 +259,7 @@ impl Solid {
 }
 
 impl Floor {
-    fn on(solid: &Solid, face: &Face, within: &Rect) -> Option<Self> {
+    fn on(solid: &Solid, kind: Kind, within: &Rect) -> Option<Self> {
         let mut corners = cut_to(solid.corners.iter().copied(), within)?;
         if solid.normal.y > 0.0 {
             corners.reverse();
@@ -173,7 +268,7 @@ impl Floor {
         (area(&outline) > MIN_AREA).then(|| Self {
             extent: Extent::around(&corners),
             plane: Plane::through(corners[0], solid.normal),
-            area: face.area,
+            kind,
             patch: None,
             bias: 0.0,
             outline,

@@ -18,25 +18,31 @@ const MIN_RADIUS: f64 = 3e-3;
 
 /// The tile without the ground on which the agent would touch an obstacle, and for each of its
 /// polygons the one of `base` that it is part of. The tile has its least corner at `corner`.
+/// It is `None` if they take no ground.
 pub(crate) fn carve<'a>(
     base: &TileMesh,
     corner: DVec2,
     obstacles: impl Iterator<Item = &'a Obstacle>,
     agent: &Agent,
-) -> (TileMesh, Vec<u32>) {
-    let radius = agent.full_radius.max(MIN_RADIUS);
+) -> Option<(TileMesh, Vec<u32>)> {
+    let radius = agent.radius.max(MIN_RADIUS);
     let blocks: Vec<Block> = obstacles.map(|it| Block::new(it, corner, radius)).collect();
+    let holes_in = |piece: &Piece| {
+        Vec::from_iter(blocks.iter().filter_map(|block| block.hole(base, piece, agent)))
+    };
+    (!blocks.is_empty()).then_some(())?;
+    let mut is_cut = false;
     // A carved polygon leaves its number to its first part, so that few portals into the tile change.
     let (mut firsts, mut others) = (Vec::with_capacity(base.polygons.len()), Vec::new());
     let mut clipper = Clipper::new();
     for polygon in 0..base.polygons.len() {
         let (piece, origin) = (base.piece(polygon), polygon as u32);
-        let holes: Vec<Outline> =
-            blocks.iter().filter_map(|block| block.hole(base, &piece, agent)).collect();
+        let holes = holes_in(&piece);
         if holes.is_empty() {
             firsts.push((piece, origin));
             continue;
         }
+        is_cut = true;
         clipper.add(&piece.outline);
         holes.iter().for_each(|hole| clipper.subtract(hole));
         let outlines = clipper.finish().into_iter().flat_map(|region| cut_convex(&region));
@@ -45,7 +51,7 @@ pub(crate) fn carve<'a>(
         others.extend(parts);
     }
     let (pieces, origins): (Vec<_>, _) = firsts.into_iter().chain(others).unzip();
-    (TileMesh::new(&pieces, Arc::clone(&base.ground)), origins)
+    is_cut.then(|| (TileMesh::new(&pieces, Arc::clone(&base.ground)), origins))
 }
 
 /// An obstacle in the frame of a tile.

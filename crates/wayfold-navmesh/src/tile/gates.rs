@@ -8,7 +8,7 @@ use crate::bake::Doorway;
 use crate::plan::{Outline, area, convex, sides};
 
 /// Half the depth of the strip that a door shuts, in metres.
-const HALF_DEPTH: f64 = 0.01;
+pub(crate) const HALF_DEPTH: f64 = 0.01;
 
 /// A piece with less area, in square metres, is left out.
 const MIN_AREA: f64 = 1e-9;
@@ -23,14 +23,15 @@ pub(crate) fn gate_pieces(
 ) -> Vec<Piece> {
     let [a, b] = door.ends;
     let across = (b - a).normalize().perp() * HALF_DEPTH;
-    let strip = [a - across, b - across, b + across, a + across];
     let mut split = Vec::with_capacity(pieces.len());
     for piece in pieces {
+        // Where two leaves overlap, each has half the depth, so that either bars the way.
+        let back = if piece.gate.is_some() { DVec2::ZERO } else { across };
+        let strip = [a - back, b - back, b + across, a + across];
         let mut under = piece.outline.clone();
         convex::clip_to(&mut under, &strip);
         let is_barred = |&corner: &DVec2| {
-            let floor = ground.reliefs[piece.relief as usize].height(corner);
-            door.bottom < floor + agent.height && door.top > floor + agent.step
+            door.bars(ground.reliefs[piece.relief as usize].height(corner), agent)
         };
         if area(&under) < MIN_AREA || !under.iter().any(is_barred) {
             split.push(piece);

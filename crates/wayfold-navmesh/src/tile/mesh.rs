@@ -5,21 +5,26 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use wayfold_core::{AreaId, GateId};
 
+use crate::bake::Doorway;
 use crate::grid::TILE;
 use crate::plan::{Buckets, Outline, Rect, area, sides};
 use crate::relief::Relief;
 
 /// What a tile keeps however it is carved.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Ground {
     pub(crate) reliefs: Box<[Relief]>,
     /// The feet of walls, with their floor on the left.
     pub(crate) walls: Box<[[Vec3; 2]]>,
+    /// The doorways, each made longer by the agent's radius.
+    pub(crate) doors: Box<[Doorway]>,
 }
 
 impl Ground {
     pub(crate) fn bytes(&self) -> usize {
-        self.reliefs.iter().map(Relief::bytes).sum::<usize>() + size_of_val(&*self.walls)
+        self.reliefs.iter().map(Relief::bytes).sum::<usize>()
+            + size_of_val(&*self.walls)
+            + size_of_val(&*self.doors)
     }
 }
 
@@ -28,6 +33,7 @@ impl Ground {
 pub(crate) struct Piece {
     pub(crate) outline: Outline,
     pub(crate) relief: u32,
+    pub(crate) owner: u32,
     pub(crate) area: AreaId,
     pub(crate) gate: Option<GateId>,
 }
@@ -36,6 +42,7 @@ pub(crate) struct Piece {
 pub(crate) struct Polygon {
     corners: [u32; 2],
     pub(crate) relief: u32,
+    pub(crate) owner: u32,
     pub(crate) area: AreaId,
     pub(crate) gate: Option<GateId>,
 }
@@ -56,11 +63,11 @@ pub(crate) struct TileMesh {
 impl TileMesh {
     pub(crate) fn new(pieces: &[Piece], ground: Arc<Ground>) -> Self {
         let (mut corners, mut rects) = (Vec::new(), Vec::new());
-        let polygon = |&Piece { ref outline, relief, area, gate }| {
+        let polygon = |&Piece { ref outline, relief, owner, area, gate }| {
             let first = corners.len() as u32;
             corners.extend(outline.iter().map(|corner| corner.as_vec2()));
             rects.push(Rect::around(outline.iter().copied()));
-            Polygon { corners: [first, corners.len() as u32], relief, area, gate }
+            Polygon { corners: [first, corners.len() as u32], relief, owner, area, gate }
         };
         let polygons = pieces.iter().map(polygon).collect();
         let is_on_border = |&index: &u32| !TILE.grown(-1e-3).holds(&rects[index as usize]);
@@ -93,9 +100,9 @@ impl TileMesh {
     }
 
     pub(crate) fn piece(&self, polygon: usize) -> Piece {
-        let Polygon { relief, area, gate, .. } = self.polygons[polygon];
+        let Polygon { relief, owner, area, gate, .. } = self.polygons[polygon];
         let outline = self.corners(polygon).iter().map(|corner| corner.as_dvec2()).collect();
-        Piece { outline, relief, area, gate }
+        Piece { outline, relief, owner, area, gate }
     }
 
     pub(crate) fn relief(&self, polygon: usize) -> &Relief {

@@ -6,6 +6,6 @@ mod mesh;
 mod stitch;
 
 pub(crate) use carve::carve;
-pub(crate) use gates::gate_pieces;
+pub(crate) use gates::{HALF_DEPTH, gate_pieces};
 pub(crate) use mesh::{Ground, Piece, TileMesh};
 pub(crate) use stitch::{Stitch, stitch_across, stitch_within};

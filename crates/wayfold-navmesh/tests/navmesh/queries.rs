@@ -59,8 +59,9 @@ fn a_walk_climbs_steps_and_stops_a_radius_from_a_wall() {
 #[test]
 fn the_edges_near_a_place_are_those_of_its_own_storey_and_face_it() {
     let level = Level::of([slab([0.0, 20.0], [0.0, 4.0], 0.0), slab([0.0, 20.0], [1.0, 3.0], 3.0)]);
-    let layer = level.layer(AGENT);
-    let (place, mut length) = (layer.snap([15.0, 0.0, 2.0], 0.0).unwrap(), 0.0);
+let layer = level.layer(AGENT);
+// Two tiles meet near here.
+let (place, mut length) = (layer.snap([7.0, 0.0, 2.0], 0.0).unwrap(), 0.0);
     layer.edges_near(place, 2.0, |[a, b]| {
         assert!(a.y == 0.0 && ((a.z - 2.0).abs() - 1.6).abs() < 0.005, "{a}");
         assert!((b - a).xz().perp_dot((place.point - a).xz()) > 0.0);
@@ -131,7 +132,7 @@ fn a_layer_is_the_same_to_the_bit_wherever_it_is_made() {
     let numbers = layer.polygons().flat_map(|it| it.corners).flat_map(|corner| corner.to_array());
     let hash =
         numbers.fold(0u64, |hash, it| hash.wrapping_mul(31).wrapping_add(it.to_bits().into()));
-    assert_eq!(hash, 1_823_912_933_681_229_963);
+    assert_eq!(hash, 9_412_214_995_759_541_033);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use wayfold_core::{LinkId, Vec3};
+use wayfold_query::Hindrance;
 use wayfold_query::{Answer, End, LegKind, Nearest, Plan, Route, Status, World};
 
 use crate::Refusal;
@@ -100,6 +101,13 @@ struct Reason {
     links: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     gates: Vec<String>,
+    /// Where the way is narrowest, and the radius that passes there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    narrowest: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    radius: Option<f32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    obstacles: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -228,10 +236,10 @@ impl Body {
         })))
     }
 
-    pub(crate) fn reachable(world: &World, status: &Status) -> Self {
+    pub(crate) fn reachable(world: &World, search: &Search, status: &Status) -> Self {
         Self::Reachable {
             reachable: *status == Status::Found,
-            verdict: Verdict::new(world, status),
+            verdict: Verdict::of_search(world, search, status),
         }
     }
 
@@ -267,7 +275,7 @@ impl<T> Searched<T> {
     ) -> Self {
         let moved = |end: Option<Nearest>| end.map(|end| end.moved).filter(|&moved| moved > 0.0);
         Self {
-            verdict: Verdict::new(world, &answer.status),
+            verdict: Verdict::of_search(world, search, &answer.status),
             way: answer.route().or(answer.partial()).map(describe),
             goal: answer.goal_index.filter(|_| search.has_goals),
             start_moved: moved(answer.start),
@@ -280,6 +288,21 @@ impl<T> Searched<T> {
 }
 
 impl Verdict {
+    /// With what hinders the agent, if that is its width or obstacles.
+    fn of_search(world: &World, search: &Search, status: &Status) -> Self {
+        let mut verdict = Self::new(world, status);
+        if let Some(reason) = &mut verdict.reason
+            && let Ok(Hindrance { narrowest, obstacles, .. }) = world.hindrance(&search.request)
+        {
+            (reason.narrowest, reason.radius) =
+                narrowest.map(|it| (it.point.into(), it.radius)).unzip();
+            let obstacles = obstacles.into_iter().filter_map(|id| world.obstacle(id));
+            reason.obstacles =
+                obstacles.map(|it| it.name().unwrap_or("obstacle").to_owned()).collect();
+        }
+        verdict
+    }
+
     pub(crate) fn new(world: &World, status: &Status) -> Self {
         let (reason, end) = match status {
             Status::Unreachable(reason) => (Some(Reason::new(world, reason)), None),
@@ -305,6 +328,7 @@ impl Reason {
                 kinds: kinds.kinds().map(|kind| kind.name()).collect(),
                 links: links.iter().map(|&link| link_name(world, link)).collect(),
                 gates: gates.clone(),
+                ..Self::default()
             },
             _ => of_kind("other"),
         }

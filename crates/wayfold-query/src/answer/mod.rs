@@ -138,8 +138,9 @@ impl<T> Answer<T> {
         self.way.filter(|_| self.status == Status::Found).ok_or(self.status)
     }
 
-    /// The way toward a goal that was not reached, if the request asked for one. It leads to the
-    /// reachable node nearest the goal in a straight line, or as far as the budget went.
+    /// The way toward a goal that was not reached, if the request asked for one. It leads to
+    /// what is in the way, if that is a gate, a link, an obstacle or a narrow place. Otherwise it leads to
+    /// the reachable node nearest the goal in a straight line, or as far as the budget went.
     pub fn partial(&self) -> Option<&T> {
         self.way.as_ref().filter(|_| self.status != Status::Found)
     }

@@ -11,7 +11,7 @@ use wayfold_link::Gates;
 use wayfold_world::{Change, Stamp};
 
 use crate::search::{Context, NodePath};
-use crate::{Answer, Nearest, Request, RequestError, World, solve};
+use crate::{Answer, End, Nearest, Request, RequestError, World, solve};
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -49,7 +49,7 @@ impl Entry {
                     path: path.clone(),
                     bounds: Bounds::around(nodes.chain(points)),
                     ends: ends(context, request).collect(),
-                    needs: crossings.filter_map(|edge| edge.gate).collect(),
+                    needs: crossings.flat_map(|edge| edge.gates).flatten().collect(),
                     gates: world.snapshot.gates.clone(),
                 })
             })?;
@@ -144,11 +144,10 @@ impl Proof {
 }
 
 fn ends(context: &Context<'_>, request: &Request) -> impl Iterator<Item = Option<Nearest>> {
-    let (places, within) = (
-        [request.from].into_iter().chain(request.goals()),
-        request.snap_distance(context.snapshot),
-    );
-    places.map(move |place| Some(context.snap(place, within)?.0))
+    let places = [(request.from, End::Start)]
+        .into_iter()
+        .chain(request.goals().map(|goal| (goal, End::Goal)));
+    places.map(|(place, end)| context.snap_end(place, request.snap_distance(context.snapshot), end))
 }
 
 fn unless(is_spoiled: bool) -> Option<()> {

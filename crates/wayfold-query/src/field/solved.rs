@@ -66,7 +66,7 @@ impl Solved {
 
     /// A node's address, if the world has such a node.
     pub(super) fn address(&self, graph: GraphId, node: NodeId) -> Option<Address> {
-        let address = Address::new(self.layer.topology.graphs.number(graph)?, node);
+        let address = self.layer.topology.find_address(graph, node)?;
         self.layer.has_node(address).then_some(address)
     }
 
@@ -82,7 +82,7 @@ impl Solved {
     #[inline]
     pub(super) fn describe(&self, address: Address, units: Cost) -> FieldNode {
         FieldNode {
-            graph: self.world.snapshot.topology.graphs.id(address.graph),
+            graph: self.layer.graph_id(address),
             node: address.node,
             position: self.layer.position(address),
             cost: self.world.cost_scale().metres(units),

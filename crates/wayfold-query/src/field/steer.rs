@@ -1,12 +1,13 @@
 //! What to do next, at a node or at any point.
 
 use glam::Vec3;
-use wayfold_core::{Direction, LinkId, LinkKind};
+use wayfold_core::{LinkId, LinkKind};
 use wayfold_region::Address;
+use wayfold_world::{Layer, LayerEdge, Passage};
 
 use super::FieldNode;
 use super::solved::Solved;
-use crate::{Nearest, Place, World};
+use crate::{Nearest, Place};
 
 /// An agent at most this far from an edge, in metres, is taken to be on it.
 const ON_EDGE: f32 = 0.1;
@@ -44,10 +45,13 @@ pub struct LinkUse {
 }
 
 impl LinkUse {
-    pub(crate) fn new(world: &World, (link, direction): (LinkId, Direction)) -> Option<Self> {
-        let attached = world.link(link)?;
-        let (on, off) = attached.ends(direction);
-        Some(Self { link, kind: attached.link.kind, on: on.point, off: off.point })
+    pub(crate) fn new(layer: &Layer, edge: &LayerEdge) -> Option<Self> {
+        layer.passage(edge).map(|Passage { link, kind, ends: [on, off], .. }| Self {
+            link,
+            kind,
+            on,
+            off,
+        })
     }
 }
 
@@ -79,8 +83,8 @@ impl Solved {
         let hierarchy = &self.layer.hierarchy;
         let (units, next) = self.costs.step(hierarchy, node)?;
         let hop = next.and_then(|(next, crossing)| {
-            let link = crossing.and_then(|crossing| self.layer.edge(crossing).link);
-            let link = link.and_then(|link| LinkUse::new(&self.world, link));
+            let link =
+                crossing.and_then(|crossing| LinkUse::new(&self.layer, &self.layer.edge(crossing)));
             let beyond =
                 crossing.is_none().then(|| self.layer.beyond_seam(node, next.node)).flatten();
             Some(Hop { to: self.describe(next, self.costs.cost(hierarchy, next)?), link, beyond })
@@ -90,11 +94,23 @@ impl Solved {
 
     pub(super) fn sample(&self, place: Place) -> Option<Sample> {
         let (at, node) = self.snap(place)?;
-        let (cost, next) = self.hop(node)?;
+        let (cost, mut next) = self.hop(node)?;
+        // Two nodes are in one place where the navmesh passes into another tile, or onto the grid.
+        while let Some(Hop { to, link: None, .. }) = next.filter(|hop| {
+            hop.to.position.distance(at.position) <= ON_EDGE
+                && !self.layer.keeps_nodes(
+                    node.graph.max(self.layer.topology.address(hop.to.graph, hop.to.node).graph),
+                )
+        }) {
+            next = self.hop(self.address(to.graph, to.node)?)?.1;
+        }
         let aim = match next {
             Some(Hop { link: Some(link), .. }) => self.aim(&at, node, link.on),
             // A cell, its neighbour and the cells beside a diagonal step make an open rectangle.
-            Some(Hop { to, beyond, .. }) if self.layer.grid_of(node.graph).is_some() => {
+            Some(Hop { to, beyond, .. })
+                if self.layer.grid_of(node.graph).is_some()
+                    && self.address(to.graph, to.node).is_some_and(|it| it.graph == node.graph) =>
+            {
                 beyond.unwrap_or(to.position)
             }
             Some(Hop { to, .. }) => self.aim(&at, node, to.position),

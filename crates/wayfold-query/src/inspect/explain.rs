@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
 use wayfold_core::{Barrier, BarrierKind, Body, GraphId, Probe, Surface};
-use wayfold_world::Layer;
+use wayfold_world::{Layer, Wall};
 
 use super::{Explanation, Obstruction};
 use crate::{Agent, Nearest, Place, RequestError, World};
@@ -38,7 +38,7 @@ impl World {
     }
 
     /// Why an agent cannot walk straight from one place to another, or `None` if it
-    /// [can](crate::Walker::can_walk). The walk stays on the graph that it starts on.
+    /// [can](crate::Walker::can_walk).
     pub fn explain_step(
         &self,
         from: impl Into<Place>,
@@ -74,16 +74,24 @@ impl Explainer<'_> {
             shift.length() <= Probe::TOLERANCE.into()
         };
         if let Some(found) = layer.snap(place, world.snap_distance()).filter(is_beneath) {
-            // A grid has its obstacles as blocked cells, but elsewhere a place may snap inside one.
-            let grid = layer.grid_of(layer.topology.address(found.graph, found.node).graph);
-            let why = grid.is_none().then(|| self.obstacle([found.point; 2])).flatten();
+            // Among waypoints a place may snap inside an obstacle.
+            let is_listed = !layer.is_ground(layer.topology.address(found.graph, found.node).graph);
+            let why = is_listed.then(|| self.obstacle([found.point; 2])).flatten();
             return why.map_or(Ok(found), Err);
         }
         let (point, profile) = (world.point_of(place), &*layer.profile);
         let mut graphs = world.snapshot.graphs_in(Place::from(point).surroundings(profile.height));
         let indoors = graphs.find_map(|graph| {
-            let number = graph.surface().and(layer.topology.graphs.number(graph.id()))?;
-            self.on_floor(graph.id(), &*layer.bare_surface(number)?, point)
+            let number = layer
+                .topology
+                .graphs
+                .number(graph.id())
+                .filter(|_| graph.has_floors() || graph.surface().is_some())?;
+            // On the terrain the grid knows more: water, slopes and areas.
+            let why =
+                self.on_floor(graph.id(), layer.bare_surface(layer.ground_of(number))?, point)?;
+            (why.obstruction != Obstruction::NoGround || layer.terrain_underfoot(point).is_none())
+                .then_some(why)
         });
         let outdoors =
             || Some(self.name(None, Surface::why_closed(layer.grid()?, point, profile)?));
@@ -104,26 +112,46 @@ impl Explainer<'_> {
         self.obstacle([surface.ground(point, profile.max_step, profile)?; 2]).or(own)
     }
 
-    /// What stops a straight walk on the graph of `start`, if anything does.
+    /// What stops a straight walk on the ground of `start`, if anything does.
     fn step(&self, start: &Nearest, line @ [from, to]: [Vec3; 2]) -> Option<Explanation> {
         let (layer, profile) = (self.layer, &*self.layer.profile);
         let graph = layer.topology.address(start.graph, start.node).graph;
         if layer.can_walk(graph, line) {
             return None;
         }
+        // The navmesh may lead past cells that are closed.
+        let stop = layer.first_stop(graph, from, to.into());
+        let is_on_terrain = layer.is_ground(graph)
+            && layer.terrain_underfoot(stop.unwrap_or(from)).is_some()
+            && layer.grid_of(graph).is_some();
         // A graph with no ground of its own lies on the terrain's.
-        let has_floors = layer.has_ground(graph) && !layer.is_outdoors(graph);
-        let why = match layer.bare_surface(graph).filter(|_| has_floors) {
-            Some(surface) => {
-                self.obstacle([from, surface.first_stop(line, profile).unwrap_or(to)]).or_else(
-                    || Some(self.name(Some(start.graph), surface.why_blocked(line, profile)?)),
-                )
-            }
-            None => (layer.grid().and_then(|grid| grid.why_blocked(line, profile)))
-                .map(|barrier| self.name(None, barrier))
-                .or_else(|| self.obstacle(line)),
+        let why =
+            match layer.bare_surface(graph).filter(|_| layer.has_ground(graph) && !is_on_terrain) {
+                Some(surface) => self
+                    .obstacle([from, surface.first_stop(line, profile).unwrap_or(to)])
+                    .or_else(|| {
+                        let other = || stop.map(|stop| Barrier::new(BarrierKind::Wall, stop));
+                        Some(self.name(
+                            Some(start.graph),
+                            surface.why_blocked(line, profile).or_else(other)?,
+                        ))
+                    }),
+                None => None,
+            };
+        let on_grid = || {
+            let rest = [stop.filter(|_| !layer.keeps_nodes(graph)).unwrap_or(from), to];
+            let barrier = layer
+                .grid()
+                .filter(|_| layer.terrain_underfoot(rest[0]).is_some())?
+                .why_blocked(rest, profile)?;
+            Some(self.name(None, barrier))
         };
-        why.or_else(|| Some(self.name(None, Barrier::new(BarrierKind::NoGround, to))))
+        let named = why.clone().filter(|why| why.obstruction != Obstruction::NoGround);
+        named
+            .or_else(on_grid)
+            .or(why)
+            .or_else(|| self.obstacle(line))
+            .or_else(|| Some(self.name(None, Barrier::new(BarrierKind::NoGround, to))))
     }
 
     /// The first obstacle on a walk off the grid, or else the first beside it.
@@ -142,6 +170,17 @@ impl Explainer<'_> {
         meet(Body::new(0.0, wide.height), false).or_else(|| meet(wide, true))
     }
 
+    /// The solid that is nearest to a point, or else the walls of `graph`.
+    fn wall_at(&self, point: Vec3, graph: Option<GraphId>) -> Option<Obstruction> {
+        let range = 2.0 * self.layer.profile.radius
+            + self.world.terrain().map_or(0.5, |it| it.cell_size().max_element());
+        Some(match self.layer.wall_near([point; 2], range, None) {
+            Some(Wall::Occluder(id)) => Obstruction::Occluder(id),
+            Some(Wall::Of(graph)) => Obstruction::Wall(graph),
+            None => Obstruction::Wall(graph?),
+        })
+    }
+
     /// A barrier in the world's terms. `graph` is the one whose walls it may be among.
     fn name(&self, graph: Option<GraphId>, barrier: Barrier) -> Explanation {
         let world = self.world;
@@ -149,12 +188,16 @@ impl Explainer<'_> {
             BarrierKind::Water => Obstruction::Water,
             BarrierKind::Slope(degrees) => Obstruction::Slope { degrees },
             BarrierKind::Area(id) => Obstruction::Area(id),
-            BarrierKind::Wall if let Some(graph) = graph => Obstruction::Wall(graph),
+            BarrierKind::Wall if let Some(wall) = self.wall_at(barrier.point, graph) => wall,
             BarrierKind::Occluder(id) => self
                 .layer
                 .topology
                 .owner_of(id)
                 .map_or(Obstruction::Occluder(id), Obstruction::Wall),
+            // The navmesh rounds a corner, so that what is straight ahead of its edge may be no wall.
+            BarrierKind::NoGround if barrier.is_radius && self.layer.wall_near([barrier.point; 2], self.layer.profile.radius + 0.05, None).is_some() => {
+                self.wall_at(barrier.point, graph).unwrap_or(Obstruction::NoGround)
+            }
             BarrierKind::Obstacle(id) => Obstruction::Obstacle(id),
             _ => Obstruction::NoGround,
         };

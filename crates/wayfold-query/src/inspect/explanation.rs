@@ -48,22 +48,26 @@ pub struct Explanation {
     pub point: Vec3,
 }
 
+impl Explanation {
+    /// What is in the way, in words.
+    pub(crate) fn cause(&self) -> String {
+        let what = match self.obstruction {
+            Obstruction::NoGround => "the lack of ground",
+            Obstruction::Water => "deep water",
+            Obstruction::Slope { degrees } => &format!("a slope of {degrees:.0} degrees"),
+            Obstruction::Area(_) => "the forbidden area",
+            Obstruction::Occluder(_) => "an occluder",
+            Obstruction::Wall(_) => "a wall or door of",
+            Obstruction::Obstacle(_) => "the obstacle",
+        };
+        self.name.as_ref().map_or_else(|| what.to_owned(), |name| format!("{what} {name:?}"))
+    }
+}
+
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.obstruction {
-            Obstruction::NoGround => write!(f, "the lack of ground"),
-            Obstruction::Water => write!(f, "deep water"),
-            Obstruction::Slope { degrees } => write!(f, "a slope of {degrees:.0} degrees"),
-            Obstruction::Area(_) => write!(f, "the forbidden area"),
-            Obstruction::Occluder(_) => write!(f, "an occluder"),
-            Obstruction::Wall(_) => write!(f, "a wall or door of"),
-            Obstruction::Obstacle(_) => write!(f, "the obstacle"),
-        }?;
-        if let Some(name) = &self.name {
-            write!(f, " {name:?}")?;
-        }
         let effect = if self.is_radius { "is within the agent's radius" } else { "is in the way" };
-        write!(f, " at {:.2} {effect}", self.point)
+        write!(f, "{} at {:.2} {effect}", self.cause(), self.point)
     }
 }
 

@@ -4,11 +4,13 @@
 mod check;
 mod explain;
 mod explanation;
+mod hindrance;
 mod stale;
 mod surroundings;
 mod walker;
 
 pub use check::{Finding, Problem};
 pub use explanation::{Explanation, Obstruction};
+pub use hindrance::{Hindrance, Narrows};
 pub use stale::{Blockage, Travel};
 pub use walker::Walker;

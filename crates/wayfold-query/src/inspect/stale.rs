@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use wayfold_core::{Body, Bounds, Graph, NodeId};
 use wayfold_region::internal::{HierarchyExt, PlanExt};
-use wayfold_world::{Change, LayerEdge, LayerEdgeId, Lines, Links};
+use wayfold_world::{Change, LayerEdgeId, Lines};
 
 use crate::answer::{Dependency, Section};
 use crate::search::Context;
@@ -219,7 +219,7 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
                 let (lines, last) = (Lines::new(layer), points.len() - 1);
                 let is_walkable_to = |at: usize| {
                     lines.still_allow(
-                        graph,
+                        layer.ground_of(graph),
                         [points[0], points[at]],
                         [first_is_given, last_is_given && at == last],
                     )
@@ -231,17 +231,16 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
                 let line = [points[0], points[points.len() - 1]];
                 let is_covered =
                     topology.obstacles.block(Body::new(0.0, layer.profile.height), line);
-                (is_covered || topology.graphs.number(id).is_none()).then_some(first)
+                let is_walled = |graph| layer.wall_near(line, 0.0, Some(graph)).is_some();
+                (is_covered || topology.graphs.number(id).is_none_or(is_walled)).then_some(first)
             }
             &Dependency::Link(id, direction) => {
-                let is_usable = topology.links.all.get(id).is_some() && {
-                    let id = LayerEdgeId::Link { slot: Links::slot_of(id), direction };
-                    let is_open = |edge: LayerEdge| {
-                        [edge.from, edge.to].iter().all(|&end| layer.is_open(end))
-                    };
-                    layer.find_edge(id).is_some_and(is_open)
-                        && self.context.crossing_cost(id.into()).is_some()
-                };
+                let is_usable = layer.find_link(id, direction, points).is_some_and(|id| {
+                    let is_open = layer
+                        .find_edge(id)
+                        .is_some_and(|edge| layer.is_open(edge.from) && layer.is_open(edge.to));
+                    is_open && self.context.crossing_cost(id.into()).is_some()
+                });
                 (!is_usable).then_some(first)
             }
             Dependency::Graph(id, nodes) => {
@@ -281,7 +280,9 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
             let gate = || {
                 self.context.shut_gate(&self.context.layer.edge(LayerEdgeId::Edge { graph, index }))
             };
-            Some(edge.node) == to && (cost.is_some() || !is_walked) && gate().is_none()
+            Some(edge.node) == to
+                && (cost.is_some() && !self.context.layer.is_walled(graph, index) || !is_walked)
+                && gate().is_none()
         };
         let edges = costed.cut().edges();
         from.index() < edges.node_count()

@@ -14,7 +14,7 @@ const MOST_DRAWS: usize = 64;
 
 impl World {
     /// Where an agent that walks straight from `from` toward `to` has to stop, or `None` if it
-    /// arrives. The walk stays on the graph that it starts on, and takes no link. A start that is
+    /// arrives. The walk passes between the terrain and floors, and takes no link. A start that is
     /// not on walkable ground stops at once.
     pub fn raycast(
         &self,
@@ -65,12 +65,12 @@ impl World {
                 let all = || (0..nearby.count()).filter_map(draw);
                 all().nth(random.below(all().count()))
             });
-        let graph = drawn.unwrap_or(context.address(&start)).graph;
+        let like = drawn.unwrap_or(context.address(&start));
         let is_reached = |node| hierarchy.island(node).is_some_and(&reaches);
         let anywhere =
-            layer.random_point_on(graph, (self.point_of(from), within), &mut random, is_reached);
+            layer.random_point_like(like, (self.point_of(from), within), &mut random, is_reached);
         context.check()?;
-        let own = if layer.keeps_nodes(graph) { start.position } else { start.point };
+        let own = if layer.keeps_nodes(like.graph) { start.position } else { start.point };
         Ok(Some(anywhere.or(drawn.map(|node| layer.position(node))).unwrap_or(own)))
     }
 }

@@ -64,7 +64,7 @@ impl Walker {
     /// radius clear of blocked cells, walls and obstacles, and a floor under it all the way.
     ///
     /// On the terrain only x and z count, and an agent that starts too near a blocked cell may walk
-    /// on, but no nearer. Indoors a door stops it, open or shut. A graph with no geometry, such as
+    /// on, but no nearer. The terrain and all floors are one ground. A door stops it, open or shut. A graph with no geometry, such as
     /// a road, has ground only where it lies on the terrain.
     #[inline]
     pub fn can_walk(&self, graph: GraphId, from: Vec3, to: Vec3) -> bool {
@@ -79,7 +79,7 @@ impl Walker {
     }
 
     /// Visits the walls that a graph's [surface](wayfold_core::Surface::walls_near) lists near a
-    /// point. The terrain lists the borders of its blocked cells. A waypoint graph lists none: its
+    /// point. The terrain lists the borders of its blocked cells, and near solids their true walls. A waypoint graph lists none: its
     /// walls are known only to [`Self::can_walk`].
     #[inline]
     pub fn walls_near(
@@ -98,7 +98,7 @@ impl Walker {
     fn number(&self, graph: GraphId) -> Option<u32> {
         match self.terrain {
             Some((id, number)) if id == graph => Some(number),
-            _ => self.layer.topology.graphs.number(graph),
+            _ => self.layer.topology.graphs.number(graph).map(|graph| self.layer.ground_of(graph)),
         }
     }
 }

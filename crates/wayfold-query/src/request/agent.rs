@@ -141,7 +141,11 @@ impl Store for Agent {
                 _ => BaseProfile::Own(input.get()?),
             };
             let (radius, clearance, access) = input.get()?;
-            Ok(Self { profile: ProfileChoice { base, radius, clearance }, access, link_cost: None })
+            Ok(Self {
+                profile: ProfileChoice { base, radius, clearance, ignores_obstacles: false },
+                access,
+                link_cost: None,
+            })
         })
     }
 }
@@ -167,7 +171,7 @@ impl PartialEq for Agent {
 impl fmt::Debug for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Agent");
-        let ProfileChoice { base, radius, clearance } = &self.profile;
+        let ProfileChoice { base, radius, clearance, .. } = &self.profile;
         fields.field("profile", base).field("radius", radius).field("clearance", clearance);
         fields.field("access", &self.access).finish_non_exhaustive()
     }

@@ -25,7 +25,7 @@ impl Serialize for Agent {
         if self.link_cost.is_some() {
             return Err(ser::Error::custom("an agent's link cost is a closure, and has no form"));
         }
-        let ProfileChoice { base: profile, radius, clearance } = self.profile.clone();
+        let ProfileChoice { base: profile, radius, clearance, .. } = self.profile.clone();
         AgentForm { profile, radius, clearance, access: self.access.clone() }.serialize(out)
     }
 }
@@ -37,7 +37,7 @@ impl<'de> Deserialize<'de> for Agent {
             check::not_negative(name, metres.unwrap_or(0.0)).map_err(de::Error::custom)?;
         }
         Ok(Self {
-            profile: ProfileChoice { base: profile, radius, clearance },
+            profile: ProfileChoice { base: profile, radius, clearance, ignores_obstacles: false },
             access,
             link_cost: None,
         })

@@ -9,7 +9,7 @@ use wayfold_region::internal::CrossingId;
 use wayfold_region::{Address, Island};
 use wayfold_world::{Layer, LayerEdge, Snapshot, Topology};
 
-use crate::{Agent, Nearest, Place};
+use crate::{Agent, End, Nearest, Place};
 
 /// One agent on one snapshot.
 pub(crate) struct Context<'a> {
@@ -32,9 +32,16 @@ impl<'a> Context<'a> {
         Some((found, self.layer.hierarchy.island(self.address(&found))?))
     }
 
+    /// The same for an end of a route.
+    pub(crate) fn snap_end(&self, place: Place, within: f32, end: End) -> Option<Nearest> {
+        self.layer
+            .snap_end(place, within, end)
+            .filter(|found| self.layer.hierarchy.island(self.address(found)).is_some())
+    }
+
     /// A place that is exactly at a node.
     pub(crate) fn at_node(&self, at: Address) -> Nearest {
-        Nearest::at_node(self.topology.graphs.id(at.graph), at.node, self.layer.position(at))
+        Nearest::at_node(self.layer.graph_id(at), at.node, self.layer.position(at))
     }
 
     pub(crate) fn address(&self, found: &Nearest) -> Address {
@@ -62,7 +69,14 @@ impl<'a> Context<'a> {
 
     /// The gate that stops the agent here.
     pub(crate) fn shut_gate(&self, edge: &LayerEdge) -> Option<GateId> {
-        edge.gate.filter(|&gate| !self.snapshot.gates.lets_through(gate, &self.agent.access))
+        self.shut_gates(edge).next()
+    }
+
+    pub(crate) fn shut_gates(&self, edge: &LayerEdge) -> impl Iterator<Item = GateId> {
+        edge.gates
+            .into_iter()
+            .flatten()
+            .filter(|&gate| !self.snapshot.gates.lets_through(gate, &self.agent.access))
     }
 
     /// What the agent adds for the link here, or `None` if it does not take such a link.

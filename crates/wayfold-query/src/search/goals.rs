@@ -5,10 +5,10 @@ use std::task::{Poll, ready};
 use wayfold_core::{Direction, work};
 use wayfold_region::internal::{HierarchyExt, IslandSearch};
 use wayfold_region::{Address, Island};
-use wayfold_world::Nearby;
+use wayfold_world::{Nearby, share_along};
 
 use super::Context;
-use crate::{Nearest, Request};
+use crate::{End, Nearest, Place, Request};
 
 /// How many nodes have their distance measured in one unit of work.
 const NODES_A_UNIT: usize = 4;
@@ -84,11 +84,7 @@ impl Goals {
                     return Poll::Pending;
                 }
                 *budget = budget.saturating_sub(work::NODE);
-                self.snapped.push(
-                    context
-                        .snap(place, request.snap_distance(context.snapshot))
-                        .map(|(found, _)| found),
-                );
+                self.snapped.push(snap_goal(context, request, place, start));
             }
             if request.range > 0.0 && place.point().is_finite() {
                 let nearby = Nearby::new(context.layer, place, request.range, false);
@@ -147,24 +143,20 @@ impl Goals {
                 .any(|same| self.island_search.connects(all_islands, from, same[0], passes))
     }
 
-    /// Whether an agent of another profile, who can stand wherever this one can, has a route to any.
-    pub(crate) fn any_reachable_in(
-        &mut self,
+    /// The nodes that stand for these on another layer. If there are none, as where the agent does not
+    /// fit, the request's goals are snapped there.
+    pub(crate) fn nodes_on(
+        &self,
         own: &Context<'_>,
         other: &Context<'_>,
-        start: Address,
-    ) -> bool {
-        let (hierarchy, passes) =
-            (&other.layer.hierarchy, |crossing| other.extra_cost(crossing).is_some());
-        let island = |node| hierarchy.island(other.layer.node_like(own.layer, node)?);
-        let mut islands: Vec<_> = self.nodes.iter().filter_map(|&goal| island(goal)).collect();
-        islands.dedup();
-        let connects = |from| {
-            islands
-                .iter()
-                .any(|&to| self.island_search.connects(hierarchy.islands(), from, to, passes))
-        };
-        island(start).is_some_and(connects)
+        request: &Request,
+    ) -> Vec<Address> {
+        let snapped = request
+            .goals()
+            .filter(|_| self.nodes.is_empty())
+            .filter_map(|goal| snap_goal(other, request, goal, None));
+        let like = self.nodes.iter().filter_map(|&goal| other.layer.node_like(own.layer, goal));
+        like.chain(snapped.map(|found| other.address(&found))).collect()
     }
 
     /// Makes the only goal the reachable node that is nearest to any of the request's goals in a
@@ -225,4 +217,22 @@ impl Goals {
         let snapped = self.snapped[index].filter(|found| context.address(found) == node);
         Some((index, snapped.unwrap_or_else(|| context.at_node(node))))
     }
+}
+
+/// A goal that the start passes on the way to its node, as along a one-way street, takes that node too.
+fn snap_goal(
+    context: &Context<'_>,
+    request: &Request,
+    place: Place,
+    start: Option<&Nearest>,
+) -> Option<Nearest> {
+    let within = request.snap_distance(context.snapshot);
+    let Some(start) = start else { return context.snap(place, within).map(|(found, _)| found) };
+    let mut goal = context.snap_end(place, within, End::Goal)?;
+    let is_listed =
+        goal.graph == start.graph && context.layer.cut(context.address(start).graph).is_some();
+    if is_listed && share_along([start.point, start.position], goal.point).is_some() {
+        (goal.node, goal.position) = (start.node, start.position);
+    }
+    Some(goal)
 }

@@ -5,6 +5,7 @@ mod flat;
 mod goals;
 mod path;
 mod reason;
+mod relaxed;
 mod scratch;
 
 pub(crate) use context::Context;
@@ -12,4 +13,5 @@ pub(crate) use flat::{FlatGraph, RequestEstimator};
 pub(crate) use goals::Goals;
 pub(crate) use path::{NodePath, PathPart};
 pub(crate) use reason::why_unreachable;
+pub(crate) use relaxed::RelaxedSearch;
 pub(crate) use scratch::{FIELD_SEARCH, Scratch, Spare};

@@ -22,7 +22,7 @@ pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Isla
     let penalty = |crossing| {
         let edge = &context.layer.edge(crossing);
         let lacks = context.link_cost(edge).is_none();
-        u64::from(context.shut_gate(edge).is_some()) + ABILITY * u64::from(lacks)
+        context.shut_gates(edge).count() as u64 + ABILITY * u64::from(lacks)
     };
     let Some(barriers) = IslandSearch::barriers(all_islands, from, &goals, penalty) else {
         return Reason::OneWay;
@@ -31,9 +31,8 @@ pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Isla
     let (mut gates, mut links, mut kinds) = (Vec::<String>::new(), Vec::new(), LinkKinds::empty());
     for edge in barriers.into_iter().map(|crossing| context.layer.edge(crossing)) {
         let edge = &edge;
-        let gate = context.shut_gate(edge).and_then(|gate| context.snapshot.gates.name(gate));
-        if let Some(gate) = gate.filter(|gate| !gates.iter().any(|known| known == gate)) {
-            gates.push(gate.to_owned());
+        for gate in context.shut_gates(edge).filter_map(|gate| context.snapshot.gates.name(gate)) {
+            gates.extend((!gates.iter().any(|known| known == gate)).then(|| gate.to_owned()));
         }
         if let Some((link, _)) = edge.link.filter(|_| context.link_cost(edge).is_none()) {
             kinds |= context.topology.links.all[link].attached.link.kind.into();

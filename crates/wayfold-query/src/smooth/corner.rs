@@ -19,10 +19,10 @@ pub(crate) struct Corner {
     pub(crate) cost: f64,
     /// The number of the graph whose ground the segment is on.
     pub(crate) graph: u32,
-    /// The gate on the segment.
-    pub(crate) gate: Option<GateId>,
-    /// Whether that ground [is the terrain's](wayfold_world::Layer::is_outdoors).
-    pub(crate) is_outdoors: bool,
+    /// The gates on the segment.
+    pub(crate) gates: [Option<GateId>; 2],
+    /// Whether that ground [is the grid or the navmesh](wayfold_world::Layer::is_ground).
+    pub(crate) is_ground: bool,
     /// Whether no shortcut may replace the segment.
     pub(crate) is_fixed: bool,
     /// How many of [`Smoothed::edges`] this segment and those before it have replaced.
@@ -43,6 +43,8 @@ pub(crate) struct Smoothed<'a> {
 pub(crate) enum Segment {
     /// The straight line has been tested.
     Line,
+    /// The funnel drew it, on the floor of the graph of this number, which it follows closely.
+    Stride(u32),
     /// Snapping found it, between an end of the route and its node, off the grid.
     Stub,
     /// It is an edge of the graph.
@@ -58,7 +60,7 @@ impl Corner {
     pub(super) fn joins(&self, next: &Self) -> bool {
         !self.is_fixed
             && !next.is_fixed
-            && (self.graph == next.graph || self.is_outdoors && next.is_outdoors)
+            && (self.graph == next.graph || self.is_ground && next.is_ground)
     }
 
     /// This corner with a straight line from `from` as its segment, if that can be walked for at

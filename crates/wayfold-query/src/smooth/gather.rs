@@ -4,7 +4,7 @@ use glam::Vec3;
 use wayfold_core::{Graph, LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
-use wayfold_world::{LayerEdgeId, Lines, Piece, PieceMemory};
+use wayfold_world::{LayerEdgeId, Lines, Passage, Piece, share_along};
 
 use super::{Corner, Segment};
 use crate::Nearest;
@@ -18,7 +18,6 @@ pub(super) fn gather(
     ends: [Nearest; 2],
     corners: &mut Vec<Corner>,
     edges: &mut Vec<[(NodeId, Vec3); 2]>,
-    memory: &mut PieceMemory,
 ) {
     corners.clear();
     edges.clear();
@@ -32,23 +31,36 @@ pub(super) fn gather(
     }
     let layer = context.layer;
     if layer.keeps_nodes(first) {
-        list.add_stub(first, start.position, false);
+        list.add_stub(context.address(&start), [start.point, start.position], false);
     }
     let goes_on = |part: &PathPart, _: &PathPart| {
-        let is_step = |crossing| matches!(LayerEdgeId::from(crossing), LayerEdgeId::Edge { .. });
-        part.crossing.is_some_and(is_step) && !layer.keeps_nodes(part.graph)
+        part.crossing.is_some_and(|it| LayerEdgeId::from(it).is_border_step())
     };
+    let is_join = |crossing: Option<CrossingId>| {
+        crossing.is_some_and(|it| {
+            matches!(it.into(), LayerEdgeId::Mesh(_)) && layer.edge(it).link.is_none()
+        })
+    };
+    let mut before = None;
     for parts in path.parts.chunk_by(goes_on) {
         let part = &parts[parts.len() - 1];
         let nodes = &path.nodes[parts[0].nodes.start..part.nodes.end];
         let end = part.crossing.map_or(goal.point, |it| layer.position(layer.edge(it).from));
-        list.add_walk(part.graph, nodes, end, memory);
+        list.add_walk(
+            part.graph,
+            nodes,
+            end,
+            is_join(std::mem::replace(&mut before, part.crossing)) || is_join(part.crossing),
+        );
         if let Some(crossing) = part.crossing {
             list.add_crossing(crossing);
         }
     }
-    list.add_stub(last, goal.point, true);
+    list.add_stub(context.address(&goal), [goal.point; 2], true);
     list.unwrap_to(last, goal.point);
+    if layer.cut(first).is_some() || layer.cut(last).is_some() {
+        leave_out_turns(corners);
+    }
 }
 
 struct CornerList<'a> {
@@ -69,8 +81,8 @@ impl CornerList<'_> {
             segment,
             cost,
             graph,
-            gate: None,
-            is_outdoors: self.context.layer.is_outdoors(graph),
+            gates: [None; 2],
+            is_ground: self.context.layer.is_ground(graph),
             is_fixed: !self.context.layer.has_ground(graph),
             edges_replaced: self.edges.len() as u32,
         }
@@ -83,7 +95,8 @@ impl CornerList<'_> {
     /// Skips segments of zero length, unless they have a cost or a gate, or are a link to take.
     fn push(&mut self, corner: Corner) {
         let is_link = matches!(corner.segment, Segment::Link { is_stub: false, .. });
-        let is_free = corner.cost == 0.0 && corner.gate.is_none() && !(is_link && corner.is_fixed);
+        let is_free =
+            corner.cost == 0.0 && corner.gates[0].is_none() && !(is_link && corner.is_fixed);
         match self.corners.last_mut() {
             Some(last) if is_free && last.point == corner.point => last.is_given |= corner.is_given,
             _ => self.corners.push(corner),
@@ -95,23 +108,47 @@ impl CornerList<'_> {
         self.context.layer.grid_of(graph).map_or(Segment::Stub, |_| Segment::Line)
     }
 
-    fn add_stub(&mut self, graph: u32, point: Vec3, is_given: bool) {
-        let corner = self.corner(graph, point, self.stub_on(graph), 0.0);
-        let cost = self.lines.stub_cost(graph, [self.last_point(), corner.point]);
+    /// Adds the walk to the second point, between a place at the first and its node.
+    fn add_stub(&mut self, node: Address, [place, point]: [Vec3; 2], is_given: bool) {
+        let corner = self.corner(node.graph, point, self.stub_on(node.graph), 0.0);
+        let line = [self.last_point(), corner.point];
+        let along_edge = (corner.is_fixed && line[0] != line[1])
+            .then(|| self.lines.cost_along_edge(node, place))
+            .flatten();
+        let cost = along_edge.unwrap_or_else(|| self.lines.stub_cost(node.graph, line));
         self.push(Corner { cost, is_given, ..corner });
     }
 
-    /// Adds the walk over some nodes, toward `end`. Past a seam its corners go on beyond the edge.
-    fn add_walk(&mut self, graph: u32, nodes: &[NodeId], end: Vec3, memory: &mut PieceMemory) {
+    /// Adds the walk over some nodes, toward `end`. Past a seam its corners go on beyond the edge. One on the
+    /// navmesh is as short as it can be, unless it `meets_grid`, where its end may yet move.
+    fn add_walk(&mut self, graph: u32, nodes: &[NodeId], end: Vec3, meets_grid: bool) {
         let (layer, line) =
             (self.context.layer, self.corner(graph, Vec3::ZERO, Segment::Line, 0.0));
-        let mut last_line = None;
-        layer.pieces(graph, nodes, [self.last_point(), end], memory, |piece, cost| match piece {
+        let (mut last_line, mut so_far) = (None, 0.0);
+        layer.pieces(graph, nodes, [self.last_point(), end], |piece, cost| match piece {
             Piece::Line(point) => {
                 self.corners.push(Corner { point: *last_line.insert(point), cost, ..line });
             }
-            Piece::Taut(point) => {
-                self.push(Corner { point, cost, is_fixed: true, may_improve: false, ..line });
+            Piece::Taut { to, owner, .. } if !meets_grid => {
+                self.push(Corner {
+                    point: to,
+                    cost,
+                    segment: Segment::Stride(owner),
+                    is_fixed: true,
+                    may_improve: false,
+                    ..line
+                });
+            }
+            Piece::Taut { to, is_corner, .. } => {
+                so_far += cost;
+                if is_corner {
+                    self.push(Corner {
+                        point: to,
+                        cost: std::mem::take(&mut so_far),
+                        may_improve: false,
+                        ..line
+                    });
+                }
             }
             Piece::Edge(nodes) => self.add_edge(Corner { cost, ..line }, nodes),
         });
@@ -132,59 +169,89 @@ impl CornerList<'_> {
     fn add_edge(&mut self, template: Corner, nodes: [NodeId; 2]) {
         let Some(cut) = self.context.layer.cut(template.graph) else { return };
         let is_fixed = template.is_fixed
-            || !template.is_outdoors && !self.lines.is_plain_edge(template.graph, nodes);
+            || template.gates[0].is_some()
+            || !self.lines.is_plain_edge(template.graph, nodes);
         let ends = nodes.map(|node| (node, cut.cut().edges().position(node)));
-        self.edges.extend((!is_fixed && !template.is_outdoors).then_some(ends));
+        self.edges.extend((!is_fixed).then_some(ends));
         let (segment, edges_replaced) = (Segment::Edge(nodes), self.edges.len() as u32);
         self.push(Corner { point: ends[1].1, segment, is_fixed, edges_replaced, ..template });
     }
 
-    /// Adds an edge between regions, or a link as three segments: stub, link and stub.
+    /// Adds an edge between regions, a join, or a link as three segments: stub, link and stub.
     fn add_crossing(&mut self, crossing: CrossingId) {
         let (context, edge) = (self.context, &self.context.layer.edge(crossing));
         let (layer, before, after) = (context.layer, edge.from.graph, edge.to.graph);
-        let Some((id, direction)) = edge.link else {
+        let Some(Passage { link: id, direction, kind, ends: [on, off], costs }) =
+            layer.passage(edge)
+        else {
+            if before != after {
+                return self.add_join([edge.from, edge.to]);
+            }
             let template = self.corner(after, Vec3::ZERO, Segment::Stub, edge.cost.unwrap_or(0.0));
-            return self
-                .add_edge(Corner { gate: edge.gate, ..template }, [edge.from.node, edge.to.node]);
+            return self.add_edge(
+                Corner { gates: edge.gates, ..template },
+                [edge.from.node, edge.to.node],
+            );
         };
-        let attached = &context.topology.links.all[id].attached;
-        let ((on, off), link) = (attached.ends(direction), &attached.link);
-        let [first_cost, own_cost, last_cost] =
-            layer.link_parts(attached, direction).unwrap_or_default();
-        let own_cost = own_cost + context.link_cost(edge).unwrap_or(0.0);
-
-        let [first_ground, last_ground] = self.lines.grounds_of_link([before, after]);
-        let own_ground = if layer.is_outdoors(before) { first_ground } else { last_ground };
-        // Only the terrain itself knows the ground beyond a seam.
-        let first_ground = if self.shift == Vec3::ZERO { first_ground } else { before };
-        let is_plain_walk = link.kind == LinkKind::Walk
+        let link = &context.topology.links.all[id].attached.link;
+        let own_ground = if layer.is_ground(before) { before } else { after };
+        let is_plain_walk = kind == LinkKind::Walk
             && link.cost.is_none()
-            && edge.gate.is_none()
+            && edge.gates[0].is_none()
             && !link.one_way
-            && (before == after || layer.is_outdoors(own_ground))
+            && (before == after || layer.is_ground(own_ground))
             && layer.keeps_nodes(before)
             && layer.keeps_nodes(after);
-
         let part = |list: &Self, graph, point, cost, is_stub| {
             let corner =
                 list.corner(graph, point, Segment::Link { link: id, direction, is_stub }, cost);
             let is_in_the_air = |&end: &Vec3| list.lines.ground_near(graph, end).is_none();
-            let leaves_the_ground =
-                corner.is_outdoors && [list.last_point(), corner.point].iter().any(is_in_the_air);
-            Corner {
-                is_fixed: corner.is_fixed || leaves_the_ground || !layer.keeps_nodes(graph),
-                is_given: true,
-                ..corner
-            }
+            let is_fixed = corner.is_fixed
+                || !layer.keeps_nodes(graph)
+                || corner.is_ground && [list.last_point(), corner.point].iter().any(is_in_the_air);
+            Corner { is_fixed, is_given: true, ..corner }
         };
-        self.push(part(self, first_ground, on.point, first_cost, true));
-        self.unwrap_to(before, on.point);
-        let own = part(self, own_ground, off.point, own_cost, false);
-        self.push(Corner { gate: edge.gate, is_fixed: own.is_fixed || !is_plain_walk, ..own });
+        self.push(part(self, before, on, costs[0], true));
+        self.unwrap_to(before, on);
+        let own =
+            part(self, own_ground, off, costs[1] + context.link_cost(edge).unwrap_or(0.0), false);
+        self.push(Corner { gates: edge.gates, is_fixed: own.is_fixed || !is_plain_walk, ..own });
         self.push(Corner {
             is_given: false,
-            ..part(self, last_ground, layer.anchor_position(off), last_cost, true)
+            ..part(self, after, layer.position(edge.to), costs[2], true)
         });
+    }
+
+    /// Adds the step between a cell's sample and the node of the navmesh there, which may be a little off.
+    fn add_join(&mut self, nodes: [Address; 2]) {
+        let [from, to] = nodes.map(|node| self.context.layer.position(node));
+        self.unwrap_to(nodes[0].graph, from);
+        let graph = nodes[0].graph.min(nodes[1].graph);
+        self.push(Corner {
+            cost: self.lines.stub_cost(graph, [from, to]),
+            ..self.corner(graph, to, Segment::Line, 0.0)
+        });
+        self.corners.last_mut().into_iter().for_each(|last| last.may_improve = true);
+    }
+}
+
+/// An end that is on an edge has gone to a node, from which the route may turn back along that edge.
+fn leave_out_turns(corners: &mut Vec<Corner>) {
+    let is_stub = |corner: &Corner| corner.segment == Segment::Stub && corner.is_fixed;
+    if let [start, node, next, ..] = corners[..]
+        && is_stub(&node)
+        && matches!(next.segment, Segment::Edge(_) | Segment::Stub)
+        && let Some(share) = share_along([node.point, next.point], start.point)
+    {
+        corners[2].cost *= 1.0 - share;
+        corners.remove(1);
+    }
+    if let [.., before, node, goal] = corners[..]
+        && is_stub(&goal)
+        && matches!(node.segment, Segment::Edge(_) | Segment::Stub)
+        && let Some(share) = share_along([before.point, node.point], goal.point)
+    {
+        corners.truncate(corners.len() - 2);
+        corners.push(Corner { point: goal.point, cost: node.cost * share, is_given: true, ..node });
     }
 }

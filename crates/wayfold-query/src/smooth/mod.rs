@@ -5,7 +5,8 @@
 //! left, and drop it, or pull it taut round the blocked cells inside its triangle (a convex hull),
 //! or slide it along its lines where costs vary.
 //!
-//! On floors there is nothing to test: a funnel pulls the line taut through the path's polygons.
+//! On the navmesh there is nothing to test: a funnel pulls the line taut through the path's polygons.
+//! Only where such a line meets the grid are its corners skipped and moved like any others.
 //!
 //! Every change is a tested line that costs no more than what it replaces. So the route is valid
 //! after each, and the work can be sliced.
@@ -22,7 +23,7 @@ use std::task::Poll;
 
 use glam::Vec3;
 use wayfold_core::NodeId;
-use wayfold_world::{Lines, PieceMemory};
+use wayfold_world::Lines;
 
 use self::skip::Skipper;
 use self::tighten::Tightener;
@@ -47,14 +48,14 @@ pub(crate) struct Smoother {
     pass: u32,
     skipper: Skipper,
     tightener: Tightener,
-    pieces: PieceMemory,
+
     work: usize,
 }
 
 impl Smoother {
     /// Starts on a path, which runs between the nodes of `ends`.
     pub(crate) fn begin(&mut self, context: &Context<'_>, path: &NodePath, ends: [Nearest; 2]) {
-        gather::gather(context, path, ends, &mut self.old, &mut self.edges, &mut self.pieces);
+        gather::gather(context, path, ends, &mut self.old, &mut self.edges);
         (self.pass, self.skipper, self.work) =
             (0, Skipper::default(), path.nodes.len() / NODES_A_UNIT);
         if self.old[1..].iter().all(|corner| corner.is_fixed) {

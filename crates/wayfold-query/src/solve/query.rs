@@ -41,8 +41,8 @@ pub struct Query<T = Route> {
     layer: LayerBuild,
     /// The work of making that.
     layer_work: usize,
-    /// The layer of the smallest agent, if it is needed to tell why there is no route.
-    smallest_layer: Option<LayerBuild>,
+    /// Another layer, if that is needed to tell why there is no route.
+    relaxed_layer: Option<LayerBuild>,
     /// Taken when it first runs, so a query that waits its turn holds no search's memory.
     solver: Option<Scratch<Solver>>,
 }
@@ -75,7 +75,7 @@ impl<T> Query<T> {
             request,
             layer,
             layer_work: 0,
-            smallest_layer: None,
+            relaxed_layer: None,
             solver: None,
         })
     }
@@ -85,7 +85,7 @@ impl<T> Query<T> {
     /// slice overruns by at most one region's step or one table.
     pub fn resume(&mut self, budget: usize) -> Poll<Result<Answer<T>, RequestError>> {
         let pause_at = self.work().saturating_add(budget.max(1));
-        let Self { output, finish, snapshot, request, layer, layer_work, smallest_layer, solver } =
+        let Self { output, finish, snapshot, request, layer, layer_work, relaxed_layer, solver } =
             self;
         let layer =
             ready!(snapshot.profiles.resume(&request.agent.profile, layer, layer_work, pause_at));
@@ -97,7 +97,7 @@ impl<T> Query<T> {
         });
         let solver = solver.get();
         while let Some(left @ 1..) = pause_at.checked_sub(*layer_work + solver.work()) {
-            if solver.resume(&context, request, smallest_layer, left)?.is_ready() {
+            if solver.resume(&context, request, relaxed_layer, left)?.is_ready() {
                 return Poll::Ready(finish(solver, &context, request));
             }
         }

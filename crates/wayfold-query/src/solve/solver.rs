@@ -7,7 +7,9 @@ use wayfold_region::internal::RegionSearchExt;
 use wayfold_region::{Address, RegionSearch};
 use wayfold_world::{FlatNodes, LayerBuild, ProfileChoice};
 
-use crate::search::{Context, FlatGraph, Goals, NodePath, RequestEstimator, why_unreachable};
+use crate::search::{
+    Context, FlatGraph, Goals, NodePath, RelaxedSearch, RequestEstimator, why_unreachable,
+};
 use crate::smooth::{Smoothed, Smoother};
 use crate::{Answer, End, Method, Nearest, Plan, Reason, Request, RequestError, Status, write};
 
@@ -45,8 +47,10 @@ pub(super) enum Output {
 enum Stage {
     /// Finding the nodes at which it may end.
     FindingGoals,
-    /// There is no route. Finding out whether a smaller agent has one.
-    CheckingSize,
+    /// There is no route. Finding out whether there would be one but for something.
+    Relaxing(Relaxation),
+    /// Following that one as far as the agent can, for a partial route.
+    Approaching(Relaxation),
     /// Finding the node at which a partial route ends.
     FindingClosest,
     /// Plain A*, which hands over to the hierarchy when its allowance is spent.
@@ -69,6 +73,14 @@ enum Stage {
     Smoothed,
 }
 
+/// What an agent is imagined to be free of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Relaxation {
+    Gates,
+    Size,
+    Obstacles,
+}
+
 /// The state of one request, and memory to reuse for the next.
 #[derive(Debug, Default)]
 pub(super) struct Solver {
@@ -88,6 +100,7 @@ pub(super) struct Solver {
     flat: Search,
     flat_goals: Vec<NodeId>,
     regions: RegionSearch,
+    relaxed: RelaxedSearch,
     pub(super) path: NodePath,
     pub(super) smoother: Smoother,
 }
@@ -98,9 +111,8 @@ impl Solver {
         (self.output, self.expanded, self.work) = (output, 0, work::NODE);
         (self.has_begun_flat, self.has_begun_regions) = (false, false);
         self.goals.clear();
-        self.start = context
-            .snap(request.from, request.snap_distance(context.snapshot))
-            .map(|(start, _)| start);
+        self.start =
+            context.snap_end(request.from, request.snap_distance(context.snapshot), End::Start);
         self.failure = self.start.is_none().then_some(Status::OffWorld(End::Start));
         self.stage = if self.start.is_some() { Stage::FindingGoals } else { Stage::Empty };
     }
@@ -111,18 +123,18 @@ impl Solver {
         context: &Context<'_>,
         request: &Request,
     ) -> Result<(), RequestError> {
-        let mut smallest_layer = None;
-        while self.resume(context, request, &mut smallest_layer, usize::MAX)?.is_pending() {}
+        let mut relaxed_layer = None;
+        while self.resume(context, request, &mut relaxed_layer, usize::MAX)?.is_pending() {}
         Ok(())
     }
 
-    /// Goes on for about this much work, or to the end of a stage. The caller keeps `smallest_layer`
+    /// Goes on for about this much work, or to the end of a stage. The caller keeps `relaxed_layer`
     /// between calls, since a solver outlives its request, and must not keep a layer alive.
     pub(super) fn resume(
         &mut self,
         context: &Context<'_>,
         request: &Request,
-        smallest_layer: &mut Option<LayerBuild>,
+        relaxed_layer: &mut Option<LayerBuild>,
         budget: usize,
     ) -> Poll<Result<(), RequestError>> {
         let poll = match (self.stage, self.start) {
@@ -130,7 +142,9 @@ impl Solver {
                 self.resume_goals(context, request, &start, budget);
                 Poll::Pending
             }
-            (Stage::CheckingSize, _) => self.check_size(context, request, smallest_layer, budget),
+            (Stage::Relaxing(by) | Stage::Approaching(by), Some(start)) => {
+                self.relax(context, request, (by, start), relaxed_layer, budget)
+            }
             (Stage::ShortHop | Stage::Flat, _) => self.resume_flat(context, request, budget),
             (Stage::Regions, _) => self.resume_regions(context, request, budget),
             (Stage::FlatEnded(_) | Stage::RegionsEnded, Some(start))
@@ -193,34 +207,60 @@ impl Solver {
         (self.smoother.outcome(), self.path.units)
     }
 
-    /// Finds out whether only the agent's size is in the way. That takes the layer of the smallest
-    /// agent, which may have to be made first.
-    fn check_size(
+    /// Finds out whether there would be a route but for something, and for a partial route follows that.
+    /// It may take another layer, which may have to be made first.
+    fn relax(
         &mut self,
-        context: &Context<'_>,
+        own: &Context<'_>,
         request: &Request,
-        smallest_layer: &mut Option<LayerBuild>,
+        (by, start): (Relaxation, Nearest),
+        relaxed_layer: &mut Option<LayerBuild>,
         budget: usize,
     ) -> Poll<Result<(), RequestError>> {
-        let (profiles, choice) =
-            (&context.snapshot.profiles, ProfileChoice::smallest(context.layer));
-        let build = match smallest_layer {
+        let choice = match by {
+            Relaxation::Gates => request.agent.profile.clone(),
+            Relaxation::Size => ProfileChoice::smallest(own.layer),
+            Relaxation::Obstacles => ProfileChoice::without_obstacles(own.layer),
+        };
+        let build = match relaxed_layer {
             Some(build) => build,
-            None => smallest_layer.insert(profiles.begin(&choice)?),
+            None => relaxed_layer.insert(own.snapshot.profiles.begin(&choice)?),
         };
         let pause_at = self.work.saturating_add(budget);
-        let layer = ready!(profiles.resume(&choice, build, &mut self.work, pause_at));
-        if self.blocked_by_size(context, &Context::new(context.snapshot, &layer, &request.agent)) {
+        let layer = ready!(own.snapshot.profiles.resume(&choice, build, &mut self.work, pause_at));
+        let (relaxed, start) = (
+            Context::new(
+                own.snapshot,
+                if by == Relaxation::Gates { own.layer } else { &layer },
+                &request.agent,
+            ),
+            own.address(&start),
+        );
+        if self.stage == Stage::Approaching(by) {
+            let end = ready!(self.relaxed.resume([own, &relaxed], start, budget));
+            self.work = self.work();
+            self.give_up(request);
+            if let Some(end) = end {
+                self.goals.nodes.push(end);
+                self.begin_search(own, request, start);
+            }
+            return Poll::Pending;
+        }
+        let goals = self.goals.nodes_on(own, &relaxed, request);
+        let has_route = relaxed.layer.node_like(own.layer, start).is_some_and(|start| {
+            self.relaxed.begin(&relaxed, start, &goals, by != Relaxation::Size)
+        });
+        if has_route && by == Relaxation::Size {
             self.failure = Some(Status::Unreachable(Reason::Size));
         }
-        self.give_up(request);
+        match (self.wants_partial(request), has_route) {
+            (true, true) => self.stage = Stage::Approaching(by),
+            (true, false) if by == Relaxation::Size && !own.topology.obstacles.all.is_empty() => {
+                (self.stage, *relaxed_layer) = (Stage::Relaxing(Relaxation::Obstacles), None);
+            }
+            _ => self.give_up(request),
+        }
         Poll::Pending
-    }
-
-    /// Whether the smallest agent has the route that this one lacks.
-    fn blocked_by_size(&mut self, own: &Context<'_>, smallest_agent: &Context<'_>) -> bool {
-        let start = self.start.map(|start| own.address(&start));
-        start.is_some_and(|start| self.goals.any_reachable_in(own, smallest_agent, start))
     }
 
     fn resume_goals(
@@ -255,21 +295,24 @@ impl Solver {
                 Status::Unreachable(why_unreachable(context, island, &self.goals.islands))
             }
         };
-        let may_be_size =
-            matches!(failure, Status::Unreachable(Reason::NoConnection | Reason::OneWay))
-                && layer.size_matters();
+        let is_guarded =
+            matches!(failure, Status::Unreachable(Reason::Gates { .. } | Reason::Links { .. }));
         self.failure = Some(failure);
-        if may_be_size { self.stage = Stage::CheckingSize } else { self.give_up(request) }
+        match is_guarded {
+            true if self.wants_partial(request) => self.stage = Stage::Relaxing(Relaxation::Gates),
+            false if layer.size_matters() => self.stage = Stage::Relaxing(Relaxation::Size),
+            _ => self.give_up(request),
+        }
+    }
+
+    fn wants_partial(&self, request: &Request) -> bool {
+        request.partial && self.output != Output::Status
     }
 
     /// Ends a request that has no route, or turns to its partial one.
     fn give_up(&mut self, request: &Request) {
         self.goals.clear();
-        self.stage = if request.partial && self.output != Output::Status {
-            Stage::FindingClosest
-        } else {
-            Stage::Empty
-        };
+        self.stage = if self.wants_partial(request) { Stage::FindingClosest } else { Stage::Empty };
     }
 
     /// Picks the search, and starts it.
@@ -293,6 +336,7 @@ impl Solver {
             + match self.stage {
                 Stage::ShortHop | Stage::Flat => self.flat.expanded() * work::NODE,
                 Stage::Regions => self.regions.work(),
+                Stage::Approaching(_) => self.relaxed.work(),
                 Stage::Smoothing | Stage::Smoothed => self.smoother.work(),
                 _ => 0,
             }

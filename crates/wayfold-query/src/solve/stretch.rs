@@ -70,10 +70,14 @@ fn next_start(context: &Context<'_>, corner: &Corner, next: &Corner) -> Option<N
         {
             Some(context.at_node(wayfold_region::Address::new(corner.graph, node)))
         }
-        (Segment::Line, Segment::Line) if corner.graph == next.graph => context
-            .layer
-            .node_under(corner.graph, corner.point)
-            .filter(|found| context.layer.is_open(context.address(found))),
+        (Segment::Line | Segment::Stride(_), Segment::Line | Segment::Stride(_))
+            if corner.graph == next.graph =>
+        {
+            context
+                .layer
+                .node_under(corner.graph, corner.point)
+                .filter(|found| context.layer.is_open(context.address(found)))
+        }
         _ => None,
     }
 }

@@ -62,8 +62,8 @@ impl WorldBuilder {
     }
 
     /// Adds the floors of a level. Each profile gets its own navmesh of them, which obstacles carve.
-    /// Each door becomes a link, with the gate of its name. Links join them to other graphs, and
-    /// their walls block the terrain's cells.
+    /// Each door becomes a link, with the gate of its name. They join the terrain and all other floors
+    /// wherever they meet those within a step.
     ///
     /// ```
     /// use wayfold_query::core::OrientedBox;
@@ -82,7 +82,7 @@ impl WorldBuilder {
         name: impl Into<String>,
         floors: Floors,
     ) -> Result<GraphId, BuildError> {
-        self.0.add_floors(name.into(), floors)
+        self.add_structure(name, floors)
     }
 
     /// Places a copy of a building, which is not baked again. Its gates, connections and doors are
@@ -119,10 +119,9 @@ impl WorldBuilder {
     /// Adds a building, or a waypoint graph, where it stands and with the names that it has. Its
     /// connections become links.
     ///
-    /// If the world has a terrain when it is built, the structure's geometry and doors block the
-    /// cells where they are in an agent's way, its entrances are linked to the ground, and gaps
-    /// too fine for the grid get waypoints, in a graph of [alleys](crate::GraphView::is_alleys)
-    /// that it shares with the structures close by.
+    /// Its geometry and its doors stop everyone: on the terrain, on other floors, on roads and on links.
+    /// The ground around it is meshed, so that no gap is lost to the grid. Its floors, its entrances
+    /// and its waypoints join that ground wherever they are within a step of it.
     pub fn add_structure(
         &mut self,
         name: impl Into<String>,
@@ -131,8 +130,8 @@ impl WorldBuilder {
         self.0.add_structure(NewStructure::standing(name.into(), building.into()))
     }
 
-    /// Adds a road network that joins the terrain at most `spacing` metres apart, wherever it is
-    /// within a step of walkable ground: so not on a bridge or in a tunnel. Longer edges are cut,
+    /// Adds a road network that joins the terrain and floors at most `spacing` metres apart, wherever it is
+    /// within a step of them. Solids, deep water and steep gradients cut it. Longer edges are cut,
     /// and the new waypoints are numbered after the others. Any geometry blocks cells, as a
     /// structure's does.
     pub fn add_road(

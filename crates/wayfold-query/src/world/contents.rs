@@ -5,7 +5,7 @@ use wayfold_core::{
     AreaId, Bounds, CostScale, GraphId, LinkId, NodeId, Obstacle, ObstacleId, Profile, RegionId,
 };
 use wayfold_link::{AttachedLink, Gates};
-use wayfold_region::internal::HierarchyExt;
+
 use wayfold_terrain::{Grid, Terrain};
 
 use crate::{Accuracy, Agent, GraphView, Place, RequestError, Summary, World};
@@ -30,11 +30,6 @@ impl World {
     /// adds may take the place of one that was removed.
     pub fn graphs(&self) -> impl Iterator<Item = GraphView<'_>> {
         self.snapshot.graphs()
-    }
-
-    /// Those of them that were added to it, which leaves out the [alleys](GraphView::is_alleys).
-    pub fn added_graphs(&self) -> impl Iterator<Item = GraphView<'_>> {
-        self.snapshot.added_graphs()
     }
 
     /// One of its graphs, unless it is the terrain.
@@ -123,10 +118,7 @@ impl World {
 
     /// The graph that a region is part of.
     pub fn graph_of(&self, region: RegionId) -> Option<GraphId> {
-        self.snapshot
-            .hierarchy()
-            .graph_of(region)
-            .map(|graph| self.snapshot.topology.graphs.id(graph))
+        self.snapshot.graph_of(region)
     }
 
     /// Where a region's portals are, of those open to the default profile.
@@ -146,6 +138,7 @@ impl World {
     /// The default profile's region graph as stable text, for a snapshot test: each region's
     /// portals as `graph:node`, the costs between them, and the crossings that leave it. The
     /// terrain is graph 0, and the others count from 1 in the order of [`Self::graphs`].
+    /// The nodes of the navmesh are `floors:node`.
     pub fn dump_regions(&self) -> String {
         self.snapshot.hierarchy().dump(self.snapshot.topology.scale)
     }

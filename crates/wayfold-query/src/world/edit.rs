@@ -83,7 +83,7 @@ impl Edit {
         self.0.set_gate(name, gate);
     }
 
-    /// Adds a box to the terrain for good. Unlike an obstacle it blocks no edge of another graph,
+    /// Adds a box to the terrain for good. Unlike an obstacle it is stepped over if it is low,
     /// and new landmarks take it into account.
     pub fn add_occluder(&mut self, occluder: OrientedBox) -> Result<OccluderId, BuildError> {
         self.0.add_occluder(occluder)
@@ -137,7 +137,7 @@ impl Edit {
         name: impl Into<String>,
         floors: Floors,
     ) -> Result<GraphId, BuildError> {
-        self.0.add_floors(name.into(), floors)
+        self.add_structure(name, floors)
     }
 
     /// Places a copy of a building, as [`WorldBuilder::place`](crate::WorldBuilder::place) does.
@@ -169,8 +169,7 @@ impl Edit {
     }
 
     /// Adds a building where it stands, as
-    /// [`WorldBuilder::add_structure`](crate::WorldBuilder::add_structure) does. Its entrances are
-    /// linked to the ground, and its neighbours' alleys are made again, when the edit is committed.
+    /// [`WorldBuilder::add_structure`](crate::WorldBuilder::add_structure) does.
     pub fn add_structure(
         &mut self,
         name: impl Into<String>,
@@ -191,7 +190,7 @@ impl Edit {
 
     /// Puts another graph in the place of one, with its id and its name. Links stay at the nodes of
     /// the same numbers, and go if there are none. A structure cannot be replaced, only edited or
-    /// removed, and alleys are the world's own.
+    /// removed.
     pub fn replace_graph(
         &mut self,
         id: GraphId,
@@ -201,8 +200,7 @@ impl Edit {
     }
 
     /// Removes a graph other than the terrain, with the links that end on it, and says whether it
-    /// was there. The cells under a structure open again, and its doorsteps go. Alleys cannot be
-    /// removed: they come and go with their structures.
+    /// was there. The cells under a structure open again.
     pub fn remove_graph(&mut self, id: GraphId) -> bool {
         self.0.remove_graph(id)
     }
@@ -241,7 +239,7 @@ impl Edit {
         self.0.remove_waypoint(graph, node)
     }
 
-    /// Adds an edge, which is taken on trust. On a road it is cut if it is longer than the spacing.
+    /// Adds an edge, which is trusted about its own building. On a road it is cut if it is longer than the spacing.
     /// A gate that the world does not have yet starts out open.
     pub fn add_edge(
         &mut self,

@@ -1,10 +1,11 @@
 //! From a path of nodes to a route that goes through every one.
 
 use glam::Vec3;
-use wayfold_core::{GraphId, LinkKind, NodeId};
+use wayfold_core::{LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Wrap;
+use wayfold_world::Passage;
 
 use super::Writer;
 use crate::answer::{Dependency, Section};
@@ -18,12 +19,17 @@ pub(crate) fn node_route(context: &Context<'_>, path: &NodePath) -> Route {
     let links = crossings().filter(|edge| edge.link.is_some()).count();
     let mut writer = Writer::new(context, path.nodes.len() + 2 * links, 1 + 2 * links);
     for part in &path.parts {
-        writer.walk(part.graph, &path.nodes[part.nodes.clone()]);
+        let nodes = &path.nodes[part.nodes.clone()];
+        if context.layer.keeps_nodes(part.graph) {
+            writer.walk(part.graph, nodes)
+        } else {
+            writer.walk_mesh(part.graph, nodes)
+        }
         if let Some(crossing) = part.crossing {
             writer.cross(crossing);
         }
     }
-    writer.finish(path.units, crossings().filter_map(|edge| edge.gate).collect())
+    writer.finish(path.units, crossings().flat_map(|edge| edge.gates).flatten().collect())
 }
 
 impl Writer<'_> {
@@ -41,7 +47,7 @@ impl Writer<'_> {
             self.points.truncate(first);
             let (cost, length) =
                 layer.trace(graph, seam.map_or(nodes, |(at, _)| &nodes[..=at]), &mut self.points);
-            self.add_leg(self.walking(graph), first, cost, length);
+            self.add_leg(self.walking(Address::new(graph, nodes[0])), first, cost, length);
             let Some((at, beyond)) = seam else { return self.rely_on_edges(graph, nodes, first) };
             let last = self.points.len() - 1;
             self.points.insert(last, beyond);
@@ -54,9 +60,7 @@ impl Writer<'_> {
     /// of a grid are known from their points.
     fn rely_on_edges(&mut self, graph: u32, nodes: &[NodeId], first: usize) {
         let (id, from) = (self.context.topology.graphs.id(graph), self.nodes.len());
-        if !self.context.layer.keeps_nodes(graph) {
-            return self.rely_on_lines(id, first);
-        } else if self.context.layer.cut(graph).is_none() {
+        if self.context.layer.cut(graph).is_none() {
             return;
         }
         self.nodes.extend(nodes.iter().copied().zip(self.points[first..].iter().copied()));
@@ -71,34 +75,51 @@ impl Writer<'_> {
         self.add_section(first, Dependency::Graph(id, from..self.nodes.len()));
     }
 
-    /// Has each step since the last section rely on the ground alone, for nodes come and go there.
-    fn rely_on_lines(&mut self, graph: GraphId, first: usize) {
-        let (first, last) =
-            (self.sections.last().map_or(first, |it| *it.points.end()), self.points.len() - 1);
-        let steps = (first..last).map(|at| at..=at + 1).chain((last == 0).then_some(0..=0));
-        let dependency = Dependency::Line(graph, [false; 2], 0..0);
-        self.sections
-            .extend(steps.map(|points| Section { points, dependency: dependency.clone() }));
+    /// The same on the navmesh, where nodes come and go, so that each step relies on the ground alone.
+    fn walk_mesh(&mut self, graph: u32, nodes: &[NodeId]) {
+        let (layer, at) = (self.context.layer, |node| Address::new(graph, node));
+        if self.points.is_empty() {
+            self.points.push(layer.position(at(nodes[0])));
+            self.add_leg(self.walking(at(nodes[0])), 0, 0.0, 0.0);
+            self.add_section(0, Dependency::Line(layer.graph_id(at(nodes[0])), [false; 2], 0..0));
+        }
+        for step in nodes.windows(2) {
+            self.step_on_mesh(at(step[1]), layer.step_cost(graph, step[0], step[1]));
+        }
+    }
+
+    fn step_on_mesh(&mut self, to: Address, cost: f64) {
+        let (layer, first) = (self.context.layer, self.points.len() - 1);
+        self.go(self.walking(to), layer.position(to), cost);
+        if first + 1 < self.points.len() {
+            self.add_section(first, Dependency::Line(layer.graph_id(to), [false; 2], 0..0));
+        }
     }
 
     /// Adds an edge between regions, or a link with its two stubs.
     fn cross(&mut self, crossing: CrossingId) {
         let (context, edge) = (self.context, &self.context.layer.edge(crossing));
-        let (before, after) = (self.walking(edge.from.graph), self.walking(edge.to.graph));
-        let Some((id, direction)) = edge.link else {
-            return self.go(after, context.layer.position(edge.to), edge.cost.unwrap_or(0.0));
+        let (before, after, end) =
+            (self.walking(edge.from), self.walking(edge.to), context.layer.position(edge.to));
+        let Some(Passage { link, direction, kind, ends: [on, off], costs }) =
+            context.layer.passage(edge)
+        else {
+            let (cost, is_listed) =
+                (edge.cost.unwrap_or(0.0), context.layer.cut(edge.to.graph).is_some());
+            return if is_listed {
+                self.go(after, end, cost)
+            } else {
+                self.step_on_mesh(edge.to, cost)
+            };
         };
-        let (link, start) = (&context.topology.links.all[id].attached, self.points.len() - 1);
-        let (on, off) = link.ends(direction);
-        let [first, own, last] = context.layer.link_parts(link, direction).unwrap_or_default();
-        let kind = match link.link.kind {
-            LinkKind::Walk => after,
-            kind => LegKind::Link { link: id, kind },
-        };
-        self.go(before, on.point, first);
-        self.go(kind, off.point, own + context.link_cost(edge).unwrap_or(0.0));
-        self.go(after, context.layer.anchor_position(off), last);
-        self.add_section(start, Dependency::Link(id, direction));
+        let (kind, start) = (
+            if kind == LinkKind::Walk { after } else { LegKind::Link { link, kind } },
+            self.points.len() - 1,
+        );
+        self.go(before, on, costs[0]);
+        self.go(kind, off, costs[1] + context.link_cost(edge).unwrap_or(0.0));
+        self.go(after, end, costs[2]);
+        self.add_section(start, Dependency::Link(link, direction));
     }
 
     /// Goes straight to `point`. A link keeps both its ends even if they are in one place.
@@ -111,7 +132,7 @@ impl Writer<'_> {
         self.add_leg(kind, first, cost, length);
     }
 
-    fn walking(&self, graph: u32) -> LegKind {
-        LegKind::Walk { graph: self.context.topology.graphs.id(graph) }
+    fn walking(&self, at: Address) -> LegKind {
+        LegKind::Walk { graph: self.context.layer.graph_id(at) }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::{Cost, GraphId, LinkKind, NodeId};
+use wayfold_region::Address;
 use wayfold_terrain::{Terrain, Wrap};
 use wayfold_world::Lines;
 
@@ -31,7 +32,7 @@ pub(crate) fn smoothed_route(context: &Context<'_>, smoothed: Smoothed<'_>, unit
     for (at, pair) in corners.windows(2).enumerate() {
         line_writer.add(&pair[0], &pair[1], corners.get(at + 2).is_none_or(|next| next.is_fixed));
     }
-    let gates = corners.iter().filter_map(|corner| corner.gate).collect();
+    let gates = corners.iter().flat_map(|corner| corner.gates).flatten().collect();
     Route { is_smoothed: true, ..line_writer.writer.finish(units, gates) }
 }
 
@@ -49,8 +50,12 @@ impl LineWriter<'_> {
     /// Adds the segment to a corner. Unless the corner `must_stay`, it is brought down onto its floor.
     fn add(&mut self, before: &Corner, corner: &Corner, must_stay: bool) {
         let (context, first) = (self.writer.context, self.writer.points.len() - 1);
-        let (graph, is_given) =
-            (context.topology.graphs.id(corner.graph), [before.is_given, corner.is_given]);
+        let is_given = [before.is_given, corner.is_given];
+        let graph = match corner.segment {
+            Segment::Stride(owner) => context.topology.graphs.id(owner),
+            _ if !context.layer.keeps_nodes(corner.graph) => context.layer.owner_near(corner.point),
+            _ => context.topology.graphs.id(corner.graph),
+        };
         let mut kind = LegKind::Walk { graph };
         let replaced =
             self.edges.get(self.edges_replaced..corner.edges_replaced as usize).unwrap_or_default();
@@ -60,6 +65,8 @@ impl LineWriter<'_> {
             Segment::Line if let Some(grid) = context.layer.grid_of(corner.graph) => {
                 return self.add_terrain_line(graph, grid.terrain(), corner.point, is_given);
             }
+            Segment::Line if corner.is_ground => return self.add_mesh_line(corner.point, is_given),
+            Segment::Stride(_) => Dependency::Line(graph, is_given, 0..0),
             Segment::Line => {
                 let (first, nodes) = (self.writer.nodes.len(), &mut self.writer.nodes);
                 nodes.extend(replaced.as_flattened());
@@ -72,7 +79,11 @@ impl LineWriter<'_> {
             Segment::Stub => Dependency::Stub(graph),
             Segment::Edge([from, to]) => {
                 let nodes = &mut self.writer.nodes;
-                nodes.extend([(from, before.point), (to, corner.point)]);
+                nodes.extend(
+                    [from, to].map(|node| {
+                        (node, context.layer.position(Address::new(corner.graph, node)))
+                    }),
+                );
                 Dependency::Graph(graph, nodes.len() - 2..nodes.len())
             }
             Segment::Link { link, direction, is_stub } => {
@@ -86,9 +97,7 @@ impl LineWriter<'_> {
 
         let mut line = [self.writer.points[first], self.shifted(corner.point)];
         let points = &mut self.writer.points;
-        if corner.is_outdoors && corner.segment == Segment::Line {
-            self.lines.trace_terrain(line, |point| points.push(point));
-        } else if !(corner.is_outdoors || corner.is_fixed || line[0] == line[1]) {
+        if !(corner.is_ground || corner.is_fixed || line[0] == line[1]) {
             let floor = self.lines.trace_floor(corner.graph, line, |point| points.push(point));
             line[1] = floor.filter(|_| !must_stay && !corner.is_given).unwrap_or(line[1]);
         }
@@ -134,6 +143,38 @@ impl LineWriter<'_> {
             }
             is_given[0] = false;
         }
+    }
+
+    /// Adds a line that is on the navmesh, in whole or in part, with a leg for each graph whose ground it is on.
+    fn add_mesh_line(&mut self, corner: Vec3, is_given: [bool; 2]) {
+        let (writer, mut section) = (&mut self.writer, None::<(GraphId, usize)>);
+        let start = writer.points.len() - 1;
+        self.lines.trace_mesh([writer.points[start], corner], |point, owner, cost| {
+            let (graph, first) =
+                (writer.context.topology.graphs.id(owner), writer.points.len() - 1);
+            if let Some((before, since)) = section.take_if(|(before, _)| *before != graph) {
+                writer.add_section(
+                    since,
+                    Dependency::Line(before, [is_given[0] && since == start, false], 0..0),
+                );
+            }
+            section.get_or_insert((graph, first));
+            let length = writer.points[first].as_dvec3().distance(point.as_dvec3());
+            writer.points.extend((length > 0.0).then_some(point));
+            writer.add_leg(LegKind::Walk { graph }, first, cost, length);
+        });
+        let Some((graph, since)) = section else { return };
+        // Rounding must not move an end that was asked for.
+        writer
+            .points
+            .last_mut()
+            .filter(|_| is_given[1])
+            .into_iter()
+            .for_each(|last| *last = corner);
+        writer.add_section(
+            since,
+            Dependency::Line(graph, [is_given[0] && since == start, is_given[1]], 0..0),
+        );
     }
 
     /// Adds a wrap if the last point is beyond the edge.

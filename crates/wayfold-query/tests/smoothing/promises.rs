@@ -5,6 +5,7 @@ use std::task::Poll;
 use wayfold_query::core::{Access, Profile, Random, Vec3};
 use wayfold_query::{Accuracy, Agent, FieldRequest, LegKind, Request, Route, RouteCache, World};
 use wayfold_scenes::{Edited, Oracle, Sketch, random_access, random_profile, random_sketch};
+use wayfold_scenes::has_navmesh;
 
 use crate::judge::{Judge, on_terrain};
 
@@ -93,7 +94,9 @@ impl Trial {
         }
         assert_eq!(joint, route.points().len() - 1, "{case}");
 
-        let (Some(judge), (lines, said)) = (self.judge(), on_terrain(self.world(), route)) else {
+        // The judge knows cells. Gaps between solids are judged by their true shapes, in the tests of agents.
+        let judge = self.judge().filter(|_| !has_navmesh(self.world(), &self.profile.clone().into()));
+        let (Some(judge), (lines, said)) = (judge, on_terrain(self.world(), route)) else {
             return;
         };
         for &line in &lines {

@@ -69,6 +69,7 @@ fn waypoints_in_their_own_walls_in_others_and_in_occluders_are_listed() {
         "at 13.9,0,10: waypoint 1 of \"house\" is in a wall",
         "at 20,0,10: waypoint 2 of \"house\" is in a wall",
         "at 25,0,10: waypoint 3 of \"house\" is in a wall",
+        "at 20,0,10: a room of \"house\", with 2 waypoints, is unreachable",
     ];
     assert_eq!(lines(builder, &Agent::new()), expected);
 }

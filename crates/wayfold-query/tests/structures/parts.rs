@@ -111,17 +111,13 @@ pub(crate) fn cottage() -> Building {
     Building::from(graph.geometry(solid(&room(3.0))).build().unwrap()).with_entrance(front).unwrap()
 }
 
-/// Every link, and every edge of the alleys, by its places alone.
+/// Every link, and every edge of the floors, by its places alone.
 pub(crate) fn settlement(world: &World) -> BTreeSet<String> {
     let links = world.links().map(|(_, link)| {
         let ends = [link.from, link.to].map(|end| (end.position, end.point, end.area));
         format!("{ends:?} {:?} {:?}", link.link.name, link.link.limits)
     });
-    let edges = world.graphs().filter(GraphView::is_alleys).flat_map(|alleys| {
-        let at = move |node: NodeId| alleys.edge_list().positions()[node.index()];
-        (alleys.edge_list().edges().iter()).map(move |(from, edge)| {
-            format!("{} {} {:?} {:?}", at(*from), at(edge.node), edge.area, edge.limits)
-        })
-    });
+    let edges =
+        world.graphs().flat_map(|graph| graph.floor_edges()).map(|edge| format!("{edge:?}"));
     links.chain(edges).collect()
 }

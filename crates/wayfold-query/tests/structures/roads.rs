@@ -3,7 +3,7 @@
 use wayfold_query::core::Vec3;
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{Road, WaypointGraph};
-use wayfold_query::{Agent, World};
+use wayfold_query::{Agent, FieldRequest, World};
 
 use crate::parts::*;
 
@@ -15,9 +15,15 @@ fn with_road(terrain: Terrain, road: Road, spacing: f32) -> World {
     builder.build().unwrap()
 }
 
+/// Where one can step between the road and the ground beside it.
 fn joined_at(world: &World) -> Vec<f32> {
-    let mut places: Vec<_> = world.links().map(|(_, link)| link.from.position.x).collect();
-    places.dedup();
+    let road = world.graph(world.graph_id("road").unwrap()).unwrap();
+    let joins = |&(node, at): &(_, Vec3)| {
+        let reach = world.reach(&FieldRequest::new([at.x, at.z]).with_snap(0.0).with_max_cost(0.5)).unwrap();
+        reach.node(road.id(), node).is_some_and(|it| it.cost < 0.01)
+    };
+    let mut places: Vec<_> = road.nodes().filter(joins).map(|(_, at)| at.x).collect();
+    places.sort_by(f32::total_cmp);
     places
 }
 
@@ -70,10 +76,12 @@ fn a_join_does_not_pass_through_a_fence() {
     let mut terrain = plain(102.0, 6.0);
     terrain.add_occluder(fence).unwrap();
     let world = with_road(terrain, Road::new([10.0, 90.0].map(|x| Vec3::new(x, 0.0, 18.4))), 20.0);
-    assert_eq!(joined_at(&world).len(), 5);
-    assert!(
-        world.links().all(|(_, link)| link.to.position.z < 19.0 && link.link.limits.width < 1.21)
-    );
+    let road = world.graph_id("road").unwrap();
+    let reaches_road = |z| {
+        let reach = world.reach(&FieldRequest::new([48.0, z]).with_max_cost(15.0)).unwrap();
+        reach.nodes().any(|it| it.graph == road)
+    };
+    assert!(reaches_road(12.0) && !reaches_road(24.0));
 }
 
 #[test]

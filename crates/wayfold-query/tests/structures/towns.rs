@@ -44,10 +44,10 @@ impl Town {
 
     /// Or anywhere, half of the time.
     fn near_a_waypoint(&mut self, world: &World) -> Vec3 {
-        let all: Vec<_> = world.graphs().flat_map(|graph| graph.edge_list().positions()).collect();
+        let all: Vec<_> = world.graphs().flat_map(|graph| graph.nodes()).map(|(_, at)| at).collect();
         let place = self.place();
         let waypoint = all.get(self.random.below(2 * all.len() + 1));
-        waypoint.map_or(place, |&&at| at + (place / self.side - 0.5).with_y(0.0))
+        waypoint.map_or(place, |&at| at + (place / self.side - 0.5).with_y(0.0))
     }
 
     fn part(&mut self) -> (String, Part) {
@@ -201,7 +201,8 @@ fn assert_edits_match_a_fresh_build(seed: u64, side: f32, cell: f32) {
                 let answer = world.route(&request).unwrap();
                 (answer.status.clone(), answer.route().map(|route| route.units()))
             });
-            assert_eq!(ours, theirs, "{case}: {request:?}");
+            if ours != theirs { for w in [&world,&fresh] { for m in [wayfold_query::Method::Regions,wayfold_query::Method::Dijkstra] { let r=w.route(&request.clone().with_method(m)).unwrap().into_route().unwrap(); println!("DBG {:?} {:?}", r.units(), r.points()); } } }
+assert_eq!(ours, theirs, "{case}: {request:?}");
             found += usize::from(ours.1.is_some());
         }
     }

@@ -45,6 +45,16 @@ impl Cut {
         region_id: impl Fn(NodeId) -> Option<u32>,
         link_ends: &[NodeId],
     ) -> Self {
+        Self::with_doors(edges, region_id, link_ends, |_| false)
+    }
+
+    /// The same, where some edges that have no gate pass a door, and so can be shut all the same.
+    pub fn with_doors(
+        edges: EdgeList,
+        region_id: impl Fn(NodeId) -> Option<u32>,
+        link_ends: &[NodeId],
+        passes_door: impl Fn(u32) -> bool,
+    ) -> Self {
         let ids: Vec<_> = (0..edges.node_count() as u32).map(NodeId).map(region_id).collect();
         let groups = group::group(&edges, &ids, link_ends);
         let mut homes = vec![(0, Local::NONE); ids.len()];
@@ -55,7 +65,7 @@ impl Cut {
         let (mut inner, mut crossing) = (vec![Vec::new(); groups.len()], Vec::new());
         for (index, (from, edge)) in (0..).zip(edges.edges()) {
             let (from, to) = (homes[from.index()], homes[edge.node.index()]);
-            if from.0 == to.0 && edge.gate.is_none() {
+            if from.0 == to.0 && edge.gate.is_none() && !passes_door(index) {
                 inner[from.0 as usize].push((from.1, to.1, index));
             } else {
                 crossing.push(index);

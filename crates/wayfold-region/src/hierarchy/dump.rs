@@ -30,7 +30,11 @@ impl Hierarchy {
     ) -> fmt::Result {
         let name = |region: &Region, slot: usize| {
             let Address { graph, node } = self.address(region, region.outline.portals()[slot]);
-            format!("{graph}:{node}")
+            if graph == u32::MAX {
+                format!("floors:{}", node.0 << 1 >> 1)
+            } else {
+                format!("{graph}:{node}")
+            }
         };
         let mut portals: Vec<_> = region.open_portals().collect();
         portals.sort_by_key(|&(_, portal, _)| self.address(region, portal));

@@ -10,6 +10,9 @@ use wayfold_core::{Direction, RegionId};
 use super::Hierarchy;
 use crate::region::Region;
 
+/// Stands in each column for a portal that came after the landmarks were measured. No cost is negative.
+pub(crate) const UNMEASURED: i32 = -1;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landmarks {
     /// For each region, its columns one after another.
@@ -37,62 +40,76 @@ impl Landmarks {
         buffer: &'a mut Vec<Block>,
     ) -> &'a [Block] {
         let Some(measured_on) = &self.measured_on else { return self.of(id) };
-        let measured = measured_on.regions.get(id.index()).unwrap_or(region);
-        if std::ptr::eq(measured, region) {
+        let measured = measured_on.regions.get(id.index());
+        if measured.is_some_and(|measured| std::ptr::eq(measured, region)) {
             return self.of(id);
         }
         let originals = hierarchy.originals(region);
-        if originals.is_empty() && measured.outline.portals() == region.outline.portals() {
+        if originals.is_empty()
+            && measured.is_some_and(|it| it.outline.portals() == region.outline.portals())
+        {
             return self.of(id);
         }
         self.line_up(id, measured, (region, originals), buffer);
         buffer
     }
 
-    /// Moves a region's values to the slots of its new portals. If a portal has no value, all the
-    /// landmarks are dropped.
+    /// Moves a region's values to the slots of its new portals.
     pub(crate) fn move_to_new_portals(
         &mut self,
         id: RegionId,
         before: Option<&Region>,
-        (region, originals): (&Region, &[Local]),
+        region: (&Region, &[Local]),
     ) {
-        if self.bounds.is_empty() || self.measured_on.is_some() && region.is_vacant() {
-            return;
-        }
-        let measured = self
-            .measured_on
-            .as_ref()
-            .map_or(before, |measured_on| measured_on.regions.get(id.index()));
-        let measured = measured
-            .filter(|measured| (measured.graph, measured.number) == (region.graph, region.number));
-        let mut portals = region.outline.portals().iter().filter(|&&portal| portal != Local::NONE);
-        let (vacant, mut columns) = (Region::default(), Vec::new());
-        let measured = measured.unwrap_or(&vacant);
-        if !portals.all(|&portal| self.source(measured, originals, portal).is_some()) {
-            *self = Self::default();
-        } else if self.measured_on.is_none() {
-            self.line_up(id, measured, (region, originals), &mut columns);
+        if !self.bounds.is_empty() && self.measured_on.is_none() {
+            let mut columns = Vec::new();
+            self.line_up(id, before, region, &mut columns);
             *self.columns.entry(id.index()) = columns.into();
         }
+    }
+
+    /// The landmarks of `lender`, lined up with the portals of another hierarchy of the same graphs.
+    pub(crate) fn borrowed(lender: &Hierarchy, hierarchy: &Hierarchy) -> Self {
+        let mut landmarks = lender.landmarks.clone();
+        // Only then can their portals differ.
+        if lender.is_sparse || hierarchy.is_sparse {
+            for (id, region) in (0..).map(RegionId).zip(hierarchy.regions.iter()) {
+                let (before, originals) =
+                    (lender.regions.get(id.index()), hierarchy.originals(region));
+                if !originals.is_empty()
+                    || before.is_none_or(|it| it.outline.portals() != region.outline.portals())
+                {
+                    landmarks.move_to_new_portals(id, before, (region, originals));
+                }
+            }
+        }
+        landmarks
     }
 
     /// Writes the columns that were measured for the portals of `measured`, for those of `region`.
     fn line_up(
         &self,
         id: RegionId,
-        measured: &Region,
+        measured: Option<&Region>,
         (region, originals): (&Region, &[Local]),
         out: &mut Vec<Block>,
     ) {
-        let old = self.of(id).chunks(measured.outline.blocks().max(1));
-        let blocks = region.outline.blocks();
+        let (blocks, columns) =
+            (region.outline.blocks(), self.bounds.iter().map(|bound| bound.0 + 1).max());
         out.clear();
-        out.resize(old.len() * blocks, Block::ZERO);
-        for (slot, &portal) in region.outline.portals().iter().enumerate() {
-            let Some(source) = self.source(measured, originals, portal) else { continue };
-            for (new, old) in out.chunks_mut(blocks).zip(old.clone()) {
-                *new.lane_mut(slot) = old.lane(source);
+        out.resize(columns.unwrap_or(0) * blocks, Block::ZERO);
+        let measured = measured
+            .filter(|measured| (measured.graph, measured.number) == (region.graph, region.number));
+        let old = self.of(id).chunks(measured.map_or(1, |it| it.outline.blocks().max(1)));
+        for (slot, &portal) in
+            region.outline.portals().iter().enumerate().filter(|it| *it.1 != Local::NONE)
+        {
+            match measured.and_then(|measured| self.source(measured, originals, portal)) {
+                Some(source) => out
+                    .chunks_mut(blocks)
+                    .zip(old.clone())
+                    .for_each(|(new, old)| *new.lane_mut(slot) = old.lane(source)),
+                None => out.chunks_mut(blocks).for_each(|new| *new.lane_mut(slot) = UNMEASURED),
             }
         }
     }

@@ -20,7 +20,7 @@ mod dump;
 mod landmark_costs;
 mod tables;
 
-pub(crate) use landmark_costs::Landmarks;
+pub(crate) use landmark_costs::{Landmarks, UNMEASURED};
 pub(crate) use tables::TableRef;
 
 use std::cell::RefCell;
@@ -69,6 +69,13 @@ pub(crate) struct GraphEntry {
 }
 
 impl GraphEntry {
+    /// Where the graph of a number is listed. The highest number comes first, so that a world can have
+    /// a graph of its own besides those that it numbers from 0.
+    #[inline]
+    pub(crate) fn index(graph: u32) -> usize {
+        graph.wrapping_add(1) as usize
+    }
+
     pub(crate) fn regions(&self) -> impl Iterator<Item = RegionId> + use<> {
         (self.first_region..self.first_region + self.partition.region_count()).map(RegionId)
     }
@@ -101,7 +108,7 @@ impl Hierarchy {
 
     /// Whether an address names a node of the hierarchy, open or closed.
     pub fn has_node(&self, address: Address) -> bool {
-        let entry = self.graphs.get(address.graph as usize).and_then(Option::as_ref);
+        let entry = self.graphs.get(GraphEntry::index(address.graph)).and_then(Option::as_ref);
         entry.is_some_and(|entry| entry.partition.has_node(address.node))
     }
 
@@ -166,7 +173,7 @@ impl Hierarchy {
 
     #[inline]
     fn entry(&self, graph: u32) -> &GraphEntry {
-        self.graphs[graph as usize].as_ref().expect("the graph is in the hierarchy")
+        self.graphs[GraphEntry::index(graph)].as_ref().expect("the graph is in the hierarchy")
     }
 
     pub(crate) fn address(&self, region: &Region, node: Local) -> Address {

@@ -8,7 +8,7 @@ use wayfold_core::internal::partition::Parts;
 use wayfold_core::{Direction, NodeId, RegionId};
 
 use crate::crossing::{Address, CrossingId, Exit};
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, Landmarks};
 use crate::islands::Islands;
 use crate::parallel;
 use crate::plan::{Plan, Span};
@@ -136,7 +136,7 @@ impl HierarchyExt for Hierarchy {
     }
 
     fn with_landmarks_of(self, cheaper: &Self) -> Self {
-        Self { landmarks: cheaper.landmarks.clone(), ..self }
+        Self { landmarks: Landmarks::borrowed(cheaper, &self), ..self }
     }
 
     fn store_landmarks(&self, out: &mut Writer) {

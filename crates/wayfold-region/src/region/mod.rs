@@ -59,7 +59,7 @@ impl Default for Region {
 
 impl Region {
     /// The graph of a vacant region.
-    pub(crate) const VACANT: u32 = u32::MAX;
+    pub(crate) const VACANT: u32 = u32::MAX - 1;
 
     pub(crate) fn is_vacant(&self) -> bool {
         self.graph == Self::VACANT

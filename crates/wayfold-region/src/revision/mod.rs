@@ -73,7 +73,7 @@ impl Revision {
 
     /// Takes a graph out, with every crossing that has an end on it. Do this before any is added.
     pub fn remove_graph(&mut self, graph: u32) {
-        let Some(entry) = self.next.graphs.entry(graph as usize).take() else { return };
+        let Some(entry) = self.next.graphs.entry(GraphEntry::index(graph)).take() else { return };
         for id in entry.regions() {
             for &(crossing, Crossing { from, to, .. }) in
                 self.before.region(id).crossings.clone().iter()
@@ -91,15 +91,22 @@ impl Revision {
         for (number, id) in (0..).zip(entry.regions()) {
             self.draft(id).reset(Some((graph, number)));
         }
-        *self.next.graphs.entry(graph as usize) = Some(entry);
+        *self.next.graphs.entry(GraphEntry::index(graph)) = Some(entry);
     }
 
-    /// Gives a graph new costs, which differ only in the regions of these numbers.
+    /// Gives a graph new costs, which differ only in the regions of these numbers. It may have more
+    /// regions than it had, if their ids are free, or fewer, if no crossing ends in those.
     pub fn update_graph(&mut self, graph: u32, partition: Arc<dyn Partition>, changed: &[u32]) {
-        let Some(entry) = self.next.graphs.entry(graph as usize) else { return };
+        let Some(entry) = self.next.graphs.entry(GraphEntry::index(graph)) else { return };
+        let (first, before, count) =
+            (entry.first_region, entry.partition.region_count(), partition.region_count());
         entry.partition = partition;
-        let first = entry.first_region;
-        changed.iter().for_each(|number| self.draft(RegionId(first + number)).has_new_costs = true);
+        for number in before.min(count)..before.max(count) {
+            self.draft(RegionId(first + number)).reset((number < count).then_some((graph, number)));
+        }
+        for number in changed.iter().filter(|&&number| number < count) {
+            self.draft(RegionId(first + number)).has_new_costs = true;
+        }
     }
 
     /// Takes out the crossing between two nodes of the graphs as they were.

@@ -17,7 +17,7 @@ use wayfold_core::{Direction, RegionId};
 use super::ends::Ends;
 use super::expand::{USUAL, load};
 use super::{Estimate, SearchSettings};
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, UNMEASURED};
 use crate::lattice::Lattice;
 use crate::region::Region;
 
@@ -106,6 +106,15 @@ impl Estimator {
             let columns =
                 landmarks.lined_up(hierarchy, goal.region, hierarchy.region(goal.region), buffer);
             let remaining = &ends.remaining[goal.blocks.clone()];
+            let is_unknown = |(remaining, landmark): (&Block, &Block)| {
+                (load(simd, remaining).simd_lt(INFINITE) & load(simd, landmark).simd_eq(UNMEASURED))
+                    .any_true()
+            };
+            if hierarchy.region(goal.region).has_crossings()
+                && remaining.iter().zip(columns).any(is_unknown)
+            {
+                return bounds.clear();
+            }
             for bound in bounds.iter_mut() {
                 let mut least = i32x16::splat(simd, bound.at_goal);
                 for (remaining, landmark) in
@@ -159,6 +168,13 @@ impl Estimator {
         } else {
             for (block, out) in out.iter_mut().enumerate() {
                 [*out] = highest(simd, &self.bounds, columns.get(block..).unwrap_or(&[]), blocks);
+            }
+        }
+        // Only the ends of crossings come and go. A search may lower a cost again, so an estimate may dip.
+        if region.has_crossings() && !self.bounds.is_empty() {
+            for (out, landmark) in out.iter_mut().zip(columns) {
+                let is_unknown = load(simd, landmark).simd_eq(UNMEASURED);
+                is_unknown.select(i32x16::splat(simd, 0), load(simd, out)).store_array(&mut out.0);
             }
         }
         let places = region.outline.columns.iter().zip(&region.outline.rows);

@@ -45,7 +45,7 @@ pub(super) fn floors(world: &World, view: Bounds, scale: f32) -> Vec<f32> {
     let is_large =
         |graph: &GraphView<'_>| span(graph).size().xz().length() * scale >= SMALLEST_BUILDING;
     let mut levels = BTreeMap::<i32, (usize, f32)>::new();
-    for graph in world.added_graphs().filter(|graph| is_building(graph) && is_large(graph)) {
+    for graph in world.graphs().filter(|graph| is_building(graph) && is_large(graph)) {
         for (_, point) in graph.nodes().filter(|&(_, point)| view.contains(point)) {
             levels.entry((point.y / LEVEL).round() as i32).or_insert((0, point.y)).0 += 1;
         }
@@ -109,7 +109,7 @@ pub(super) fn place(
         let bounds = span(graph).grown(1.0);
         is_building(graph) && bounds.contains(Vec3::new(site.x, bounds.min.y, site.y))
     };
-    let graphs = world.added_graphs().filter(|graph| !has_terrain || is_under(graph));
+    let graphs = world.graphs().filter(|graph| !has_terrain || is_under(graph));
     let points = graphs
         .flat_map(|graph| graph.nodes().map(|(_, point)| point))
         .filter(|it| (low..=high).contains(&it.y));
@@ -129,7 +129,7 @@ pub(super) fn place(
 
 /// A box around a graph's nodes.
 fn span(graph: &GraphView<'_>) -> Bounds {
-    if graph.navmesh().is_some() { graph.bounds() } else { graph.edge_list().bounds() }
+    if graph.has_floors() { graph.bounds() } else { graph.edge_list().bounds() }
 }
 
 /// A road follows the ground, so it has no floors.

@@ -82,7 +82,7 @@ impl<'a> Entry<'a> {
     /// The gates that it goes through, in order. One that it meets twice is there twice.
     #[inline]
     pub fn gates(&self) -> impl Iterator<Item = GateId> + use<'a> {
-        self.steps().filter(|(step, _)| !step.is_plain).filter_map(|(_, edge)| edge.gate)
+        self.steps().filter(|(step, _)| !step.is_plain).flat_map(|(_, edge)| edge.gates).flatten()
     }
 
     /// The links that it takes, in order, but for plain walks.

@@ -12,6 +12,8 @@ use super::{OwnBits, SIDE, Spot, set_bits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BlockerId {
     Fixed(OccluderId),
+    /// What shuts the opening of a door link, by a number that its world gives it.
+    Leaf(u32),
     Movable(ObstacleId),
 }
 
@@ -19,7 +21,10 @@ pub(crate) enum BlockerId {
 #[derive(Clone, Debug)]
 pub(crate) enum Blocker {
     Occluder(OrientedBox),
+    /// Known only by the cells that it blocks.
     Solid(Arc<dyn Solid>, Bounds),
+    /// A building or a leaf, whose world knows its true shape.
+    Walls(Arc<dyn Solid>, Bounds),
     Obstacle(Arc<Obstacle>),
 }
 
@@ -27,7 +32,7 @@ impl Blocker {
     pub(crate) fn bounds(&self) -> Bounds {
         match self {
             Self::Occluder(occluder) => occluder.bounds(),
-            Self::Solid(_, bounds) => *bounds,
+            Self::Solid(_, bounds) | Self::Walls(_, bounds) => *bounds,
             Self::Obstacle(obstacle) => obstacle.bounds(),
         }
     }

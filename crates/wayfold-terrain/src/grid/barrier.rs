@@ -53,6 +53,7 @@ impl Grid {
             }
             (Closed::Area, _) => BarrierKind::Area(self.terrain.area(column, row)),
             (Closed::Occluder, Some(BlockerId::Fixed(id))) => BarrierKind::Occluder(id),
+            (Closed::Occluder, _) => BarrierKind::Wall,
             (Closed::Obstacle, Some(BlockerId::Movable(id))) => BarrierKind::Obstacle(id),
             _ => return None,
         })

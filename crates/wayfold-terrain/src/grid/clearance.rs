@@ -97,6 +97,11 @@ impl Reach {
         Self { widths: (0..=FARTHEST).map_while(width).collect() }
     }
 
+    /// For each number of rows away, from 0: up to how many columns away.
+    pub(super) fn widths(&self) -> &[i32] {
+        &self.widths
+    }
+
     /// The most columns and rows away.
     pub(super) fn cells(&self) -> IVec2 {
         IVec2::new(self.widths[0], self.widths.len() as i32 - 1)

@@ -1,5 +1,6 @@
 //! A terrain as one profile sees it.
 
+mod apron;
 mod barrier;
 mod clearance;
 mod draft;
@@ -16,8 +17,11 @@ mod trace;
 mod update;
 mod walls;
 
+pub use apron::{
+    Ground, Survey, crowded_areas, ground_under, is_open_without_obstacles, survey, survey_range,
+};
 pub use draft::GridDraft;
-pub use rules::{Blockers, Closed};
+pub use rules::Closed;
 pub use sight::{allows, still_allows};
 pub use taut::{Posts, pull_taut};
 pub use trace::Measure;

@@ -45,7 +45,7 @@ impl Grid {
         let (chunk, spot) = (self.terrain.chunk(cell), Spot::of(cell));
         self.rules.fault_of_ground(chunk, spot).or_else(|| {
             Some(match self.blocker(chunk, spot) {
-                Some(BlockerId::Fixed(_)) => Closed::Occluder,
+                Some(BlockerId::Fixed(_) | BlockerId::Leaf(_)) => Closed::Occluder,
                 Some(BlockerId::Movable(_)) => Closed::Obstacle,
                 None => Closed::Radius,
             })
@@ -64,35 +64,6 @@ impl Grid {
     }
 }
 
-/// Says what blocks a cell for one profile, without the cost of a whole [`Grid`]. The agent's
-/// radius and movable obstacles play no part.
-#[derive(Debug)]
-pub struct Blockers(Rules);
-
-impl Blockers {
-    /// They hold for `terrain`, and for whatever it is edited into.
-    pub fn new(terrain: &Terrain, profile: &Profile) -> Self {
-        Self(Rules::new(terrain, profile))
-    }
-
-    /// What blocks a cell, whatever stands on it.
-    pub fn of_ground(&self, terrain: &Terrain, column: u32, row: u32) -> Option<Closed> {
-        let Some(cell) = terrain.cell(column, row) else { return Some(Closed::NoGround) };
-        self.0.fault_of_ground(terrain.chunk(cell), Spot::of(cell))
-    }
-
-    /// Whether neither its ground nor an occluder blocks a cell.
-    pub fn leave_open(&self, terrain: &Terrain, column: u32, row: u32) -> bool {
-        terrain.cell(column, row).is_some_and(|cell| {
-            let (chunk, spot) = (terrain.chunk(cell), Spot::of(cell));
-            let footprints = chunk.cover.footprints.iter();
-            let mut fixed = footprints.take_while(|print| matches!(print.id, BlockerId::Fixed(_)));
-            self.0.fault_of_ground(chunk, spot).is_none()
-                && !fixed.any(|print| print.headroom.blocks(spot, self.0.headroom))
-        })
-    }
-}
-
 /// All that follows from a profile and a terrain's settings, and so outlasts any edit.
 #[derive(Debug)]
 pub(crate) struct Rules {
@@ -106,7 +77,7 @@ pub(crate) struct Rules {
     lowest: f32,
     /// The square of the steepest gradient allowed.
     steepest: f64,
-    headroom: f32,
+    pub(super) headroom: f32,
     is_forbidden: [bool; 256],
 }
 

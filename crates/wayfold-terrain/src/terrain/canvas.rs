@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
         let mut canvas = Self { terrain, cells, shift, half, drafts };
         match blocker {
             Blocker::Occluder(occluder) => canvas.draw_box(occluder),
-            Blocker::Solid(solid, _) => {
+            Blocker::Solid(solid, _) | Blocker::Walls(solid, _) => {
                 solid.boxes().for_each(|part| canvas.draw_box(&part));
                 solid.triangles().for_each(|part| canvas.draw_triangle(part));
             }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod canvas;
+mod changes;
 mod heights;
 mod occlude;
 mod paint;
@@ -11,7 +12,8 @@ mod wrap;
 
 pub(crate) use builder::MOST_CLEARANCE;
 pub use builder::TerrainBuilder;
-pub use occlude::set_obstacle;
+pub use changes::lasting_changes;
+pub use occlude::{add_walls, set_leaf, set_obstacle};
 pub use store::{load, sectors_changed_by, store};
 pub use wrap::Wrap;
 

@@ -31,6 +31,22 @@ pub fn set_obstacle(
     }
 }
 
+/// As [`Terrain::add_solid`], for a building whose ground a world will mesh.
+pub fn add_walls(terrain: &mut Terrain, solid: Arc<dyn Solid>) -> Result<OccluderId, InvalidValue> {
+    Ok(terrain.add_fixed(checked_solid(solid, Blocker::Walls)?))
+}
+
+/// Hangs the leaf of a door link under a number, or takes it down. It blocks cells as a building does,
+/// and is not stored.
+pub fn set_leaf(terrain: &mut Terrain, number: u32, leaf: OrientedBox, is_hung: bool) {
+    if is_hung {
+        let blocker = Blocker::Walls(Arc::new(leaf), leaf.bounds());
+        terrain.lay(BlockerId::Leaf(number), &blocker, terrain.lattice.cells());
+    } else {
+        terrain.lift(BlockerId::Leaf(number), leaf.bounds());
+    }
+}
+
 impl Terrain {
     /// Adds a solid box. It blocks each cell that it overlaps, by more than an edge, between the
     /// ground and an agent's height: so a thin wall never leaks, and a beam overhead blocks only
@@ -44,7 +60,7 @@ impl Terrain {
     /// [`Self::remove_occluder`]. Snapping does not look at its shape, so it is for a building
     /// that answers for its own walls and stairs.
     pub fn add_solid(&mut self, solid: Arc<dyn Solid>) -> Result<OccluderId, InvalidValue> {
-        Ok(self.add_fixed(checked_solid(solid)?))
+        Ok(self.add_fixed(checked_solid(solid, Blocker::Solid)?))
     }
 
     /// Takes an occluder away, and returns the box around it. A stale id does nothing.
@@ -93,7 +109,7 @@ impl Terrain {
     }
 
     /// Each copy of a blocker with these bounds: its shift in cells, and the cells that it may block.
-    pub(super) fn cells_near(&self, bounds: Bounds) -> impl Iterator<Item = (DVec2, Rect)> + use<> {
+    pub(crate) fn cells_near(&self, bounds: Bounds) -> impl Iterator<Item = (DVec2, Rect)> + use<> {
         // Thin things are thickened, and far from zero the bounds have been rounded.
         let rounding =
             4.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).with_y(0.0).max_element();
@@ -158,11 +174,14 @@ impl Terrain {
     }
 }
 
-pub(super) fn checked_solid(solid: Arc<dyn Solid>) -> Result<Blocker, InvalidValue> {
+pub(super) fn checked_solid(
+    solid: Arc<dyn Solid>,
+    kind: fn(Arc<dyn Solid>, Bounds) -> Blocker,
+) -> Result<Blocker, InvalidValue> {
     solid.boxes().try_for_each(|part| part.validate())?;
     solid.triangles().flatten().try_for_each(|corner| check::point("a corner", corner))?;
     let bounds = solid.bounds();
-    Ok(Blocker::Solid(solid, bounds))
+    Ok(kind(solid, bounds))
 }
 
 fn is_in_the_way(occluder: &OrientedBox, ends: [Vec3; 2], part: [Vec3; 2], body: Body) -> bool {

@@ -52,7 +52,7 @@ pub fn store(
         match (blocker, owner(id)) {
             (Blocker::Occluder(occluder), _) => out.put(&0u8).put(occluder),
             (_, Some(graph)) => out.put(&1u8).put(&graph),
-            (Blocker::Solid(solid, _), None) => out
+            (Blocker::Solid(solid, _) | Blocker::Walls(solid, _), None) => out
                 .put(&2u8)
                 .put(&solid.boxes().collect::<Vec<_>>())
                 .put(&solid.triangles().collect::<Vec<_>>()),
@@ -80,8 +80,8 @@ pub fn load(
     let fixed = ChunkMap::load(records, OCCLUDERS, |id, input| {
         match input.variant("the kind of an occluder", 3)? {
             0 => input.get().map(Blocker::Occluder),
-            1 => checked_solid(solid_of(input.get()?, id)?),
-            _ => checked_solid(Arc::new(Parts(input.get()?, input.get()?))),
+            1 => checked_solid(solid_of(input.get()?, id)?, Blocker::Walls),
+            _ => checked_solid(Arc::new(Parts(input.get()?, input.get()?)), Blocker::Solid),
         }
     })?;
     for (id, blocker) in fixed.iter() {

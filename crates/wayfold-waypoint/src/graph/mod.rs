@@ -12,20 +12,19 @@ use glam::Vec3;
 use rstar::RTree;
 use wayfold_core::{
     Bounds, CostFloor, CostScale, Direction, Edge, EdgeList, Graph, InvalidValue, NodeId,
-    OrientedBox, Placement, Probe, Profile, Snap, Surface,
+    Placement, Probe, Profile, Snap, Surface,
 };
 use wayfold_solid::Geometry;
 
 use self::sight::Sight;
-use crate::door::Panel;
+
 use crate::index::{Entry, index_of};
 
 /// What lies around and between the waypoints.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setting {
     pub(crate) geometry: Option<Geometry>,
-    /// In the geometry's own frame.
-    pub(crate) doors: Arc<[Panel]>,
+
     /// Whether the bake took the ground to run evenly between the walls.
     pub(crate) on_open_ground: bool,
 }
@@ -69,18 +68,6 @@ impl WaypointGraph {
     /// The floors and walls, if it has any.
     pub fn geometry(&self) -> Option<&Geometry> {
         self.setting.geometry.as_ref()
-    }
-
-    /// A box for each door, where it stands when shut: its x runs along the door, and its z
-    /// through it. Doors are no part of the geometry.
-    pub fn doors(&self) -> impl ExactSizeIterator<Item = OrientedBox> + '_ {
-        let placement = self.geometry().map_or(Placement::IDENTITY, Geometry::placement);
-        self.setting.doors.iter().map(move |&Panel { ends: [a, b], height, thickness }| {
-            let size = Vec3::new(a.distance(b), height, thickness).max(Vec3::splat(1e-3));
-            let yaw = f64::from(a.z - b.z).atan2(f64::from(b.x - a.x)).to_degrees() as f32;
-            let center = a.midpoint(b) + Vec3::Y * (0.5 * height);
-            placement.box_to_world(&OrientedBox::new(center, size).with_yaw(yaw))
-        })
     }
 
     /// The same graph, turned and moved. Nothing is baked again, and the geometry is shared.

@@ -6,22 +6,21 @@ use wayfold_solid::internal::{EPSILON, SolidQuery, Solids, Track, first_contact,
 
 use super::Setting;
 use crate::bake::{floor_under, walk_on_floor};
-use crate::door::{Panel, first_door};
 
 /// A building as one agent meets it. Its methods take and give points of the world.
 pub(super) struct Sight<'a> {
     solids: &'a Solids,
     placement: Placement,
-    doors: &'a [Panel],
+
     on_open_ground: bool,
     agent: &'a Profile,
 }
 
 impl<'a> Sight<'a> {
     pub(super) fn new(setting: &'a Setting, agent: &'a Profile) -> Option<Self> {
-        let Setting { geometry, doors, on_open_ground } = setting;
+        let Setting { geometry, on_open_ground } = setting;
         let (solids, placement) = geometry.as_ref().map(|g| (&**solids_of(g), g.placement()))?;
-        Some(Self { solids, placement, doors, on_open_ground: *on_open_ground, agent })
+        Some(Self { solids, placement, on_open_ground: *on_open_ground, agent })
     }
 
     /// Where `point` comes to stand, if a floor is at most `within` below it or a step above.
@@ -61,16 +60,14 @@ impl<'a> Sight<'a> {
         }
         // Between points at different heights, where the body passes is only a guess.
         let (track, is_level) = (Track::straight(from, to), (to.y - from.y).abs() <= knee.y);
-        first_door(self.doors, &track, self.agent).is_some()
-            || is_level && first_contact(self.solids, &track, 0.0, self.agent).is_some()
+        is_level && first_contact(self.solids, &track, 0.0, self.agent).is_some()
     }
 
     pub(super) fn raycast(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let [start, goal] = [from, to].map(|point| self.placement.to_local(point));
         let Some((track, ends_at_goal)) = self.track(start, goal) else { return Some(from) };
         let wall = first_contact(self.solids, &track, self.agent.radius, self.agent);
-        let door = first_door(self.doors, &track, self.agent).map(|(_, at)| at - self.agent.radius);
-        let stop = match wall.into_iter().chain(door).reduce(f32::min) {
+        let stop = match wall {
             Some(distance) if distance <= 0.0 => return Some(from),
             Some(distance) => {
                 let stop = track.point(distance, track.height_at(distance));
@@ -87,9 +84,7 @@ impl<'a> Sight<'a> {
         const INSET: f32 = 0.15;
         let [start, goal] = line.map(|point| self.placement.to_local(point));
         let Some((track, true)) = self.track(start, goal) else { return false };
-        if first_door(self.doors, &track, self.agent).is_some()
-            || first_contact(self.solids, &track, self.agent.radius, self.agent).is_some()
-        {
+        if first_contact(self.solids, &track, self.agent.radius, self.agent).is_some() {
             return false;
         }
         let lift = f64::from(line[0].y) - f64::from(start.y);
@@ -136,9 +131,7 @@ impl<'a> Sight<'a> {
         }
         let Some(to) = floor_under(self.solids, to, self.agent) else { return false };
         let Some(track) = walk_on_floor(self.solids, from, to, self.agent) else { return false };
-        if first_door(self.doors, &track, self.agent).is_some() {
-            return false;
-        }
+
         let radius = self.agent.radius.max(4.0 * EPSILON);
         let least = self.clearance(&track, radius);
         least >= radius - EPSILON || least > EPSILON && self.only_widens(from, to, radius)

@@ -1,7 +1,7 @@
 //! A building's floors as a [`Surface`].
 
 use glam::{Vec2, Vec3};
-use wayfold_core::{Caster, OrientedBox, Probe, Profile, Solid, Surface};
+use wayfold_core::{Caster, Probe, Profile, Solid, Surface};
 
 use super::WaypointGraph;
 
@@ -14,7 +14,7 @@ impl WaypointGraph {
 }
 
 /// Every answer is a cast against the graph's geometry, and knows nothing of the gates, costs and
-/// directions of its edges. A door counts as a wall, open or shut.
+/// directions of its edges.
 impl Surface for WaypointGraph {
     fn ground(&self, point: Vec3, within: f32, profile: &Profile) -> Option<Vec3> {
         self.floor_under(point, within, profile)
@@ -23,7 +23,7 @@ impl Surface for WaypointGraph {
     /// Lists none: its walls are triangles, which only casts meet.
     fn walls_near(&self, _: Vec3, _: f32, _: &Profile, _: &mut dyn FnMut([Vec2; 2])) {}
 
-    /// The agent stops where its body touches a wall or a door, and where the floor under its
+    /// The agent stops where its body touches a wall, and where the floor under its
     /// middle ends, or is too steep or stepped for it.
     fn first_stop(&self, [from, to]: [Vec3; 2], profile: &Profile) -> Option<Vec3> {
         if from.distance(to) <= Probe::TOLERANCE {
@@ -46,10 +46,6 @@ impl Surface for WaypointGraph {
 
     fn solid(&self) -> Option<&dyn Solid> {
         self.geometry().map(|geometry| geometry as _)
-    }
-
-    fn doors(&self) -> Vec<OrientedBox> {
-        Self::doors(self).collect()
     }
 
     fn caster(&self) -> Option<&dyn Caster> {

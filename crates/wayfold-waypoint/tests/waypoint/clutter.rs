@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wayfold_core::{Bounds, Caster, Graph, OrientedBox, Placement, Profile, Quat, Random, Vec3};
-use wayfold_waypoint::{Building, GenerateSettings, Geometry, Mesh};
+use wayfold_waypoint::{BakeSettings, WaypointGraph, Geometry, Mesh};
 
 use crate::parts::*;
 
@@ -85,9 +85,10 @@ proptest! {
             false => geometry(all),
         };
         let smallest = agent(0.35);
-        let settings = GenerateSettings::new(smallest.clone());
-        let building = Building::generate(solid.clone(), &[], &settings).unwrap();
-        let graph = building.graph();
+        let sites = (0..60).map(|_| Vec3::new(random.between(-4.5, 4.5), 4.0, random.between(-4.5, 4.5)));
+        let on_floors = sites.filter_map(|top| solid.ray(top, top.with_y(-1.0)).map(|hit| top.lerp(top.with_y(-1.0), hit.fraction)));
+        let builder = WaypointGraph::builder().waypoints(on_floors.collect::<Vec<_>>()).geometry(solid.clone());
+        let graph = &builder.bake(&BakeSettings::new(smallest.clone())).unwrap();
         for (from, to, limits) in ways(graph).into_iter().filter(|way| way.0 < way.1) {
             let ends = [from, to].map(|node| graph.position(node));
             let largest = agent(0.5 * limits.width).with_height(limits.headroom);

@@ -12,6 +12,9 @@ use crate::layer::{Update, build_tables};
 use crate::snapshot::Profiles;
 use crate::topology::Topology;
 
+/// The tiles of the navmesh that are made between two reports.
+const SQUARES: usize = 128;
+
 /// A named profile with the world's area costs, and its grid if there is a terrain.
 pub(super) type Named = (String, Profile, Option<Grid>);
 
@@ -20,10 +23,25 @@ pub(super) fn bake_layers(
     named: Vec<Named>,
     reporter: &Reporter<'_>,
 ) -> Result<Profiles, BuildError> {
-    reporter.begin(Stage::Regions, named.len())?;
-    let mut layers = Vec::new();
+    let mut updates = Vec::new();
     for (name, profile, grid) in named {
-        layers.push((name, Update::afresh(topology, profile, grid)?.finish().layer));
+        // Leaves have been hung since the grid was made.
+        let grid = grid.zip(topology.graphs.terrain()).map(|(grid, terrain)| grid.updated(terrain));
+        let update = Update::afresh(topology, profile, grid)
+            .map_err(|error| error.of(format_args!("profile {name:?}")))?;
+        updates.push((name, update));
+    }
+    reporter
+        .begin(Stage::Structures, updates.iter().map(|(_, update)| update.squares_left()).sum())?;
+    for (_, update) in &mut updates {
+        while update.squares_left() > 0 {
+            reporter.advance(update.plan_squares(SQUARES))?;
+        }
+    }
+    reporter.begin(Stage::Regions, updates.len())?;
+    let mut layers = Vec::new();
+    for (name, update) in updates {
+        layers.push((name, update.finish().layer));
         reporter.advance(1)?;
     }
 

@@ -2,20 +2,19 @@
 
 mod bake;
 mod layers;
-mod structures;
 
 use std::sync::Arc;
 
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{AreaId, EdgeList, Graph, GraphId, LinkId, Profile};
 use wayfold_link::{Gate, Link};
-use wayfold_navmesh::Floors;
+
 use wayfold_terrain::Terrain;
 
 use crate::BuildError;
 use crate::snapshot::Profiles;
-use crate::structure::Structure;
-use crate::topology::{GraphKind, Graphs, StoredGraph, Tuning, checked_edges};
+use crate::structure::{NewStructure, Structure};
+use crate::topology::{Graphs, StoredGraph, Tuning, checked_edges};
 
 /// The parts of a world that is yet to be baked.
 #[derive(Clone, Debug)]
@@ -24,10 +23,7 @@ pub struct Blueprint {
     graph_ids: ChunkMap<GraphId, ()>,
     graph_names: hashbrown::HashMap<String, GraphId>,
     terrain: Option<(GraphId, Terrain)>,
-    others: Vec<(StoredGraph, EdgeList)>,
-    structures: Vec<Structure>,
-    floors: Vec<(GraphId, String, Floors)>,
-    door_gates: Vec<String>,
+    others: Vec<(Other, EdgeList)>,
     areas: Vec<(String, f64)>,
     profiles: Vec<(String, Profile)>,
     /// The links, which are attached when it is baked.
@@ -52,9 +48,7 @@ impl Default for Blueprint {
             graph_names: hashbrown::HashMap::new(),
             terrain: None,
             others: Vec::new(),
-            structures: Vec::new(),
-            floors: Vec::new(),
-            door_gates: Vec::new(),
+
             areas: vec![("ground".to_owned(), 1.0)],
             profiles: vec![(Profiles::DEFAULT_NAME.to_owned(), Profile::default())],
             links: ChunkMap::default(),
@@ -86,13 +80,21 @@ impl Blueprint {
         name: String,
         graph: impl Graph + Send + Sync + 'static,
     ) -> Result<GraphId, BuildError> {
-        self.add_stored(name, graph, GraphKind::Given)
+        let edges = edges_of(&name, &graph)?;
+        let id = self.new_id(&name)?;
+        self.others.push((
+            Other::Plain(StoredGraph { id, name, graph: Arc::new(graph), solid: None }),
+            edges,
+        ));
+        Ok(id)
     }
 
-    /// Adds floors, whose navmeshes are made when it is baked.
-    pub fn add_floors(&mut self, name: String, floors: Floors) -> Result<GraphId, BuildError> {
-        let id = self.new_id(&name)?;
-        self.floors.push((id, name, floors));
+    /// Adds a building, a level or a road.
+    pub fn add_structure(&mut self, new: NewStructure) -> Result<GraphId, BuildError> {
+        let edges = edges_of(&new.name, new.building.graph())?;
+        let structure = Structure::new(self.graph_ids.next_key(), new)?;
+        let id = self.new_id(&structure.name)?;
+        self.others.push((Other::Structure(Box::new(structure)), edges));
         Ok(id)
     }
 
@@ -121,19 +123,6 @@ impl Blueprint {
         }
     }
 
-    fn add_stored(
-        &mut self,
-        name: String,
-        graph: impl Graph + Send + Sync + 'static,
-        kind: GraphKind,
-    ) -> Result<GraphId, BuildError> {
-        let edges =
-            checked_edges(&graph).map_err(|error| error.of(format_args!("graph {name:?}")))?;
-        let id = self.new_id(&name)?;
-        self.others.push((StoredGraph { id, name, graph: Arc::new(graph), kind }, edges));
-        Ok(id)
-    }
-
     /// The id of a new graph, if its name is free.
     fn new_id(&mut self, name: &str) -> Result<GraphId, BuildError> {
         if name == Graphs::TERRAIN_NAME || self.graph_names.contains_key(name) {
@@ -143,4 +132,15 @@ impl Blueprint {
         self.graph_names.insert(name.to_owned(), id);
         Ok(id)
     }
+}
+
+/// A graph other than the terrain.
+#[derive(Clone, Debug)]
+enum Other {
+    Plain(StoredGraph),
+    Structure(Box<Structure>),
+}
+
+fn edges_of(name: &str, graph: &impl Graph) -> Result<EdgeList, wayfold_core::InvalidValue> {
+    checked_edges(graph).map_err(|error| error.of(format_args!("graph {name:?}")))
 }

@@ -5,30 +5,36 @@ use std::sync::Arc;
 use wayfold_core::internal::check;
 use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, LinkId};
 use wayfold_link::{AttachedLink, Link, LinkEnd};
+use wayfold_navmesh::Floors;
 
 use super::SnapshotEdit;
 use crate::BuildError;
-use crate::draft::attach;
-use crate::snap::Snapper;
-use crate::structure::Blocks;
-use crate::topology::{GraphKind, Graphs, StoredGraph, checked_edges};
+use crate::draft::Attacher;
+use crate::structure::{NewStructure, Structure};
+use crate::topology::{Graphs, StoredGraph, checked_edges};
 
 impl SnapshotEdit {
     /// Adds a link, whose ends attach now.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, BuildError> {
         self.finish_waypoint_edits()?;
-        let are_due = self.draft.topology.structures.blocks.as_ref().is_some_and(Blocks::are_due);
-        let attached = match self.attach(link.clone()) {
-            // It may end on a doorstep or in an alley that has yet to be made.
-            Err(BuildError::LooseLink { .. }) if are_due => {
-                let mut settled = self.clone();
-                settled.settle()?;
-                settled.attach(link).inspect(|_| *self = settled)
-            }
-            attached => attached,
-        };
-        let id = self.draft.add_link(attached?, true);
-        self.new_links.push(id);
+        Ok(self.draft.add_link(self.attach(link)?, true))
+    }
+
+    /// Adds a building, a level or a road.
+    pub fn add_structure(&mut self, new: NewStructure) -> Result<GraphId, BuildError> {
+        let (id, edges) = (self.id_for(&new.name)?, self.checked(&new.name, new.building.graph())?);
+        let structure = Structure::new(id, new)?;
+        let fits = structure.building.floors().map_or(Ok(()), |floors| {
+            self.before
+                .profiles
+                .named
+                .iter()
+                .try_for_each(|(_, layer)| Floors::check_profile(&layer.profile))?;
+            self.check_growth(floors.bounds())
+        });
+        fits.map_err(|error| error.of(format_args!("graph {:?}", structure.name)))?;
+        self.draft.stand(structure, edges)?;
+        self.draft.add_links_of(id);
         Ok(id)
     }
 
@@ -45,10 +51,7 @@ impl SnapshotEdit {
     ) -> Result<GraphId, BuildError> {
         let name = name.into();
         let (id, edges) = (self.id_for(&name)?, self.checked(&name, &graph)?);
-        self.draft.set_graph(
-            StoredGraph { id, name, graph: Arc::new(graph), kind: GraphKind::Given },
-            edges,
-        );
+        self.draft.set_graph(StoredGraph { id, name, graph: Arc::new(graph), solid: None }, edges);
         Ok(id)
     }
 
@@ -61,33 +64,22 @@ impl SnapshotEdit {
         let stored = self.stored(id)?.clone();
         let is_plain = self.is_plain(&stored);
         let name = format_args!("graph {:?}", stored.name);
-        check::that(
-            is_plain,
-            name,
-            if stored.floors().is_some() { "floors" } else { "a structure or its alleys" },
-            "one from `add_graph`",
-        )?;
+        check::that(is_plain, name, "a structure", "one from `add_graph`")?;
         let edges = self.checked(&stored.name, &graph)?;
         self.finish_waypoint_edits()?;
         self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..stored }, edges);
         Ok(())
     }
 
-    /// Removes a graph other than the terrain or alleys, and says whether it was there.
+    /// Removes a graph other than the terrain, and says whether it was there.
     pub fn remove_graph(&mut self, id: GraphId) -> bool {
-        if self.stored(id).is_ok_and(|stored| stored.kind == GraphKind::Alleys) {
-            return false;
-        }
         self.waypoint_edits.remove(&id);
-        self.remove_structure(id);
-        self.remove_floors(id);
         self.draft.remove_graph(id)
     }
 
     /// Whether a graph is from `add_graph`.
     pub(super) fn is_plain(&self, stored: &StoredGraph) -> bool {
-        !matches!(stored.kind, GraphKind::Alleys | GraphKind::Floors)
-            && self.draft.topology.structures.get(stored.id).is_none()
+        self.draft.topology.structures.get(stored.id).is_none()
     }
 
     /// The id that a new graph will get, if its name is free.
@@ -140,13 +132,7 @@ impl SnapshotEdit {
             }
             grid.updated(&bare)
         });
-        let snapper = Snapper {
-            graphs: &topology.graphs,
-            obstacles: None,
-            grid: grid.as_ref(),
-            floors: None,
-            profile: &layer.profile,
-        };
-        attach(snapper, topology.links.all.next_key(), topology.links_added, link)
+        let attacher = Attacher { topology, grid: grid.as_ref(), profile: &layer.profile };
+        attacher.attach(topology.links.all.next_key(), topology.links_added, link)
     }
 }

@@ -7,26 +7,30 @@ use wayfold_terrain::{Heightfield, Terrain};
 
 use super::SnapshotEdit;
 use crate::BuildError;
-use crate::topology::{Graphs, Topology, copies};
+use crate::topology::{Graphs, copies};
 
 impl SnapshotEdit {
     /// Adds a box to the terrain.
     pub fn add_occluder(&mut self, occluder: OrientedBox) -> Result<OccluderId, BuildError> {
         let id = self.terrain()?.add_occluder(occluder)?;
         self.note_ground(occluder.bounds());
+        self.draft.reshape(occluder.bounds());
         Ok(id)
     }
 
     /// Removes an occluder, and says whether it was there.
     pub fn remove_occluder(&mut self, id: OccluderId) -> bool {
-        let is_of_floors = self.draft.topology.graphs.all_floors().any(|it| it.1.solid == Some(id));
-        !is_of_floors && self.remove_solid(id)
-    }
-
-    pub(super) fn remove_solid(&mut self, id: OccluderId) -> bool {
-        let removed = self.draft.terrain_mut().and_then(|terrain| terrain.remove_occluder(id));
-        self.draft.change.lowers |= removed.is_some();
-        removed.inspect(|&bounds| self.note_ground(bounds)).is_some()
+        if self.draft.topology.owner_of(id).is_some() {
+            return false;
+        }
+        let Some(bounds) = self.draft.terrain_mut().and_then(|terrain| terrain.remove_occluder(id))
+        else {
+            return false;
+        };
+        self.draft.change.lowers = true;
+        self.note_ground(bounds);
+        self.draft.reshape(bounds);
+        true
     }
 
     /// Replaces the heights in a rectangle whose first sample is at `column` and `row`.
@@ -39,6 +43,8 @@ impl SnapshotEdit {
         let bounds = self.terrain()?.set_heights(column, row, heights)?;
         self.draft.change.lowers = true;
         self.note_ground(bounds);
+        self.draft
+            .recast_solids(Bounds { min: bounds.min.with_y(-1e9), max: bounds.max.with_y(1e9) });
         Ok(())
     }
 
@@ -73,13 +79,10 @@ impl SnapshotEdit {
     }
 
     /// Notes that the ground has changed in these bounds, at any height. The links that end there
-    /// follow it, and are costed again. The blocks near it are settled again.
-    pub(super) fn note_ground(&mut self, bounds: Bounds) {
+    /// follow it, and are costed again.
+    fn note_ground(&mut self, bounds: Bounds) {
         self.draft.touch(bounds);
-        let Topology { structures, graphs, .. } = &mut self.draft.topology;
-        if let Some((blocks, terrain)) = structures.blocks.as_mut().zip(graphs.terrain()) {
-            blocks.touch(terrain, bounds);
-        }
+
         let topology = &self.draft.topology;
         let Some(terrain) =
             topology.graphs.terrain().filter(|_| !topology.links.all.is_empty()).cloned()
@@ -97,7 +100,7 @@ impl SnapshotEdit {
             let ends = [&mut stored.attached.from, &mut stored.attached.to];
             let mut ends = ends
                 .into_iter()
-                .filter(|end| Graphs::number_of(end.graph) == Graphs::TERRAIN)
+                .filter(|end| Graphs::number_of(end.graph) == Graphs::TERRAIN && !end.is_point())
                 .peekable();
             if ends.peek().is_some() {
                 for end in ends {

@@ -11,18 +11,17 @@
 //! 4. Tables are built, or put off. If some step is now cheaper than when the landmarks were
 //!    measured, they are dropped.
 
-mod floors;
 mod graphs;
 mod ground;
-mod settle;
+
 mod stored;
-mod structures;
+
 mod waypoints;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wayfold_core::{Bounds, GateId, GraphId, LinkId, Obstacle, ObstacleId, RegionId};
+use wayfold_core::{Bounds, GateId, GraphId, Obstacle, ObstacleId, RegionId};
 use wayfold_link::Gate;
 use wayfold_region::internal::HierarchyExt;
 
@@ -39,8 +38,6 @@ pub struct SnapshotEdit {
     before: Snapshot,
     draft: Draft,
     waypoint_edits: BTreeMap<GraphId, WaypointEdit>,
-    /// The links that the user has added since the blocks were settled.
-    new_links: Vec<LinkId>,
 }
 
 /// What an edit changed.
@@ -65,12 +62,7 @@ impl SnapshotEdit {
     /// An empty batch.
     pub fn new(before: &Snapshot) -> Self {
         let draft = Draft::new(Topology::clone(&before.topology), before.gates.clone());
-        Self {
-            before: before.clone(),
-            draft,
-            waypoint_edits: BTreeMap::new(),
-            new_links: Vec::new(),
-        }
+        Self { before: before.clone(), draft, waypoint_edits: BTreeMap::new() }
     }
 
     /// Adds an obstacle.
@@ -130,7 +122,10 @@ impl SnapshotEdit {
     pub fn commit(self) -> Result<(Snapshot, Report), BuildError> {
         let (snapshot, report) = self.apply()?;
         for (_, layer) in &snapshot.profiles.named {
-            layer.hierarchy.build_tables_of(&report.regions);
+            let count = report
+                .regions
+                .partition_point(|region| region.index() < layer.hierarchy.region_count());
+            layer.hierarchy.build_tables_of(&report.regions[..count]);
         }
         Ok((snapshot, report))
     }
@@ -144,8 +139,8 @@ impl SnapshotEdit {
 
     fn apply(mut self) -> Result<(Snapshot, Report), BuildError> {
         self.finish_waypoint_edits()?;
-        self.settle()?;
-        let (topology, gates, change) = self.draft.finish()?;
+
+        let (topology, gates, mut change) = self.draft.finish()?;
         let (topology, mut regions, mut dropped_landmarks) =
             (Arc::new(topology), Vec::new(), false);
         let profiles = self.before.profiles.next(|layer| {
@@ -153,6 +148,8 @@ impl SnapshotEdit {
             dropped_landmarks |=
                 layer.hierarchy.has_landmarks() && !updated.layer.hierarchy.has_landmarks();
             regions.extend(updated.regions);
+            // A navmesh gets other nodes where it changes, and a place may come to another.
+            change.lowers |= updated.has_changed_mesh;
             updated.layer
         });
         regions.sort_unstable();
@@ -191,8 +188,7 @@ impl SnapshotEdit {
             obstacle = obstacle.moved_to(terrain.wrapped(obstacle.center()));
         }
         self.draft.touch(obstacle.bounds());
-        // On floors it moves the nodes around it, and a place may come to another.
-        self.draft.change.lowers |= self.draft.topology.graphs.has_floors();
+
         let Topology { obstacles, graphs, .. } = &mut self.draft.topology;
         Ok(obstacles.set(id, obstacle, graphs.terrain_mut()))
     }

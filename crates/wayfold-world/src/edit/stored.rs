@@ -8,7 +8,7 @@ use super::SnapshotEdit;
 use crate::BuildError;
 use crate::store::{GraphCodec, GraphTypes, Loaded, LoadedGraph};
 use crate::structure::{NewStructure, Structure};
-use crate::topology::{GraphKind, StoredGraph};
+use crate::topology::StoredGraph;
 
 impl SnapshotEdit {
     /// Adds the graph that [`store_graph`](crate::Snapshot::store_graph) wrote. With `replaces`
@@ -30,7 +30,7 @@ impl SnapshotEdit {
         let other = || InvalidValue::new("the kind of the graph", "another", "the same").into();
         match Reader::whole(bytes, load)? {
             Loaded::Structure(it) if !replaces => {
-                let Structure { name, building, cuts, .. } = it;
+                let Structure { name, building, cuts, .. } = *it;
                 self.add_structure(NewStructure { name, building, cuts }).map(drop)
             }
             Loaded::Structure(it) => {
@@ -43,7 +43,7 @@ impl SnapshotEdit {
                 if replaces && !self.is_plain(self.stored(id)?) {
                     return Err(other());
                 }
-                let stored = StoredGraph { id, name, graph, kind: GraphKind::Given };
+                let stored = StoredGraph { id, name, graph, solid: None };
                 match stored.downcast::<WaypointGraph>().cloned() {
                     Some(graph) => self.set_waypoints(stored, graph, None),
                     None => {
@@ -53,8 +53,7 @@ impl SnapshotEdit {
                     }
                 }
             }
-            Loaded::Floors(name, floors) if !replaces => self.add_floors(name, floors).map(drop),
-            Loaded::Floors(..) | Loaded::Alleys(..) => Err(other()),
+            Loaded::Alleys(..) => Err(other()),
         }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec3;
 use wayfold_core::internal::check;
 use wayfold_core::{Bounds, GraphId, InvalidValue, NodeId};
-use wayfold_link::Anchor;
+use wayfold_link::{Anchor, LinkEnd};
 use wayfold_waypoint::{WaypointEdge, WaypointGraph, WaypointGraphEdit};
 
 use super::SnapshotEdit;
 use crate::BuildError;
-use crate::structure::Cuts;
+use crate::structure::{Cuts, Structure};
 use crate::topology::StoredGraph;
 
 /// The changes to one graph so far. It is built again only when something needs it.
@@ -96,15 +96,32 @@ impl SnapshotEdit {
         let (id, edges) = (stored.id, self.checked(&stored.name, &graph)?);
         self.waypoint_edits.remove(&id);
 
-        let is_loose = |end: Anchor| end.graph == id && graph.is_removed(end.node);
+        let is_loose = |end: Anchor, given: LinkEnd| match given {
+            LinkEnd::Node(own, node) | LinkEnd::Via(own, node, _) if end.is_point() => {
+                own == id && graph.is_removed(node)
+            }
+            _ => end.graph == id && graph.is_removed(end.node),
+        };
         for link in self.draft.links_at(id) {
             let attached = &self.draft.topology.links.all[link].attached;
-            if is_loose(attached.from) || is_loose(attached.to) {
+            if is_loose(attached.from, attached.link.from)
+                || is_loose(attached.to, attached.link.to)
+            {
                 self.draft.remove_link(link);
             }
         }
-        self.draft.topology.structures.rewire(id, &graph, cuts);
+        if let Some(old) = self.draft.topology.structures.get(id) {
+            let building = old.building.clone().with_graph(graph.clone());
+            self.draft.topology.structures.set(Structure {
+                building,
+                cuts,
+                ..Structure::clone(old)
+            });
+        }
+        let bounds = stored.bounds();
         self.draft.set_graph(StoredGraph { graph: Arc::new(graph), ..stored }, edges);
+        self.draft.recast_solids(bounds);
+        self.draft.join(id);
         Ok(())
     }
 

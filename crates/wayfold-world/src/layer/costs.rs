@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
-use wayfold_core::{Body, Bounds, CostFloor, Direction, Graph};
-use wayfold_link::{AttachedLink, LinkEnd};
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::ChunkTree;
+use wayfold_core::{BarrierKind, Body, Bounds, CostFloor, Direction, GateId, Graph, LinkKind};
+use wayfold_link::{Anchor, LinkEnd};
+use wayfold_navmesh::internal::LAND;
 use wayfold_region::Address;
 use wayfold_region::internal::CostedCut;
 
 use super::Layer;
-use crate::topology::{Graphs, Layout, StoredGraph, StoredLink, Topology, is_plain_edge, swept};
+use crate::topology::{
+    EdgeGates, Graphs, Layout, StoredGraph, StoredLink, Topology, is_plain_edge, swept,
+};
 
 #[derive(Clone, Debug)]
 pub(super) struct GraphCosts {
-    /// Floors have none.
-    pub(super) cut: Option<Arc<CostedCut>>,
+    pub(super) cut: Arc<CostedCut>,
+    /// For each region, the edges that another's solid, water or a slope closes. The cut has them as covered.
+    pub(super) walled: ChunkTree<Arc<[u32]>>,
     pub(super) floor: CostFloor,
 }
 
@@ -26,6 +31,8 @@ pub(super) struct LinkCosts {
     /// Forward and backward; `None` if the profile does not fit, or it does not go that way.
     pub(super) each_way: [Option<f64>; 2],
     pub(super) floor: CostFloor,
+    pub(super) gates: [Option<GateId>; 2],
+    pub(super) is_one_way: bool,
     pub(super) is_covered: bool,
 }
 
@@ -71,52 +78,117 @@ impl Layer {
             let offset = self.topology.shortest(layout.cut.edges().offset(from, edge.node).xz());
             floor.admit(offset.extend(0.0).xzy(), cost.unwrap_or(f64::INFINITY));
         }
-        GraphCosts { cut: Some(Arc::new(cut)), floor }
-    }
-
-    /// What the first stub, the link itself and the last stub cost going this way, or `None` if the
-    /// agent does not fit. The stubs reach to this layer's nodes.
-    #[inline]
-    pub fn link_parts(&self, link: &AttachedLink, direction: Direction) -> Option<[f64; 3]> {
-        if !self.topology.graphs.has_floors() {
-            return link.costs(direction, &self.profile);
-        }
-        let mut own = link.clone();
-        for end in [&mut own.from, &mut own.to] {
-            end.position = self.node_of(end).map(|_| self.anchor_position(end))?;
-        }
-        own.costs(direction, &self.profile)
+        GraphCosts { cut: Arc::new(cut), walled: ChunkTree::default(), floor }
     }
 
     pub(super) fn link_costs(&self, stored: &StoredLink) -> LinkCosts {
         let (link, topology) = (&stored.attached, &*self.topology);
-        // A stub that the world found was checked for the default profile; this one may be larger.
-        let fits =
-            [(link.link.from, link.from), (link.link.to, link.to)].iter().all(|(end, at)| {
-                let was_found = matches!(end, LinkEnd::Near(_) | LinkEnd::On(..));
-                let ground = self
-                    .grid()
-                    .filter(|_| was_found && Graphs::number_of(at.graph) == Graphs::TERRAIN);
-                ground.is_none_or(|grid| grid.is_clear_to(at.node, at.point))
-            });
-        let fits = fits && self.takes_link_of_floors(stored);
-        let ends = self.node_of(&link.from).zip(self.node_of(&link.to)).map(<[_; 2]>::from);
-        let each_way = [Direction::Forward, Direction::Backward].map(|way| {
-            let costs =
-                self.link_parts(link, way).filter(|_| fits && link.directions().contains(&way));
-            costs.map(|costs| costs.iter().sum())
-        });
-
-        let mut floor = empty_floor(topology);
-        for ([from, to], cost) in each_way.into_iter().filter_map(|cost| ends.zip(cost)) {
-            floor.admit(self.offset(from, to), cost);
+        let doors =
+            stored.is_walked().then(|| topology.doors_across(stored.way())).unwrap_or_default();
+        let EdgeGates { gates, are_too_many } = stored.gate.into_iter().chain(doors).collect();
+        let (floor, is_one_way) = (empty_floor(topology), link.link.one_way);
+        let mut costs = LinkCosts {
+            ends: None,
+            each_way: [None; 2],
+            floor,
+            gates,
+            is_one_way,
+            is_covered: false,
+        };
+        let [Some(from), Some(to)] =
+            (if stored.is_doorway() { [None; 2] } else { self.nodes_of_link(stored) })
+        else {
+            return costs;
+        };
+        let anchors @ [first, last] =
+            [&self.anchor_at(&link.from, from), &self.anchor_at(&link.to, to)];
+        let fits = !are_too_many
+            && topology.is_for(stored, &self.profile)
+            && self.has_room_on(stored, [from, to], anchors);
+        for &way in link.directions().iter().filter(|_| fits) {
+            let [on, off] = if way == Direction::Forward { [first, last] } else { [last, first] };
+            let cost = link.costs_between(on, off, &self.profile).map(|parts| parts.iter().sum());
+            cost.inspect(|&cost| costs.floor.admit(self.offset(from, to), cost));
+            costs.each_way[way as usize] = cost;
         }
         let thin = Body::new(0.0, self.profile.height);
         let is_covered = !topology.obstacles.all.is_empty()
-            && (stored.walks()).any(|(walk, is_wide)| {
+            && stored.walks(anchors).any(|(walk, is_wide)| {
                 topology.obstacles.block(if is_wide { self.body() } else { thin }, walk)
             });
-        LinkCosts { ends, each_way, floor, is_covered }
+        LinkCosts { ends: Some([from, to]), is_covered, ..costs }
+    }
+
+    /// Whether the fixed solids let the agent along a link, whose ends have these nodes.
+    fn has_room_on(&self, stored: &StoredLink, nodes: [Address; 2], anchors: [&Anchor; 2]) -> bool {
+        let (link, topology, profile) = (&stored.attached.link, &*self.topology, &*self.profile);
+        let is_stub_clear = |((end, node), given): ((&Anchor, Address), LinkEnd)| {
+            let stub = [end.position, end.point.with_y(end.floor)];
+            match self.grid_of(node.graph) {
+                _ if stub[0] == stub[1] || node.graph == Graphs::MESH => true,
+                // A stub that the world found was checked for the default profile; this one may be larger.
+                Some(grid) => {
+                    !matches!(given, LinkEnd::Near(_) | LinkEnd::On(..))
+                        || grid.is_clear_to(node.node, end.point)
+                            && !(topology.graphs.has_solids()
+                                && topology.is_walled(stub, 0.0, profile, |owner| owner != LAND))
+                }
+                None => !topology.is_walled(stub, 0.0, profile, |owner| owner != node.graph),
+            }
+        };
+        // A building's own links are trusted about it, if it has measured them.
+        let is_measured = !stored.is_join()
+            || link.limits.width.is_finite()
+            || matches!(link.from, LinkEnd::Node(..));
+        let trusted =
+            (stored.number.is_none() && is_measured).then(|| Graphs::number_of(anchors[0].graph));
+        let pierces = link.kind == LinkKind::Door && !stored.is_join();
+        let is_walled = |line| {
+            topology.is_walled(line, profile.radius, profile, |owner| Some(owner) != trusted)
+        };
+        anchors.into_iter().zip(nodes).zip([link.from, link.to]).all(is_stub_clear)
+            && (pierces || !stored.body_of_way().any(is_walled))
+    }
+
+    /// Those of a region's edges that the world closes: by a solid that is not the graph's own, by more
+    /// doors than can be told apart, and on a road by deep water or a gradient.
+    pub(super) fn walled_edges(&self, graph: u32, layout: &Layout, region: u32) -> Vec<u32> {
+        let (topology, profile) = (&*self.topology, &*self.profile);
+        let is_road =
+            topology.structures.get(topology.graphs.id(graph)).is_some_and(|it| it.is_road());
+        let scenery = topology.scenery(swept(layout.boxes[region as usize], self.body()));
+        let is_alone =
+            scenery.boxes.is_empty() && scenery.parts.iter().all(|part| part.owner == graph);
+        let is_closed = |&index: &u32| {
+            let line = layout.line(index);
+            !layout.doors.is_empty() && layout.gates_on(index).are_too_many
+                || is_road && self.cuts_road(line).is_some()
+                || !is_alone
+                    && topology.is_walled(line, profile.radius, profile, |owner| owner != graph)
+        };
+        if is_alone && !is_road && layout.doors.is_empty() {
+            Vec::new()
+        } else {
+            layout.cut.edges_of(region).filter(is_closed).collect()
+        }
+    }
+
+    /// What of the ground cuts a road between two of its waypoints.
+    pub(super) fn cuts_road(&self, line @ [from, to]: [Vec3; 2]) -> Option<BarrierKind> {
+        let (profile, rise, run) =
+            (&*self.profile, (to.y - from.y).abs(), from.xz().distance(to.xz()));
+        let degrees = f64::from(rise).atan2(run.into()).to_degrees() as f32;
+        if rise > profile.max_step && degrees > profile.max_slope + 1e-2 {
+            return Some(BarrierKind::Slope(degrees));
+        }
+        let terrain = self.topology.graphs.terrain()?;
+        let deep = terrain.water_level()? - profile.max_wade;
+        // A tunnel is dry.
+        let is_flooded = |at: Vec3| {
+            at.y < deep
+                && terrain.height_at(at.x, at.z).is_some_and(|bed| at.y > bed - profile.height)
+        };
+        (line.into_iter().chain([from.midpoint(to)]).any(is_flooded)).then_some(BarrierKind::Water)
     }
 
     /// Those of a region's edges that an obstacle covers.

@@ -1,12 +1,12 @@
 //! What the crossings of a layer's hierarchy stand for.
 
-use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind, NodeId};
-use wayfold_navmesh::internal::BorderStep;
+use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind, Vec3};
+use wayfold_navmesh::internal::{self as navmesh, CrossingKind, Regions};
 use wayfold_region::Address;
 use wayfold_region::internal::{Crossing, CrossingId};
 
 use super::Layer;
-use crate::topology::Links;
+use crate::topology::{Graphs, Links};
 
 /// A link taken one way, or an edge of a graph.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +17,8 @@ pub struct LayerEdge {
     pub to: Address,
     /// `None` if the profile does not fit, or an obstacle covers it.
     pub cost: Option<f64>,
-    /// The gate that can shut it.
-    pub gate: Option<GateId>,
+    /// The gates that can shut it. There is a second only if there is a first.
+    pub gates: [Option<GateId>; 2],
     /// The link that it is, if any.
     pub link: Option<(LinkId, Direction)>,
     /// Whether it depends on who asks.
@@ -32,9 +32,11 @@ pub enum LayerEdgeId {
     Edge {
         /// The number of the graph.
         graph: u32,
-        /// Its place in that graph's edge list, or on floors the node that it leaves.
+        /// Its place in that graph's edge list.
         index: u32,
     },
+    /// A step between two tiles of the navmesh, a join to the grid, or a way through a door.
+    Mesh(u64),
     /// A link, taken one way.
     Link {
         /// Its [slot](Links::slot_of).
@@ -44,12 +46,37 @@ pub enum LayerEdgeId {
     },
 }
 
+impl LayerEdgeId {
+    /// Whether it is no more than the step from one tile of the navmesh into the next.
+    #[inline]
+    pub fn is_border_step(self) -> bool {
+        matches!(self, Self::Mesh(id) if Regions::is_border_step(id))
+    }
+}
+
+/// How a link is taken: a stub, the link itself, and another stub.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage {
+    /// Which link.
+    pub link: LinkId,
+    /// Which way.
+    pub direction: Direction,
+    /// Its kind.
+    pub kind: LinkKind,
+    /// Where the agent gets on, and where it gets off.
+    pub ends: [Vec3; 2],
+    /// What the three parts cost.
+    pub costs: [f64; 3],
+}
+
 const LINK: u64 = 1 << 63;
+const MESH: u64 = 1 << 61;
 
 impl From<LayerEdgeId> for CrossingId {
     fn from(id: LayerEdgeId) -> Self {
         Self(match id {
             LayerEdgeId::Edge { graph, index } => u64::from(graph) << 32 | u64::from(index),
+            LayerEdgeId::Mesh(id) => MESH | id,
             LayerEdgeId::Link { slot, direction } => LINK | u64::from(slot) << 1 | direction as u64,
         })
     }
@@ -58,8 +85,10 @@ impl From<LayerEdgeId> for CrossingId {
 impl From<CrossingId> for LayerEdgeId {
     #[inline]
     fn from(CrossingId(bits): CrossingId) -> Self {
-        if bits & LINK == 0 {
+        if bits & (LINK | MESH) == 0 {
             return Self::Edge { graph: (bits >> 32) as u32, index: bits as u32 };
+        } else if bits & LINK == 0 {
+            return Self::Mesh(bits ^ MESH);
         }
         let direction = if bits & 1 == 0 { Direction::Forward } else { Direction::Backward };
         Self::Link { slot: (bits >> 1) as u32, direction }
@@ -77,38 +106,91 @@ impl Layer {
     #[inline]
     pub fn find_edge(&self, id: LayerEdgeId) -> Option<LayerEdge> {
         Some(match id {
-            LayerEdgeId::Edge { graph, index } if let Some(floors) = self.floors(graph) => {
-                let BorderStep { from, to, cost } = floors.border_step(NodeId(index))?;
-                let [from, to] = [from, to].map(|node| Address::new(graph, node));
-                LayerEdge { from, to, cost: Some(cost), gate: None, link: None, guarded: false }
-            }
+            LayerEdgeId::Mesh(id) => self.mesh_edge(self.mesh()?.crossing(id)?),
             LayerEdgeId::Edge { graph, index } => {
                 let cut = self.cut(graph)?;
                 let (from, edge, cost) = cut.edge(index);
-                let gate = edge
-                    .gate
-                    .and_then(|gate| Some(self.topology.layout(graph)?.gates[gate.index()]));
+                let gates = self.topology.layout(graph)?.gates_on(index).gates;
                 let [from, to] = [from, edge.node].map(|node| Address::new(graph, node));
                 let cost = cost.filter(|_| !cut.is_covered(index));
-                LayerEdge { from, to, cost, gate, link: None, guarded: gate.is_some() }
+                LayerEdge { from, to, cost, gates, link: None, guarded: gates[0].is_some() }
             }
             LayerEdgeId::Link { slot, direction } => {
                 let (id, link) = self.topology.links.all.at(slot)?;
-                let costs = self.links[slot as usize].as_ref()?;
+                let costs = self.links.get(slot as usize)?.as_ref()?;
                 let ends = costs.ends?;
                 LayerEdge {
                     from: ends[direction as usize],
                     to: ends[1 - direction as usize],
                     cost: costs.each_way[direction as usize].filter(|_| !costs.is_covered),
-                    gate: link.gate,
+                    gates: costs.gates,
                     link: Some((id, direction)),
-                    guarded: link.gate.is_some() || link.attached.link.kind != LinkKind::Walk,
+                    guarded: costs.gates[0].is_some() || link.attached.link.kind != LinkKind::Walk,
                 }
             }
         })
     }
 
-    /// Every link, each way that it goes, every listed edge, and every step between tiles of floors.
+    #[inline]
+    pub(super) fn mesh_edge(
+        &self,
+        navmesh::Crossing { from, to, cost, kind, .. }: navmesh::Crossing,
+    ) -> LayerEdge {
+        let [from, to] = [from, to].map(mesh_address);
+        let edge =
+            LayerEdge { from, to, cost: Some(cost), gates: [None; 2], link: None, guarded: false };
+        match kind {
+            CrossingKind::Border | CrossingKind::Join { is_lasting: true } => edge,
+            // The navmesh passes nearer to solids than the grid that the landmarks were measured on.
+            CrossingKind::Join { is_lasting: false } => LayerEdge {
+                cost: Some(cost + self.topology.settings.hierarchy.cell.max_element()),
+                ..edge
+            },
+            CrossingKind::Door { link: (slot, direction), gates } => {
+                let link = self.topology.links.all.at(slot).map(|(id, _)| (id, direction));
+                LayerEdge { gates: [Some(gates.0), gates.1], link, guarded: true, ..edge }
+            }
+        }
+    }
+
+    /// How an edge is taken, if it is a link that the agent fits.
+    #[inline]
+    pub fn passage(&self, edge: &LayerEdge) -> Option<Passage> {
+        let (link, direction) = edge.link?;
+        let stored = &self.topology.links.all[link];
+        let (kind, (on, off)) = (stored.attached.link.kind, stored.attached.ends(direction));
+        if stored.is_doorway() {
+            let ends = [edge.from, edge.to].map(|end| self.position(end));
+            return Some(Passage { link, direction, kind, ends, costs: [0.0, edge.cost?, 0.0] });
+        }
+        let costs = stored.attached.costs_between(
+            &self.anchor_at(on, edge.from),
+            &self.anchor_at(off, edge.to),
+            &self.profile,
+        )?;
+        Some(Passage { link, direction, kind, ends: [on.point, off.point], costs })
+    }
+
+    /// The edge that a link is when it is taken one way, near some points if it is a door of floors.
+    pub fn find_link(
+        &self,
+        id: LinkId,
+        direction: Direction,
+        points: &[Vec3],
+    ) -> Option<LayerEdgeId> {
+        if !self.topology.links.all.get(id)?.is_doorway() {
+            return Some(LayerEdgeId::Link { slot: Links::slot_of(id), direction });
+        }
+        let (mesh, around) =
+            (self.mesh()?, wayfold_core::Bounds::around(points.iter().copied()).grown(0.05));
+        let is_there = |way: &navmesh::Crossing| {
+            let edge = self.mesh_edge(*way);
+            edge.link == Some((id, direction)) && around.contains(self.position(edge.to))
+        };
+        mesh.doors_in(around.grown(1.0)).find(is_there).map(|way| LayerEdgeId::Mesh(way.id))
+    }
+
+    /// Every link, each way that it goes, every listed edge, and every crossing of the navmesh.
     pub fn edges(&self) -> impl Iterator<Item = LayerEdge> + '_ {
         let edges = self.topology.graphs.all_stored().flat_map(|(graph, _)| {
             let count = self.cut(graph).map_or(0, |cut| cut.cut().edges().edges().len() as u32);
@@ -122,10 +204,7 @@ impl Layer {
                 .map(move |&direction| LayerEdgeId::Link { slot, direction })
         });
         let steps =
-            (0..).zip(self.floors.iter()).filter_map(|(graph, it)| Some((graph, it.as_ref()?)));
-        let steps = steps.flat_map(|(graph, floors)| {
-            floors.node_ids().map(move |node| LayerEdgeId::Edge { graph, index: node.0 })
-        });
+            self.mesh().into_iter().flat_map(Regions::crossings).map(|it| LayerEdgeId::Mesh(it.id));
         edges.chain(steps).chain(links).filter_map(|id| self.find_edge(id))
     }
 
@@ -138,4 +217,10 @@ impl Layer {
             guarded,
         )
     }
+}
+
+/// A node that a crossing of the navmesh names: one of its own, or at a join a cell.
+#[inline]
+pub(super) fn mesh_address(node: wayfold_core::NodeId) -> Address {
+    Address::new(if Regions::is_own(node) { Graphs::MESH } else { Graphs::TERRAIN }, node)
 }

@@ -5,29 +5,34 @@
 
 mod costs;
 mod edge;
-mod floors;
+mod ground;
+mod link_ends;
 mod nearby;
 mod nodes;
+mod plan;
 mod surface;
 mod update;
 
-pub use edge::{LayerEdge, LayerEdgeId};
+pub use edge::{LayerEdge, LayerEdgeId, Passage};
+pub(crate) use ground::Run;
 pub use nearby::Nearby;
 pub use nodes::FlatNodes;
 pub(crate) use nodes::Nodes;
-pub use surface::SurfaceRef;
+pub(crate) use plan::Planner;
+
+pub use surface::Wall;
 pub(crate) use update::Update;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
-use wayfold_core::{Body, CostFloor, Graph, Probe, Profile, RegionId, Stage};
-use wayfold_navmesh::internal::Regions;
+use wayfold_core::{Body, CostFloor, End, Graph, Probe, Profile, RegionId, Stage};
+use wayfold_navmesh::internal::{Regions, Square};
 use wayfold_region::internal::{CostedCut, HierarchyExt};
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Grid;
-use wayfold_terrain::internal::Tiles;
+use wayfold_terrain::internal::{Tiles, crowded_areas};
 
 use self::costs::{GraphCosts, LinkCosts};
 use crate::snap::Snapper;
@@ -45,13 +50,13 @@ pub struct Layer {
     tiles: Option<Arc<Tiles>>,
     /// By the number of the graph.
     graphs: ChunkTree<Option<GraphCosts>>,
-    /// The nodes of each graph that is floors, by its number.
-    floors: ChunkTree<Option<Arc<Regions>>>,
+    /// Its navmesh, unless that has no tiles: all floors, and the aprons of the grid.
+    mesh: Option<Arc<Regions>>,
     /// By the slot of the link.
     links: ChunkTree<Option<LinkCosts>>,
     /// Its regions, tables, landmarks and islands.
     pub hierarchy: Hierarchy,
-    /// The floor of everything but the terrain's steps, by level distance.
+    /// The floor of the listed edges and the links, by level distance.
     edge_floor: CostFloor,
     /// The floor of all graphs and links together.
     pub floor: CostFloor,
@@ -79,20 +84,28 @@ impl Layer {
         self.grid().filter(|_| graph == Graphs::TERRAIN)
     }
 
+    /// Its navmesh, unless that has no tiles.
+    #[inline]
+    pub(crate) fn mesh(&self) -> Option<&Regions> {
+        self.mesh.as_deref()
+    }
+
     /// The listed edges of the graph of this number, with their costs. A grid lists none, and nor
-    /// do floors.
+    /// does a navmesh.
     #[inline]
     pub fn cut(&self, graph: u32) -> Option<&CostedCut> {
         if graph == Graphs::TERRAIN {
             return None;
         }
-        self.graphs.get(graph as usize)?.as_ref()?.cut.as_deref()
+        Some(&self.graphs.get(graph as usize)?.as_ref()?.cut)
     }
 
     /// Whether there may be any crossing.
     #[inline]
     pub fn has_crossings(&self) -> bool {
-        self.topology.graphs.has_stored() || !self.topology.links.all.is_empty()
+        self.topology.graphs.has_stored()
+            || !self.topology.links.all.is_empty()
+            || self.mesh.is_some()
     }
 
     /// The profile's shape.
@@ -107,7 +120,7 @@ impl Layer {
         match self.nodes(graph) {
             Some(Nodes::Cells(grid)) => grid.position(node),
             Some(Nodes::Listed(cut)) => cut.cut().edges().position(node),
-            Some(Nodes::Floors(floors)) => floors.position(node).unwrap_or_default(),
+            Some(Nodes::Mesh(mesh)) => mesh.position(node).unwrap_or_default(),
             None => Vec3::ZERO,
         }
     }
@@ -127,33 +140,66 @@ impl Layer {
         self.snapper().snap(place, within, None)
     }
 
+    /// The same for the start or the goal of a route. A point on a one-way edge then goes with the edge.
+    #[inline]
+    pub fn snap_end(&self, place: Place, within: f32, end: End) -> Option<Nearest> {
+        Snapper { end: Some(end), ..self.snapper() }.snap(place, within, None)
+    }
+
     /// The node of one graph that a point of its ground belongs to, if the point need not be moved.
     /// The point may lie beyond a seam.
     pub fn node_under(&self, graph: u32, point: Vec3) -> Option<Nearest> {
         let point = self.grid_of(graph).map_or(point, |grid| grid.terrain().wrapped(point));
         self.snapper()
-            .snap(point.into(), Probe::TOLERANCE, Some(graph))
+            .snap(point.into(), Probe::TOLERANCE, Some(graph).filter(|&it| it != Graphs::MESH))
             .filter(|found| found.moved == 0.0)
     }
 
     /// Whether an agent that is smaller than the profile might get to more places.
     pub fn size_matters(&self) -> bool {
-        self.has_crossings() || self.grid().is_some_and(Grid::size_matters)
+        self.has_crossings()
+            || self
+                .grid()
+                .is_some_and(|grid| grid.size_matters() || crowded_areas(grid).next().is_some())
     }
 
     /// How far from a change, on the level, a step may be and yet cost something else for it.
     pub fn edit_margin(&self) -> f32 {
         let cell = self.grid().map_or(0.0, |grid| grid.terrain().cell_size().max_element());
-        // An obstacle moves the nodes of the tiles that it touches, and of those beside them.
-        let tiles = if self.topology.graphs.has_floors() { 2.0 * Regions::WIDTH } else { 0.0 };
+        // A change moves the nodes of the tiles that it touches, and of those beside them.
+        let tiles = if self.mesh.is_some() { 2.0 * Square::SIZE + 4.0 * cell } else { 0.0 };
         self.profile.radius.max(self.profile.clearance) + tiles.max(3.0 * cell)
     }
 
     #[inline]
     pub(crate) fn snapper(&self) -> Snapper<'_> {
-        let Topology { graphs, obstacles, .. } = &*self.topology;
-        let (obstacles, floors) = (Some(obstacles), Some(&self.floors));
-        Snapper { graphs, obstacles, grid: self.grid(), floors, profile: &self.profile }
+        let (topology, profile) = (&*self.topology, &*self.profile);
+        Snapper {
+            topology,
+            grid: self.grid(),
+            mesh: self.mesh(),
+            profile,
+            minds_obstacles: true,
+            end: None,
+        }
+    }
+
+    /// Whether the landmarks of `other` can be read at this layer's portals.
+    pub(crate) fn has_nodes_of(&self, other: &Self) -> bool {
+        match [self, other].map(|layer| layer.mesh().filter(|mesh| mesh.has_lasting_tiles())) {
+            // Another size takes other leaps, too.
+            [Some(own), Some(others)] => {
+                self.body() == other.body() && own.has_nodes_of(others) && self.has_links_of(other)
+            }
+            [own, others] => own.is_none() && others.is_none() && self.has_links_of(other),
+        }
+    }
+
+    /// Whether each link that can be taken here ends at the same nodes in `other`.
+    fn has_links_of(&self, other: &Self) -> bool {
+        let ends = |layer: &Self, slot: usize| layer.links.get(slot).copied().flatten()?.ends;
+        (0..self.links.len())
+            .all(|slot| ends(self, slot).is_none_or(|own| Some(own) == ends(other, slot)))
     }
 
     /// Puts in its hierarchy again, now with landmarks.
@@ -190,8 +236,8 @@ impl Layer {
 
     /// Without the hierarchy, whose tables layers share.
     pub(crate) fn bytes(&self) -> usize {
-        let cuts = self.graphs.iter().flatten().flat_map(|costs| &costs.cut).map(|cut| cut.bytes());
-        let cuts: usize = cuts.chain(self.floors.iter().flatten().map(|it| it.bytes())).sum();
+        let cuts = self.graphs.iter().flatten().map(|costs| costs.cut.bytes());
+        let cuts: usize = cuts.chain(self.mesh().map(Regions::bytes)).sum();
         self.grid().map_or(0, Grid::bytes) + cuts + self.links.len() * size_of::<LinkCosts>()
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use wayfold_core::{NodeId, Probe};
+use wayfold_navmesh::internal::LAND;
 use wayfold_region::Address;
 use wayfold_terrain::Terrain;
 
@@ -22,6 +23,8 @@ pub struct Nearby<'a> {
     /// The runs of other nodes that are near enough: the number of the first of each, and that node.
     runs: Vec<(usize, Address)>,
     len: usize,
+    /// Whether only nodes on the terrain count.
+    is_grounded: bool,
 }
 
 impl<'a> Nearby<'a> {
@@ -33,18 +36,18 @@ impl<'a> Nearby<'a> {
         let cells = all.terrain().map_or([(0, 0); 2], |terrain| cells(terrain, place, range));
         let mut len = cells[0].1 as usize * cells[1].1 as usize;
         let mut runs = Vec::new();
-        if every_level || !place.is_on_terrain || layer.grid().is_none() {
+        let is_grounded = !every_level && place.is_on_terrain && layer.grid().is_some();
+        if !is_grounded {
             for (number, stored) in all.stored_in(around) {
-                let tiles = layer.floors(number).into_iter().flat_map(|it| it.nodes_in(around));
-                for (first, count) in
-                    [(NodeId(0), stored.graph.node_count())].into_iter().chain(tiles)
-                {
-                    runs.push((len, Address::new(number, first)));
-                    len += count;
-                }
+                runs.push((len, Address::new(number, NodeId(0))));
+                len += stored.graph.node_count();
             }
         }
-        Self { layer, place, range, cells, runs, len }
+        for (first, count) in layer.mesh().into_iter().flat_map(|mesh| mesh.nodes_in(around)) {
+            runs.push((len, Address::new(Graphs::MESH, first)));
+            len += count;
+        }
+        Self { layer, place, range, cells, runs, len, is_grounded }
     }
 
     /// How many numbers there are.
@@ -68,13 +71,28 @@ impl<'a> Nearby<'a> {
                     .then(|| Address::new(Graphs::TERRAIN, grid.terrain().node(column, row)))?
             }
         };
-        self.is_in_range(address).then_some(address)
+        (self.is_in_range(address) && self.counts(address)).then_some(address)
     }
 
     /// Whether a node where an agent can stand is one of them.
     pub fn holds(&self, node: Address) -> bool {
         let is_listed = self.runs.iter().any(|(_, first)| first.graph == node.graph);
-        (is_listed || node.graph == Graphs::TERRAIN) && self.is_in_range(node)
+        (is_listed || node.graph == Graphs::TERRAIN) && self.is_in_range(node) && self.counts(node)
+    }
+
+    /// The navmesh has land wherever it has tiles, which counts only where the grid has no open cell.
+    #[inline]
+    fn counts(&self, at: Address) -> bool {
+        let layer = self.layer;
+        let Some(mesh) = layer.mesh_of(at.graph) else {
+            return at.graph == Graphs::TERRAIN
+                || !layer.topology.graphs.stored(at.graph).is_some_and(|it| it.is_idle(at.node));
+        };
+        let point = layer.position(at);
+        let is_served = mesh.owner(at.node) == Some(LAND) && layer.is_step_open([point; 2]);
+        !is_served
+            && (!self.is_grounded || layer.terrain_underfoot(point).is_some())
+            && layer.is_open(at)
     }
 
     fn is_in_range(&self, node: Address) -> bool {

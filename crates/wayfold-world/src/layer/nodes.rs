@@ -1,8 +1,8 @@
 //! The nodes of every graph in one run, and the edges inside each graph.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{Direction, Edge, Graph, NodeId};
-use wayfold_navmesh::internal::Regions;
+use wayfold_core::{Direction, Edge, Graph, GraphId, NodeId, Random};
+use wayfold_navmesh::internal::{LAND, Regions};
 use wayfold_region::Address;
 use wayfold_region::internal::CostedCut;
 use wayfold_terrain::Grid;
@@ -18,16 +18,18 @@ pub(crate) enum Nodes<'a> {
     /// Nodes and edges that were listed when the graph was added.
     Listed(&'a CostedCut),
     /// Points on the polygons of a navmesh.
-    Floors(&'a Regions),
+    Mesh(&'a Regions),
 }
 
-/// Every graph's nodes, numbered in one run. The terrain's come first, and so keep their ids.
+/// Every graph's nodes, numbered in one run. The terrain's come first, and so keep their ids,
+/// and those of the navmesh last.
 #[derive(Clone, Copy, Debug)]
 pub struct FlatNodes<'a> {
     layer: &'a Layer,
     grid: Option<&'a Grid>,
-    /// How many nodes the terrain has.
+    /// How many nodes the terrain has, and all the graphs.
     cells: u32,
+    listed: u32,
 }
 
 impl<'a> FlatNodes<'a> {
@@ -35,19 +37,23 @@ impl<'a> FlatNodes<'a> {
     #[inline]
     pub fn new(layer: &'a Layer) -> Self {
         let grid = layer.grid();
-        Self { layer, grid, cells: grid.map_or(0, |grid| grid.node_count() as u32) }
+        let listed = layer.topology.first_nodes.last().copied().unwrap_or(0);
+        Self { layer, grid, cells: grid.map_or(0, |grid| grid.node_count() as u32), listed }
     }
 
-    /// One more than the highest number. On floors most numbers name no node.
+    /// How many there are.
     #[inline]
     pub fn count(&self) -> usize {
-        self.layer.topology.first_nodes.last().map_or(0, |&count| count as usize)
+        self.listed as usize + self.layer.mesh().map_or(0, Regions::node_count)
     }
 
     /// The number of a node.
     #[inline]
     pub fn node(&self, address: Address) -> NodeId {
-        NodeId(self.layer.topology.first_nodes[address.graph as usize] + address.node.0)
+        NodeId(match self.layer.mesh_of(address.graph) {
+            Some(mesh) => self.listed + mesh.index_of(address.node),
+            None => self.layer.topology.first_nodes[address.graph as usize] + address.node.0,
+        })
     }
 
     /// The node of a number.
@@ -55,6 +61,8 @@ impl<'a> FlatNodes<'a> {
     pub fn address(&self, node: NodeId) -> Address {
         if node.0 < self.cells {
             return Address::new(Graphs::TERRAIN, node);
+        } else if let Some(mesh) = self.layer.mesh().filter(|_| node.0 >= self.listed) {
+            return Address::new(Graphs::MESH, mesh.node_at_index(node.0 - self.listed));
         }
         let firsts = &self.layer.topology.first_nodes;
         let graph = firsts.partition_point(|&first| first <= node.0) - 1;
@@ -71,8 +79,8 @@ impl<'a> FlatNodes<'a> {
                 cut.inner_edges(at.node, direction)
                     .for_each(|(node, cost)| visit(edge(node, cost)));
             }
-            Some(Nodes::Floors(floors)) => {
-                floors.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)));
+            Some(Nodes::Mesh(mesh)) => {
+                mesh.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)));
             }
             None => {}
         }
@@ -95,37 +103,94 @@ impl Layer {
         if graph == Graphs::TERRAIN {
             return self.grid().map(Nodes::Cells);
         }
-        self.cut(graph).map(Nodes::Listed).or_else(|| self.floors(graph).map(Nodes::Floors))
+        self.cut(graph).map(Nodes::Listed).or_else(|| self.mesh_of(graph).map(Nodes::Mesh))
     }
 
-    /// Every node, open or not, graph by graph.
+    /// The navmesh, if that is the graph of this number.
+    #[inline]
+    pub(crate) fn mesh_of(&self, graph: u32) -> Option<&Regions> {
+        self.mesh().filter(|_| graph == Graphs::MESH)
+    }
+
+    /// Whether the nodes of a graph are the same for every profile, and whatever obstacles there are.
+    /// If not, one that was found on another layer means nothing here.
+    #[inline]
+    pub fn keeps_nodes(&self, graph: u32) -> bool {
+        graph != Graphs::MESH
+    }
+
+    /// The graph that a node counts as part of. On the navmesh that is whose floor it is on.
+    #[inline]
+    pub fn graph_id(&self, at: Address) -> GraphId {
+        let owner = |mesh: &Regions| mesh.owner(at.node).unwrap_or(Graphs::TERRAIN);
+        self.topology.graphs.id(self.mesh_of(at.graph).map_or(at.graph, owner))
+    }
+
+    /// The node that stands here for one of another layer of the same graphs.
+    pub fn node_like(&self, other: &Self, at: Address) -> Option<Address> {
+        if (self.keeps_nodes(at.graph) || std::ptr::eq(self, other)) && self.is_open(at) {
+            return Some(at);
+        }
+        let found = self.snap(other.position(at).into(), self.profile.max_step)?;
+        Some(self.topology.address(found.graph, found.node))
+    }
+
+    /// A point of the navmesh at most `within` from `center`, on the floors that a node is on and on ground
+    /// whose nodes `allows` accepts, with every square metre as likely. It is `None` for any other node.
+    pub fn random_point_like(
+        &self,
+        like: Address,
+        (center, within): (Vec3, f32),
+        random: &mut Random,
+        allows: impl Fn(Address) -> bool,
+    ) -> Option<Vec3> {
+        let mesh = self.mesh_of(like.graph).filter(|mesh| mesh.owner(like.node) != Some(LAND))?;
+        mesh.random_point(center, within, random, |node, owner| {
+            owner != LAND && allows(Address::new(like.graph, node))
+        })
+    }
+
+    /// Every node, open or not, in the order of their [numbers](FlatNodes).
     pub fn all_nodes(&self) -> impl Iterator<Item = Address> + '_ {
-        (0..self.topology.first_nodes.len() as u32 - 1).flat_map(|graph| self.nodes_of(graph))
+        let graphs = (0..).zip(self.topology.first_nodes.windows(2));
+        let listed = graphs.flat_map(|(graph, firsts)| {
+            (0..firsts[1] - firsts[0]).map(move |node| Address::new(graph, NodeId(node)))
+        });
+        listed.chain(
+            self.mesh()
+                .into_iter()
+                .flat_map(Regions::node_ids)
+                .map(|node| Address::new(Graphs::MESH, node)),
+        )
     }
 
-    /// Those of the graph of this number.
-    pub fn nodes_of(&self, graph: u32) -> impl Iterator<Item = Address> + '_ {
-        let (floors, firsts) = (self.floors(graph), &self.topology.first_nodes[graph as usize..]);
-        let numbered = (0..if floors.is_some() { 0 } else { firsts[1] - firsts[0] }).map(NodeId);
-        let nodes = numbered.chain(floors.into_iter().flat_map(Regions::node_ids));
-        nodes.map(move |node| Address::new(graph, node))
+    /// Those that count as part of a graph other than the terrain: its waypoints, and the nodes on its floors.
+    pub fn nodes_of(&self, graph: GraphId) -> impl Iterator<Item = Address> + '_ {
+        let (number, stored) = (Graphs::number_of(graph), self.topology.graphs.get(graph));
+        let listed = (0..stored.map_or(0, |it| it.graph.node_count() as u32)).map(NodeId);
+        let listed = listed.filter(move |&node| !stored.is_some_and(|it| it.is_idle(node)));
+        let tiles = self.mesh().zip(stored.and_then(|it| it.floors())).into_iter().flat_map(
+            |(mesh, solid)| {
+                mesh.nodes_in(solid.faces.bounds().grown(1.0))
+                    .flat_map(|(first, count)| (first.0..).take(count).map(NodeId))
+            },
+        );
+        let on_floors = tiles
+            .filter(move |&node| self.mesh().and_then(|mesh| mesh.owner(node)) == Some(number));
+        listed
+            .map(move |node| Address::new(number, node))
+            .chain(on_floors.map(|node| Address::new(Graphs::MESH, node)))
     }
 
     /// How many nodes there are, open or not.
     pub(crate) fn node_count(&self) -> usize {
-        let graphs = (0..).zip(self.topology.first_nodes.windows(2));
-        let count = |(graph, firsts): (u32, &[u32])| {
-            self.floors(graph).map_or((firsts[1] - firsts[0]) as usize, Regions::node_count)
-        };
-        graphs.map(count).sum()
+        FlatNodes::new(self).count()
     }
 
     /// Whether an address of some layer names a node of this one.
     #[inline]
     pub fn has_node(&self, at: Address) -> bool {
-        let firsts = self.topology.first_nodes.get(at.graph as usize..).unwrap_or_default();
-        matches!(*firsts, [first, end, ..] if at.node.0 < end - first)
-            && self.floors(at.graph).is_none_or(|floors| floors.has_node(at.node))
+        self.hierarchy.has_node(at)
     }
 
     /// Whether a node of some snapshot is in this one, and the profile can stand there.
@@ -150,10 +215,10 @@ impl Layer {
 
     /// What the cheapest inner edge between two nodes of a graph other than the terrain costs.
     #[inline]
-    fn step_cost(&self, graph: u32, from: NodeId, to: NodeId) -> f64 {
+    pub fn step_cost(&self, graph: u32, from: NodeId, to: NodeId) -> f64 {
         match self.nodes(graph) {
             Some(Nodes::Listed(cut)) => cut.step_cost(from, to),
-            Some(Nodes::Floors(floors)) => floors.step_cost(from, to),
+            Some(Nodes::Mesh(mesh)) => mesh.step_cost(from, to),
             _ => f64::INFINITY,
         }
     }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::distance_to_segment;
 use wayfold_core::{Bounds, LinkKind};
 
-use crate::topology::{GraphKind, Graphs, Topology};
+use crate::topology::{Graphs, Topology};
 
 /// A shortcut may come nearer to a special edge only from this many metres away, or from the
 /// edge's length if that is more.
@@ -20,7 +20,7 @@ pub(super) fn bypasses_any(
     headroom: f32,
 ) -> bool {
     let is_bypassed = |edge| bypasses(edge, line, replaced.clone(), headroom);
-    let Some((layout, stored)) = topology.layout(graph).zip(topology.graphs.stored(graph)) else {
+    let Some(layout) = topology.layout(graph) else {
         return true;
     };
     let bypasses_a_link = || {
@@ -33,9 +33,9 @@ pub(super) fn bypasses_any(
                 && is_bypassed(ends.map(|end| end.point))
         })
     };
-    // A generated building's doors have a shape, at which a walk stops.
+
     layout.special_edges.ends(layout.cut.edges()).iter().any(|&edge| is_bypassed(edge))
-        || stored.kind != GraphKind::Generated && bypasses_a_link()
+        || bypasses_a_link()
 }
 
 /// Whether the line comes near the middle part of an edge, and nearer than the walk through

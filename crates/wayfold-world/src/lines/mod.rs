@@ -1,24 +1,26 @@
 //! Whether an agent can walk a straight line on some ground, and what that costs.
 //!
 //! On the terrain a line is tested against the blocked bits a row at a time, and its cost is
-//! integrated by half cells, except over level ground of one rate. Anywhere else it is a walk on
-//! the graph's [`Surface`](wayfold_core::Surface).
+//! integrated by half cells, except over level ground of one rate. Where the grid is closed it
+//! may be a walk on the navmesh. Anywhere else it is a walk on the graph's [`Surface`](wayfold_core::Surface).
 
 mod bypass;
 mod heights;
 mod pieces;
 
-pub use pieces::{Piece, PieceMemory};
+pub use pieces::Piece;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{AreaId, NodeId, work};
+use wayfold_core::{AreaId, Direction, Graph, NodeId, work};
+use wayfold_region::Address;
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{Posts, allows, pull_taut, still_allows};
 
 use self::heights::HeightFilter;
-use crate::layer::Layer;
+use self::pieces::with_router;
+use crate::layer::{Layer, Run};
 use crate::topology::{Graphs, is_plain_edge};
 
 /// How far above or below the terrain, and a floor, a route may run between its points, in metres.
@@ -78,7 +80,7 @@ impl<'a> Lines<'a> {
     /// The point of a graph's ground that is within a step of `point`.
     pub fn ground_near(&self, graph: u32, point: Vec3) -> Option<Vec3> {
         let (layer, step) = (self.layer, self.layer.profile.max_step);
-        if layer.is_outdoors(graph) {
+        if graph == Graphs::TERRAIN {
             return layer.on_terrain(point).filter(|at| (at.y - point.y).abs() <= step + 1e-3);
         }
         layer.surface(graph)?.ground(point, step, &layer.profile)
@@ -87,7 +89,8 @@ impl<'a> Lines<'a> {
     /// The point near `guess` at which a walk on one graph's ground can go on over another's.
     pub fn shared_ground(&self, graphs: [u32; 2], guess: Vec3) -> Option<Vec3> {
         let (layer, profile) = (self.layer, &*self.layer.profile);
-        match graphs.map(|graph| (!layer.is_outdoors(graph)).then_some(graph)) {
+        match graphs.map(|graph| (!layer.is_ground(graph)).then_some(graph)) {
+            [None, None] if graphs.contains(&Graphs::MESH) => layer.ground(Graphs::MESH, guess),
             [None, None] => layer.on_terrain(guess),
             // The guess may be well above or below its floor, as on stairs.
             [Some(floor), Some(other)] if floor == other => {
@@ -100,18 +103,25 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The graphs whose ground is walked at the two ends of a link between these. Alleys know the
-    /// real ground, and so they answer for the terrain beside them.
-    pub fn grounds_of_link(&self, graphs: [u32; 2]) -> [u32; 2] {
-        let is_alleys = |&graph: &u32| graph != Graphs::TERRAIN && self.layer.is_outdoors(graph);
-        let alleys = graphs.into_iter().find(is_alleys);
-        graphs.map(|graph| alleys.filter(|_| graph == Graphs::TERRAIN).unwrap_or(graph))
-    }
-
     /// Whether the edges between two nodes of a graph are no more than a walk, there and back: no
     /// gate, no cost or area of their own.
     pub fn is_plain_edge(&self, graph: u32, [from, to]: [NodeId; 2]) -> bool {
         self.layer.cut(graph).is_some_and(|cut| is_plain_edge(cut.cut().edges(), from, to))
+    }
+
+    /// What the walk between a point of an edge and a node at its end costs, as a share of that edge.
+    pub fn cost_along_edge(&self, Address { graph, node }: Address, point: Vec3) -> Option<f64> {
+        let (cut, own) = (self.layer.cut(graph)?, self.layer.position(Address::new(graph, node)));
+        let (edges, mut cost) = (cut.cut().edges(), None);
+        for direction in [Direction::Forward, Direction::Backward] {
+            let _ready = edges.neighbours(node, direction, |edge| {
+                let whole = self.layer.profile.edge_cost(&edge, 0.0);
+                cost = cost.or(share_along([own, edges.position(edge.node)], point)
+                    .zip(whole)
+                    .map(|(share, whole)| share * whole));
+            });
+        }
+        cost
     }
 
     /// What the walk between a place and its node costs. It is not tested.
@@ -120,7 +130,7 @@ impl<'a> Lines<'a> {
         if from == to {
             return 0.0;
         }
-        let grid = self.grid.filter(|_| self.layer.is_outdoors(graph));
+        let grid = self.grid.filter(|_| graph == Graphs::TERRAIN);
         let measure = grid.and_then(|grid| grid.measure(from, to));
         measure.map_or_else(|| self.floor_cost(from, to), |measure| measure.cost)
     }
@@ -132,7 +142,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The graph on whose ground a line can be walked for at most `most`, and its cost. That is the
-    /// first of `graphs`, or outdoors perhaps the second, or the terrain. The line is to take the
+    /// first of `graphs`, or on the ground the grid or the navmesh. The line is to take the
     /// place of the walk through `replaced`.
     #[inline]
     pub fn shortcut(
@@ -143,8 +153,8 @@ impl<'a> Lines<'a> {
         most: f64,
         replaced: impl Iterator<Item = Vec3> + Clone,
     ) -> Option<(u32, f64)> {
-        if self.layer.is_outdoors(graph) {
-            return self.outdoors(graphs, line, is_given).filter(|&(_, cost)| cost <= most);
+        if self.layer.is_ground(graph) {
+            return self.on_ground(graphs, line, is_given).filter(|&(_, cost)| cost <= most);
         }
         // No floor is shorter than the straight line.
         (self.floor_cost(line[0], line[1]) <= most).then_some(())?;
@@ -153,42 +163,57 @@ impl<'a> Lines<'a> {
         Some((graph, self.indoors(graph, line).filter(|&cost| cost <= most)?))
     }
 
-    fn outdoors(
+    /// The navmesh is tried only for a line that takes the place of some of it.
+    #[inline]
+    fn on_ground(
         &self,
         graphs: [u32; 2],
         line: [Vec3; 2],
         is_given: [bool; 2],
     ) -> Option<(u32, f64)> {
-        let grid = self.grid?;
+        let (is_meshed, layer) = (graphs.contains(&Graphs::MESH), self.layer);
+        let grid = self.grid.filter(|_| {
+            !is_meshed || line.iter().all(|&end| layer.terrain_underfoot(end).is_some())
+        });
         self.charge(line, CELLS_TESTED);
-        let graph = if allows(grid, line, is_given) {
-            Graphs::TERRAIN
-        } else {
-            // Closed cells have no surcharge, so a line from the grid would dodge it there.
-            let is_shy = self.layer.profile.clearance > 0.0 && graphs.contains(&Graphs::TERRAIN);
-            let alleys = graphs.into_iter().find(|&graph| graph != Graphs::TERRAIN && !is_shy)?;
-            self.in_alleys(alleys, line).then_some(alleys)?
-        };
-        let cost = if let Some(rate) = self.even_rate.filter(|_| graph == Graphs::TERRAIN) {
-            rate * line[0].xz().as_dvec2().distance(line[1].xz().as_dvec2())
-        } else {
-            self.charge(line, CELLS_MEASURED);
-            grid.measure(line[0], line[1])?.cost
-        };
-        Some((graph, cost))
+        if let Some(grid) = grid.filter(|grid| allows(grid, line, is_given)) {
+            let cost = if let Some(rate) = self.even_rate {
+                rate * line[0].xz().as_dvec2().distance(line[1].xz().as_dvec2())
+            } else {
+                self.charge(line, CELLS_MEASURED);
+                grid.measure(line[0], line[1])?.cost
+            };
+            return Some((Graphs::TERRAIN, cost));
+        }
+        // The navmesh has no surcharge, so a line from the grid would dodge it there.
+        let is_shy = layer.profile.clearance > 0.0 && graphs.contains(&Graphs::TERRAIN);
+        (is_meshed && !is_shy)
+            .then(|| self.over_mesh(line, is_given, allows))
+            .flatten()
+            .map(|cost| (Graphs::MESH, cost))
     }
 
-    fn in_alleys(&self, graph: u32, line: [Vec3; 2]) -> bool {
+    /// What a line costs, if it can be walked on the navmesh where that has tiles, and `allows` between.
+    fn over_mesh(
+        &self,
+        line: [Vec3; 2],
+        is_given: [bool; 2],
+        allows: fn(&Grid, [Vec3; 2], [bool; 2]) -> bool,
+    ) -> Option<f64> {
         self.work.set(self.work() + WALK);
-        let alleys = self.layer.surface(graph);
-        alleys.is_some_and(|alleys| alleys.walk(line, &self.layer.profile, &mut |_, _| {}))
-            && (self.layer.topology.obstacles.all.is_empty() || {
-                let (mut last, mut is_free) = (line[0], true);
-                let mut step = |to| is_free &= self.is_free([std::mem::replace(&mut last, to), to]);
-                self.trace_terrain(line, &mut step);
-                step(line[1]);
-                is_free
-            })
+        let (mesh, cost) = (self.layer.mesh()?.layer(), Cell::new(0.0));
+        let on_grid = |Run { grid, line, are_ends }: Run<'_>| {
+            let is_allowed = allows(grid, line, [0, 1].map(|end| is_given[end] && are_ends[end]));
+            let measure = is_allowed.then(|| grid.measure(line[0], line[1])).flatten();
+            measure.inspect(|it| cost.set(cost.get() + it.cost)).is_none().then_some(line[0])
+        };
+        let on_mesh = |from, to| {
+            let walk = mesh.walk(from, to);
+            cost.set(cost.get() + walk.cost);
+            walk
+        };
+        let end = self.layer.cross_ground(line, on_grid, on_mesh).ok()?;
+        self.layer.is_level_with(end, line[1]).then(|| cost.get())
     }
 
     /// What a line costs on the floors of a graph, if it can be walked.
@@ -196,7 +221,9 @@ impl<'a> Lines<'a> {
         self.work.set(self.work() + WALK);
         let (snapper, mut last, mut cost, mut is_free) = (self.layer.snapper(), line[0], 0.0, true);
         let mut step = |to| {
-            is_free = is_free && self.is_free([last, to]) && snapper.is_clear(graph, last, to);
+            is_free = is_free
+                && !self.layer.meets_others(graph, [last, to])
+                && snapper.is_clear(graph, last, to);
             (cost, last) = (cost + self.floor_cost(last, to), to);
         };
         self.trace_floor(graph, line, &mut step)?;
@@ -204,12 +231,8 @@ impl<'a> Lines<'a> {
         is_free.then_some(cost)
     }
 
-    fn is_free(&self, line: [Vec3; 2]) -> bool {
-        !self.layer.topology.obstacles.block(self.layer.body(), line)
-    }
-
     /// Visits the bends of the shortest way round whatever lies inside a bend, if both its lines
-    /// are on ground that can tell: the grid's. The caller must test the lines between them.
+    /// are on the grid or the navmesh. The caller must test the lines between them.
     #[inline]
     pub fn pull_taut(
         &self,
@@ -223,19 +246,60 @@ impl<'a> Lines<'a> {
             self.charge([before, middle], CELLS_TESTED);
             self.charge([middle, after], CELLS_TESTED);
             pull_taut(grid, bend, is_given, posts, visit);
+        } else if let Some(mesh) =
+            self.layer.mesh().filter(|_| graphs.iter().all(|&it| self.layer.is_ground(it)))
+        {
+            self.work.set(self.work() + 2 * WALK);
+            with_router(|router| mesh.pull_taut(router, bend, visit));
         }
     }
 
-    /// Whether a line that was drawn on some snapshot of a graph can still be walked.
+    /// Whether a line that was drawn on some snapshot of a graph's ground can still be walked.
     pub fn still_allow(&self, graph: u32, line: [Vec3; 2], is_given: [bool; 2]) -> bool {
-        if graph == Graphs::TERRAIN {
-            self.grid.is_some_and(|grid| still_allows(grid, line, is_given))
-        } else if self.layer.is_outdoors(graph) {
-            self.in_alleys(graph, line)
-        } else if self.layer.floors(graph).is_some() {
-            self.layer.can_walk(graph, line)
-        } else {
-            self.indoors(graph, line).is_some()
+        if !self.layer.is_ground(graph) {
+            return self.indoors(graph, line).is_some();
+        }
+        let is_on_terrain = graph == Graphs::TERRAIN;
+        let grid = self.grid.filter(|_| {
+            is_on_terrain || line.iter().all(|&end| self.layer.terrain_underfoot(end).is_some())
+        });
+        // The terrain may have risen or sunk.
+        let on_ground = || {
+            line.map(|end| self.layer.ground(graph, end).filter(|_| is_on_terrain).unwrap_or(end))
+        };
+        grid.is_some_and(|grid| still_allows(grid, line, is_given))
+            || self.over_mesh(on_ground(), is_given, still_allows).is_some()
+    }
+
+    /// Visits the points after the start of a line over the navmesh that keep it on the ground, each with the
+    /// number of the graph whose ground leads there, and what that costs.
+    pub fn trace_mesh(&self, line: [Vec3; 2], visit: impl FnMut(Vec3, u32, f64)) {
+        let Some(mesh) = self.layer.mesh() else { return };
+        let (visit, owner) = (RefCell::new(visit), Cell::new(Graphs::TERRAIN));
+        let on_grid = |run: Run<'_>| {
+            owner.set(Graphs::TERRAIN);
+            let (cost, _) = self
+                .trace_terrain(run.line, |point| visit.borrow_mut()(point, Graphs::TERRAIN, 0.0));
+            visit.borrow_mut()(run.line[1], Graphs::TERRAIN, cost);
+            None
+        };
+        let on_mesh = |from: wayfold_navmesh::Place, to| {
+            let mut last = from.point;
+            owner.set(mesh.owner_at(&from));
+            with_router(|router| {
+                mesh.trace(router, from, to, |stride| {
+                    owner.set(stride.owner);
+                    visit.borrow_mut()(
+                        stride.to,
+                        stride.owner,
+                        self.layer.stride_cost(std::mem::replace(&mut last, stride.to), &stride),
+                    );
+                })
+            })
+        };
+        // A line that the funnel drew grazes corners, and rounding may stop a walk at one.
+        if let Err(stop) = self.layer.cross_ground(line, on_grid, on_mesh) {
+            visit.borrow_mut()(line[1], owner.get(), self.floor_cost(stop, line[1]));
         }
     }
 
@@ -267,4 +331,12 @@ impl<'a> Lines<'a> {
             });
         arrives.then_some(end)
     }
+}
+
+/// How far along a segment a point is, from 0 to 1, if it is on it.
+pub fn share_along([from, to]: [Vec3; 2], point: Vec3) -> Option<f64> {
+    let (along, offset) = (to.as_dvec3() - from.as_dvec3(), point.as_dvec3() - from.as_dvec3());
+    let share = (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let rounding = 2e-3 + 4.0 * f64::from(f32::EPSILON * point.abs().max_element());
+    (offset.distance(along * share) <= rounding).then_some(share)
 }

@@ -30,13 +30,15 @@ pub struct ProfileChoice {
     pub radius: Option<f32>,
     /// Another preferred clearance.
     pub clearance: Option<f32>,
+    /// Whether the layer is of the world without its obstacles.
+    pub ignores_obstacles: bool,
 }
 
 impl ProfileChoice {
     /// An agent like that of a layer in all but its size, which is next to nothing.
     pub fn smallest(layer: &Layer) -> Self {
         // On floors nobody takes a step of more than four fifths of their height.
-        let (profile, has_floors) = (&*layer.profile, layer.topology.graphs.has_floors());
+        let (profile, has_floors) = (&*layer.profile, layer.topology.graphs.has_solids());
         let height = if has_floors {
             (1.25 * profile.max_step).clamp(0.01, profile.height.max(0.01))
         } else {
@@ -46,9 +48,19 @@ impl ProfileChoice {
         Self { base: BaseProfile::Own(smallest), ..Self::default() }
     }
 
+    /// The agent of a layer, in a world without obstacles.
+    pub fn without_obstacles(layer: &Layer) -> Self {
+        Self {
+            base: BaseProfile::Own(Profile::clone(&layer.profile)),
+            ignores_obstacles: true,
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub(super) fn leaves_alone(&self, profile: &Profile) -> bool {
-        self.radius.is_none_or(|radius| radius == profile.radius)
+        !self.ignores_obstacles
+            && self.radius.is_none_or(|radius| radius == profile.radius)
             && self.clearance.is_none_or(|clearance| clearance == profile.clearance)
     }
 

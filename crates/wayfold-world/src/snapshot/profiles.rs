@@ -46,6 +46,10 @@ enum Progress {
 }
 
 impl LayerBuild {
+    fn due(update: Update) -> Self {
+        Self(Progress::Due(Some(Box::new(update))))
+    }
+
     /// The layer, once it is made.
     pub fn layer(&self) -> Option<&Arc<Layer>> {
         match &self.0 {
@@ -117,16 +121,30 @@ impl Profiles {
         // Made outside the lock: two threads that race make the same layer.
         let topology = &self.default_layer().topology;
         let profile = choice.applied_to(with_area_costs(profile, &topology.settings.areas));
-        if let Some(layer) = self.layers().into_iter().find(|layer| *layer.profile == profile) {
+        let is_like = |layer: &Arc<Layer>| {
+            *layer.profile == profile && Arc::ptr_eq(&layer.topology, topology)
+        };
+        if let Some(layer) = self.layers().into_iter().find(is_like) {
+            if choice.ignores_obstacles {
+                return Ok(LayerBuild::due(Update::between(
+                    &layer,
+                    &Arc::new(topology.without_obstacles()),
+                )));
+            }
             self.unnamed.put(choice, &layer);
             return Ok(LayerBuild(Progress::Done(layer)));
         }
         topology.graphs.has_floors().then(|| Floors::check_profile(&profile)).transpose()?;
+        let topology = &if choice.ignores_obstacles {
+            Arc::new(topology.without_obstacles())
+        } else {
+            Arc::clone(topology)
+        };
         let update = match self.inherited.like(&profile) {
             Some(layer) => Update::between(&layer, topology),
             None => Update::afresh(topology, profile, None)?,
         };
-        Ok(LayerBuild(Progress::Due(Some(Box::new(update)))))
+        Ok(LayerBuild::due(update))
     }
 
     /// Goes on making a layer until it is there, or `work` has come to `pause_at`.
@@ -185,14 +203,16 @@ impl Profiles {
         let lenders = self.named.iter().map(|named| &named.1);
         let lender = (lenders.filter(|lender| lender.hierarchy.has_landmarks()))
             .filter(|lender| lender.profile.is_nowhere_dearer_than(&layer.profile))
-            .filter(|lender| layer.has_nodes_of(lender))
+            .filter(|lender| !choice.ignores_obstacles && layer.has_nodes_of(lender))
             .reduce(|a, b| if a.profile.is_nowhere_dearer_than(&b.profile) { b } else { a });
         let layer = Arc::new(match lender {
             Some(lender) => layer.with_landmarks_of(lender),
             None => layer,
         });
         self.unnamed.put(choice, &layer);
-        self.inherited.put(choice, &layer);
+        if !choice.ignores_obstacles {
+            self.inherited.put(choice, &layer);
+        }
         layer
     }
 }

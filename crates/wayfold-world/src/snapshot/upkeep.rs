@@ -43,7 +43,8 @@ impl Snapshot {
                 if spent >= budget.max(1) {
                     return Poll::Pending;
                 }
-                spent += work::TABLE * usize::from(layer.hierarchy.build_table(region));
+                let is_there = region.index() < layer.hierarchy.region_count();
+                spent += work::TABLE * usize::from(is_there && layer.hierarchy.build_table(region));
             }
             self.missing_tables.remove(region);
             word = region.index() / 64;
@@ -85,10 +86,7 @@ enum Stage {
 impl LandmarkRefresh {
     /// Starts on every named profile of a snapshot.
     pub fn new(snapshot: &Snapshot) -> Self {
-        let mut bare = Topology::clone(&snapshot.topology);
-        for (id, _) in snapshot.topology.obstacles.all.iter() {
-            bare.obstacles.remove(id, bare.graphs.terrain_mut());
-        }
+        let bare = snapshot.topology.without_obstacles();
         let due = snapshot.profiles.named.iter().map(|named| &named.1);
         Self { bare: Arc::new(bare), due: due.cloned().collect(), stage: None, done: Vec::new() }
     }

@@ -2,14 +2,18 @@
 
 use std::any::Any;
 
-use wayfold_core::{Bounds, EdgeList, GraphId, NodeId, RegionId, Surface, Vec3};
+use wayfold_core::{
+    Bounds, Caster, EdgeList, GraphId, NodeId, OrientedBox, RegionId, Solid, Surface, Vec3,
+};
+use wayfold_navmesh::Polygon;
 use wayfold_navmesh::internal::Regions;
+use wayfold_region::Hierarchy;
 use wayfold_region::internal::HierarchyExt;
-use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Terrain;
 
 use super::Snapshot;
-use crate::topology::{GraphKind, StoredGraph};
+use crate::Layer;
+use crate::topology::{Graphs, StoredGraph};
 
 /// The size of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +38,8 @@ pub struct Summary {
 pub struct GraphView<'a> {
     stored: &'a StoredGraph,
     edges: &'a EdgeList,
-    /// The default profile's, if it is floors.
-    floors: Option<&'a Regions>,
+    /// The default profile's.
+    layer: &'a Layer,
 }
 
 impl<'a> GraphView<'a> {
@@ -49,40 +53,69 @@ impl<'a> GraphView<'a> {
         &self.stored.name
     }
 
-    /// Whether it is one of the graphs that the world makes around a block of structures, for
-    /// doorsteps and for gaps finer than the grid.
-    pub fn is_alleys(&self) -> bool {
-        matches!(self.stored.kind, GraphKind::Alleys)
+    /// Whether it has floors.
+    pub fn has_floors(&self) -> bool {
+        self.stored.floors().is_some()
     }
 
-    /// Whether its nodes were generated over all its floors, and not placed by a user.
-    pub fn is_generated(&self) -> bool {
-        self.stored.kind == GraphKind::Generated
+    /// The polygons of its floors for the default profile, with the world's obstacles.
+    pub fn polygons(&self) -> impl Iterator<Item = Polygon> + use<'a> {
+        self.on_floors(Regions::polygons_in)
     }
 
-    /// Its navmesh for the default profile, with the world's obstacles, if it is floors.
-    pub fn navmesh(&self) -> Option<&'a wayfold_navmesh::Layer> {
-        self.floors.map(Regions::layer)
+    /// The edges at which those end, a radius from the walls and ledges.
+    pub fn floor_edges(&self) -> impl Iterator<Item = [Vec3; 2]> + use<'a> {
+        self.on_floors(Regions::edges_in)
+    }
+
+    fn on_floors<T, I: Iterator<Item = (u32, T)>>(
+        &self,
+        all_in: fn(&'a Regions, Bounds) -> I,
+    ) -> impl Iterator<Item = T> + use<'a, T, I> {
+        let (number, mesh) =
+            (Graphs::number_of(self.id()), self.layer.mesh().filter(|_| self.has_floors()));
+        let near = mesh.map(|mesh| all_in(mesh, self.bounds().grown(1.0))).into_iter().flatten();
+        near.filter(move |(owner, _)| *owner == number).map(|(_, item)| item)
+    }
+
+    /// The boxes and triangles that it is made of, if it has any.
+    pub fn solid(&self) -> Option<&'a dyn Solid> {
+        self.stored.floors().map(|it| &it.faces as _).or_else(|| self.surface()?.solid())
+    }
+
+    /// Casts against those.
+    pub fn caster(&self) -> Option<&'a dyn Caster> {
+        self.stored
+            .floors()
+            .and_then(|it| Some(it.caster()? as _))
+            .or_else(|| self.surface()?.caster())
+    }
+
+    /// Each door of its floors as a thin box, with the name of its gate.
+    pub fn doors(&self) -> impl Iterator<Item = (&'a str, OrientedBox)> + use<'a> {
+        self.stored.floors().into_iter().flat_map(|solid| solid.faces.doors())
+    }
+
+    /// Whether it was added as a road.
+    pub fn is_road(&self) -> bool {
+        self.layer.topology.structures.get(self.id()).is_some_and(|it| it.is_road())
     }
 
     /// Its nodes and where they are. Those of floors are the default profile's, and change with the
-    /// obstacles near them.
+    /// solids and obstacles near them.
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
-        let listed = (0..).map(NodeId).zip(self.edges.positions().iter().copied());
-        let on_floors = |floors: &'a Regions| {
-            floors.node_ids().filter_map(|node| Some((node, floors.position(node)?)))
-        };
-        listed.chain(self.floors.into_iter().flat_map(on_floors))
+        let layer = self.layer;
+        layer.nodes_of(self.id()).map(|at| (at.node, layer.position(at)))
     }
 
     /// How many [nodes](Self::nodes) it has.
     pub fn node_count(&self) -> usize {
-        self.floors.map_or(self.edges.positions().len(), Regions::node_count)
+        if self.has_floors() { self.nodes().count() } else { self.edges.positions().len() }
     }
 
     /// A box around its nodes, its ground and its walls.
     pub fn bounds(&self) -> Bounds {
-        self.stored.graph.bounds()
+        self.stored.bounds()
     }
 
     /// The names that the gates of its edges index.
@@ -90,12 +123,12 @@ impl<'a> GraphView<'a> {
         self.stored.graph.gate_names()
     }
 
-    /// The ground between its nodes, if it knows any.
+    /// The ground between its waypoints, if it knows any.
     pub fn surface(&self) -> Option<&'a dyn Surface> {
         self.stored.graph.surface()
     }
 
-    /// Its nodes and edges. Floors list none.
+    /// Its waypoints and edges. Floors list none.
     pub fn edge_list(&self) -> &'a EdgeList {
         self.edges
     }
@@ -118,11 +151,6 @@ impl Snapshot {
         self.topology.graphs.all_stored().filter_map(|(_, stored)| self.graph(stored.id))
     }
 
-    /// Those that a user added, and the world did not make.
-    pub fn added_graphs(&self) -> impl Iterator<Item = GraphView<'_>> {
-        self.graphs().filter(|graph| !graph.is_alleys())
-    }
-
     /// Those whose bounds meet these, by rising number.
     pub fn graphs_in(&self, bounds: Bounds) -> impl Iterator<Item = GraphView<'_>> {
         self.topology.graphs.stored_in(bounds).filter_map(|(_, stored)| self.graph(stored.id))
@@ -133,36 +161,48 @@ impl Snapshot {
         let number = self.topology.graphs.number(id)?;
         let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView {
-            stored,
-            edges: layout.cut.edges(),
-            floors: self.profiles.default_layer().floors(number),
-        })
+        Some(GraphView { stored, edges: layout.cut.edges(), layer: self.profiles.default_layer() })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.
     pub fn regions(&self) -> impl Iterator<Item = RegionId> + '_ {
         let ids = (0..self.hierarchy().region_count() as u32).map(RegionId);
-        ids.filter(|&region| self.hierarchy().graph_of(region).is_some())
+        ids.filter(|&region| self.graph_of(region).is_some())
+    }
+
+    /// The graph that a region is part of. A tile of the navmesh counts for the first floor in it.
+    pub fn graph_of(&self, region: RegionId) -> Option<GraphId> {
+        let (layer, graph) = (self.profiles.default_layer(), self.hierarchy().graph_of(region)?);
+        let Some(mesh) = layer.mesh_of(graph) else { return Some(self.topology.graphs.id(graph)) };
+        let first = mesh.first_node(region.0 - self.topology.first_mesh_region.0)?;
+        let owners = (first.0..)
+            .map_while(|node| mesh.has_node(NodeId(node)).then(|| mesh.owner(NodeId(node))))
+            .flatten();
+        Some(
+            self.topology
+                .graphs
+                .id({ owners }.find(|&owner| owner != Graphs::TERRAIN).unwrap_or(Graphs::TERRAIN)),
+        )
     }
 
     /// The region that a node is in. One on the border between tiles counts as in the later.
     pub fn region_of(&self, graph: GraphId, node: NodeId) -> Option<RegionId> {
-        let graph = self.topology.graphs.number(graph)?;
-        let nodes = &self.topology.first_nodes[graph as usize..];
-        (node.0 < nodes[1] - nodes[0])
-            .then(|| self.hierarchy().region_of(Address::new(graph, node)))
+        let address = self.topology.find_address(graph, node)?;
+        self.hierarchy().has_node(address).then(|| self.hierarchy().region_of(address))
     }
 
     /// How large it is. This looks at every region.
     pub fn summary(&self) -> Summary {
         let (topology, layers) = (&*self.topology, self.profiles.layers());
-        let graphs = topology.graphs.all_stored().map(|(_, stored)| stored.graph.bytes());
+        let graphs = topology.graphs.all_stored().map(|(_, stored)| {
+            stored.graph.bytes() + stored.solid.as_ref().map_or(0, |it| it.bytes())
+        });
         let bytes = self.terrain().map_or(0, Terrain::bytes)
             + graphs
                 .chain(topology.layouts.iter().flatten().map(|layout| layout.cut.bytes()))
                 .sum::<usize>()
             + topology.structures.bytes()
+            + topology.leaves.bytes()
             + topology.links.bytes()
             + topology.obstacles.bytes()
             + layers.iter().map(|layer| layer.bytes()).sum::<usize>()
@@ -176,7 +216,7 @@ impl Snapshot {
         }
     }
 
-    /// The hierarchy of the default profile. Regions are the same in all.
+    /// The hierarchy of the default profile. Regions are the same in all, but for those of the navmesh.
     pub fn hierarchy(&self) -> &Hierarchy {
         &self.profiles.default_layer().hierarchy
     }

@@ -4,20 +4,17 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use wayfold_core::internal::bytes::{Patch, Reader, Records, Tag, Writer};
 use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, OccluderId, Profile};
-use wayfold_navmesh::Floors;
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue};
+use wayfold_link::Gates;
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::WaypointGraph;
 use wayfold_waypoint::internal::Geometries;
 
 use crate::Snapshot;
-use crate::structure::{Alleys, Cuts, Structure, Structures};
-use crate::topology::{
-    AnyGraph, FloorsGraph, GraphKind, Graphs, StoredGraph, Topology, checked_edges,
-};
+use crate::structure::{NewStructure, Structure, Structures};
+use crate::topology::{AnyGraph, Graphs, StoredGraph, Topology, checked_edges};
 
 const GRAPHS: Tag = *b"GRPH";
 
@@ -27,7 +24,6 @@ const STRUCTURE: u8 = 1;
 const ALLEYS: u8 = 2;
 const EDGE_LIST: u8 = 3;
 const OWN_TYPE: u8 = 4;
-const FLOORS: u8 = 5;
 
 /// Knows the graph types of a user's own.
 pub trait GraphTypes: Sync {
@@ -61,10 +57,9 @@ impl fmt::Debug for LoadedGraph {
 /// What one record holds.
 pub(crate) enum Loaded {
     Plain(String, LoadedGraph),
-    Structure(Structure),
-    Floors(String, Floors),
-    /// The map of their ground is made again, once the terrain and the structures are there.
-    Alleys(String, EdgeList, Bounds),
+    Structure(Box<Structure>),
+    /// Waypoints that a world made around its buildings, for the [migration](super::migration) to take out.
+    Alleys(String, EdgeList),
 }
 
 /// Writes and reads graphs one after another, which share their geometry.
@@ -91,10 +86,6 @@ impl<'a> GraphCodec<'a> {
             out.put(&structure.cuts);
         } else if let Some(graph) = stored.downcast::<WaypointGraph>() {
             self.geometries.store_graph(graph, out.put(&WAYPOINTS), records);
-        } else if let Some(graph) = stored.floors() {
-            out.put(&FLOORS).put(&graph.floors);
-        } else if let Some(alleys) = stored.downcast::<Alleys>() {
-            out.put(&ALLEYS).put(alleys.edges()).put(&alleys.bounds());
         } else if let Some(edges) = stored.downcast::<EdgeList>() {
             out.put(&EDGE_LIST).put(edges);
         } else {
@@ -114,15 +105,16 @@ impl<'a> GraphCodec<'a> {
         records: &Records<'_>,
     ) -> Result<Loaded, InvalidValue> {
         let name: String = input.get()?;
-        let graph = match input.variant("the kind of a graph", FLOORS + 1)? {
+        let graph = match input.variant("the kind of a graph", OWN_TYPE + 1)? {
             WAYPOINTS => LoadedGraph::new(self.geometries.load_graph(input, records)?),
             STRUCTURE => {
                 let building = self.geometries.load_building(input, records)?;
-                let cuts: Option<Cuts> = input.get()?;
-                return Ok(Loaded::Structure(Structure::new(id, name, building, cuts)));
+                return Ok(Loaded::Structure(Box::new(Structure::new(
+                    id,
+                    NewStructure { name, building, cuts: input.get()? },
+                )?)));
             }
-            ALLEYS => return Ok(Loaded::Alleys(name, input.get()?, input.get()?)),
-            FLOORS => return Ok(Loaded::Floors(name, input.get()?)),
+            ALLEYS => return Ok(Loaded::Alleys(name, input.get::<(EdgeList, Bounds)>()?.0)),
             EDGE_LIST => LoadedGraph::new(input.get::<EdgeList>()?),
             _ => self.types.load(&input.get::<String>()?, input.blob()?),
         };
@@ -147,11 +139,11 @@ impl Snapshot {
         Ok(out.into_bytes())
     }
 
-    /// The [added](Self::added_graphs) graphs whose records a patch changes.
+    /// The graphs whose records a patch changes.
     pub fn graphs_changed_by(&self, patch: &Patch) -> impl Iterator<Item = GraphId> {
         let changed =
             patch.keys(GRAPHS).filter_map(|slot| self.topology.graphs.stored(slot as u32));
-        changed.filter(|graph| graph.kind != GraphKind::Alleys).map(|graph| graph.id)
+        changed.map(|graph| graph.id)
     }
 }
 
@@ -183,44 +175,39 @@ pub(super) fn load(
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
 }
 
-/// The graphs, and the edges of each but the terrain, in order. `solids` are those of floors.
+/// The graphs, and the edges of each but the terrain, in order.
 pub(super) fn assemble(
     slots: &ChunkMap<GraphId, Option<Loaded>>,
-    structures: &Structures,
     terrain: Option<Terrain>,
-    solids: &HashMap<GraphId, OccluderId>,
-    default: &Profile,
+    gates: &Gates,
 ) -> Result<(Graphs, Vec<EdgeList>), InvalidValue> {
-    let mut ground_maps =
-        structures.blocks.as_ref().zip(terrain.as_ref()).map(|(it, on)| it.ground_maps(on));
-    let mut all_edges = Vec::new();
+    let (mut all_edges, mut known) = (Vec::new(), gates.clone());
     let others = slots.try_map(|id, slot| {
-        let (name, kind, LoadedGraph { graph, edges }) = match slot {
+        let plain = |name: &String, LoadedGraph { graph, edges }| {
+            (StoredGraph { id, name: name.clone(), graph, solid: None }, edges)
+        };
+        let (stored, edges) = match slot {
             None => return Ok(None),
-            Some(Loaded::Plain(name, graph)) => (name, GraphKind::Given, graph.clone()),
-            Some(Loaded::Structure(Structure { name, building, .. })) => {
-                (name, GraphKind::of(building), LoadedGraph::new(building.graph().clone())?)
-            }
-            Some(Loaded::Floors(name, floors)) => {
-                let mut graph = FloorsGraph::new(floors.clone(), default)?;
-                graph.solid = solids.get(&id).copied();
-                (name, GraphKind::Floors, LoadedGraph::new(graph)?)
-            }
-            Some(Loaded::Alleys(name, edges, bounds)) => {
-                let alleys = ground_maps.as_mut().and_then(|all| all.alleys(id, edges, *bounds));
-                let orphan =
-                    || InvalidValue::new(format_args!("graph {name:?}"), "astray", "in a block");
-                (name, GraphKind::Alleys, LoadedGraph::new(alleys.ok_or_else(orphan)?)?)
+            Some(Loaded::Plain(name, graph)) => plain(name, graph.clone()),
+            Some(Loaded::Alleys(name, edges)) => plain(name, LoadedGraph::new(edges.clone())?),
+            Some(Loaded::Structure(it)) => {
+                (it.stored_graph(terrain.as_ref(), &mut known), checked_edges(it.building.graph())?)
             }
         };
         for corner in
-            Some(graph.bounds()).filter(|it| !it.is_empty()).iter().flat_map(Bounds::corners)
+            Some(stored.bounds()).filter(|it| !it.is_empty()).iter().flat_map(Bounds::corners)
         {
-            check::finite(format_args!("a corner of graph {name:?}"), corner.element_sum())?;
+            check::finite(
+                format_args!("a corner of graph {:?}", stored.name),
+                corner.element_sum(),
+            )?;
         }
         all_edges.push(edges);
-        Ok(Some(StoredGraph { id, name: name.clone(), graph, kind }))
+        Ok::<_, InvalidValue>(Some(stored))
     })?;
-    ground_maps.map_or(Ok(()), |left| left.finish())?;
+    known
+        .ids()
+        .filter_map(|id| known.name(id))
+        .try_for_each(|name| super::gate_id(gates, name).map(drop))?;
     Ok((Graphs::of(terrain, others)?, all_edges))
 }

@@ -38,7 +38,9 @@ impl Snapshot {
     /// Adds the columns of the landmarks.
     pub fn store_landmarks(&self, records: &mut Records<'_>) {
         for (key, (_, layer)) in (0..).zip(&self.profiles.named) {
-            if layer.hierarchy.has_landmarks() {
+            if layer.hierarchy.has_landmarks()
+                && (layer.mesh().is_none() || self.topology.obstacles.all.is_empty())
+            {
                 records.add(Self::LANDMARKS, key, |out| layer.hierarchy.store_landmarks(out));
             }
         }
@@ -138,14 +140,16 @@ pub(super) fn layer(
         Basis::Base(layer) => return Ok(Update::between(&layer, topology).finish().layer),
         Basis::Shape(basis) => basis,
     };
-    // Obstacles move the portals of floors, so columns that were written with them are of no use.
-    let columns =
-        columns.filter(|_| !topology.graphs.has_floors() || topology.obstacles.all.is_empty());
+
     // A compact world's columns stay lined up with the portals of its basis.
     let is_compact = topology.settings.tuning.accuracy != Accuracy::Exact;
     if let Some(columns) = columns.filter(|_| !is_compact) {
         let layer = afresh(topology)?;
-        if let Some(hierarchy) = layer.hierarchy.with_stored_landmarks(columns) {
+        // Obstacles move the portals of a navmesh, so columns that were written with them are of no use.
+        let is_bare = layer.mesh().is_none() || topology.obstacles.all.is_empty();
+        if let Some(hierarchy) =
+            is_bare.then(|| layer.hierarchy.with_stored_landmarks(columns)).flatten()
+        {
             return Ok(layer.with_landmarks_from(hierarchy, basis));
         }
     }

@@ -1,7 +1,7 @@
 //! The records of links.
 
 use glam::Vec3Swizzles;
-use hashbrown::HashSet;
+
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{InvalidValue, LinkId};
@@ -14,12 +14,10 @@ use crate::topology::{Graphs, Links, StoredLink};
 const LINKS: Tag = *b"LINK";
 
 impl Snapshot {
-    /// The links that settling did not make, each with whether it was added by itself, and not as
-    /// part of a building.
+    /// The links other than the joins of structures to the ground, each with whether it was added by itself,
+    /// and not as part of a building.
     pub fn authored_links(&self) -> impl Iterator<Item = (LinkId, &AttachedLink, bool)> {
-        let blocks = self.topology.structures.blocks.iter();
-        let settled: HashSet<_> = blocks.flat_map(|blocks| blocks.links()).collect();
-        let links = self.topology.links.all.iter().filter(move |(id, _)| !settled.contains(id));
+        let links = self.topology.links.all.iter().filter(|(_, stored)| !stored.is_join());
         links.map(|(id, stored)| (id, &stored.attached, stored.number.is_some()))
     }
 }
@@ -47,7 +45,7 @@ pub(super) fn load(
 /// An edit finds a graph's links by their positions, so those must be true.
 fn check_end(end: &Anchor, graphs: &Graphs) -> Result<(), InvalidValue> {
     let is_at_node = graphs.number(end.graph).is_some_and(|number| match graphs.stored(number) {
-        Some(stored) if stored.floors().is_some() => stored.graph.bounds().contains(end.position),
+        _ if end.is_point() => true,
         Some(stored) => {
             end.node.index() < stored.graph.node_count()
                 && stored.graph.position(end.node) == end.position

@@ -12,6 +12,7 @@
 mod graphs;
 mod landmarks;
 mod links;
+mod migration;
 mod regions;
 mod settings;
 
@@ -20,17 +21,16 @@ pub use graphs::{GraphTypes, LoadedGraph};
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{InvalidValue, Profile};
+use wayfold_core::{GraphId, InvalidValue, Profile};
 use wayfold_link::{Gate, Gates};
 use wayfold_region::internal::map_each;
 
 use crate::Snapshot;
 use crate::snapshot::{History, MissingTables, Profiles};
-use crate::structure::Structures;
-use crate::topology::{Graphs, Obstacles, Settings, Topology};
+use crate::structure::Structure;
+use crate::topology::{Obstacles, Settings, Topology};
 
 const GATES: Tag = *b"GATE";
 const OBSTACLES: Tag = *b"OBST";
@@ -112,7 +112,11 @@ impl Snapshot {
             history: History::at(version),
             missing_tables: MissingTables::default(),
         };
-        world.missing_tables.add(&world.regions().collect::<Vec<_>>());
+        let count =
+            world.profiles.named.iter().map(|(_, layer)| layer.hierarchy.region_count()).max();
+        world
+            .missing_tables
+            .add(&Vec::from_iter((0..count.unwrap_or(0) as u32).map(wayfold_core::RegionId)));
         Ok(world)
     }
 
@@ -134,9 +138,13 @@ fn store_shape(
 ) -> Result<Records<'static>, InvalidValue> {
     let mut records = Records::default();
     graphs::store(topology, types, &mut records)?;
-    let floors =
-        topology.graphs.all_floors().filter_map(|(stored, it)| Some((it.solid?, stored.id)));
-    topology.structures.store(topology.graphs.terrain(), floors, &mut records);
+    if let Some(terrain) = topology.graphs.terrain() {
+        let owners: hashbrown::HashMap<_, _> =
+            topology.structures.iter().filter_map(|it| Some((it.footprint?, it.id))).collect();
+        wayfold_terrain::internal::store(terrain, &mut records, |solid| {
+            owners.get(&solid).copied()
+        });
+    }
     links::store(&topology.links, &mut records);
     regions::store(topology, &mut records);
     Ok(records)
@@ -158,21 +166,20 @@ impl LoadContext<'_> {
         kin: Option<&Topology>,
     ) -> Result<Topology, InvalidValue> {
         let slots = graphs::load(records, self.types)?;
-        let standing = slots.iter().filter_map(|(_, slot)| match &**slot {
-            Some(Loaded::Structure(structure)) => Some(structure.clone()),
+        let standing = slots.iter().filter_map(|(id, slot)| match &**slot {
+            Some(Loaded::Structure(structure)) => Some((id, Structure::clone(structure))),
             _ => None,
         });
-        let mut solids = HashMap::new();
-        let floors = |id, solid| match &**slots.get(id)? {
-            Some(Loaded::Floors(_, floors)) if solids.insert(id, solid).is_none() => {
-                Some(Arc::new(floors.clone()) as _)
-            }
-            _ => None,
-        };
-        let (structures, terrain) =
-            Structures::load(records, Graphs::terrain_id(), standing, floors, self.profiles)?;
-        let (graphs, edges) =
-            graphs::assemble(&slots, &structures, terrain, &solids, &self.profiles[0])?;
+        let mut standing: std::collections::BTreeMap<GraphId, _> = standing.collect();
+        let terrain = wayfold_terrain::internal::load(records, |graph, solid| {
+            let footprint = standing
+                .get_mut(&graph)
+                .and_then(|it| it.footprint.replace(solid).is_none().then(|| it.footprint())?);
+            Ok(Arc::new(footprint.ok_or_else(|| {
+                InvalidValue::new("a graph", "another", "a structure that is named nowhere else")
+            })?))
+        })?;
+        let (graphs, edges) = graphs::assemble(&slots, terrain, self.gates)?;
         let settings: Arc<Settings> = match kin {
             Some(kin) => {
                 let is_same = settings::have_same_ground(&graphs, &kin.graphs);
@@ -182,22 +189,14 @@ impl LoadContext<'_> {
             None => Arc::new(settings::load(records, graphs.terrain())?),
         };
         settings::check_scale(&settings, &graphs)?;
-        let first_nodes = graphs.first_nodes()?.into();
-        let links = links::load(records, &graphs, self.gates)?;
-        let mut topology = Topology {
-            layouts: regions::load(records, &graphs, &links, edges, self.gates, settings.tiles)?,
-            graphs,
-            first_nodes,
-            links,
-            obstacles: Obstacles::default(),
-            structures,
-            links_added: 0,
-            scale: settings.hierarchy.scale,
-            settings,
-        };
-        let link_slots = topology.links.all.slot_count() + topology.settings.loose_links.len();
-        topology.structures.load_guards(records, link_slots)?;
-        Ok(topology)
+        let mut topology = Topology::new(graphs, settings);
+        topology.first_nodes = topology.graphs.first_nodes()?.into();
+        topology.links = links::load(records, &topology.graphs, self.gates)?;
+        standing.into_values().for_each(|structure| topology.structures.set(structure));
+        topology.hang_leaves(topology.graphs.bounds(), self.gates);
+        topology.layouts = regions::load(records, &topology, edges, self.gates)?;
+        topology.place_mesh_regions();
+        migration::migrate(topology, records, &slots, self.gates)
     }
 }
 

@@ -7,10 +7,9 @@ use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
 use wayfold_link::Gates;
-use wayfold_region::internal::Cut;
 
 use super::gate_id;
-use crate::topology::{FloorsLayout, Graphs, Layout, Links, StoredGraph, Topology};
+use crate::topology::{Layout, StoredGraph, Topology};
 
 const REGIONS: Tag = *b"RGNS";
 
@@ -28,21 +27,29 @@ pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
 /// `edges` are those of each graph but the terrain, in order.
 pub(super) fn load(
     records: &Records<'_>,
-    graphs: &Graphs,
-    links: &Links,
+    topology: &Topology,
     edges: Vec<EdgeList>,
     gates: &Gates,
-    tiles: u32,
 ) -> Result<ChunkTree<Option<Arc<Layout>>>, InvalidValue> {
+    let (graphs, tiles) = (&topology.graphs, topology.settings.tiles);
     let load = |((number, stored), edges): ((u32, &StoredGraph), EdgeList)| {
         let kept = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
-        let (first, cut) = match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count()) {
-            Some((first, homes)) => (first, Cut::new(edges, |node| Some(homes[node.index()]), &[])),
-            None => (u32::MAX, Cut::new(edges, |node| stored.graph.region_id(node), &[])),
+        let ids = stored
+            .graph
+            .gate_names()
+            .iter()
+            .map(|name| gate_id(gates, name))
+            .collect::<Result<_, _>>()?;
+        let (first, layout) = match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count())
+        {
+            Some((first, homes)) => {
+                (first, topology.new_layout(edges, |node| Some(homes[node.index()]), &[], ids))
+            }
+            None => (
+                u32::MAX,
+                topology.new_layout(edges, |node| stored.graph.region_id(node), &[], ids),
+            ),
         };
-        let ids = stored.graph.gate_names().iter().map(|name| gate_id(gates, name));
-        let layout =
-            Layout::new(cut, ids.collect::<Result<_, _>>()?, FloorsLayout::of(stored, links));
         Ok((number, first, layout))
     };
     let loaded: Vec<_> =

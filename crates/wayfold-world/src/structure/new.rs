@@ -1,11 +1,12 @@
 //! The three ways to add a structure, which a blueprint and an edit share.
 
-use wayfold_core::{GraphId, InvalidValue, Placement};
+use wayfold_core::{InvalidValue, Placement};
+use wayfold_waypoint::internal::for_world;
 use wayfold_waypoint::{Building, WaypointGraph};
 
-use super::{Cuts, Structure};
+use super::Cuts;
 
-/// A building or a road that is ready to be added to a world.
+/// A building, a level or a road that is ready to be added to a world.
 #[derive(Clone, Debug)]
 pub struct NewStructure {
     pub(crate) name: String,
@@ -17,7 +18,7 @@ pub struct NewStructure {
 impl NewStructure {
     /// A building where it stands, with the names that it has.
     pub fn standing(name: String, building: Building) -> Self {
-        Self { name, building, cuts: None }
+        Self { name, building: for_world(building), cuts: None }
     }
 
     /// A copy of a building, whose gates, connections and doors are named for the copy.
@@ -35,10 +36,6 @@ impl NewStructure {
     pub fn road(name: String, road: WaypointGraph, spacing: f32) -> Result<Self, InvalidValue> {
         let (cuts, road) = Cuts::new(road, spacing).map_err(|error| of_graph(error, &name))?;
         Ok(Self { name, building: road.into(), cuts: Some(cuts) })
-    }
-
-    pub(crate) fn with_id(self, id: GraphId) -> Structure {
-        Structure::new(id, self.name, self.building, self.cuts)
     }
 }
 

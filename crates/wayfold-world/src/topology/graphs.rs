@@ -1,6 +1,5 @@
 //! The graphs of a world, and where each one is.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -9,7 +8,7 @@ use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{Bounds, GraphId, InvalidValue};
 use wayfold_terrain::Terrain;
 
-use super::{FloorsGraph, StoredGraph};
+use super::StoredGraph;
 
 type Entry = GeomWithData<Rectangle<[f32; 3]>, u32>;
 
@@ -31,12 +30,15 @@ struct Directory {
     /// Each graph's bounds, with its number.
     index: RTree<Entry>,
     names: hashbrown::HashMap<String, GraphId>,
-    /// The numbers of those that are floors.
-    floors: BTreeSet<u32>,
+    /// How many have a solid, and how many of those have floors.
+    solids: usize,
+    floors: usize,
 }
 
 impl Graphs {
     pub(crate) const TERRAIN: u32 = 0;
+    /// The number under which a hierarchy has a layer's navmesh, whoever owns its floors.
+    pub(crate) const MESH: u32 = u32::MAX;
     pub(crate) const TERRAIN_NAME: &str = "terrain";
 
     pub(crate) fn new(terrain: Option<Terrain>) -> Self {
@@ -51,8 +53,8 @@ impl Graphs {
         terrain: Option<Terrain>,
         slots: ChunkMap<GraphId, Option<StoredGraph>>,
     ) -> Result<Self, InvalidValue> {
-        let (mut entries, mut names, mut floors) =
-            (Vec::new(), hashbrown::HashMap::new(), BTreeSet::new());
+        let (mut entries, mut names, mut solids, mut floors) =
+            (Vec::new(), hashbrown::HashMap::new(), 0, 0);
         for stored in slots.iter().filter_map(|(_, stored)| (**stored).as_ref()) {
             if stored.name == Self::TERRAIN_NAME
                 || names.insert(stored.name.clone(), stored.id).is_some()
@@ -64,9 +66,11 @@ impl Graphs {
                 ));
             }
             entries.extend(entry(stored));
-            floors.extend(stored.floors().map(|_| Self::number_of(stored.id)));
+            solids += usize::from(stored.solid.is_some());
+            floors += usize::from(stored.floors().is_some());
         }
-        let directory = Arc::new(Directory { index: RTree::bulk_load(entries), names, floors });
+        let directory =
+            Arc::new(Directory { index: RTree::bulk_load(entries), names, solids, floors });
         Ok(Self { terrain: terrain.map(|terrain| (Self::terrain_id(), terrain)), slots, directory })
     }
 
@@ -89,7 +93,8 @@ impl Graphs {
         self.unlist(stored.id);
         let directory = Arc::make_mut(&mut self.directory);
         directory.names.insert(stored.name.clone(), stored.id);
-        directory.floors.extend(stored.floors().map(|_| Self::number_of(stored.id)));
+        directory.solids += usize::from(stored.solid.is_some());
+        directory.floors += usize::from(stored.floors().is_some());
         entry(&stored).into_iter().for_each(|entry| directory.index.insert(entry));
         match self.slots.get(stored.id) {
             Some(_) => _ = self.slots.replace(stored.id, Some(stored)),
@@ -106,7 +111,8 @@ impl Graphs {
         let Some(Some(stored)) = self.slots.get(id).map(|stored| &**stored) else { return };
         let directory = Arc::make_mut(&mut self.directory);
         directory.names.remove(&stored.name);
-        directory.floors.remove(&Self::number_of(id));
+        directory.solids -= usize::from(stored.solid.is_some());
+        directory.floors -= usize::from(stored.floors().is_some());
         entry(stored).and_then(|entry| directory.index.remove(&entry));
     }
 
@@ -172,17 +178,14 @@ impl Graphs {
             .filter_map(|(id, stored)| Some((Self::number_of(id), (**stored).as_ref()?)))
     }
 
-    /// Those that are floors.
-    pub(crate) fn all_floors(&self) -> impl Iterator<Item = (&StoredGraph, &FloorsGraph)> {
-        self.directory.floors.iter().filter_map(|&number| {
-            let stored = self.stored(number)?;
-            Some((stored, stored.floors()?))
-        })
+    #[inline]
+    pub(crate) fn has_floors(&self) -> bool {
+        self.directory.floors > 0
     }
 
     #[inline]
-    pub(crate) fn has_floors(&self) -> bool {
-        !self.directory.floors.is_empty()
+    pub(crate) fn has_solids(&self) -> bool {
+        self.directory.solids > 0
     }
 
     /// The graphs whose bounds meet these, with their numbers, which rise: the index's own order
@@ -212,7 +215,7 @@ impl Graphs {
         let (mut firsts, mut total) = (vec![0, ground], ground as usize);
         for (number, stored) in self.all_stored() {
             firsts.resize(number as usize + 1, total as u32);
-            total += stored.id_count();
+            total += stored.graph.node_count();
             check::that(total < 1 << 31, "the number of nodes", total, "below 2^31")?;
             firsts.push(total as u32);
         }
@@ -236,6 +239,6 @@ impl Graphs {
 }
 
 fn entry(stored: &StoredGraph) -> Option<Entry> {
-    let Bounds { min, max } = Some(stored.graph.bounds()).filter(|bounds| !bounds.is_empty())?;
+    let Bounds { min, max } = Some(stored.bounds()).filter(|bounds| !bounds.is_empty())?;
     Some(Entry::new(Rectangle::from_corners(min.into(), max.into()), Graphs::number_of(stored.id)))
 }

@@ -2,10 +2,10 @@
 
 use wayfold_core::internal::ChunkMap;
 use wayfold_core::{Bounds, GateId, LinkId, LinkKind, Vec3};
-use wayfold_link::{AttachedLink, LinkEnd};
+use wayfold_link::{Anchor, AttachedLink, LinkEnd};
 
 use crate::spatial_hash::SpatialHash;
-use crate::topology::Graphs;
+use crate::topology::{Graphs, GuardedWay};
 
 /// A link as a world keeps it.
 #[derive(Clone, Debug)]
@@ -19,25 +19,59 @@ pub struct StoredLink {
 }
 
 impl StoredLink {
-    /// The straight pieces of it that are walked, and so can be covered by an obstacle: the stubs,
-    /// and the link itself if it is a walk, a door of a building or a leap of floors. Each says whether the agent's
-    /// whole width has to pass; on the terrain, its cells see to that.
-    pub(crate) fn walks(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> + use<> {
-        let AttachedLink { link, from, to, .. } = &self.attached;
-        let is_indoors = [from, to].map(|end| Graphs::number_of(end.graph) != Graphs::TERRAIN);
-        let is_walked = match link.kind {
-            LinkKind::Door => is_indoors != [false; 2],
-            kind => kind == LinkKind::Walk && (link.cost.is_none() || is_indoors != [false; 2]),
-        };
-        let stubs = [(from, is_indoors[0]), (to, is_indoors[1])]
-            .map(|(end, is_indoors)| ([end.position, end.point], is_indoors || is_walked));
+    /// The straight pieces of it that are walked, and so can be covered by an obstacle, with its ends
+    /// attached as given: the stubs, and the link itself if it is a walk, a door or a leap of floors. Each
+    /// says whether the agent's whole width has to pass; on the terrain, its cells see to that.
+    pub(crate) fn walks(
+        &self,
+        [from, to]: [&Anchor; 2],
+    ) -> impl Iterator<Item = ([Vec3; 2], bool)> + use<> {
+        let stubs = [from, to].map(|end| {
+            let is_indoors = Graphs::number_of(end.graph) != Graphs::TERRAIN && !end.is_point();
+            ([end.position, end.point], is_indoors || self.is_walked())
+        });
+        stubs.into_iter().chain(self.body_of_way().map(|line| (line, true)))
+    }
+
+    /// The lines between its ends along which the agent's body has to pass.
+    pub(crate) fn body_of_way(&self) -> impl Iterator<Item = [Vec3; 2]> + use<> {
+        let [from, to] = [self.attached.from.point, self.attached.to.point];
         // The way out to the edge, and the way on from where it comes down.
-        let middle = from.point.midpoint(to.point);
-        let leap =
-            [[from.point, to.point.with_y(from.point.y)], [middle.with_y(to.point.y), to.point]];
-        let is_leap = self.is_leap_of_floors();
-        let leap = leap.into_iter().filter(move |_| is_leap).map(|line| (line, true));
-        stubs.into_iter().chain(is_walked.then_some(([from.point, to.point], true))).chain(leap)
+        let leap = [[from, to.with_y(from.y)], [from.midpoint(to).with_y(to.y), to]];
+        let leap = self.is_leap_of_floors().then_some(leap).into_iter().flatten();
+        self.is_walked().then_some([from, to]).into_iter().chain(leap)
+    }
+
+    pub(crate) fn is_walked(&self) -> bool {
+        matches!(self.attached.link.kind, LinkKind::Walk | LinkKind::Door)
+    }
+
+    /// Whether it stands for a door of some floors. Each layer finds its own ways through that.
+    pub(crate) fn is_doorway(&self) -> bool {
+        let link = &self.attached.link;
+        self.number.is_none() && matches!((link.kind, link.from), (LinkKind::Door, LinkEnd::On(..)))
+    }
+
+    /// Whether it leads from a structure's waypoint to the ground there.
+    pub(crate) fn is_join(&self) -> bool {
+        self.number.is_none() && matches!(self.attached.link.to, LinkEnd::Near(_))
+    }
+
+    /// The line on which it passes any door or opening.
+    pub(crate) fn way(&self) -> [Vec3; 2] {
+        let AttachedLink { from, to, .. } = &self.attached;
+        [if self.is_join() { from.position } else { from.point }, to.point]
+    }
+
+    /// That, if it shuts the opening that it passes through.
+    pub(crate) fn guarded_way(&self) -> Option<GuardedWay> {
+        let link = &self.attached.link;
+        let widest = match link.kind {
+            LinkKind::Door if !self.is_doorway() => GuardedWay::DOOR,
+            LinkKind::Walk if self.gate.is_some() || link.one_way => GuardedWay::TURNSTILE,
+            _ => return None,
+        };
+        Some(GuardedWay { ends: self.way(), gate: self.gate, widest })
     }
 
     /// Whether it is a drop or a jump that came with some floors. Those of a building name nodes.
@@ -49,7 +83,10 @@ impl StoredLink {
 
     /// The boxes around [`Self::walks`].
     pub(crate) fn boxes(&self) -> impl Iterator<Item = Bounds> + use<> {
-        let mut boxes: Vec<_> = self.walks().map(|(ends, _)| Bounds::around(ends)).collect();
+        let mut boxes: Vec<_> = self
+            .walks([&self.attached.from, &self.attached.to])
+            .map(|(ends, _)| Bounds::around(ends))
+            .collect();
         if let [a, b, between] = boxes[..] {
             boxes = vec![a.union(b).union(between)];
         }

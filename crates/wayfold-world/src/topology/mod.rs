@@ -4,27 +4,31 @@
 //! map and a spatial hash that are built on them. A portal is a region and a slot, never a global
 //! index, so an edit renumbers nothing far from it.
 
-mod floors;
 mod graphs;
+mod leaves;
 mod links;
 mod obstacles;
+mod scenery;
 mod settings;
+mod solid;
 mod special_edges;
 mod stored;
 
-pub(crate) use floors::FloorsGraph;
 pub use graphs::Graphs;
+pub(crate) use leaves::{GuardedWay, Leaf, Leaves, parts};
 pub use links::{Links, StoredLink};
 pub use obstacles::Obstacles;
 pub(crate) use obstacles::{copies, swept, touching};
+pub(crate) use scenery::{EdgeGates, put_in_order};
 pub use settings::{LooseLink, Tuning};
 pub(crate) use settings::{Settings, with_area_costs};
+pub(crate) use solid::{Footprint, GraphSolid};
 pub(crate) use special_edges::{SpecialEdges, is_plain_edge};
-pub(crate) use stored::{AnyGraph, GraphKind, StoredGraph, checked_edges};
+pub(crate) use stored::{AnyGraph, StoredGraph, checked_edges};
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 use wayfold_core::internal::ChunkTree;
 use wayfold_core::{Bounds, CostScale, GateId, GraphId, NodeId, OccluderId, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
@@ -43,15 +47,20 @@ pub struct Topology {
     /// For each graph but the terrain, by its number.
     pub(crate) layouts: ChunkTree<Option<Arc<Layout>>>,
     /// Where each graph's nodes start when the whole world's are numbered in one run, and where
-    /// the last one's end.
+    /// the last one's end. Those of a layer's navmesh follow.
     pub first_nodes: Arc<[u32]>,
     /// The links between them.
     pub links: Links,
     /// The movable obstacles.
     pub obstacles: Obstacles,
     pub(crate) structures: Structures,
+    pub(crate) leaves: Leaves,
     /// How many links the user has ever added.
     pub(crate) links_added: usize,
+    /// Whether it comes from records that had to be migrated.
+    pub is_migrated: bool,
+    /// The id of the first region of each layer's navmesh, which is past those of all graphs.
+    pub(crate) first_mesh_region: RegionId,
     /// The scale of the integers that searches add.
     pub scale: CostScale,
     pub(crate) settings: Arc<Settings>,
@@ -67,50 +76,49 @@ pub(crate) struct Layout {
     /// The world's id for each of the graph's gates.
     pub(crate) gates: Vec<GateId>,
     pub(crate) special_edges: SpecialEdges,
-    /// Only floors have this. Their cut is empty.
-    pub(crate) floors: Option<FloorsLayout>,
-}
-
-/// What every layer of some floors has in common.
-#[derive(Debug, PartialEq)]
-pub(crate) struct FloorsLayout {
-    region_count: u32,
-    /// The points at which links end, each once and in order.
-    pub(crate) anchors: Vec<Vec3>,
-}
-
-impl FloorsLayout {
-    /// `None` unless the graph is floors.
-    pub(crate) fn of(stored: &StoredGraph, links: &Links) -> Option<Self> {
-        let region_count = Regions::count(&stored.floors()?.floors);
-        let near = links.near(stored.graph.bounds()).into_iter().map(|id| &links.all[id].attached);
-        let ends = near.flat_map(|link| [link.from, link.to]).filter(|end| end.graph == stored.id);
-        let mut anchors: Vec<_> = ends.map(|end| end.position).collect();
-        anchors.sort_unstable_by_key(|&point| bits(point));
-        anchors.dedup_by_key(|point| bits(*point));
-        Some(Self { region_count, anchors })
-    }
-
-    /// The number of the anchor at a point.
-    pub(crate) fn anchor_at(&self, point: Vec3) -> Option<usize> {
-        self.anchors.binary_search_by_key(&bits(point), |&anchor| bits(anchor)).ok()
-    }
-}
-
-fn bits(point: Vec3) -> [u32; 3] {
-    point.to_array().map(f32::to_bits)
+    /// The edges that pass through doors, by rising index, each with the gates of those.
+    pub(crate) doors: Vec<(u32, Vec<GateId>)>,
 }
 
 impl Layout {
     /// Its regions have no ids yet.
-    pub(crate) fn new(cut: Cut, gates: Vec<GateId>, floors: Option<FloorsLayout>) -> Self {
+    pub(crate) fn new(cut: Cut, gates: Vec<GateId>, doors: Vec<(u32, Vec<GateId>)>) -> Self {
         let boxes = (0..cut.region_count()).map(|region| cut.bounds_of(region)).collect();
         let (first_region, special_edges) = (RegionId(0), SpecialEdges::default());
-        Self { cut: Arc::new(cut), first_region, boxes, gates, special_edges, floors }
+        Self { cut: Arc::new(cut), first_region, boxes, gates, special_edges, doors }
     }
 
     pub(crate) fn region_count(&self) -> u32 {
-        self.floors.as_ref().map_or(self.cut.region_count(), |floors| floors.region_count)
+        self.cut.region_count()
+    }
+
+    /// The numbers of the regions whose edges may meet some bounds.
+    pub(crate) fn regions_in(&self, bounds: Bounds) -> impl Iterator<Item = u32> + '_ {
+        (0..)
+            .zip(&self.boxes)
+            .filter(move |(_, own)| own.intersects(&bounds))
+            .map(|(region, _)| region)
+    }
+
+    /// The ends of the edge of this index.
+    pub(crate) fn line(&self, index: u32) -> [glam::Vec3; 2] {
+        let edges = self.cut.edges();
+        let (from, edge) = &edges.edges()[index as usize];
+        [*from, edge.node].map(|end| edges.positions()[end.index()])
+    }
+
+    /// The gates of the doors that the edge of this index passes through.
+    #[inline]
+    pub(crate) fn doors_on(&self, index: u32) -> &[GateId] {
+        self.doors.binary_search_by_key(&index, |door| door.0).map_or(&[], |at| &self.doors[at].1)
+    }
+
+    /// Those, and its own.
+    #[inline]
+    pub(crate) fn gates_on(&self, index: u32) -> EdgeGates {
+        let own =
+            self.cut.edges().edges()[index as usize].1.gate.map(|gate| self.gates[gate.index()]);
+        own.into_iter().chain(self.doors_on(index).iter().copied()).collect()
     }
 }
 
@@ -118,7 +126,46 @@ impl Topology {
     /// A node as a hierarchy names it. `graph` must be one of this world's.
     #[inline]
     pub fn address(&self, graph: GraphId, node: NodeId) -> Address {
-        Address::new(Graphs::number_of(graph), node)
+        Address::new(
+            if Regions::is_own(node) { Graphs::MESH } else { Graphs::number_of(graph) },
+            node,
+        )
+    }
+
+    /// The same for a graph that may not be here.
+    #[inline]
+    pub fn find_address(&self, graph: GraphId, node: NodeId) -> Option<Address> {
+        self.graphs.number(graph).map(|_| self.address(graph, node))
+    }
+
+    /// A topology of some graphs that have no layouts yet, with no links and no obstacles.
+    pub(crate) fn new(graphs: Graphs, settings: Arc<Settings>) -> Self {
+        let (layouts, first_nodes, links, obstacles, structures, leaves) = Default::default();
+        let (scale, first_mesh_region) = (settings.hierarchy.scale, RegionId(settings.tiles));
+        Self {
+            graphs,
+            layouts,
+            first_nodes,
+            links,
+            obstacles,
+            structures,
+            leaves,
+            links_added: 0,
+            is_migrated: false,
+            first_mesh_region,
+            scale,
+            settings,
+        }
+    }
+
+    /// The same without its obstacles.
+    pub(crate) fn without_obstacles(&self) -> Self {
+        let mut bare = self.clone();
+        self.obstacles
+            .all
+            .iter()
+            .for_each(|(id, _)| _ = bare.obstacles.remove(id, bare.graphs.terrain_mut()));
+        bare
     }
 
     /// The layout of the graph of this number, unless it is the terrain.
@@ -142,10 +189,9 @@ impl Topology {
         &self.settings.loose_links
     }
 
-    /// The structure or floors whose geometry an occluder of the terrain stands for. It looks at them all.
+    /// The structure whose geometry an occluder of the terrain stands for. It looks at them all.
     pub fn owner_of(&self, occluder: OccluderId) -> Option<GraphId> {
-        let floors = || self.graphs.all_floors().find(|it| it.1.solid == Some(occluder));
-        self.structures.owner_of(occluder).or_else(|| Some(floors()?.0.id))
+        self.structures.iter().find(|it| it.footprint == Some(occluder)).map(|it| it.id)
     }
 
     /// Whether a search over regions finds the best route.

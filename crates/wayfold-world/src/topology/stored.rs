@@ -1,4 +1,4 @@
-//! One graph as a world keeps it. This is where the kinds of graph are told apart.
+//! One graph as a world keeps it.
 
 use std::any::Any;
 use std::fmt;
@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use wayfold_core::internal::check;
-use wayfold_core::{EdgeList, Graph, GraphId, InvalidValue, NodeId, Probe, Profile, Snap, Surface};
-use wayfold_navmesh::internal::Regions;
-use wayfold_terrain::Terrain;
-use wayfold_waypoint::{Building, WaypointGraph};
+use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, NodeId, Profile, Surface};
 
-use super::FloorsGraph;
-use crate::structure::Alleys;
+use wayfold_waypoint::WaypointGraph;
+
+use super::GraphSolid;
 
 /// A graph of any type that a world can hold.
 pub(crate) trait AnyGraph: Graph + Any + Send + Sync {}
@@ -26,26 +24,8 @@ pub(crate) struct StoredGraph {
     pub(crate) id: GraphId,
     pub(crate) name: String,
     pub(crate) graph: Arc<dyn AnyGraph>,
-    pub(crate) kind: GraphKind,
-}
-
-/// Where a graph's nodes came from, which decides the ground that it takes over from the terrain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GraphKind {
-    /// A user placed them. It takes only what is nearer to its nodes than to any other.
-    Given,
-    /// They were generated over all the floors of a building, and it takes those.
-    Generated,
-    /// Each layer has its own, on the floors that its agent fits. It takes those.
-    Floors,
-    /// The world made them around its structures. It takes the walkable ground in closed cells.
-    Alleys,
-}
-
-impl GraphKind {
-    pub(crate) fn of(building: &Building) -> Self {
-        if building.is_generated() { Self::Generated } else { Self::Given }
-    }
+    /// Only a structure has one.
+    pub(crate) solid: Option<Arc<GraphSolid>>,
 }
 
 impl StoredGraph {
@@ -53,14 +33,17 @@ impl StoredGraph {
         (&*self.graph as &dyn Any).downcast_ref()
     }
 
+    /// Its geometry, if that has floors.
     #[inline]
-    pub(crate) fn floors(&self) -> Option<&FloorsGraph> {
-        (self.kind == GraphKind::Floors).then(|| self.downcast()).flatten()
+    pub(crate) fn floors(&self) -> Option<&GraphSolid> {
+        self.solid.as_deref().filter(|solid| solid.has_floors())
     }
 
-    /// One more than the highest id that a node of it has in any layer.
-    pub(crate) fn id_count(&self) -> usize {
-        self.floors().map_or(self.graph.node_count(), |it| Regions::id_count(&it.floors))
+    /// The box around its nodes and its geometry.
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.solid
+            .iter()
+            .fold(self.graph.bounds(), |bounds, solid| bounds.union(solid.faces.bounds()))
     }
 
     /// Whether the node is a waypoint that an edit has removed.
@@ -68,25 +51,22 @@ impl StoredGraph {
         self.downcast::<WaypointGraph>().is_some_and(|graph| graph.is_removed(node))
     }
 
+    /// Whether the node is a waypoint on floors that no edge leaves. It only marks a point for links.
+    pub(crate) fn is_idle(&self, node: NodeId) -> bool {
+        self.floors()
+            .and(self.downcast::<WaypointGraph>())
+            .is_some_and(|graph| graph.edge_list().edges_from(node).is_empty())
+    }
+
     /// Whether it may know of ground between its nodes. Waypoints with no geometry do not.
     pub(crate) fn has_ground(&self) -> bool {
         self.graph.surface().is_some() || self.downcast::<WaypointGraph>().is_none()
     }
 
-    /// The surface that says which of its edges an agent fits. Waypoints and alleys have had theirs
+    /// The surface that says which of its edges an agent fits. Waypoints have had theirs
     /// measured already.
     pub(crate) fn judge_of_edges(&self) -> Option<&dyn Surface> {
-        let is_measured =
-            self.downcast::<WaypointGraph>().is_some() || self.kind == GraphKind::Alleys;
-        self.graph.surface().filter(|_| !is_measured)
-    }
-
-    /// [`Graph::nearest`], for which alleys need the world's terrain.
-    pub(crate) fn nearest(&self, terrain: Option<&Terrain>, probe: &Probe<'_>) -> Option<Snap> {
-        match self.downcast::<Alleys>().zip(terrain) {
-            Some((alleys, terrain)) => alleys.nearest_on(terrain, probe),
-            None => self.graph.nearest(probe),
-        }
+        self.graph.surface().filter(|_| self.downcast::<WaypointGraph>().is_none())
     }
 
     /// Whether its walls stand between two points.

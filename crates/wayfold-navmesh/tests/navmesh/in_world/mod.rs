@@ -62,8 +62,8 @@ impl Case {
     fn new(seed: u64, pairs: usize) -> Self {
         let mut random = Random::new(seed);
         let (level, agent) = (random_level(&mut random), random_agent(&mut random));
-        let (world, id) = world_of(Floors::bake(&level.geometry()).unwrap(), &agent);
-        let navmesh = world.graph(id).unwrap().navmesh().unwrap();
+        let floors = Floors::bake(&level.geometry()).unwrap();
+        let (navmesh, (world, _)) = (&floors.layer(&agent).unwrap(), world_of(floors, &agent));
         let pair = |_| [(); 2].map(|()| random_place(navmesh, &mut random).point);
         let pairs = (0..pairs).map(pair).collect();
         Self { level, agent, world, pairs, random }

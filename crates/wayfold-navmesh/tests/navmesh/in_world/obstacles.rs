@@ -104,7 +104,7 @@ fn an_obstacle_beside_a_route_leaves_it_valid() {
 fn an_obstacle_changes_only_the_regions_near_it_and_can_close_a_doorway() {
     let (world, _) = plain_world(&Level::of([slab([0.0, 160.0], [0.0, 160.0], 0.0)]));
     let mut edit = world.edit();
-    edit.add_obstacle(Obstacle::circle([72.0, 0.5, 72.0], 0.5, 1.0)).unwrap();
+    edit.add_obstacle(Obstacle::circle([80.0, 0.5, 80.0], 0.5, 1.0)).unwrap();
     assert!((1..=5).contains(&edit.commit().unwrap().1.regions.len()));
 
     let (world, _) = plain_world(&two_rooms(1.5));

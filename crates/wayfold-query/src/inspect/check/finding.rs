@@ -5,6 +5,8 @@ use std::fmt;
 use glam::Vec3;
 use wayfold_core::NodeId;
 
+use crate::Explanation;
+
 /// A likely mistake in a level, and where it is. It displays as one line.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -46,11 +48,31 @@ pub enum Problem {
         /// `"from"` or `"to"`.
         end: &'static str,
     },
-    /// A door stands on the terrain and no link leads through it, so it is only a wall. Doors are
-    /// linked where they have a floor of their building on at least one side.
+    /// A door stands on the terrain, and the agent has no room to get through, so it is only a wall.
     #[non_exhaustive]
     UnlinkedDoor {
         /// The building.
+        graph: String,
+    },
+    /// A door, or a door link, that the agent can walk straight past.
+    #[non_exhaustive]
+    IdleDoor {
+        /// What to call it: `door "front"`, or as for a loose link.
+        name: String,
+    },
+    /// A road is closed to the agent here.
+    #[non_exhaustive]
+    CutRoad {
+        /// The road.
+        graph: String,
+        /// What closes it.
+        by: Explanation,
+    },
+    /// Geometry that was to have floors has none on which the agent can stand, in a world that has
+    /// no terrain for it to be a wall on. Most likely its scale or its up axis is wrong.
+    #[non_exhaustive]
+    NoFloor {
+        /// The graph.
         graph: String,
     },
     /// Waypoints that cannot be reached from the main part of the world, with every gate open.
@@ -104,7 +126,12 @@ impl fmt::Display for Problem {
                 write!(f, "the `{end}` end of {name} is attached to a blocked node")
             }
             Self::UnlinkedDoor { graph } => {
-                write!(f, "no link leads through a door of {graph:?}; it needs a floor and room")
+                write!(f, "no way leads through a door of {graph:?}; it needs room on both sides")
+            }
+            Self::IdleDoor { name } => write!(f, "{name} shuts nothing: one can walk past it"),
+            Self::CutRoad { graph, by } => write!(f, "road {graph:?} is cut by {}", by.cause()),
+            Self::NoFloor { graph } => {
+                write!(f, "{graph:?} has no floor; check its scale and its up axis")
             }
             Self::UnreachableRoom { graph, waypoints } => {
                 let plural = if *waypoints == 1 { "" } else { "s" };

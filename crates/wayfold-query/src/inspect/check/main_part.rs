@@ -68,8 +68,7 @@ impl<'a> MainPart<'a> {
         let (mut is_told, mut findings) = (vec![false; self.joined.len()], Vec::new());
         for (island, entry) in entries {
             if !is_told[island] {
-                let graph =
-                    topology.graphs.name(topology.graphs.id(entry.graph)).unwrap_or_default();
+                let graph = topology.graphs.name(layer.graph_id(entry)).unwrap_or_default();
                 let problem = Problem::Trap { graph: graph.to_owned() };
                 findings.push(Finding::new(layer.position(entry), problem));
             }
@@ -114,9 +113,9 @@ fn sizes(context: &Context<'_>) -> Vec<(Island, [usize; 2])> {
 /// Floors have nodes on every roof too, so there one that is indoors counts for more.
 fn weight(context: &Context<'_>, node: Address) -> usize {
     let is_indoors = || {
-        let graph = context.snapshot.graph(context.topology.graphs.id(node.graph))?;
+        let graph = context.snapshot.graph(context.layer.graph_id(node))?;
         let head = context.layer.position(node) + context.layer.profile.height * Vec3::Y;
-        graph.surface()?.caster()?.ray(head, head.with_y(graph.bounds().max.y.max(head.y)))
+        graph.caster()?.ray(head, head.with_y(graph.bounds().max.y.max(head.y)))
     };
     if !context.layer.keeps_nodes(node.graph) && is_indoors().is_some() { INDOORS } else { 1 }
 }

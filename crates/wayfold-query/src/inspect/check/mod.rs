@@ -3,6 +3,7 @@
 mod doors;
 mod finding;
 mod main_part;
+mod roads;
 mod rooms;
 
 pub use finding::{Finding, Problem};
@@ -19,7 +20,8 @@ use main_part::MainPart;
 
 impl World {
     /// Looks for mistakes in the level, as one agent meets it with every gate open: waypoints in
-    /// walls, links that attach to nothing or to a blocked node, doors with no link, rooms that
+    /// walls, links that attach to nothing or to a blocked node, doors that let nobody through or shut nothing,
+    /// cuts in roads, geometry with no floor, rooms that
     /// cannot be reached, one-way traps, and shut gates that nothing has, in that order. It visits
     /// every node.
     ///
@@ -50,7 +52,9 @@ impl World {
             },
         ));
         findings.extend(blocked_links(&context));
-        findings.extend(doors::unlinked(self, &layer.profile));
+        findings.extend(doors::findings(&context));
+        findings.extend(roads::cuts(&context));
+        findings.extend(without_floors(&context));
         if let Some(main_part) = MainPart::new(&context) {
             findings.extend(rooms::unreachable(&context, &main_part));
             findings.extend(main_part.traps());
@@ -78,16 +82,14 @@ fn waypoints_in_walls(context: &Context<'_>) -> Vec<Finding> {
     let (profile, mut findings) = (&*context.layer.profile, Vec::new());
     let knee_high =
         profile.clone().with_radius(0.0).with_height(profile.height.min(profile.max_step + 0.1));
-    for graph in context.snapshot.added_graphs() {
-        // Generated waypoints stand where the smallest agent fits, so with a larger one only a
-        // waypoint whose very middle is in a wall is a mistake.
-        let agent = if graph.is_generated() { &knee_high } else { profile };
+    for graph in context.snapshot.graphs() {
         for (node, &feet) in (0..).map(NodeId).zip(graph.edge_list().positions()) {
             let is_in_wall = || {
-                graph.surface().is_some_and(|surface| surface.is_in_wall(feet, agent))
+                graph.surface().is_some_and(|surface| surface.is_in_wall(feet, profile))
                     || is_in_other_solid(context, graph, feet + Vec3::Y * knee_high.height)
             };
-            if !graph.is_removed(node) && is_in_wall() {
+            let is_idle = graph.has_floors() && graph.edge_list().edges_from(node).is_empty();
+            if !graph.is_removed(node) && !is_idle && is_in_wall() {
                 let problem = Problem::WaypointInWall { graph: graph.name().to_owned(), node };
                 findings.push(Finding::new(feet, problem));
             }
@@ -101,7 +103,7 @@ fn is_in_other_solid(context: &Context<'_>, own: GraphView<'_>, at: Vec3) -> boo
     let (snapshot, around) = (context.snapshot, Bounds::around([at]));
     let mut occluders = snapshot.terrain().into_iter().flat_map(|on| on.occluders_near(around));
     let others = snapshot.graphs_in(around).filter(|other| other.id() != own.id());
-    let mut walls = others.filter_map(|other| other.surface()?.caster());
+    let mut walls = others.filter_map(|other| other.caster());
     occluders.any(|solid| solid.clip_segment(at, at).is_some())
         || walls.any(|walls| walls.sweep(Body::new(0.05, 0.05), at, at + 0.05 * Vec3::Y).is_some())
 }
@@ -114,12 +116,34 @@ fn blocked_links(context: &Context<'_>) -> Vec<Finding> {
         if !link.link.limits.admits(&context.layer.profile) {
             continue;
         }
-        for (end, anchor) in [("from", &link.from), ("to", &link.to)] {
-            if !context.layer.node_of(anchor).is_some_and(|node| context.layer.is_open(node)) {
+        for ((end, anchor), node) in [("from", &link.from), ("to", &link.to)]
+            .into_iter()
+            .zip(context.layer.nodes_of_link(stored))
+        {
+            if !node.is_some_and(|node| context.layer.is_open(node)) {
                 let name = link_name(number, &link.link);
                 findings.push(Finding::new(anchor.point, Problem::BlockedLink { name, end }));
             }
         }
     }
     findings
+}
+
+/// On a terrain, geometry with no floor is a wall or a tree.
+fn without_floors(context: &Context<'_>) -> Vec<Finding> {
+    let (snapshot, layer) = (context.snapshot, context.layer);
+    let is_alone = |graph: &GraphView<'_>| {
+        snapshot.graphs_in(graph.bounds()).all(|other| other.id() == graph.id())
+    };
+    let is_bare = |graph: &GraphView<'_>| {
+        graph.has_floors() && layer.nodes_of(graph.id()).next().is_none() && is_alone(graph)
+    };
+    let bare = snapshot.graphs().filter(|graph| snapshot.terrain().is_none() && is_bare(graph));
+    bare.map(|graph| {
+        Finding::new(
+            graph.bounds().min.midpoint(graph.bounds().max),
+            Problem::NoFloor { graph: graph.name().to_owned() },
+        )
+    })
+    .collect()
 }

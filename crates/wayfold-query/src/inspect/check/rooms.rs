@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::{
-    Bounds, Caster, Direction, EdgeList, Graph, LinkKind, NodeId, Profile, Surface,
+    Bounds, Caster, Direction, EdgeList, Graph, GraphId, LinkKind, NodeId, Profile, Surface,
 };
 use wayfold_region::Address;
 use wayfold_world::Layer;
@@ -27,46 +27,32 @@ const MOST_LOOKS: usize = 8;
 /// floors it is an island.
 pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Vec<Finding> {
     let (topology, layer, profile) = (context.topology, context.layer, &context.layer.profile);
-    let doors = topology
-        .links
-        .all
-        .iter()
-        .map(|(_, stored)| &stored.attached)
-        .filter(|link| link.link.kind == LinkKind::Door);
-    let at_doors: HashSet<_> =
-        doors.flat_map(|link| [link.from, link.to]).filter_map(|end| layer.node_of(&end)).collect();
-
-    let mut findings = Vec::new();
-    for view in context.snapshot.added_graphs() {
-        let graph = topology.address(view.id(), NodeId(0)).graph;
-        let is_reached =
-            |node| view.is_removed(node) || main_part.is_reached(Address::new(graph, node));
-        let points = |nodes: &[NodeId]| {
-            Vec::from_iter(nodes.iter().map(|&node| layer.position(Address::new(graph, node))))
+    let is_door = |link| topology.links.all[link].attached.link.kind == LinkKind::Door;
+    let doors = layer.edges().filter(|edge| edge.link.is_some_and(|(link, _)| is_door(link)));
+    let (at_doors, mut findings) =
+        (doors.map(|edge| edge.from).collect::<HashSet<_>>(), Vec::new());
+    for view in context.snapshot.graphs() {
+        let points =
+            |nodes: &[Address]| Vec::from_iter(nodes.iter().map(|&node| layer.position(node)));
+        let rooms = if view.has_floors() {
+            let mut islands = islands(layer, view.id(), |node| main_part.is_reached(node));
+            islands.retain(|nodes| {
+                let has_door = nodes.iter().any(|node| at_doors.contains(node));
+                layer
+                    .bare_surface(nodes[0].graph)
+                    .is_some_and(|floors| is_room(view, floors, &points(nodes), has_door, profile))
+            });
+            islands
+        } else {
+            let address = |node| topology.address(view.id(), node);
+            let groups = groups(view.edge_list(), |node| {
+                view.is_removed(node) || main_part.is_reached(address(node))
+            });
+            groups.into_iter().map(|nodes| nodes.into_iter().map(address).collect()).collect()
         };
-        let is_room = |nodes: &[NodeId]| {
-            let has_door =
-                || nodes.iter().any(|&node| at_doors.contains(&Address::new(graph, node)));
-            let has_way_on = |&node: &NodeId| {
-                let edges =
-                    if view.navmesh().is_some() { &[] } else { view.edge_list().edges_from(node) };
-                edges.is_empty() || edges.iter().any(|(_, edge)| edge.limits.admits(profile))
-            };
-            let floors = layer
-                .bare_surface(graph)
-                .filter(|_| view.is_generated() || view.navmesh().is_some());
-            floors.is_none_or(|floors| {
-                let usable = points(&Vec::from_iter(nodes.iter().copied().filter(has_way_on)));
-                is_generated_room(view, &*floors, &usable, has_door(), profile)
-            })
-        };
-        let groups = match view.navmesh() {
-            Some(_) => islands(layer, graph, is_reached),
-            None => groups(view.edge_list(), is_reached),
-        };
-        for nodes in groups.into_iter().filter(|nodes| is_room(nodes)) {
-            let (graph, waypoints) = (view.name().to_owned(), nodes.len());
-            let problem = Problem::UnreachableRoom { graph, waypoints };
+        for nodes in rooms {
+            let problem =
+                Problem::UnreachableRoom { graph: view.name().to_owned(), waypoints: nodes.len() };
             findings.push(Finding::new(middle(&points(&nodes)), problem));
         }
     }
@@ -74,13 +60,17 @@ pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Ve
 }
 
 /// The open nodes of a graph that are not reached, island by island.
-fn islands(layer: &Layer, graph: u32, is_reached: impl Fn(NodeId) -> bool) -> Vec<Vec<NodeId>> {
+fn islands(
+    layer: &Layer,
+    graph: GraphId,
+    is_reached: impl Fn(Address) -> bool,
+) -> Vec<Vec<Address>> {
     let (mut groups, mut numbers) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for at in layer.nodes_of(graph).filter(|at| !is_reached(at.node)) {
+    for at in layer.nodes_of(graph).filter(|&at| !is_reached(at)) {
         let Some(island) = layer.hierarchy.island(at) else { continue };
         let number = *numbers.entry(island).or_insert(groups.len());
         groups.resize_with(groups.len().max(number + 1), Vec::new);
-        groups[number].push(at.node);
+        groups[number].push(at);
     }
     groups
 }
@@ -118,9 +108,9 @@ fn middle(points: &[Vec3]) -> Vec3 {
     points().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
 }
 
-/// A generator covers every floor, wanted or not. One is taken for a room if the agent has space
+/// A bake covers every floor, wanted or not. One is taken for a room if the agent has space
 /// to move there and it has a door, or walls all round, or a ceiling and some size.
-fn is_generated_room(
+fn is_room(
     graph: GraphView<'_>,
     surface: &dyn Surface,
     usable: &[Vec3],
@@ -129,11 +119,8 @@ fn is_generated_room(
 ) -> bool {
     let far = graph.bounds().size().length();
     let looks = usable.iter().step_by(usable.len().div_ceil(MOST_LOOKS).max(1));
-    let looks: Vec<_> = looks
-        .map(|&feet| {
-            Look::from(surface, graph.surface().and_then(Surface::caster), feet, far, agent)
-        })
-        .collect();
+    let looks: Vec<_> =
+        looks.map(|&feet| Look::from(surface, graph.caster(), feet, far, agent)).collect();
     let area = looks.iter().map(|look| look.area).fold(0.0, f32::max);
     let is_walled = looks.iter().all(|look| look.is_walled);
     let is_covered = 2 * looks.iter().filter(|look| look.is_covered).count() > looks.len();
