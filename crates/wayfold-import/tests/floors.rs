@@ -1,4 +1,4 @@
-//! Scenes with no terrain, whose buildings get floors.
+//! Scenes whose buildings get floors.
 
 use wayfold_core::{LinkKind, Obstacle, OrientedBox, Vec3};
 use wayfold_import::{Files, ImportError, SceneFile};
@@ -12,10 +12,18 @@ fn cube() -> String {
     vertices + &OrientedBox::FACES.map(face).concat()
 }
 
+/// 41 by 21 m, with a valley across it that is 6 m under a water level of 0 at x = 20.
+fn river() -> String {
+    let row = Vec::from_iter((0..41i8).map(|x| (0.5 * f32::from((x - 20).abs()) - 6.0).min(1.0).to_string())).join(" ");
+    format!("ncols 41\nnrows 21\nxllcenter 0\nyllcenter 0\ncellsize 1\n{}", format!("{row}\n").repeat(21))
+}
+
 fn build(text: &str) -> Result<World, ImportError> {
     let mut files = Files::in_memory();
     files.insert("a.toml", text);
     files.insert("cube.obj", cube());
+    files.insert("strip.obj", "v 0 0 0\nv 0 0 0.4\nv 9 0 0.4\nv 9 0 0\nf 1 2 3 4\n");
+    files.insert("river.asc", river());
     SceneFile::read_from(files, "a.toml")?.build()
 }
 
@@ -129,4 +137,32 @@ fn a_jump_is_no_longer_than_its_agent_needs_and_a_barricade_stops_it() {
     edit.add_obstacle(OrientedBox::new([-1.2, 1.5, 0.0], [0.1, 3.0, 12.0])).unwrap();
     let (world, _) = edit.commit().unwrap();
     assert!([0.4, 1.5].iter().all(|&radius| route(&world, ends[0], ends[1], radius).is_err()));
+}
+
+#[test]
+fn a_road_without_heights_takes_the_bridge_and_is_cut_by_the_river_where_there_is_none() {
+    let road = "[terrain]\nheightmap = 'river.asc'\nwater_level = 0\n\
+                [[graphs]]\nname = 'road'\npolylines = [{ points = [[2, 10], [38, 10]] }]\n";
+    let bridge = "[[graphs]]\nboxes = [{ center = [20, 0.9, 10], size = [28, 0.2, 4] }]\n";
+    let ends = [[2.0, 1.0, 10.0], [38.0, 1.0, 10.0]];
+    let over = route(&build(&format!("{road}{bridge}")).unwrap(), ends[0], ends[1], 0.4).unwrap();
+    assert!(over.points().iter().all(|point| point.y > 0.99), "{over:?}");
+
+    let world = build(road).unwrap();
+    assert_eq!(route(&world, ends[0], ends[1], 0.4), Err(Status::Unreachable(Reason::NoConnection)));
+    let findings = world.check(&Agent::new()).unwrap();
+    assert!(matches!(&findings[..], [it] if matches!(it.problem, Problem::CutRoad { .. })), "{findings:?}");
+}
+
+#[test]
+fn an_engines_navmesh_keeps_the_radius_that_it_states() {
+    let world = build("[[graphs]]\nmesh = 'strip.obj'\nnavmesh_radius = 0.5\n").unwrap();
+    let passes = |radius| route(&world, [1.0, 0.0, 0.2], [8.0, 0.0, 0.2], radius).is_ok();
+    assert_eq!([0.3, 0.65, 0.75].map(passes), [true, true, false]);
+}
+
+#[test]
+fn a_mesh_with_no_floor_is_a_finding() {
+    let findings = build("[[graphs]]\nmesh = 'strip.obj'\n").unwrap().check(&Agent::new()).unwrap();
+    assert!(matches!(&findings[..], [it] if matches!(it.problem, Problem::NoFloor { .. })), "{findings:?}");
 }

@@ -10,6 +10,9 @@ use crate::route::drape_straight;
 /// How far off the navmesh a walk may start, in metres. A crowd may have pushed the agent there.
 const STRAY: f32 = 0.05;
 
+/// A point that has the face of a wall this near on two opposite sides, in metres, is inside it.
+const THICKEST: f32 = 4.0;
+
 /// The shortest that a wall is trimmed to, in metres.
 const MIN_WALL: f32 = 2e-3;
 
@@ -82,7 +85,9 @@ impl Surface for Layer {
             return Some(Barrier::new(self.too_near(point), point).with_radius(true));
         }
         let ground = self.ground(point, profile.max_step, profile);
-        ground.is_none().then(|| Barrier::new(BarrierKind::NoGround, point))
+        let is_enclosed = |out: Vec3| [out, -out].into_iter().all(|out| self.is_walled_off(point + THICKEST * out, point));
+        let kind = || if [Vec3::X, Vec3::Z].into_iter().any(is_enclosed) { BarrierKind::Wall } else { BarrierKind::NoGround };
+        ground.is_none().then(|| Barrier::new(kind(), point))
     }
 
     fn is_in_wall(&self, point: Vec3, profile: &Profile) -> bool {

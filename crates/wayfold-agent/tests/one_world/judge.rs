@@ -11,11 +11,12 @@ pub(crate) struct Judge {
     /// The leaves of the shut doors. An agent may touch one, but not pass it.
     doors: Vec<Polygon>,
     ground: Rect,
+ floors: Vec<Polygon>,
 }
 
 impl Judge {
     /// `ground` is the least and the greatest x and z of the terrain.
-    pub(crate) fn new<'a>(walls: impl Iterator<Item = &'a Shape>, doors: impl Iterator<Item = OrientedBox>, ground: [f32; 2]) -> Self {
+    pub(crate) fn new<'a>(walls: impl Iterator<Item = &'a Shape>, [doors, floors]: [Vec<OrientedBox>; 2], ground: [f32; 2]) -> Self {
         let outline = |shape: &Shape| match *shape {
             Shape::Box(solid) => plan(&solid),
             Shape::Circle(center, radius) => {
@@ -24,7 +25,7 @@ impl Judge {
             }
         };
         let [low, high] = ground.map(|at| (f64::from(at), f64::from(at)));
-        Self { walls: walls.map(outline).collect(), doors: doors.map(|door| plan(&door)).collect(), ground: Rect::new(low, high) }
+        Self { walls: walls.map(outline).collect(), doors: doors.iter().map(plan).collect(), floors: floors.iter().map(plan).collect(), ground: Rect::new(low, high) }
     }
 
     /// How near a straight walk comes to a wall.
@@ -42,7 +43,8 @@ impl Judge {
     /// The same with the doors as thin as they are, which an agent cannot get out of.
     pub(crate) fn cages(&self, radius: f64) -> MultiPolygon {
         let grown = self.walls.iter().map(|wall| wall.buffer(radius)).chain(self.doors.iter().map(|door| door.buffer(0.001)));
-        self.ground.to_polygon().difference(&unary_union(&Vec::from_iter(grown)))
+        let ground = self.floors.iter().fold(MultiPolygon::from(self.ground), |all, floor| all.union(floor));
+        ground.difference(&unary_union(&Vec::from_iter(grown)))
     }
 }
 

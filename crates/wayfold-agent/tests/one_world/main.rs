@@ -77,11 +77,16 @@ impl Trial {
         let (gates, things) = (self.world.gates(), self.things.iter().map(|(thing, _)| thing));
         let shut = things.clone().filter(|thing| gates.id(&thing.name).is_some_and(|gate| !gates.is_open(gate)));
         let bounds = self.world.terrain().unwrap().bounds();
-        Judge::new(things.flat_map(|thing| &thing.walls), shut.filter_map(|thing| thing.door), [bounds.min.x, bounds.max.x])
+        let boxes = [shut.filter_map(|thing| thing.door).collect(), things.clone().filter_map(|thing| thing.floor).collect()];
+        Judge::new(things.flat_map(|thing| &thing.walls), boxes, [bounds.min.x, bounds.max.x])
     }
 
     fn check(&mut self, round: usize, tally: &mut Tally) {
         let (judge, radius) = (self.judge(), f64::from(self.radius));
+        // A door link may pierce a wall that comes to stand between its ends.
+        if self.things.iter().filter_map(|(thing, _)| thing.door_link()).any(|line| judge.room(line) == 0.0) {
+            return;
+        }
         let (rooms, cages) = (judge.rooms(radius + 0.5 * TO_SPARE), judge.cages(radius - INSIDE));
         let places = (0..40).map(|_| Vec3::new(self.random.between(0.0, SIDE), 0.0, self.random.between(0.0, SIDE)));
         let places: Vec<_> = places.filter_map(|point| Some((point, part_at(&rooms, point)?))).take(8).collect();
@@ -98,6 +103,7 @@ impl Trial {
             let (points, mut fault) = (route.points(), |is_wrong: bool, what: &str| tally.faults.extend(is_wrong.then(|| case(what))));
             let near = points.array_windows().find(|&&line| judge.room(line) < radius - INSIDE);
             fault(near.is_some(), &format!("{near:?} is too near a wall"));
+            let e4=[from, points[0], points[points.len() - 1], to].map(|end| part_at(&cages, end)); if (near.is_some() || e4.iter().any(|&end| end.is_some() && end != e4[0])) && std::env::var("SHOW").is_ok() { println!("DBG r {} cell {:?} {:?} {:?}", self.radius, self.world.terrain().unwrap().cell_size(), points, route.legs().iter().map(|l| (l.kind, l.points.clone())).collect::<Vec<_>>()); let l=near.copied().unwrap_or([from,to]); for (t,_) in &self.things { let j=Judge::new(t.walls.iter(), [vec![],vec![]], [0.0,1.0]); println!("DBG  {} {} room {:.3} door {:?} {:?}", t.name, format!("{:?}",t.kind).chars().take(16).collect::<String>(), j.room(l), t.door.map(|d| (d.center,d.size,d.rotation,self.world.gates().id(&t.name).map(|g| self.world.gates().is_open(g)))), if j.room(l)<2.0 {&t.walls[..]} else {&[]}); } }
             let ends = [from, points[0], points[points.len() - 1], to].map(|end| part_at(&cages, end));
             fault(ends.iter().any(|&end| end.is_some() && end != ends[0]), "it passes a wall or a shut door");
             fault(self.world.is_stale(route, &Agent::new()), "it is stale");

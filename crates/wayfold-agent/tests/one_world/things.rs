@@ -1,5 +1,7 @@
 //! Every kind of thing that stands in a world, at any angle, with its true shapes.
 
+use std::cell::OnceCell;
+
 use glam::Vec3;
 use wayfold_query::core::{GraphId, LinkId, LinkKind, NodeId, Obstacle, ObstacleId, OccluderId, OrientedBox, Placement, Random};
 use wayfold_query::link::{Link, LinkEnd};
@@ -33,6 +35,8 @@ pub(crate) struct Thing {
     pub(crate) walls: Vec<Shape>,
     /// The leaf of its door, whose gate has its name.
     pub(crate) door: Option<OrientedBox>,
+    /// Its floor, which may stick out past the terrain.
+    pub(crate) floor: Option<OrientedBox>,
 }
 
 /// What a world holds for a thing.
@@ -66,7 +70,8 @@ impl Thing {
         let half = 0.5 * gap + thickness + random.between(0.6, 3.0);
         let side_wall = |x| OrientedBox::new([x, 0.5 * TALL, 0.0], [thickness, TALL, 2.0 * half]);
         let room = || Vec::from_iter(parted(half, half).into_iter().chain([wall([-half, half], -half), side_wall(-half), side_wall(half)]));
-        let slab = |top: f32, half: f32| OrientedBox::new([0.0, top - 0.15, 0.0], [2.0 * half, 0.3, 2.0 * half]);
+        let floor = OnceCell::new();
+        let slab = |top: f32, half: f32| *floor.get_or_init(|| OrientedBox::new([0.0, top - 0.15, 0.0], [2.0 * half, 0.3, 2.0 * half]));
         let top: f32 = [0.0, 0.02, 0.1, 0.2][random.below(4)];
         let has_door = random.chance(0.6);
         let (kind, walls, door) = match random.below(13) {
@@ -79,7 +84,7 @@ impl Thing {
             4 => {
                 let radius = random.between(0.1, 2.5);
                 let kind = Kind::Obstacle(Obstacle::circle(at + Vec3::Y, radius, 2.0));
-                return Self { name, kind, walls: vec![Shape::Circle(at, radius)], door: None };
+                return Self { name, kind, walls: vec![Shape::Circle(at, radius)], door: None, floor: None };
             }
             5 => {
                 let solid = wall([-0.5 * length, 0.5 * length], 0.0);
@@ -111,7 +116,7 @@ impl Thing {
             
         };
         let (walls, door) = (placed(&walls).into_iter().map(Shape::Box).collect(), door.map(|it| placement.box_to_world(&it)));
-        Self { name, kind, walls, door }
+        Self { name, kind, walls, door, floor: floor.get().map(|it| placement.box_to_world(&it)) }
     }
 
     /// A wall right across the world, with a door link through its only opening. 
@@ -123,7 +128,13 @@ impl Thing {
         let [from, to] = [-1.0, 1.0].map(|sign| placement.to_world(Vec3::Z * sign * (radius + 0.3)));
         let link = Link::new(LinkKind::Door, from, to).with_gate(&name);
         let door = placement.box_to_world(&OrientedBox::new([0.0, 1.1, 0.0], [2.0 * half, 2.2, thickness]));
-        Self { name, walls: walls.iter().copied().map(Shape::Box).collect(), kind: Kind::Gateway(walls, link.into()), door: Some(door) }
+        Self { name, walls: walls.iter().copied().map(Shape::Box).collect(), kind: Kind::Gateway(walls, link.into()), door: Some(door), floor: None }
+    }
+
+    pub(crate) fn door_link(&self) -> Option<[Vec3; 2]> {
+        let Kind::Gateway(_, link) = &self.kind else { return None };
+        let (LinkEnd::Near(from), LinkEnd::Near(to)) = (link.from, link.to) else { return None };
+        Some([from, to])
     }
 
     /// A link that finds nothing to attach to is left out.

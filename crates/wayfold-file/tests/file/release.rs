@@ -89,3 +89,19 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
         assert!(route.links().count() == 2 && (route.cost() - cost).abs() < 0.1, "{route:?}");
     }
 }
+
+#[test]
+#[ignore]
+fn make_keep() {
+    use wayfold_query::core::*; use wayfold_query::navmesh::*; use wayfold_query::link::Link;
+    let b = |min: [f32;3], max: [f32;3]| { let (a,b)=(Vec3::from(min),Vec3::from(max)); OrientedBox::new(a.midpoint(b), b-a) };
+    let mut builder = World::builder();
+    let mud = builder.add_area("mud", 2.0).unwrap();
+    let hall = Geometry::new([b([-7.0,-0.2,-3.0],[7.0,0.0,3.0]), b([-0.1,0.0,-3.0],[0.1,3.0,-0.6]), b([-0.1,0.0,0.6],[0.1,3.0,3.0]), b([7.0,1.8,-3.0],[11.0,2.0,3.0])], []).unwrap();
+    let floors = Floors::builder().geometry(&hall).door("door", &Mesh::from_box(&b([-0.05,0.0,-0.6],[0.05,2.2,0.6])).unwrap()).paint(mud, b([2.0,-1.0,-3.0],[4.0,1.0,3.0])).bake().unwrap();
+    builder.add_floors("keep", floors).unwrap();
+    builder.add_link(Link::new(LinkKind::Ladder, [6.4,0.0,0.0],[7.6,2.0,0.0]));
+    let mut edit = builder.build().unwrap().edit();
+    edit.add_obstacle(Obstacle::circle([-3.0,0.5,0.0],0.5,1.0)).unwrap();
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/file/v1/keep.wayfold"), BakedWorld::new(edit.commit().unwrap().0).to_bytes().unwrap()).unwrap();
+}

@@ -8,7 +8,7 @@ use super::search::Search;
 use super::{Stride, funnel, sight, slip, strides};
 use crate::layer::{Layer, Place, PolygonId, Portal, Walk};
 
-/// The most times that a corridor is slipped over its corners.
+/// The most times that a corridor is slipped over its corners, besides once for each of its portals.
 const MAX_SLIPS: usize = 16;
 
 /// Why there is no route.
@@ -154,7 +154,7 @@ impl Router {
         let Self { portals, corners, .. } = self;
         let ends = [from, to].map(|place| place.point.xz().as_dvec2());
         funnel::pull(portals, ends, corners);
-        for _ in 0..MAX_SLIPS {
+        for _ in 0..MAX_SLIPS + portals.len() {
             if !slip::slip(layer, from.polygon, portals, corners) {
                 break;
             }

@@ -58,6 +58,8 @@ pub struct Scenery<'a> {
     pub parts: Vec<Part<'a>>,
     /// Solids that nobody stands on.
     pub boxes: Vec<OrientedBox>,
+    /// The leaves of doors that are part of no floors, each as a thin box whose x runs along it.
+    pub doors: Vec<(OrientedBox, GateId)>,
     /// The ground of a terrain.
     pub land: Option<Land>,
 }
@@ -87,12 +89,9 @@ impl Scenery<'_> {
 
     /// The doorways that reach into `rect`, with the ids of their gates.
     pub(crate) fn doorways(&self, rect: Rect) -> impl Iterator<Item = Doorway> + '_ {
-        self.parts.iter().flat_map(move |part| {
-            let near =
-                part.floors.doorways().filter(move |door| rect.meets(&Rect::between(door.ends)));
-            near.map(|door| Doorway { gate: part.gates[door.gate.index()], ..door })
-        })
-    }
+        let of_parts = self.parts.iter().flat_map(move |part| { let near = part.floors.doorways().filter(move |door| rect.meets(&Rect::between(door.ends)));
+            near.map(|door| Doorway { gate: part.gates[door.gate.index()], ..door }) });
+ of_parts.chain(self.doors.iter().map(|&(leaf, gate)| Doorway::of_leaf(&leaf, gate))) }
 }
 
 impl Floors {

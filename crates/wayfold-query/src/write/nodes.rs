@@ -5,7 +5,7 @@ use wayfold_core::{LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_terrain::Wrap;
-use wayfold_world::Passage;
+use wayfold_world::{Lines, Passage};
 
 use super::Writer;
 use crate::answer::{Dependency, Section};
@@ -90,7 +90,12 @@ impl Writer<'_> {
 
     fn step_on_mesh(&mut self, to: Address, cost: f64) {
         let (layer, first) = (self.context.layer, self.points.len() - 1);
-        self.go(self.walking(to), layer.position(to), cost);
+        let (kind, line) = (self.walking(to), [self.points[first], layer.position(to)]);
+        let mut before = None;
+        Lines::new(layer).trace_mesh(line, |point, _, _| {
+            before.replace(point).into_iter().for_each(|point| self.go(kind, point, 0.0));
+        });
+        self.go(kind, line[1], cost);
         if first + 1 < self.points.len() {
             self.add_section(first, Dependency::Line(layer.graph_id(to), [false; 2], 0..0));
         }

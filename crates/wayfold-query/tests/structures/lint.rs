@@ -2,7 +2,7 @@
 
 use wayfold_query::core::{LinkKind, Placement};
 use wayfold_query::link::{Gate, Link, LinkEnd};
-use wayfold_query::waypoint::{Building, GenerateSettings, WaypointEdge, WaypointGraph};
+use wayfold_query::waypoint::{Building, GenerateSettings, Road, WaypointEdge, WaypointGraph};
 use wayfold_query::{Agent, BuildError, Problem, World, WorldBuilder};
 
 use crate::parts::*;
@@ -120,4 +120,23 @@ fn without_a_terrain_the_main_part_is_the_largest_with_its_gates_open() {
     builder.add_graph("keep", graph.build().unwrap()).unwrap();
     let room = "at 1,0,0: a room of \"keep\", with 3 waypoints, is unreachable";
     assert_eq!(lines(builder, &Agent::new()), [room]);
+}
+
+#[test]
+fn each_cut_in_a_road_is_a_finding() {
+    let mut terrain = plain(40.0, 1.0);
+    for x in [10.0, 30.0] {
+        terrain.add_occluder(block([x, 0.0, 18.0], [x + 0.02, 2.0, 22.0])).unwrap();
+    }
+    let (mut builder, road) = (on(terrain), Road::new([[2.0, 0.0, 20.0], [38.0, 0.0, 20.0]]));
+    builder.add_road("lane", WaypointGraph::builder().roads([road]).build().unwrap(), 4.0).unwrap();
+    let found = lines(builder, &Agent::new());
+    assert!(found.len() == 2 && found.iter().all(|it| it.contains("road \"lane\" is cut by")), "{found:?}");
+}
+
+#[test]
+fn a_door_link_in_the_open_shuts_nothing() {
+    let mut builder = on(plain(40.0, 1.0));
+    builder.add_link(Link::new(LinkKind::Door, [9.0, 0.0, 9.0], [11.0, 0.0, 9.0]).with_name("idle").with_gate("idle"));
+    assert_eq!(lines(builder, &Agent::new()), ["at 10,0,9: link \"idle\" shuts nothing: one can walk past it"]);
 }

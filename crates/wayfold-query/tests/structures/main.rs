@@ -1,11 +1,14 @@
 //! Buildings and roads on terrain, and the lint.
 
-mod alleys;
+
 mod buildings;
 mod editing;
+mod gaps;
 mod lint;
+mod meetings;
 mod parts;
 mod progress;
+mod reasons;
 mod roads;
 mod smoothing;
 mod towns;

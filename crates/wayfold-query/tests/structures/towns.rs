@@ -201,7 +201,6 @@ fn assert_edits_match_a_fresh_build(seed: u64, side: f32, cell: f32) {
                 let answer = world.route(&request).unwrap();
                 (answer.status.clone(), answer.route().map(|route| route.units()))
             });
-            if ours != theirs { for w in [&world,&fresh] { for m in [wayfold_query::Method::Regions,wayfold_query::Method::Dijkstra] { let r=w.route(&request.clone().with_method(m)).unwrap().into_route().unwrap(); println!("DBG {:?} {:?}", r.units(), r.points()); } } }
 assert_eq!(ours, theirs, "{case}: {request:?}");
             found += usize::from(ours.1.is_some());
         }

@@ -104,8 +104,7 @@ impl Topology {
                 Some(GuardedWay {
                     ends,
                     gate: gates.id(&graph.gate_names()[edge.gate?.index()]),
-                    widest,
-                })
+                    widest, is_door: false })
             }));
         }
         let mut wanted = Vec::new();

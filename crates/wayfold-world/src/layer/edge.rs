@@ -6,7 +6,7 @@ use wayfold_region::Address;
 use wayfold_region::internal::{Crossing, CrossingId};
 
 use super::Layer;
-use crate::topology::{Graphs, Links};
+use crate::topology::{EdgeGates, Graphs, Leaf, Links};
 
 /// A link taken one way, or an edge of a graph.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,8 @@ pub struct LayerEdge {
     pub link: Option<(LinkId, Direction)>,
     /// Whether it depends on who asks.
     pub(crate) guarded: bool,
+    /// Whether it is a way through a door of the navmesh, which only goes by its link's name.
+    is_way: bool,
 }
 
 /// A crossing's id is made of these, so it is the same in every layer and lasts through edits.
@@ -113,7 +115,7 @@ impl Layer {
                 let gates = self.topology.layout(graph)?.gates_on(index).gates;
                 let [from, to] = [from, edge.node].map(|node| Address::new(graph, node));
                 let cost = cost.filter(|_| !cut.is_covered(index));
-                LayerEdge { from, to, cost, gates, link: None, guarded: gates[0].is_some() }
+                LayerEdge { from, to, cost, gates, link: None, guarded: gates[0].is_some(), is_way: false }
             }
             LayerEdgeId::Link { slot, direction } => {
                 let (id, link) = self.topology.links.all.at(slot)?;
@@ -125,7 +127,7 @@ impl Layer {
                     cost: costs.each_way[direction as usize].filter(|_| !costs.is_covered),
                     gates: costs.gates,
                     link: Some((id, direction)),
-                    guarded: costs.gates[0].is_some() || link.attached.link.kind != LinkKind::Walk,
+                    guarded: costs.gates[0].is_some() || link.attached.link.kind != LinkKind::Walk, is_way: false,
                 }
             }
         })
@@ -138,7 +140,7 @@ impl Layer {
     ) -> LayerEdge {
         let [from, to] = [from, to].map(mesh_address);
         let edge =
-            LayerEdge { from, to, cost: Some(cost), gates: [None; 2], link: None, guarded: false };
+            LayerEdge { from, to, cost: Some(cost), gates: [None; 2], link: None, guarded: false, is_way: false };
         match kind {
             CrossingKind::Border | CrossingKind::Join { is_lasting: true } => edge,
             // The navmesh passes nearer to solids than the grid that the landmarks were measured on.
@@ -148,7 +150,8 @@ impl Layer {
             },
             CrossingKind::Door { link: (slot, direction), gates } => {
                 let link = self.topology.links.all.at(slot).map(|(id, _)| (id, direction));
-                LayerEdge { gates: [Some(gates.0), gates.1], link, guarded: true, ..edge }
+                let gates = [gates.0].into_iter().chain(gates.1).filter(|&gate| gate != Leaf::NO_GATE);
+                LayerEdge { gates: EdgeGates::from_iter(gates).gates, link, guarded: true, is_way: true, ..edge }
             }
         }
     }
@@ -159,7 +162,7 @@ impl Layer {
         let (link, direction) = edge.link?;
         let stored = &self.topology.links.all[link];
         let (kind, (on, off)) = (stored.attached.link.kind, stored.attached.ends(direction));
-        if stored.is_doorway() {
+        if edge.is_way {
             let ends = [edge.from, edge.to].map(|end| self.position(end));
             return Some(Passage { link, direction, kind, ends, costs: [0.0, edge.cost?, 0.0] });
         }
@@ -171,23 +174,19 @@ impl Layer {
         Some(Passage { link, direction, kind, ends: [on.point, off.point], costs })
     }
 
-    /// The edge that a link is when it is taken one way, near some points if it is a door of floors.
-    pub fn find_link(
-        &self,
-        id: LinkId,
-        direction: Direction,
-        points: &[Vec3],
-    ) -> Option<LayerEdgeId> {
-        if !self.topology.links.all.get(id)?.is_doorway() {
-            return Some(LayerEdgeId::Link { slot: Links::slot_of(id), direction });
-        }
-        let (mesh, around) =
-            (self.mesh()?, wayfold_core::Bounds::around(points.iter().copied()).grown(0.05));
+    /// The edge that a link is when it is taken one way, by a route that has these points.
+    pub fn find_link(&self, id: LinkId, direction: Direction, points: &[Vec3]) -> Option<LayerEdgeId> {
+        let stored = self.topology.links.all.get(id)?;
+        let is_passed = |at: Vec3| points.iter().any(|point| point.distance(at) < 0.05);
         let is_there = |way: &navmesh::Crossing| {
             let edge = self.mesh_edge(*way);
-            edge.link == Some((id, direction)) && around.contains(self.position(edge.to))
+            edge.link == Some((id, direction)) && is_passed(self.position(edge.to))
         };
-        mesh.doors_in(around.grown(1.0)).find(is_there).map(|way| LayerEdgeId::Mesh(way.id))
+        let around = wayfold_core::Bounds::around(points.iter().copied()).grown(1.0);
+        let way = self.mesh().filter(|_| stored.attached.link.kind == LinkKind::Door).and_then(|mesh| mesh.doors_in(around).find(is_there));
+        let is_own = !stored.is_doorway() && (stored.attached.link.kind != LinkKind::Door || stored.way().into_iter().any(is_passed));
+        let own = is_own.then(|| LayerEdgeId::Link { slot: Links::slot_of(id), direction });
+        way.map(|way| LayerEdgeId::Mesh(way.id)).or(own)
     }
 
     /// Every link, each way that it goes, every listed edge, and every crossing of the navmesh.

@@ -12,7 +12,7 @@ use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{Survey, ground_under, survey};
 
 use super::link_ends::needs_mesh;
-use crate::topology::{Links, Topology, put_in_order, touching};
+use crate::topology::{GuardedWay, Links, Topology, put_in_order, touching};
 
 /// The widest cell on which there are aprons, in metres. One for a wider cell takes hundreds of tiles.
 const WIDEST_CELL: f32 = 64.0;
@@ -109,7 +109,14 @@ impl Planner<'_> {
     fn shrink(self, square: Square) -> Option<Shrunk> {
         let bounds = Scenery::bounds_for(square, self.profile.radius);
         let mut scenery = self.topology.scenery(bounds);
-        scenery.boxes.extend(self.topology.leaves.near(bounds).map(|(_, leaf)| leaf.solid));
+        for (_, leaf) in self.topology.leaves.near(bounds) {
+            match leaf.door_gate() {
+                Some(gate) => scenery.doors.push((leaf.solid, gate)),
+                None => scenery.boxes.push(leaf.solid),
+            }
+        }
+        scenery.doors.sort_unstable_by_key(|(leaf, _)| leaf.center.to_array().map(f32::to_bits));
+        scenery.doors.dedup();
         put_in_order(&mut scenery.boxes);
         scenery.land = self.grid.and_then(|grid| {
             let ground = ground_under(grid, bounds)?;
@@ -149,15 +156,17 @@ impl Planner<'_> {
     /// The points in a square at which links end on the navmesh, and the links of the doors near it.
     fn links_in(self, square: Square) -> (Vec<Vec3>, Vec<DoorLink>) {
         let (links, mut ends, mut doors) = (&self.topology.links, Vec::new(), Vec::new());
-        for id in links.near(square.bounds().grown(self.profile.radius + 1.0)) {
+        for id in links.near(square.bounds().grown(self.profile.radius + GuardedWay::DOOR)) {
             let (stored, link) = (&links.all[id], &links.all[id].attached);
-            if let Some(gate) = stored.gate.filter(|_| stored.is_doorway()) {
+            let of_leaf = || self.topology.leaves.on(stored.guarded_way()?.ends)?.door_gate();
+            if let Some(gate) = stored.gate.filter(|_| stored.is_doorway()).or_else(of_leaf) {
                 doors.push(DoorLink {
                     number: Links::slot_of(id),
                     gate,
                     ends: [link.from.point, link.to.point],
                 });
-            } else if self.topology.is_for(stored, self.profile) {
+            }
+ if !stored.is_doorway() && self.topology.is_for(stored, self.profile) {
                 let points = [(link.from, link.link.from), (link.to, link.link.to)];
                 let points = points
                     .into_iter()

@@ -5,6 +5,7 @@
 //! may be a walk on the navmesh. Anywhere else it is a walk on the graph's [`Surface`](wayfold_core::Surface).
 
 mod bypass;
+mod ends;
 mod heights;
 mod pieces;
 
@@ -45,6 +46,8 @@ pub struct Lines<'a> {
     per_metre: Vec2,
     /// What a metre of the terrain costs, if it is level and all alike.
     even_rate: Option<f64>,
+    /// Whether any cell may be blocked by a shape that does not fill it.
+    has_solids: bool,
     work: Cell<usize>,
 }
 
@@ -55,7 +58,9 @@ impl<'a> Lines<'a> {
         let grid = layer.grid();
         let per_metre = grid.map_or(Vec2::ONE, |grid| grid.terrain().cell_size().recip());
         let even_rate = grid.and_then(Grid::rate_throughout);
-        Self { layer, grid, per_metre, even_rate, work: Cell::new(0) }
+        let topology = &layer.topology;
+        let has_solids = !topology.obstacles.all.is_empty() || topology.graphs.has_solids() || grid.is_some_and(|grid| grid.terrain().occluders().next().is_some());
+        Self { layer, grid, per_metre, even_rate, has_solids, work: Cell::new(0) }
     }
 
     /// The [`work`] done so far.
@@ -176,7 +181,7 @@ impl<'a> Lines<'a> {
             !is_meshed || line.iter().all(|&end| layer.terrain_underfoot(end).is_some())
         });
         self.charge(line, CELLS_TESTED);
-        if let Some(grid) = grid.filter(|grid| allows(grid, line, is_given)) {
+        if let Some(grid) = grid.filter(|grid| allows(grid, line, is_given) && self.has_room_at_ends(grid, line, is_given)) {
             let cost = if let Some(rate) = self.even_rate {
                 rate * line[0].xz().as_dvec2().distance(line[1].xz().as_dvec2())
             } else {

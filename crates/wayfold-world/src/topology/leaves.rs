@@ -1,11 +1,12 @@
 //! The leaves of doors that have no shape.
 //!
 //! A door link, or a gated edge, shuts the opening that it passes through. So a thin wall is hung across
-//! that opening, which only the link or the edge leads through. Leaves follow from the rest of a
+//! that opening, which only the link or the edge leads through. If the link asks for no more than a gate, its
+//! leaf is a door of the navmesh, and any part of the opening can be taken in the link's name. Leaves follow from the rest of a
 //! topology, and are not stored.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
-use wayfold_core::internal::ChunkMap;
+use wayfold_core::internal::{ChunkMap, distance_to_segment};
 use wayfold_core::{Bounds, GateId, OrientedBox, Profile};
 use wayfold_navmesh::internal::Shadow;
 use wayfold_terrain::Terrain;
@@ -31,6 +32,8 @@ pub(crate) struct GuardedWay {
     pub(crate) gate: Option<GateId>,
     /// The widest opening that it shuts, in metres.
     pub(crate) widest: f32,
+    /// Whether any other line through the opening, either way, would do as well.
+    pub(crate) is_door: bool,
 }
 
 impl GuardedWay {
@@ -45,13 +48,22 @@ pub(crate) struct Leaf {
     pub(crate) way: [Vec3; 2],
     pub(crate) gate: Option<GateId>,
     pub(crate) solid: OrientedBox,
+    pub(crate) is_door: bool,
 }
 
 impl Leaf {
+    /// What the navmesh has for the gate of a door that has none.
+    pub(crate) const NO_GATE: GateId = GateId(u32::MAX);
+
+    /// The gate under which the navmesh has it, if it is a door there.
+    pub(crate) fn door_gate(&self) -> Option<GateId> {
+        self.is_door.then(|| self.gate.unwrap_or(Self::NO_GATE))
+    }
+
     /// The leaf across the narrowest opening that a way passes through, if there is one.
     pub(crate) fn new(
         topology: &Topology,
-        GuardedWay { ends, gate, widest }: GuardedWay,
+        GuardedWay { ends, gate, widest, is_door }: GuardedWay,
     ) -> Option<Self> {
         let (shadows, height) =
             (topology.shadows(ends, widest, &Profile::DEFAULT), Profile::DEFAULT.height);
@@ -66,8 +78,7 @@ impl Leaf {
         let center = Vec3::new(site.x, ends[0].y.midpoint(ends[1].y) + 0.25 * height, site.y);
         let solid = OrientedBox::new(center, [a.distance(b) as f32, 1.5 * height + rise, 0.01]);
         Some(Self {
-            way: ends,
-            gate,
+            way: ends, gate, is_door,
             solid: solid.with_yaw((a.y - b.y).atan2(b.x - a.x).to_degrees() as f32),
         })
     }
@@ -131,6 +142,20 @@ impl Leaves {
                 && !is_twin([b, a])
                 && solid.clip_segment(from + Vec3::Y * 0.5, to + Vec3::Y * 0.5).is_some()
         })
+    }
+
+    /// The leaf of a way.
+    pub(crate) fn on(&self, way: [Vec3; 2]) -> Option<&Leaf> {
+        self.near(Bounds::around(way)).map(|(_, leaf)| leaf).find(|leaf| leaf.way == way)
+    }
+
+    /// How far a way has to keep from walls for an agent, if that fits the opening. The only way through, if it is off
+    /// the middle of its opening may be as near to any wall as it is to the post.
+    pub(crate) fn room_on(&self, way: [Vec3; 2], radius: f32) -> Option<f32> {
+        let Some(Leaf { solid, .. }) = self.on(way).filter(|leaf| !leaf.is_door) else { return Some(radius) };
+        let posts = [-0.5, 0.5].map(|side| solid.center + solid.rotation * Vec3::X * side * solid.size.x);
+        let room = posts.map(|post| distance_to_segment(post.xz(), way.map(Vec3::xz)));
+        (solid.size.x >= 2.0 * radius - 0.01).then(|| radius.min(room[0]).min(room[1]))
     }
 
     pub(crate) fn hang(&mut self, leaf: Leaf, terrain: Option<&mut Terrain>) {

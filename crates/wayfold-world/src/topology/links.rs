@@ -1,7 +1,7 @@
 //! The links of a world, and where each one is.
 
 use wayfold_core::internal::ChunkMap;
-use wayfold_core::{Bounds, GateId, LinkId, LinkKind, Vec3};
+use wayfold_core::{Bounds, GateId, Limits, LinkId, LinkKind, Vec3};
 use wayfold_link::{Anchor, AttachedLink, LinkEnd};
 
 use crate::spatial_hash::SpatialHash;
@@ -71,7 +71,8 @@ impl StoredLink {
             LinkKind::Walk if self.gate.is_some() || link.one_way => GuardedWay::TURNSTILE,
             _ => return None,
         };
-        Some(GuardedWay { ends: self.way(), gate: self.gate, widest })
+        let is_door = link.kind == LinkKind::Door && !link.one_way && link.cost.is_none() && link.limits == Limits::default();
+        Some(GuardedWay { ends: self.way(), gate: self.gate, widest, is_door })
     }
 
     /// Whether it is a drop or a jump that came with some floors. Those of a building name nodes.

@@ -58,8 +58,8 @@ fn a_crate_in_a_wide_door_leaves_the_rest_of_it() {
     let (world, _) = world_of(rooms_with_a_door(5.0), &Profile::default());
     let world = with_obstacle(&world, Obstacle::circle([20.0, 0.5, 5.0], 0.5, 1.0));
     let length = route(&world, [18.0, 0.0, 5.0], [22.0, 0.0, 5.0]).length();
-    // The shortest line is 4.42 m, but the links are up to a metre apart.
-    assert!((4.4..4.9).contains(&length), "{length}");
+    // The shortest line is 4.42 m, but a door is passed square on, by ways up to a metre apart.
+    assert!((4.4..5.1).contains(&length), "{length}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use wayfold_terrain::internal::{crowded_areas, survey_range};
 use super::{Task, Update};
 use crate::layer::edge::mesh_address;
 use crate::layer::{Layer, LayerEdgeId, Planner};
-use crate::topology::{Graphs, Links};
+use crate::topology::{Graphs, GuardedWay, Links};
 
 /// The work of making one tile.
 pub(super) const TILE: usize = 4 * work::TABLE;
@@ -79,7 +79,7 @@ impl Update {
             .layer
             .mesh()
             .into_iter()
-            .flat_map(|mesh| mesh.squares_in(bounds.grown(self.layer.profile.radius + 1.0)));
+            .flat_map(|mesh| mesh.squares_in(bounds.grown(self.layer.profile.radius + GuardedWay::DOOR)));
         tiles.for_each(|square| _ = self.squares.entry(square).or_default());
     }
 

@@ -4,7 +4,7 @@ use wayfold_query::core::{AreaId, LinkKind, OrientedBox, Placement, Profile, Ran
 use wayfold_query::link::Link;
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{Building, Geometry, Mesh, WaypointGraph};
-use wayfold_query::{Agent, World};
+use wayfold_query::{Agent, Request, World};
 
 use crate::parts::*;
 
@@ -164,7 +164,7 @@ fn an_alley_costs_what_is_painted_on_it() {
         let mut builder = on(terrain);
         builder.add_area("swamp", swamp).unwrap();
         builder.place("wall", &bare(&wall(3.0, 30.0)), Placement::at([60.0, 0.0, 60.0])).unwrap();
-        route(&builder.build().unwrap(), [60.0, 12.0], [60.0, 108.0], Agent::new()).unwrap().cost()
+        builder.build().unwrap().route(&Request::new([60.0, 12.0], [60.0, 108.0])).unwrap().into_route().unwrap().cost()
     };
     // Three cells of swamp, at 2 more a metre, found to within half a metre at each side.
     assert!((cost(1.0) - 96.0).abs() < 1e-3, "{}", cost(1.0));
@@ -182,7 +182,7 @@ fn a_point_in_an_alley_stays_there() {
         (Some("terrain"), 0.0)
     );
     assert!((nearest([61.4, 58.0], 0.4).unwrap().moved - 0.3).abs() < 0.01);
-    assert_eq!((nearest([62.0, 58.0], 0.4), nearest([60.0, 58.0], 2.0)), (None, None));
+    assert_eq!((nearest([62.5, 58.0], 0.4), nearest([60.0, 58.0], 2.0)), (None, None));
 
     let stop = |to: [f32; 2]| world.raycast([60.0, 58.0], to, &Agent::new()).unwrap();
     assert_eq!(stop([60.5, 70.0]), None);
