@@ -34,4 +34,5 @@ pages! {
     Server: "docs/server.md",
     Terrain: "docs/terrain.md",
     Threads: "docs/threads.md",
+    Waypoints: "docs/waypoints.md",
 }

@@ -19,8 +19,8 @@ const SAVERS: [&str; 8] = ["wayfold", "file", "draw", "import", "server", "cli",
 /// All others can be built without threads.
 const THREADED: [&str; 2] = ["cli", "server"];
 /// These stay out of the test build.
-const PEERS: [&str; 6] =
-    ["landmass", "pathfinding", "hierarchical_pathfinding", "rerecast", "criterion", "bevy_ecs"];
+const PEERS: [&str; 5] =
+    ["landmass", "pathfinding", "hierarchical_pathfinding", "criterion", "bevy_ecs"];
 
 pub(super) fn check(workspace: &Workspace, faults: &mut Vec<String>) -> Outcome {
     let page = fs::read_to_string(root().join("docs/architecture.md"))?;

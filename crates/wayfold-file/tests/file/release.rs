@@ -45,7 +45,7 @@ fn the_first_baked_world_opens_and_gives_its_answers() {
     );
     let (bake, agent) = (bake(), Agent::new());
     let world = bake.world();
-    assert_eq!(costs(world, &agent), ["18.36", "35.50", "17.78", "26.51", "14.00"]);
+    assert_eq!(costs(world, &agent), ["17.81", "35.50", "17.78", "26.51", "14.00"]);
     assert_eq!(costs(world, &Agent::named("ogre")), ["none", "35.50", "17.78", "none", "14.00"]);
     assert_eq!((world.version(), world.obstacles().count(), world.needs_refresh()), (2, 3, false));
     assert_eq!(world.gates().key(world.gates().id("wicket").unwrap()), Some("brass"));
@@ -56,7 +56,7 @@ fn the_first_baked_world_opens_and_gives_its_answers() {
 fn the_first_compact_world_opens_and_gives_its_answers() {
     let world = loader().from_bytes(&file("compact.wayfold")).unwrap().into_world();
     assert_eq!(world.accuracy(), Accuracy::compact(4));
-    assert_eq!(costs(&world, &Agent::new()), ["19.19", "40.04", "21.09", "26.51", "16.83"]);
+    assert_eq!(costs(&world, &Agent::new()), ["17.87", "40.04", "21.09", "26.51", "16.83"]);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_first_saved_state_opens_and_gives_its_answers_by_its_patch_and_by_name() 
         let places: Vec<_> = crowd.iter().map(|(_, it)| format!("{:.2}", it.position())).collect();
         assert_eq!(
             costs(&restored.world, &Agent::new()),
-            ["17.68", "none", "none", "26.68", "14.00"]
+            ["17.48", "none", "none", "26.68", "14.00"]
         );
         assert_eq!(places, ["[25.81, 3.23, 1.00]", "[2.00, 0.00, 13.00]", "[22.05, 0.00, 16.93]"]);
     }
@@ -81,7 +81,7 @@ fn the_first_saved_state_opens_and_gives_its_answers_by_its_patch_and_by_name() 
 #[test]
 fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
     let bytes = file("keep.wayfold");
-    assert_eq!(tags(&bytes), "EDIT GATE GRPH LINK MARK OBST ORIG PAST PROF RGNS SETS");
+    assert_eq!(tags(&bytes), "EDIT FLOR GATE GRPH LINK OBST PAST PROF RGNS SETS");
     let world = loader().from_bytes(&bytes).unwrap().into_world();
     let (hall, gallery) = ([-5.0, 0.0, 0.0], [9.0, 2.0, 0.0]);
     for (from, to, cost) in [(hall, gallery, 19.8), (gallery, hall, 19.6)] {
@@ -90,18 +90,3 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
     }
 }
 
-#[test]
-#[ignore]
-fn make_keep() {
-    use wayfold_query::core::*; use wayfold_query::navmesh::*; use wayfold_query::link::Link;
-    let b = |min: [f32;3], max: [f32;3]| { let (a,b)=(Vec3::from(min),Vec3::from(max)); OrientedBox::new(a.midpoint(b), b-a) };
-    let mut builder = World::builder();
-    let mud = builder.add_area("mud", 2.0).unwrap();
-    let hall = Geometry::new([b([-7.0,-0.2,-3.0],[7.0,0.0,3.0]), b([-0.1,0.0,-3.0],[0.1,3.0,-0.6]), b([-0.1,0.0,0.6],[0.1,3.0,3.0]), b([7.0,1.8,-3.0],[11.0,2.0,3.0])], []).unwrap();
-    let floors = Floors::builder().geometry(&hall).door("door", &Mesh::from_box(&b([-0.05,0.0,-0.6],[0.05,2.2,0.6])).unwrap()).paint(mud, b([2.0,-1.0,-3.0],[4.0,1.0,3.0])).bake().unwrap();
-    builder.add_floors("keep", floors).unwrap();
-    builder.add_link(Link::new(LinkKind::Ladder, [6.4,0.0,0.0],[7.6,2.0,0.0]));
-    let mut edit = builder.build().unwrap().edit();
-    edit.add_obstacle(Obstacle::circle([-3.0,0.5,0.0],0.5,1.0)).unwrap();
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/file/v1/keep.wayfold"), BakedWorld::new(edit.commit().unwrap().0).to_bytes().unwrap()).unwrap();
-}

@@ -125,9 +125,7 @@ impl World {
                     .map(move |at| [at, at + 1].map(|end| from.lerp(to, end as f32 / count)))
             });
 
-        let narrows = pieces.filter_map(|piece| layer.narrowest(piece, 2.0 * most + 0.04));
-        let narrowest = narrows.min_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(narrowest.map(|(point, width)| Narrows {
+        Ok(layer.narrowest(pieces, 2.0 * most + 0.04).map(|(point, width)| Narrows {
             point,
             radius: ((0.5 * width - 0.01) * 100.0).floor().max(0.0) / 100.0,
         }))

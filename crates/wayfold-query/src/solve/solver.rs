@@ -30,7 +30,12 @@ impl ShortHop {
     const COMPACT: Self = Self { cells: 48.0, nodes: 512, goals: 128 };
 
     fn of(context: &Context<'_>) -> Self {
-        if context.topology.is_exact() { Self::EXACT } else { Self::COMPACT }
+        match (context.topology.is_exact(), context.layer.has_mesh()) {
+            (true, _) => Self::EXACT,
+            (false, false) => Self::COMPACT,
+            // Aprons have nodes over the same ground as the cells.
+            (false, true) => Self { nodes: 2 * Self::COMPACT.nodes, ..Self::COMPACT },
+        }
     }
 }
 

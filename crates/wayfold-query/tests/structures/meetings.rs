@@ -175,10 +175,10 @@ fn a_kerb_is_stepped_over_unless_it_is_an_obstacle() {
     for mut site in sites() {
         site.occlude(&[kerb]);
         site.assert_length(WEST, EAST, [16.0, 16.0]);
-        site.build("kerb", &[kerb]);
-        site.assert_length(WEST, EAST, [16.0, 16.05]);
-        site.edit(|edit, frame| edit.add_obstacle(frame.box_to_world(&kerb)).unwrap());
-        assert_eq!(site.across(), CUT_OFF);
+        let obstacle = site.edit(|edit, frame| edit.add_obstacle(frame.box_to_world(&kerb)).unwrap());
+assert_eq!(site.across(), CUT_OFF);
+site.edit(|edit, _| edit.remove_obstacle(obstacle));
+site.build("kerb", &[kerb]); site.assert_length(WEST, EAST, [16.0, 16.05]);
     }
 }
 

@@ -42,7 +42,7 @@ fn obstacles_that_are_in_the_way_are_named_and_a_partial_route_ends_at_them() {
     let request = Request::new([5.0, 5.0], [22.0, 18.0]);
     assert_eq!(world.hindrance(&request).unwrap().obstacles, [ids[0]]);
     let answer = world.route(&request.with_partial(true)).unwrap();
-    let end = *answer.route().unwrap().points().last().unwrap();
+    let end = *answer.partial().unwrap().points().last().unwrap();
     assert!(end.distance(Vec3::new(20.0, 0.0, 10.0)) < 3.0, "{end}");
 }
 
@@ -56,6 +56,6 @@ fn a_partial_route_ends_at_the_shut_door_and_not_on_the_storey_below() {
     builder.set_gate("house/loft", Gate::SHUT);
     let request = Request::new([15.0, 0.0, 3.0], [16.0, 3.0, 0.0]).with_partial(true);
     let answer = builder.build().unwrap().route(&request).unwrap();
-    let end = *answer.route().unwrap().points().last().unwrap();
+    let end = *answer.partial().unwrap().points().last().unwrap();
     assert!(end.y > 2.9 && (6.4..7.0).contains(&end.x), "{end}");
 }

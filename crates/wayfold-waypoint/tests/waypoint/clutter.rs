@@ -87,7 +87,7 @@ proptest! {
         let smallest = agent(0.35);
         let sites = (0..60).map(|_| Vec3::new(random.between(-4.5, 4.5), 4.0, random.between(-4.5, 4.5)));
         let on_floors = sites.filter_map(|top| solid.ray(top, top.with_y(-1.0)).map(|hit| top.lerp(top.with_y(-1.0), hit.fraction)));
-        let builder = WaypointGraph::builder().waypoints(on_floors.collect::<Vec<_>>()).geometry(solid.clone());
+        let builder = WaypointGraph::builder().waypoints(on_floors.filter(|&feet| !touches(&boxes, feet, &smallest)).collect::<Vec<_>>()).geometry(solid.clone());
         let graph = &builder.bake(&BakeSettings::new(smallest.clone())).unwrap();
         for (from, to, limits) in ways(graph).into_iter().filter(|way| way.0 < way.1) {
             let ends = [from, to].map(|node| graph.position(node));

@@ -7,6 +7,7 @@ mod costs;
 mod edge;
 mod ground;
 mod link_ends;
+mod narrows;
 mod nearby;
 mod nodes;
 mod plan;
@@ -99,6 +100,10 @@ impl Layer {
         }
         Some(&self.graphs.get(graph as usize)?.as_ref()?.cut)
     }
+
+    /// Whether its navmesh has any tiles.
+    #[inline]
+    pub fn has_mesh(&self) -> bool { self.mesh.is_some() }
 
     /// Whether there may be any crossing.
     #[inline]

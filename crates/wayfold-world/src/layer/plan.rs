@@ -11,6 +11,7 @@ use wayfold_navmesh::internal::{
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{Survey, ground_under, survey};
 
+use super::Layer;
 use super::link_ends::needs_mesh;
 use crate::topology::{GuardedWay, Links, Topology, put_in_order, touching};
 
@@ -23,6 +24,12 @@ pub(crate) struct Planner<'a> {
     pub(crate) topology: &'a Topology,
     pub(crate) grid: Option<&'a Grid>,
     pub(crate) profile: &'a Profile,
+}
+
+impl Layer {
+    pub(super) fn planner(&self) -> Planner<'_> {
+        Planner { topology: &self.topology, grid: self.grid(), profile: &self.profile }
+    }
 }
 
 impl Planner<'_> {
@@ -69,6 +76,13 @@ impl Planner<'_> {
             aprons: self.aprons(survey),
             premium,
         })
+    }
+
+    /// A tile with the ground and the obstacles of a square, whether or not that needs one.
+    pub(super) fn plan_of_ground(self, square: Square) -> Option<TilePlan> {
+        let (link_ends, door_links, aprons) = Default::default();
+        let (mesh, obstacles) = (self.shrink(square)?, self.obstacles_near(square));
+        Some(TilePlan { mesh, is_lasting: true, obstacles, link_ends, door_links, aprons, premium: [1.0, 0.0] })
     }
 
     /// The navmesh in and around a box, without obstacles or links.

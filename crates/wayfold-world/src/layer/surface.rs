@@ -1,12 +1,12 @@
 //! The ground of any graph, with the world's solids and obstacles on it and the terrain under it.
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{BarrierKind, Bounds, GraphId, OccluderId, Probe, Surface};
 use wayfold_navmesh::internal::LAND;
 
 use super::Layer;
 use crate::Place;
-use crate::topology::{Graphs, parts};
+use crate::topology::Graphs;
 
 /// How often the place where a walk meets another's solid is halved in on.
 const HALVINGS: u32 = 14;
@@ -191,47 +191,6 @@ impl Layer {
             .occluders()
             .min_by_key(|(_, solid)| gap(solid.bounds()))
             .map(|(id, _)| Wall::Occluder(id))
-    }
-
-    /// The narrowest opening that a short straight walk passes through, up to `widest`: its middle, and its
-    /// width. Ledges, obstacles and blocked cells narrow it as walls do.
-    pub fn narrowest(&self, line: [Vec3; 2], widest: f32) -> Option<(Vec3, f32)> {
-        let (middle, mut walls) = (line[0].midpoint(line[1]), Vec::new());
-        self.walls_on_ground(middle, widest + middle.distance(line[0]), |wall| {
-            walls.push(wall.map(|end| end.as_dvec2()))
-        });
-        // A route grazes corners, so a line from one may pass a little beyond the end of a piece.
-        let along = (line[1] - line[0]).xz().normalize_or_zero() * 0.01;
-        let walk = [line[0].xz() - along, line[1].xz() + along].map(|end| end.as_dvec2());
-        let nearest = |[from, to]: [DVec2; 2], point: DVec2| {
-            from.lerp(
-                to,
-                ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
-            )
-        };
-        let is_free_side = |[from, to]: [DVec2; 2], point: DVec2| {
-            (to - from).perp_dot(point - from) > 1e-3 * from.distance(to)
-        };
-        let spans = walls.iter().flat_map(|&near| {
-            let posts = [near[0], near[1], nearest(near, middle.xz().as_dvec2())];
-            let spans = walls
-                .iter()
-                .flat_map(move |&far| posts.map(|post| ([post, nearest(far, post)], far)));
-            spans
-                .filter(move |&([post, end], far)| {
-                    is_free_side(near, end) && is_free_side(far, post)
-                })
-                .map(|(span, _)| span)
-        });
-        let across = |&span: &[DVec2; 2]| {
-            let (along, length) = (span[1] - span[0]).normalize_and_length();
-            let wide = [span[0] - along * 0.01, span[1] + along * 0.01];
-            length <= widest.into() && parts(wide, walk) && parts(walk, wide)
-        };
-        let [a, b] = spans
-            .filter(across)
-            .min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))?;
-        Some((a.midpoint(b).as_vec2().extend(middle.y).xzy(), a.distance(b) as f32))
     }
 
     /// The edges of a graph that the world closes, one way each, with what closes each: water, a slope,

@@ -48,7 +48,10 @@ pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Ve
             let groups = groups(view.edge_list(), |node| {
                 view.is_removed(node) || main_part.is_reached(address(node))
             });
-            groups.into_iter().map(|nodes| nodes.into_iter().map(address).collect()).collect()
+            // The cut in a road is a finding of its own.
+            let cuts = Vec::from_iter(layer.closed_edges(view.id()).take_while(|_| view.is_road()).flat_map(|(line, _)| line));
+            let rooms = groups.into_iter().map(|nodes| Vec::from_iter(nodes.into_iter().map(address)));
+            rooms.filter(|nodes| !points(nodes).iter().any(|point| cuts.contains(point))).collect()
         };
         for nodes in rooms {
             let problem =

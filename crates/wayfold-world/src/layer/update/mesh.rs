@@ -9,17 +9,11 @@ use wayfold_terrain::internal::{crowded_areas, survey_range};
 
 use super::{Task, Update};
 use crate::layer::edge::mesh_address;
-use crate::layer::{Layer, LayerEdgeId, Planner};
+use crate::layer::LayerEdgeId;
 use crate::topology::{Graphs, GuardedWay, Links};
 
 /// The work of making one tile.
 pub(super) const TILE: usize = 4 * work::TABLE;
-
-impl Layer {
-    fn planner(&self) -> Planner<'_> {
-        Planner { topology: &self.topology, grid: self.grid(), profile: &self.profile }
-    }
-}
 
 impl Update {
     /// How many squares are still to be planned. It is known once there is a grid.
