@@ -16,7 +16,7 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
     for name in ["ratios", "smoothing", "edits"] {
         run(program(name).args(on_data()))?;
     }
-    for name in ["scale", "reuse", "workers", "files", "crowds"] {
+    for name in ["scale", "towns", "reuse", "workers", "files", "crowds"] {
         run(&mut program(name))?;
     }
     let Some(data) = data else { return Ok(()) };
