@@ -13,6 +13,9 @@ const STRAY: f32 = 0.05;
 /// A point that has the face of a wall this near on two opposite sides, in metres, is inside it.
 const THICKEST: f32 = 4.0;
 
+/// An edge that is shorter, in metres, is what rounding has left between two floors, and faces any way.
+const SLIVER: f32 = 0.01;
+
 /// The shortest that a wall is trimmed to, in metres.
 const MIN_WALL: f32 = 2e-3;
 
@@ -37,6 +40,7 @@ impl Surface for Layer {
         let mut edges = Vec::new();
         // An edge is trimmed by the next, so those are looked for a little farther.
         self.edges_near(place, range + 2.0 * radius, |edge| edges.push(edge.map(Vec3::xz)));
+        edges.retain(|[a, b]| a.distance(*b) > SLIVER);
         let center = place.point.xz().as_dvec2();
         for &edge in &edges {
             let distance = nearest_on(edge.map(|end| end.as_dvec2()), center).distance(center);
@@ -85,8 +89,16 @@ impl Surface for Layer {
             return Some(Barrier::new(self.too_near(point), point).with_radius(true));
         }
         let ground = self.ground(point, profile.max_step, profile);
-        let is_enclosed = |out: Vec3| [out, -out].into_iter().all(|out| self.is_walled_off(point + THICKEST * out, point));
-        let kind = || if [Vec3::X, Vec3::Z].into_iter().any(is_enclosed) { BarrierKind::Wall } else { BarrierKind::NoGround };
+        let is_enclosed = |out: Vec3| {
+            [out, -out].into_iter().all(|out| self.is_walled_off(point + THICKEST * out, point))
+        };
+        let kind = || {
+            if [Vec3::X, Vec3::Z].into_iter().any(is_enclosed) {
+                BarrierKind::Wall
+            } else {
+                BarrierKind::NoGround
+            }
+        };
         ground.is_none().then(|| Barrier::new(kind(), point))
     }
 
@@ -138,7 +150,7 @@ fn moved_back([a, b]: [Vec2; 2], edges: &[[Vec2; 2]], radius: f32) -> [Vec2; 2] 
         radius * (-before.perp_dot(after)).max(0.0) / (1.0 + before.dot(after)).max(0.1)
     };
     let meeting = |end: usize, point: Vec2| {
-        let edge = edges.iter().find(|edge| edge[end].distance(point) < 2.0 * MIN_WALL);
+        let edge = edges.iter().find(|edge| edge[end].distance(point) < SLIVER);
         edge.map_or(along, |&edge| direction(edge))
     };
     let (start, end) = (trim(meeting(1, a), along), trim(along, meeting(0, b)));
