@@ -14,8 +14,14 @@ fn cube() -> String {
 
 /// 41 by 21 m, with a valley across it that is 6 m under a water level of 0 at x = 20.
 fn river() -> String {
-    let row = Vec::from_iter((0..41i8).map(|x| (0.5 * f32::from((x - 20).abs()) - 6.0).min(1.0).to_string())).join(" ");
-    format!("ncols 41\nnrows 21\nxllcenter 0\nyllcenter 0\ncellsize 1\n{}", format!("{row}\n").repeat(21))
+    let row = Vec::from_iter(
+        (0..41i8).map(|x| (0.5 * f32::from((x - 20).abs()) - 6.0).min(1.0).to_string()),
+    )
+    .join(" ");
+    format!(
+        "ncols 41\nnrows 21\nxllcenter 0\nyllcenter 0\ncellsize 1\n{}",
+        format!("{row}\n").repeat(21)
+    )
 }
 
 fn build(text: &str) -> Result<World, ImportError> {
@@ -85,8 +91,12 @@ fn areas_come_from_paint_and_from_patterns() {
         error(&named.replace("bog*", "fen*")).contains("no object or box has a name that fits")
     );
     assert!(error(&named.replace("mud = '", "mod = '")).contains("mod"));
-    let on_terrain = build(&format!("[terrain]\nsize = [41, 41]\norigin = [-20, -2, -20]\n{named}")).unwrap();
-    assert!((route(&on_terrain, [-10.0, 0.0, 0.0], [10.0, 0.0, 0.0], 0.4).unwrap().cost() - 28.0).abs() < 0.25);
+    let on_terrain =
+        build(&format!("[terrain]\nsize = [41, 41]\norigin = [-20, -2, -20]\n{named}")).unwrap();
+    assert!(
+        (route(&on_terrain, [-10.0, 0.0, 0.0], [10.0, 0.0, 0.0], 0.4).unwrap().cost() - 28.0).abs()
+            < 0.25
+    );
 }
 
 #[test]
@@ -149,9 +159,15 @@ fn a_road_without_heights_takes_the_bridge_and_is_cut_by_the_river_where_there_i
     assert!(over.points().iter().all(|point| point.y > 0.99), "{over:?}");
 
     let world = build(road).unwrap();
-    assert_eq!(route(&world, ends[0], ends[1], 0.4), Err(Status::Unreachable(Reason::NoConnection)));
+    assert_eq!(
+        route(&world, ends[0], ends[1], 0.4),
+        Err(Status::Unreachable(Reason::NoConnection))
+    );
     let findings = world.check(&Agent::new()).unwrap();
-    assert!(matches!(&findings[..], [it] if matches!(it.problem, Problem::CutRoad { .. })), "{findings:?}");
+    assert!(
+        matches!(&findings[..], [it] if matches!(it.problem, Problem::CutRoad { .. })),
+        "{findings:?}"
+    );
 }
 
 #[test]
@@ -164,5 +180,8 @@ fn an_engines_navmesh_keeps_the_radius_that_it_states() {
 #[test]
 fn a_mesh_with_no_floor_is_a_finding() {
     let findings = build("[[graphs]]\nmesh = 'strip.obj'\n").unwrap().check(&Agent::new()).unwrap();
-    assert!(matches!(&findings[..], [it] if matches!(it.problem, Problem::NoFloor { .. })), "{findings:?}");
+    assert!(
+        matches!(&findings[..], [it] if matches!(it.problem, Problem::NoFloor { .. })),
+        "{findings:?}"
+    );
 }

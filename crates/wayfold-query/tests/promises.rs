@@ -231,8 +231,12 @@ fn honest_a_partial_route_ends_at_the_nearest_reachable_node() {
             let gap = |node: usize| trial.gap(node, goal);
             let reachable = (0..trial.best.len()).filter(|&node| trial.best[node].is_some());
             // If something is in the way, it ends there.
-            let is_hindered = !matches!(answer.status, Status::Unreachable(Reason::NoConnection | Reason::OneWay));
-            assert!(is_hindered || reachable.into_iter().all(|node| gap(node) > gap(end) - 2e-3),
+            let is_hindered = !matches!(
+                answer.status,
+                Status::Unreachable(Reason::NoConnection | Reason::OneWay)
+            );
+            assert!(
+                is_hindered || reachable.into_iter().all(|node| gap(node) > gap(end) - 2e-3),
                 "seed {}",
                 trial.seed
             );

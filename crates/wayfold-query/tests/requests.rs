@@ -134,14 +134,13 @@ fn a_doorstep_in_a_blocked_cell_attaches_on_its_own_side_of_the_wall() {
     let hut = LinkEnd::On(builder.add_graph("hut", hut).unwrap(), Vec3::X * 14.0);
     builder.add_link(Link::new(LinkKind::Door, Vec3::X * 13.0, hut));
 
-    let answer = builder
-        .build()
-        .unwrap()
-        .route(&Request::new([0.0, 0.0], Vec3::X * 14.0))
-        .unwrap();
+    let answer = builder.build().unwrap().route(&Request::new([0.0, 0.0], Vec3::X * 14.0)).unwrap();
     let route = answer.route().unwrap();
     assert!(route.points().is_sorted_by(|a, b| a.x < b.x), "{route:?}");
-    assert_eq!(route.legs().iter().map(|leg| format!("{:.2}", leg.cost)).collect::<Vec<_>>(), ["13.00", "1.00"]);
+    assert_eq!(
+        route.legs().iter().map(|leg| format!("{:.2}", leg.cost)).collect::<Vec<_>>(),
+        ["13.00", "1.00"]
+    );
 }
 
 #[test]
@@ -235,7 +234,7 @@ fn a_point_does_not_snap_out_through_a_crack() {
     }
     let world = World::from_terrain(terrain).unwrap();
     let found = world.nearest([0.0, 0.0], 2.0, &Agent::new()).unwrap().unwrap();
-assert!((found.point.x + 0.05).abs() < 0.01, "{found:?}");
+    assert!((found.point.x + 0.05).abs() < 0.01, "{found:?}");
 }
 
 #[test]

@@ -81,7 +81,9 @@ impl GenerateSettings {
         let sizes = radii
             .take_while(|&radius| radius <= max_radius.max(agent.radius))
             .map(|it| agent.clone().with_radius(it));
-        let leaps = LeapSettings::default().with_drops(self.max_drop).with_jumps(self.max_jump.min(LONGEST_JUMP));
+        let leaps = LeapSettings::default()
+            .with_drops(self.max_drop)
+            .with_jumps(self.max_jump.min(LONGEST_JUMP));
         let agents: Vec<_> = sizes.chain(agents.iter().cloned()).collect();
         floors.with_leaps(&agents, &leaps.with_spacing(self.rim_spacing))
     }

@@ -1,6 +1,9 @@
 //! The true shapes seen from above, in the `geo` library, with which wayfold shares no code.
 
-use geo::{BooleanOps, Buffer, Contains, Distance, Euclidean, Line, LineString, MultiPolygon, Point, Polygon, Rect, unary_union};
+use geo::{
+    BooleanOps, Buffer, Contains, Distance, Euclidean, Line, LineString, MultiPolygon, Point,
+    Polygon, Rect, unary_union,
+};
 use glam::Vec3;
 use wayfold_query::core::OrientedBox;
 
@@ -11,39 +14,68 @@ pub(crate) struct Judge {
     /// The leaves of the shut doors. An agent may touch one, but not pass it.
     doors: Vec<Polygon>,
     ground: Rect,
- floors: Vec<Polygon>,
+    floors: Vec<Polygon>,
 }
 
 impl Judge {
     /// `ground` is the least and the greatest x and z of the terrain.
-    pub(crate) fn new<'a>(walls: impl Iterator<Item = &'a Shape>, [doors, floors]: [Vec<OrientedBox>; 2], ground: [f32; 2]) -> Self {
+    pub(crate) fn new<'a>(
+        walls: impl Iterator<Item = &'a Shape>,
+        [doors, floors]: [Vec<OrientedBox>; 2],
+        ground: [f32; 2],
+    ) -> Self {
         let outline = |shape: &Shape| match *shape {
             Shape::Box(solid) => plan(&solid),
             Shape::Circle(center, radius) => {
-                let corner = |at: u8| center + radius * Vec3::new((f32::from(at) * 0.1).cos(), 0.0, (f32::from(at) * 0.1).sin());
+                let corner = |at: u8| {
+                    center
+                        + radius
+                            * Vec3::new(
+                                (f32::from(at) * 0.1).cos(),
+                                0.0,
+                                (f32::from(at) * 0.1).sin(),
+                            )
+                };
                 Polygon::new(LineString::from_iter((0..63).map(corner).map(site)), Vec::new())
             }
         };
         let [low, high] = ground.map(|at| (f64::from(at), f64::from(at)));
-        Self { walls: walls.map(outline).collect(), doors: doors.iter().map(plan).collect(), floors: floors.iter().map(plan).collect(), ground: Rect::new(low, high) }
+        Self {
+            walls: walls.map(outline).collect(),
+            doors: doors.iter().map(plan).collect(),
+            floors: floors.iter().map(plan).collect(),
+            ground: Rect::new(low, high),
+        }
     }
 
     /// How near a straight walk comes to a wall.
     pub(crate) fn room(&self, [from, to]: [Vec3; 2]) -> f64 {
-        let distance = |wall| if site(from) == site(to) { Euclidean.distance(&site(from), wall) } else { Euclidean.distance(&Line::new(site(from), site(to)), wall) };
+        let distance = |wall| {
+            if site(from) == site(to) {
+                Euclidean.distance(&site(from), wall)
+            } else {
+                Euclidean.distance(&Line::new(site(from), site(to)), wall)
+            }
+        };
         self.walls.iter().map(distance).fold(f64::INFINITY, f64::min)
     }
 
     /// The parts into which the walls, and the shut doors, divide the ground for an agent of this radius.
     pub(crate) fn rooms(&self, radius: f64) -> MultiPolygon {
-        let grown: Vec<_> = self.walls.iter().chain(&self.doors).map(|wall| wall.buffer(radius)).collect();
+        let grown: Vec<_> =
+            self.walls.iter().chain(&self.doors).map(|wall| wall.buffer(radius)).collect();
         self.ground.to_polygon().buffer(-radius).difference(&unary_union(&grown))
     }
 
     /// The same with the doors as thin as they are, which an agent cannot get out of.
     pub(crate) fn cages(&self, radius: f64) -> MultiPolygon {
-        let grown = self.walls.iter().map(|wall| wall.buffer(radius)).chain(self.doors.iter().map(|door| door.buffer(0.001)));
-        let ground = self.floors.iter().fold(MultiPolygon::from(self.ground), |all, floor| all.union(floor));
+        let grown = self
+            .walls
+            .iter()
+            .map(|wall| wall.buffer(radius))
+            .chain(self.doors.iter().map(|door| door.buffer(0.001)));
+        let ground =
+            self.floors.iter().fold(MultiPolygon::from(self.ground), |all, floor| all.union(floor));
         ground.difference(&unary_union(&Vec::from_iter(grown)))
     }
 }

@@ -42,10 +42,18 @@ struct Trial {
 impl Trial {
     fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
-        let (cell, radius) = ([0.5, 1.0, 1.0, 2.0, 3.0, 4.0][random.below(6)], random.between(0.2, 1.6).min(random.between(0.2, 2.4)));
+        let (cell, radius) = (
+            [0.5, 1.0, 1.0, 2.0, 3.0, 4.0][random.below(6)],
+            random.between(0.2, 1.6).min(random.between(0.2, 2.4)),
+        );
         let samples = (SIDE / cell) as u32 + 1;
         let mut builder = World::builder();
-        builder.set_terrain(Terrain::builder(Heightfield::flat(samples, samples).unwrap()).cell_size(cell).build().unwrap());
+        builder.set_terrain(
+            Terrain::builder(Heightfield::flat(samples, samples).unwrap())
+                .cell_size(cell)
+                .build()
+                .unwrap(),
+        );
         builder.set_profile("default", Profile::default().with_radius(radius));
         Self { seed, random, world: builder.build().unwrap(), radius, things: Vec::new(), added: 0 }
     }
@@ -58,7 +66,11 @@ impl Trial {
                 self.things.swap_remove(self.random.below(self.things.len())).1.remove(&mut edit);
                 continue;
             }
-            let make = if self.added == 0 && self.random.chance(0.15) { Thing::gateway } else { Thing::random };
+            let make = if self.added == 0 && self.random.chance(0.15) {
+                Thing::gateway
+            } else {
+                Thing::random
+            };
             let thing = make(format!("thing_{}", self.added), &mut self.random, SIDE, self.radius);
             let ids = thing.add(&mut edit, terrain).unwrap();
             if thing.door.is_some() && self.random.chance(0.4) {
@@ -75,23 +87,37 @@ impl Trial {
 
     fn judge(&self) -> Judge {
         let (gates, things) = (self.world.gates(), self.things.iter().map(|(thing, _)| thing));
-        let shut = things.clone().filter(|thing| gates.id(&thing.name).is_some_and(|gate| !gates.is_open(gate)));
+        let shut = things
+            .clone()
+            .filter(|thing| gates.id(&thing.name).is_some_and(|gate| !gates.is_open(gate)));
         let bounds = self.world.terrain().unwrap().bounds();
-        let boxes = [shut.filter_map(|thing| thing.door).collect(), things.clone().filter_map(|thing| thing.floor).collect()];
+        let boxes = [
+            shut.filter_map(|thing| thing.door).collect(),
+            things.clone().filter_map(|thing| thing.floor).collect(),
+        ];
         Judge::new(things.flat_map(|thing| &thing.walls), boxes, [bounds.min.x, bounds.max.x])
     }
 
     fn check(&mut self, round: usize, tally: &mut Tally) {
         let (judge, radius) = (self.judge(), f64::from(self.radius));
         // A door link may pierce a wall that comes to stand between its ends.
-        if self.things.iter().filter_map(|(thing, _)| thing.door_link()).any(|line| judge.room(line) == 0.0) {
+        if self
+            .things
+            .iter()
+            .filter_map(|(thing, _)| thing.door_link())
+            .any(|line| judge.room(line) == 0.0)
+        {
             return;
         }
         let (rooms, cages) = (judge.rooms(radius + 0.5 * TO_SPARE), judge.cages(radius - INSIDE));
-        let places = (0..40).map(|_| Vec3::new(self.random.between(0.0, SIDE), 0.0, self.random.between(0.0, SIDE)));
-        let places: Vec<_> = places.filter_map(|point| Some((point, part_at(&rooms, point)?))).take(8).collect();
+        let places = (0..40).map(|_| {
+            Vec3::new(self.random.between(0.0, SIDE), 0.0, self.random.between(0.0, SIDE))
+        });
+        let places: Vec<_> =
+            places.filter_map(|point| Some((point, part_at(&rooms, point)?))).take(8).collect();
         for (at, &[(from, here), (to, there)]) in places.as_chunks().0.iter().enumerate() {
-            let case = |what: &str| format!("seed {}, round {round}, {from} to {to}: {what}", self.seed);
+            let case =
+                |what: &str| format!("seed {}, round {round}, {from} to {to}: {what}", self.seed);
             let request = Request::new([from.x, from.z], [to.x, to.z]);
             let answer = self.world.route(&request).unwrap();
             tally.ways += usize::from(here == there);
@@ -100,15 +126,23 @@ impl Trial {
                 continue;
             };
             tally.routes += 1;
-            let (points, mut fault) = (route.points(), |is_wrong: bool, what: &str| tally.faults.extend(is_wrong.then(|| case(what))));
+            let (points, mut fault) = (route.points(), |is_wrong: bool, what: &str| {
+                tally.faults.extend(is_wrong.then(|| case(what)))
+            });
             let near = points.array_windows().find(|&&line| judge.room(line) < radius - INSIDE);
             fault(near.is_some(), &format!("{near:?} is too near a wall"));
-            let e4=[from, points[0], points[points.len() - 1], to].map(|end| part_at(&cages, end)); if (near.is_some() || e4.iter().any(|&end| end.is_some() && end != e4[0])) && std::env::var("SHOW").is_ok() { println!("DBG r {} cell {:?} {:?} {:?}", self.radius, self.world.terrain().unwrap().cell_size(), points, route.legs().iter().map(|l| (l.kind, l.points.clone())).collect::<Vec<_>>()); let l=near.copied().unwrap_or([from,to]); for (t,_) in &self.things { let j=Judge::new(t.walls.iter(), [vec![],vec![]], [0.0,1.0]); println!("DBG  {} {} room {:.3} door {:?} {:?}", t.name, format!("{:?}",t.kind).chars().take(16).collect::<String>(), j.room(l), t.door.map(|d| (d.center,d.size,d.rotation,self.world.gates().id(&t.name).map(|g| self.world.gates().is_open(g)))), if j.room(l)<2.0 {&t.walls[..]} else {&[]}); } }
-            let ends = [from, points[0], points[points.len() - 1], to].map(|end| part_at(&cages, end));
-            fault(ends.iter().any(|&end| end.is_some() && end != ends[0]), "it passes a wall or a shut door");
+            let ends =
+                [from, points[0], points[points.len() - 1], to].map(|end| part_at(&cages, end));
+            fault(
+                ends.iter().any(|&end| end.is_some() && end != ends[0]),
+                "it passes a wall or a shut door",
+            );
             fault(self.world.is_stale(route, &Agent::new()), "it is stale");
             let plain = self.world.route(&request.with_method(Method::Dijkstra)).unwrap();
-            fault(plain.route().map(|it| it.units()) != Some(route.units()), "Dijkstra's search finds another cost");
+            fault(
+                plain.route().map(|it| it.units()) != Some(route.units()),
+                "Dijkstra's search finds another cost",
+            );
             if at == 0 && round == 1 {
                 tally.agents += 1;
                 self.walk(&judge, [points[0], to]).inspect_err(|what| fault(true, what)).ok();
@@ -145,6 +179,10 @@ fn no_route_or_agent_enters_a_solid_and_hardly_a_way_is_missed() {
     }
     let Tally { routes, agents, ways, missed, faults } = tally;
     missed.iter().chain(&faults).for_each(|case| println!("{case}"));
-    println!("{routes} routes and {agents} agents had {} faults; {} of {ways} ways were missed", faults.len(), missed.len());
+    println!(
+        "{routes} routes and {agents} agents had {} faults; {} of {ways} ways were missed",
+        faults.len(),
+        missed.len()
+    );
     assert!(faults.is_empty() && missed.len() * 500 <= ways && routes > 0);
 }

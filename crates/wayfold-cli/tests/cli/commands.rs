@@ -136,7 +136,11 @@ fn town_wall(more: &str) -> String {
 fn a_gate_in_a_wall_needs_no_floor_and_check_lists_one_that_is_walled_up() {
     let folder = Folder::new();
     // It has no floor, or one that runs through it, or one that ends at it.
-    for floor in ["", "{ center = [6, -0.1, 6], size = [2, 0.2, 3] }", "{ center = [6, -0.1, 7.5], size = [2, 0.2, 3] }"] {
+    for floor in [
+        "",
+        "{ center = [6, -0.1, 6], size = [2, 0.2, 3] }",
+        "{ center = [6, -0.1, 7.5], size = [2, 0.2, 3] }",
+    ] {
         folder.write("wall.toml", town_wall(floor));
         assert_eq!(folder.run("check wall.toml").status, 0);
         let run = folder.run("path wall.toml --from 6,1 --to 6,11 --json");
@@ -145,7 +149,10 @@ fn a_gate_in_a_wall_needs_no_floor_and_check_lists_one_that_is_walled_up() {
 
     folder.write("walled.toml", town_wall("{ center = [6, 1.5, 6.2], size = [3, 3, 0.1] }"));
     let findings = &folder.run("check walled.toml --json").json()["findings"];
-    assert_eq!((&findings[0]["kind"], &findings[0]["position"]), (&json!("unlinked_door"), &json!([6.0, 0.0, 6.0])));
+    assert_eq!(
+        (&findings[0]["kind"], &findings[0]["position"]),
+        (&json!("unlinked_door"), &json!([6.0, 0.0, 6.0]))
+    );
 }
 
 #[test]

@@ -89,4 +89,3 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
         assert!(route.links().count() == 2 && (route.cost() - cost).abs() < 0.1, "{route:?}");
     }
 }
-

@@ -65,7 +65,9 @@ impl Doorway {
 
     /// The sheet along the x of an upright box.
     pub(crate) fn of_leaf(leaf: &OrientedBox, gate: GateId) -> Self {
-        let ends = [-0.5, 0.5].map(|side| (leaf.center + leaf.rotation * Vec3::X * side * leaf.size.x).xz().as_dvec2());
+        let ends = [-0.5, 0.5].map(|side| {
+            (leaf.center + leaf.rotation * Vec3::X * side * leaf.size.x).xz().as_dvec2()
+        });
         let [bottom, top] = [-0.5, 0.5].map(|side| f64::from(leaf.center.y + side * leaf.size.y));
         Self { ends, bottom, top, gate }
     }

@@ -148,7 +148,12 @@ impl Sill<'_> {
             });
             (walk.arrives && has_left && !is_back).then_some(walk.end)
         };
-        let side = |sign: f64| [self.layer.agent.radius.max(PORCHES[0]) + HALF_DEPTH].into_iter().chain(PORCHES).find_map(|porch| end(sign * porch));
+        let side = |sign: f64| {
+            [self.layer.agent.radius.max(PORCHES[0]) + HALF_DEPTH]
+                .into_iter()
+                .chain(PORCHES)
+                .find_map(|porch| end(sign * porch))
+        };
         Some([side(-1.0)?, side(1.0)?])
     }
 }

@@ -89,9 +89,13 @@ impl Scenery<'_> {
 
     /// The doorways that reach into `rect`, with the ids of their gates.
     pub(crate) fn doorways(&self, rect: Rect) -> impl Iterator<Item = Doorway> + '_ {
-        let of_parts = self.parts.iter().flat_map(move |part| { let near = part.floors.doorways().filter(move |door| rect.meets(&Rect::between(door.ends)));
-            near.map(|door| Doorway { gate: part.gates[door.gate.index()], ..door }) });
- of_parts.chain(self.doors.iter().map(|&(leaf, gate)| Doorway::of_leaf(&leaf, gate))) }
+        let of_parts = self.parts.iter().flat_map(move |part| {
+            let near =
+                part.floors.doorways().filter(move |door| rect.meets(&Rect::between(door.ends)));
+            near.map(|door| Doorway { gate: part.gates[door.gate.index()], ..door })
+        });
+        of_parts.chain(self.doors.iter().map(|&(leaf, gate)| Doorway::of_leaf(&leaf, gate)))
+    }
 }
 
 impl Floors {

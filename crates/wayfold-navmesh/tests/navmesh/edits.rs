@@ -107,7 +107,7 @@ fn an_area_is_crossed_skirted_or_shunned_as_its_cost_says() {
     assert_eq!(across(Profile::default().with_area_cost(mud, 1.05)), 12.0);
     assert!((across(Profile::default().with_area_cost(mud, 5.0)) - 14.1).abs() < 0.1);
     // No part of an agent is over ground that it must not enter.
-assert!((across(Profile::default().forbid_area(mud)) - 14.65).abs() < 0.1);
+    assert!((across(Profile::default().forbid_area(mud)) - 14.65).abs() < 0.1);
 
     let slow = layer(Profile::default().with_area_cost(mud, 5.0));
     let cost = slow.walk(slow.snap([-6.0, 0.0, 0.0], 0.0).unwrap(), [6.0, 0.0, 0.0]).cost;

@@ -183,7 +183,7 @@ fn a_level_two_kilometres_long_is_as_exact_as_a_small_one() {
     let level = Level::of(jambs.into_iter().chain([slab([-1000.0, 1000.0], [-20.0, 20.0], 0.0)]));
     let (mut router, from, to) = (Router::new(), [-999.0, 0.0, 9.0], [999.0, 0.0, 0.0]);
     let length = router.route(&level.layer(AGENT), from, to).unwrap().length();
-assert!((length - 1998.02).abs() < 0.01, "{length}");
+    assert!((length - 1998.02).abs() < 0.01, "{length}");
     assert_eq!(router.route(&level.layer(&of_radius(0.45)), from, to), Err(NoRoute::Unreachable));
 }
 

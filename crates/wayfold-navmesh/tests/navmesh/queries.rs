@@ -59,9 +59,9 @@ fn a_walk_climbs_steps_and_stops_a_radius_from_a_wall() {
 #[test]
 fn the_edges_near_a_place_are_those_of_its_own_storey_and_face_it() {
     let level = Level::of([slab([0.0, 20.0], [0.0, 4.0], 0.0), slab([0.0, 20.0], [1.0, 3.0], 3.0)]);
-let layer = level.layer(AGENT);
-// Two tiles meet near here.
-let (place, mut length) = (layer.snap([7.0, 0.0, 2.0], 0.0).unwrap(), 0.0);
+    let layer = level.layer(AGENT);
+    // Two tiles meet near here.
+    let (place, mut length) = (layer.snap([7.0, 0.0, 2.0], 0.0).unwrap(), 0.0);
     layer.edges_near(place, 2.0, |[a, b]| {
         assert!(a.y == 0.0 && ((a.z - 2.0).abs() - 1.6).abs() < 0.005, "{a}");
         assert!((b - a).xz().perp_dot((place.point - a).xz()) > 0.0);

@@ -195,7 +195,13 @@ impl Explainer<'_> {
                 .owner_of(id)
                 .map_or(Obstruction::Occluder(id), Obstruction::Wall),
             // The navmesh rounds a corner, so that what is straight ahead of its edge may be no wall.
-            BarrierKind::NoGround if barrier.is_radius && self.layer.wall_near([barrier.point; 2], self.layer.profile.radius + 0.05, None).is_some() => {
+            BarrierKind::NoGround
+                if barrier.is_radius
+                    && self
+                        .layer
+                        .wall_near([barrier.point; 2], self.layer.profile.radius + 0.05, None)
+                        .is_some() =>
+            {
                 self.wall_at(barrier.point, graph).unwrap_or(Obstruction::NoGround)
             }
             BarrierKind::Obstacle(id) => Obstruction::Obstacle(id),

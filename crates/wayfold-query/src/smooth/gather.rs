@@ -110,9 +110,14 @@ impl CornerList<'_> {
 
     /// Adds the walk to the second point, between a place at the first and its node.
     fn add_stub(&mut self, node: Address, [place, point]: [Vec3; 2], is_given: bool) {
-        if let Some(bend) = self.lines.bend_of_stub(node.graph, [self.last_point() - self.shift, point]) {
+        if let Some(bend) =
+            self.lines.bend_of_stub(node.graph, [self.last_point() - self.shift, point])
+        {
             let cost = self.lines.stub_cost(node.graph, [self.last_point(), bend + self.shift]);
-            self.push(Corner { is_given: true, ..self.corner(node.graph, bend, Segment::Line, cost) });
+            self.push(Corner {
+                is_given: true,
+                ..self.corner(node.graph, bend, Segment::Line, cost)
+            });
         }
         let corner = self.corner(node.graph, point, self.stub_on(node.graph), 0.0);
         let line = [self.last_point(), corner.point];

@@ -2,11 +2,11 @@
 
 use std::task::Poll;
 
+use wayfold_query::Method;
 use wayfold_query::core::{Access, Profile, Random};
 use wayfold_query::{Agent, Answer, Request, Route, World};
-use wayfold_scenes::{Edited, Oracle, random_access, random_profile, random_sketch};
-use wayfold_query::Method;
 use wayfold_scenes::has_navmesh;
+use wayfold_scenes::{Edited, Oracle, random_access, random_profile, random_sketch};
 
 use crate::between;
 
@@ -63,14 +63,16 @@ fn local_an_edited_world_gives_dijkstras_costs_to_every_agent_and_knows_its_stal
                     let route = edited.world.route(&request).unwrap().into_route().ok();
                     let units = route.as_ref().map(|route| u64::from(route.units().units()));
                     if has_gaps && units.is_some_and(|units| best.is_none_or(|best| units < best)) {
-                        let plain = edited.world.route(&request.with_method(Method::Dijkstra)).unwrap();
-                        assert_eq!(plain.route().map(Route::units), route.map(|it| it.units()), "seed {seed}, round {round}");
+                        let plain =
+                            edited.world.route(&request.with_method(Method::Dijkstra)).unwrap();
+                        assert_eq!(
+                            plain.route().map(Route::units),
+                            route.map(|it| it.units()),
+                            "seed {seed}, round {round}"
+                        );
                         continue;
                     }
-                    assert_eq!(
-                        units, best,
-                        "seed {seed}, round {round}"
-                    );
+                    assert_eq!(units, best, "seed {seed}, round {round}");
                     (found, missed) =
                         (found + usize::from(best.is_some()), missed + usize::from(best.is_none()));
                     // The oracle knows a route by its points, which do not say which link it took.
@@ -91,7 +93,10 @@ fn local_an_edited_world_gives_dijkstras_costs_to_every_agent_and_knows_its_stal
                     let is_blocked = oracle.follow(*start, &points.collect::<Vec<_>>()).is_none();
                     let says = edited.world.is_stale(route, &agent);
                     let has_links = edited.world.links().next().is_some();
-                    assert!(says == is_blocked || says && has_links || !says && has_gaps, "seed {seed}, round {round}");
+                    assert!(
+                        says == is_blocked || says && has_links || !says && has_gaps,
+                        "seed {seed}, round {round}"
+                    );
                     (stale, spared) = (stale + usize::from(says), spared + usize::from(!says));
                 }
             }
@@ -146,8 +151,14 @@ fn deterministic_neither_slices_threads_nor_what_is_cached_changes_an_answer_aft
     };
     for seed in 1000..1060 {
         let plain = answers(seed, |_, _| {}, |world, request| world.route(&request).unwrap());
-        for other in [pool.install(|| answers(seed, keep_up, in_slices)), answers(seed, |_, _| {}, in_slices)] {
-            other.iter().zip(&plain).for_each(|(other, plain)| assert_eq!(other, plain, "seed {seed}"));
+        for other in [
+            pool.install(|| answers(seed, keep_up, in_slices)),
+            answers(seed, |_, _| {}, in_slices),
+        ] {
+            other
+                .iter()
+                .zip(&plain)
+                .for_each(|(other, plain)| assert_eq!(other, plain, "seed {seed}"));
         }
 
         let points = plain.iter().filter_map(Answer::route).flat_map(Route::points);

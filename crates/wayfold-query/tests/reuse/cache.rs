@@ -44,7 +44,10 @@ pub(crate) fn edit_at_random(world: &World, random: &mut Random) -> World {
 #[test]
 fn cached_answers_equal_uncached_ones_across_random_edits() {
     let (mut hits, mut spoiled) = (0, 0);
-    for seed in 0..160 { let mut random = Random::new(seed); let sketch = random_sketch(&mut random); let (mut world, mut cache) = (sketch.world(), RouteCache::new(1 << 20));
+    for seed in 0..160 {
+        let mut random = Random::new(seed);
+        let sketch = random_sketch(&mut random);
+        let (mut world, mut cache) = (sketch.world(), RouteCache::new(1 << 20));
         let requests: Vec<_> = (0..8)
             .map(|number| {
                 let [from, goals @ ..] = [0; 3].map(|_| anywhere(&world, &mut random));

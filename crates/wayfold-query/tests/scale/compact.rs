@@ -4,10 +4,10 @@ use std::task::Poll;
 
 use wayfold_query::core::{Access, NodeId, Obstacle, OrientedBox, Random};
 use wayfold_query::{Accuracy, Agent, FieldRequest, Hop, Method, Request, Status};
+use wayfold_scenes::has_navmesh;
 use wayfold_scenes::{
     Cell, Edited, Ground, Oracle, Sketch, generated, random_access, random_profile,
 };
-use wayfold_scenes::has_navmesh;
 
 use crate::{between, compact_sketch};
 
@@ -64,7 +64,10 @@ fn through_any_edits_every_agent_reaches_what_dijkstra_does_within_the_bound() {
                     let plan = world.plan(&request).unwrap().into_route().ok();
                     let cost = plan.as_ref().map(|plan| (plan.cost * scale).round() as u64);
                     if has_navmesh(world, &agent) {
-                        assert!(most[goal].is_none_or(|most| cost.is_some_and(|cost| cost <= most)), "seed {seed}, {round}");
+                        assert!(
+                            most[goal].is_none_or(|most| cost.is_some_and(|cost| cost <= most)),
+                            "seed {seed}, {round}"
+                        );
                         continue;
                     }
                     assert_eq!(plan.is_some(), best[goal].is_some(), "seed {seed}, {round}");

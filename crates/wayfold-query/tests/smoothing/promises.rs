@@ -4,8 +4,8 @@ use std::task::Poll;
 
 use wayfold_query::core::{Access, Profile, Random, Vec3};
 use wayfold_query::{Accuracy, Agent, FieldRequest, LegKind, Request, Route, RouteCache, World};
-use wayfold_scenes::{Edited, Oracle, Sketch, random_access, random_profile, random_sketch};
 use wayfold_scenes::has_navmesh;
+use wayfold_scenes::{Edited, Oracle, Sketch, random_access, random_profile, random_sketch};
 
 use crate::judge::{Judge, on_terrain};
 
@@ -95,7 +95,8 @@ impl Trial {
         assert_eq!(joint, route.points().len() - 1, "{case}");
 
         // The judge knows cells. Gaps between solids are judged by their true shapes, in the tests of agents.
-        let judge = self.judge().filter(|_| !has_navmesh(self.world(), &self.profile.clone().into()));
+        let judge =
+            self.judge().filter(|_| !has_navmesh(self.world(), &self.profile.clone().into()));
         let (Some(judge), (lines, said)) = (judge, on_terrain(self.world(), route)) else {
             return;
         };

@@ -157,7 +157,6 @@ fn a_call_that_fails_leaves_the_edit_as_it_was() {
     let mut builder = on(ring);
     let id = builder.place("inn", &inn(1.2), at(30.0, 30.0)).unwrap();
     let world = builder.build().unwrap();
-    
 
     let mut edit = world.edit();
     let error = edit.place("astride", &inn(1.2), at(58.0, 30.0)).unwrap_err().to_string();
@@ -169,7 +168,7 @@ fn a_call_that_fails_leaves_the_edit_as_it_was() {
     assert!(
         edit.add_edge(id, (0, 99_999)).is_err() && edit.add_waypoint(id, [0.0, 1e7, 0.0]).is_err()
     );
-    
+
     assert!(edit.replace_graph(id, inn(1.2).graph().clone()).is_err());
     let (next, report) = edit.commit().unwrap();
     assert_eq!((report.regions, report.bounds), (Vec::new(), Vec::new()));

@@ -108,7 +108,11 @@ fn an_alley_follows_uneven_ground() {
         let world = world_of(terrain.clone(), &[bare(&walls)], Placement::at([60.5, 0.0, 60.0]));
         let found = route(&world, [60.0, 20.0], [60.0, 100.0], of_radius(1.4)).unwrap();
         for middle in found.points().windows(2).map(|ends| ends[0].midpoint(ends[1])) {
-            assert!((middle.y - terrain.height_at(middle.x, middle.z).unwrap()).abs() < 0.2, "{cell}: {middle} {:?}", found.points());
+            assert!(
+                (middle.y - terrain.height_at(middle.x, middle.z).unwrap()).abs() < 0.2,
+                "{cell}: {middle} {:?}",
+                found.points()
+            );
         }
     }
 }
@@ -164,7 +168,14 @@ fn an_alley_costs_what_is_painted_on_it() {
         let mut builder = on(terrain);
         builder.add_area("swamp", swamp).unwrap();
         builder.place("wall", &bare(&wall(3.0, 30.0)), Placement::at([60.0, 0.0, 60.0])).unwrap();
-        builder.build().unwrap().route(&Request::new([60.0, 12.0], [60.0, 108.0])).unwrap().into_route().unwrap().cost()
+        builder
+            .build()
+            .unwrap()
+            .route(&Request::new([60.0, 12.0], [60.0, 108.0]))
+            .unwrap()
+            .into_route()
+            .unwrap()
+            .cost()
     };
     // Three cells of swamp, at 2 more a metre, found to within half a metre at each side.
     assert!((cost(1.0) - 96.0).abs() < 1e-3, "{}", cost(1.0));
@@ -177,10 +188,7 @@ fn a_point_in_an_alley_stays_there() {
         world_of(plain(120.0, 6.0), &[bare(&wall(3.0, 30.0))], Placement::at([60.0, 0.0, 60.0]));
     let nearest = |at: [f32; 2], radius| world.nearest(at, 1.0, &of_radius(radius)).unwrap();
     let inside = nearest([60.5, 58.0], 0.4).unwrap();
-    assert_eq!(
-        (world.graph_name(inside.graph), inside.moved),
-        (Some("terrain"), 0.0)
-    );
+    assert_eq!((world.graph_name(inside.graph), inside.moved), (Some("terrain"), 0.0));
     assert!((nearest([61.4, 58.0], 0.4).unwrap().moved - 0.3).abs() < 0.01);
     assert_eq!((nearest([62.5, 58.0], 0.4), nearest([60.0, 58.0], 2.0)), (None, None));
 

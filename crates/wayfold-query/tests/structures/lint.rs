@@ -131,12 +131,22 @@ fn each_cut_in_a_road_is_a_finding() {
     let (mut builder, road) = (on(terrain), Road::new([[2.0, 0.0, 20.0], [38.0, 0.0, 20.0]]));
     builder.add_road("lane", WaypointGraph::builder().roads([road]).build().unwrap(), 4.0).unwrap();
     let found = lines(builder, &Agent::new());
-    assert!(found.len() == 2 && found.iter().all(|it| it.contains("road \"lane\" is cut by")), "{found:?}");
+    assert!(
+        found.len() == 2 && found.iter().all(|it| it.contains("road \"lane\" is cut by")),
+        "{found:?}"
+    );
 }
 
 #[test]
 fn a_door_link_in_the_open_shuts_nothing() {
     let mut builder = on(plain(40.0, 1.0));
-    builder.add_link(Link::new(LinkKind::Door, [9.0, 0.0, 9.0], [11.0, 0.0, 9.0]).with_name("idle").with_gate("idle"));
-    assert_eq!(lines(builder, &Agent::new()), ["at 10,0,9: link \"idle\" shuts nothing: one can walk past it"]);
+    builder.add_link(
+        Link::new(LinkKind::Door, [9.0, 0.0, 9.0], [11.0, 0.0, 9.0])
+            .with_name("idle")
+            .with_gate("idle"),
+    );
+    assert_eq!(
+        lines(builder, &Agent::new()),
+        ["at 10,0,9: link \"idle\" shuts nothing: one can walk past it"]
+    );
 }

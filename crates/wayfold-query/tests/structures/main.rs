@@ -1,6 +1,5 @@
 //! Buildings and roads on terrain, and the lint.
 
-
 mod buildings;
 mod editing;
 mod gaps;

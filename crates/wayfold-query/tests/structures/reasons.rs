@@ -25,20 +25,33 @@ fn a_goal_where_only_a_smaller_agent_fits_is_unreachable_for_size() {
     }
     let (world, request) = (on(terrain).build().unwrap(), Request::new([5.0, 20.0], [25.0, 20.0]));
     assert_eq!(world.reachable(&request).unwrap(), Status::Found);
-    assert_eq!(world.reachable(&request.with_agent(of_radius(2.0))).unwrap(), Status::Unreachable(Reason::Size));
+    assert_eq!(
+        world.reachable(&request.with_agent(of_radius(2.0))).unwrap(),
+        Status::Unreachable(Reason::Size)
+    );
 }
 
 #[test]
 fn the_narrowest_place_is_on_the_widest_way_and_its_radius_passes() {
     let (world, request) = (pierced(), Request::new([5.0, 10.0], [35.0, 10.0]));
-    let narrows = world.hindrance(&request.clone().with_agent(of_radius(1.0))).unwrap().narrowest.unwrap();
-    assert!(narrows.point.distance(Vec3::new(20.0, 0.0, 30.0)) < 0.3 && narrows.radius > 0.75, "{narrows}");
-    assert_eq!(world.reachable(&request.with_agent(of_radius(narrows.radius))).unwrap(), Status::Found);
+    let narrows =
+        world.hindrance(&request.clone().with_agent(of_radius(1.0))).unwrap().narrowest.unwrap();
+    assert!(
+        narrows.point.distance(Vec3::new(20.0, 0.0, 30.0)) < 0.3 && narrows.radius > 0.75,
+        "{narrows}"
+    );
+    assert_eq!(
+        world.reachable(&request.with_agent(of_radius(narrows.radius))).unwrap(),
+        Status::Found
+    );
 }
 
 #[test]
 fn obstacles_that_are_in_the_way_are_named_and_a_partial_route_ends_at_them() {
-    let (world, ids) = edited(&pierced(), |edit| [[20.0, 10.0], [20.0, 30.0], [5.0, 30.0]].map(|[x, z]| edit.add_obstacle(Obstacle::circle([x, 0.5, z], 0.9, 1.0)).unwrap()));
+    let (world, ids) = edited(&pierced(), |edit| {
+        [[20.0, 10.0], [20.0, 30.0], [5.0, 30.0]]
+            .map(|[x, z]| edit.add_obstacle(Obstacle::circle([x, 0.5, z], 0.9, 1.0)).unwrap())
+    });
     let request = Request::new([5.0, 5.0], [22.0, 18.0]);
     assert_eq!(world.hindrance(&request).unwrap().obstacles, [ids[0]]);
     let answer = world.route(&request.with_partial(true)).unwrap();
@@ -48,11 +61,24 @@ fn obstacles_that_are_in_the_way_are_named_and_a_partial_route_ends_at_them() {
 
 #[test]
 fn a_partial_route_ends_at_the_shut_door_and_not_on_the_storey_below() {
-    let treads = (0..15u8).map(f32::from).map(|at| block([0.3 * at, 0.0, -1.0], [4.5, 0.2 * (at + 1.0), 1.0]));
-    let boxes: Vec<_> = treads.chain([block([-4.0, -0.2, -5.0], [20.0, 0.0, 5.0]), block([4.5, 2.8, -1.0], [18.0, 3.0, 1.0])]).collect();
+    let treads = (0..15u8)
+        .map(f32::from)
+        .map(|at| block([0.3 * at, 0.0, -1.0], [4.5, 0.2 * (at + 1.0), 1.0]));
+    let boxes: Vec<_> = treads
+        .chain([
+            block([-4.0, -0.2, -5.0], [20.0, 0.0, 5.0]),
+            block([4.5, 2.8, -1.0], [18.0, 3.0, 1.0]),
+        ])
+        .collect();
     let leaf = Mesh::from_box(&block([7.0, 3.0, -1.0], [7.1, 5.0, 1.0])).unwrap();
     let mut builder = World::builder();
-    builder.place("house", &Floors::builder().geometry(&solid(&boxes)).door("loft", &leaf).bake().unwrap().into(), Placement::IDENTITY).unwrap();
+    builder
+        .place(
+            "house",
+            &Floors::builder().geometry(&solid(&boxes)).door("loft", &leaf).bake().unwrap().into(),
+            Placement::IDENTITY,
+        )
+        .unwrap();
     builder.set_gate("house/loft", Gate::SHUT);
     let request = Request::new([15.0, 0.0, 3.0], [16.0, 3.0, 0.0]).with_partial(true);
     let answer = builder.build().unwrap().route(&request).unwrap();

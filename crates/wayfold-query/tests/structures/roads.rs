@@ -19,7 +19,9 @@ fn with_road(terrain: Terrain, road: Road, spacing: f32) -> World {
 fn joined_at(world: &World) -> Vec<f32> {
     let road = world.graph(world.graph_id("road").unwrap()).unwrap();
     let joins = |&(node, at): &(_, Vec3)| {
-        let reach = world.reach(&FieldRequest::new([at.x, at.z]).with_snap(0.0).with_max_cost(0.5)).unwrap();
+        let reach = world
+            .reach(&FieldRequest::new([at.x, at.z]).with_snap(0.0).with_max_cost(0.5))
+            .unwrap();
         reach.node(road.id(), node).is_some_and(|it| it.cost < 0.01)
     };
     let mut places: Vec<_> = road.nodes().filter(joins).map(|(_, at)| at.x).collect();

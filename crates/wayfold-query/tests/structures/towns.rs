@@ -44,7 +44,8 @@ impl Town {
 
     /// Or anywhere, half of the time.
     fn near_a_waypoint(&mut self, world: &World) -> Vec3 {
-        let all: Vec<_> = world.graphs().flat_map(|graph| graph.nodes()).map(|(_, at)| at).collect();
+        let all: Vec<_> =
+            world.graphs().flat_map(|graph| graph.nodes()).map(|(_, at)| at).collect();
         let place = self.place();
         let waypoint = all.get(self.random.below(2 * all.len() + 1));
         waypoint.map_or(place, |&at| at + (place / self.side - 0.5).with_y(0.0))
@@ -201,7 +202,7 @@ fn assert_edits_match_a_fresh_build(seed: u64, side: f32, cell: f32) {
                 let answer = world.route(&request).unwrap();
                 (answer.status.clone(), answer.route().map(|route| route.units()))
             });
-assert_eq!(ours, theirs, "{case}: {request:?}");
+            assert_eq!(ours, theirs, "{case}: {request:?}");
             found += usize::from(ours.1.is_some());
         }
     }

@@ -71,8 +71,12 @@ impl MarketDay {
 
         let buildings = island.scene.graphs.iter().filter(|graph| graph.building.is_some());
         let rooms = buildings.filter_map(|it| world.graph(world.graph_id(it.name.as_ref()?)?));
-        let is_reached = |&at: &Vec3| world.reachable(&Request::new(middle, at).with_agent(agent.clone())) == Ok(Status::Found);
-        let rooms: Vec<Vec3> = rooms.flat_map(|it| it.nodes()).map(|(_, at)| at).filter(is_reached).collect();
+        let is_reached = |&at: &Vec3| {
+            world.reachable(&Request::new(middle, at).with_agent(agent.clone()))
+                == Ok(Status::Found)
+        };
+        let rooms: Vec<Vec3> =
+            rooms.flat_map(|it| it.nodes()).map(|(_, at)| at).filter(is_reached).collect();
         let walls = walls(&island);
         let mut clear_spot = || loop {
             let spot = open_spot(RANGE)?;

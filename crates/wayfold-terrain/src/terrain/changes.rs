@@ -27,7 +27,8 @@ pub fn lasting_changes(old: &Terrain, new: &Terrain) -> Vec<Bounds> {
         let under = prints.flat_map(|print| new.cells_near(print.blocker.bounds()));
         let rects = under.filter_map(|(_, cells)| cells.intersection(own));
         // The ground between two samples follows both.
-        let ground = Rect::around_bits(corner - 1, &cells).map(|cells| lattice.bounds(cells, [-1e9, 1e9]));
+        let ground =
+            Rect::around_bits(corner - 1, &cells).map(|cells| lattice.bounds(cells, [-1e9, 1e9]));
         changes.extend(ground.map(|bounds| bounds.grown(0.5 * new.cell_size().max_element())));
         changes.extend(rects.map(|cells| lattice.bounds(cells, [-1e9, 1e9])));
     }

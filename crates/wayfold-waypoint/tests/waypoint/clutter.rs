@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wayfold_core::{Bounds, Caster, Graph, OrientedBox, Placement, Profile, Quat, Random, Vec3};
-use wayfold_waypoint::{BakeSettings, WaypointGraph, Geometry, Mesh};
+use wayfold_waypoint::{BakeSettings, Geometry, Mesh, WaypointGraph};
 
 use crate::parts::*;
 

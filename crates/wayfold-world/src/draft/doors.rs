@@ -104,7 +104,9 @@ impl Topology {
                 Some(GuardedWay {
                     ends,
                     gate: gates.id(&graph.gate_names()[edge.gate?.index()]),
-                    widest, is_door: false })
+                    widest,
+                    is_door: false,
+                })
             }));
         }
         let mut wanted = Vec::new();

@@ -134,7 +134,11 @@ impl Layer {
                                 && topology.is_walled(stub, 0.0, profile, |owner| owner != LAND))
                 }
                 None => {
-                    let radius = if stored.is_join() || link.kind == LinkKind::Walk { profile.radius } else { 0.0 };
+                    let radius = if stored.is_join() || link.kind == LinkKind::Walk {
+                        profile.radius
+                    } else {
+                        0.0
+                    };
                     !topology.is_walled(stub, radius, profile, |owner| owner != node.graph)
                 }
             }
@@ -145,16 +149,19 @@ impl Layer {
             || matches!(link.from, LinkEnd::Node(..));
         let trusted =
             (stored.number.is_none() && is_measured).then(|| Graphs::number_of(anchors[0].graph));
-        let is_walled = |line, radius| topology.is_walled(line, radius, profile, |owner| Some(owner) != trusted);
+        let is_walled = |line, radius| {
+            topology.is_walled(line, radius, profile, |owner| Some(owner) != trusted)
+        };
         let has_room = || match link.kind {
-            
             // It may pierce the wall between its ends.
             LinkKind::Door if !stored.is_join() && is_walled(stored.way(), 0.0) => true,
-            LinkKind::Door if !stored.is_join() => topology.leaves.room_on(stored.way(), profile.radius).is_some_and(|room| !stored.walks(anchors).any(|(line, _)| is_walled(line, room))),
+            LinkKind::Door if !stored.is_join() => topology
+                .leaves
+                .room_on(stored.way(), profile.radius)
+                .is_some_and(|room| !stored.walks(anchors).any(|(line, _)| is_walled(line, room))),
             _ => !stored.body_of_way().any(|line| is_walled(line, profile.radius)),
         };
-        anchors.into_iter().zip(nodes).zip([link.from, link.to]).all(is_stub_clear)
-            && has_room()
+        anchors.into_iter().zip(nodes).zip([link.from, link.to]).all(is_stub_clear) && has_room()
     }
 
     /// Those of a region's edges that the world closes: by a solid that is not the graph's own, by more

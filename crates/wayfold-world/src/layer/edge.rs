@@ -115,7 +115,15 @@ impl Layer {
                 let gates = self.topology.layout(graph)?.gates_on(index).gates;
                 let [from, to] = [from, edge.node].map(|node| Address::new(graph, node));
                 let cost = cost.filter(|_| !cut.is_covered(index));
-                LayerEdge { from, to, cost, gates, link: None, guarded: gates[0].is_some(), is_way: false }
+                LayerEdge {
+                    from,
+                    to,
+                    cost,
+                    gates,
+                    link: None,
+                    guarded: gates[0].is_some(),
+                    is_way: false,
+                }
             }
             LayerEdgeId::Link { slot, direction } => {
                 let (id, link) = self.topology.links.all.at(slot)?;
@@ -127,7 +135,8 @@ impl Layer {
                     cost: costs.each_way[direction as usize].filter(|_| !costs.is_covered),
                     gates: costs.gates,
                     link: Some((id, direction)),
-                    guarded: costs.gates[0].is_some() || link.attached.link.kind != LinkKind::Walk, is_way: false,
+                    guarded: costs.gates[0].is_some() || link.attached.link.kind != LinkKind::Walk,
+                    is_way: false,
                 }
             }
         })
@@ -139,8 +148,15 @@ impl Layer {
         navmesh::Crossing { from, to, cost, kind, .. }: navmesh::Crossing,
     ) -> LayerEdge {
         let [from, to] = [from, to].map(mesh_address);
-        let edge =
-            LayerEdge { from, to, cost: Some(cost), gates: [None; 2], link: None, guarded: false, is_way: false };
+        let edge = LayerEdge {
+            from,
+            to,
+            cost: Some(cost),
+            gates: [None; 2],
+            link: None,
+            guarded: false,
+            is_way: false,
+        };
         match kind {
             CrossingKind::Border | CrossingKind::Join { is_lasting: true } => edge,
             // The navmesh passes nearer to solids than the grid that the landmarks were measured on.
@@ -150,8 +166,15 @@ impl Layer {
             },
             CrossingKind::Door { link: (slot, direction), gates } => {
                 let link = self.topology.links.all.at(slot).map(|(id, _)| (id, direction));
-                let gates = [gates.0].into_iter().chain(gates.1).filter(|&gate| gate != Leaf::NO_GATE);
-                LayerEdge { gates: EdgeGates::from_iter(gates).gates, link, guarded: true, is_way: true, ..edge }
+                let gates =
+                    [gates.0].into_iter().chain(gates.1).filter(|&gate| gate != Leaf::NO_GATE);
+                LayerEdge {
+                    gates: EdgeGates::from_iter(gates).gates,
+                    link,
+                    guarded: true,
+                    is_way: true,
+                    ..edge
+                }
             }
         }
     }
@@ -175,7 +198,12 @@ impl Layer {
     }
 
     /// The edge that a link is when it is taken one way, by a route that has these points.
-    pub fn find_link(&self, id: LinkId, direction: Direction, points: &[Vec3]) -> Option<LayerEdgeId> {
+    pub fn find_link(
+        &self,
+        id: LinkId,
+        direction: Direction,
+        points: &[Vec3],
+    ) -> Option<LayerEdgeId> {
         let stored = self.topology.links.all.get(id)?;
         let is_passed = |at: Vec3| points.iter().any(|point| point.distance(at) < 0.05);
         let is_there = |way: &navmesh::Crossing| {
@@ -183,8 +211,13 @@ impl Layer {
             edge.link == Some((id, direction)) && is_passed(self.position(edge.to))
         };
         let around = wayfold_core::Bounds::around(points.iter().copied()).grown(1.0);
-        let way = self.mesh().filter(|_| stored.attached.link.kind == LinkKind::Door).and_then(|mesh| mesh.doors_in(around).find(is_there));
-        let is_own = !stored.is_doorway() && (stored.attached.link.kind != LinkKind::Door || stored.way().into_iter().any(is_passed));
+        let way = self
+            .mesh()
+            .filter(|_| stored.attached.link.kind == LinkKind::Door)
+            .and_then(|mesh| mesh.doors_in(around).find(is_there));
+        let is_own = !stored.is_doorway()
+            && (stored.attached.link.kind != LinkKind::Door
+                || stored.way().into_iter().any(is_passed));
         let own = is_own.then(|| LayerEdgeId::Link { slot: Links::slot_of(id), direction });
         way.map(|way| LayerEdgeId::Mesh(way.id)).or(own)
     }

@@ -103,7 +103,9 @@ impl Layer {
 
     /// Whether its navmesh has any tiles.
     #[inline]
-    pub fn has_mesh(&self) -> bool { self.mesh.is_some() }
+    pub fn has_mesh(&self) -> bool {
+        self.mesh.is_some()
+    }
 
     /// Whether there may be any crossing.
     #[inline]

@@ -10,19 +10,28 @@ use crate::topology::parts;
 impl Layer {
     /// The narrowest opening that some short straight walks pass through, up to `widest`: its middle, and its
     /// width. Ledges, obstacles and blocked cells narrow it as walls do.
-    pub fn narrowest(&self, lines: impl Iterator<Item = [Vec3; 2]>, widest: f32) -> Option<(Vec3, f32)> {
+    pub fn narrowest(
+        &self,
+        lines: impl Iterator<Item = [Vec3; 2]>,
+        widest: f32,
+    ) -> Option<(Vec3, f32)> {
         let mut sketch = Regions::new(&self.profile, self.topology.scale).ok()?;
         let narrows = lines.filter_map(|line| {
             let (middle, mut walls) = (line[0].midpoint(line[1]), Vec::new());
             let range = widest + middle.distance(line[0]);
             self.walls_on_ground(middle, range, |wall| walls.push(wall));
             let found = narrowest_among(&walls, line, widest)?;
-            if self.mesh().is_some_and(|mesh| mesh.plan(Square::at(middle.xz().as_dvec2())).is_some()) {
+            if self
+                .mesh()
+                .is_some_and(|mesh| mesh.plan(Square::at(middle.xz().as_dvec2())).is_some())
+            {
                 return Some(found);
             }
             // A solid closes whole cells, so the true gap may be wider.
-            let missing = Square::under(Bounds::around([middle]).grown(range)).filter(|&it| sketch.plan(it).is_none());
-            let plans: Vec<_> = missing.map(|square| (square, self.planner().plan_of_ground(square))).collect();
+            let missing = Square::under(Bounds::around([middle]).grown(range))
+                .filter(|&it| sketch.plan(it).is_none());
+            let plans: Vec<_> =
+                missing.map(|square| (square, self.planner().plan_of_ground(square))).collect();
             if !plans.is_empty() {
                 sketch = sketch.revised(plans).0;
             }
@@ -35,37 +44,33 @@ impl Layer {
 }
 
 fn narrowest_among(walls: &[[Vec2; 2]], line: [Vec3; 2], widest: f32) -> Option<(Vec3, f32)> {
-    let (middle, walls) = (line[0].midpoint(line[1]), Vec::from_iter(walls.iter().map(|wall| wall.map(|end| end.as_dvec2()))));
-// A route grazes corners, so a line from one may pass a little beyond the end of a piece.
-        let along = (line[1] - line[0]).xz().normalize_or_zero() * 0.01;
-        let walk = [line[0].xz() - along, line[1].xz() + along].map(|end| end.as_dvec2());
-        let nearest = |[from, to]: [DVec2; 2], point: DVec2| {
-            from.lerp(
-                to,
-                ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
-            )
-        };
-        let is_free_side = |[from, to]: [DVec2; 2], point: DVec2| {
-            (to - from).perp_dot(point - from) > 1e-3 * from.distance(to)
-        };
-        let spans = walls.iter().flat_map(|&near| {
-            let posts = [near[0], near[1], nearest(near, middle.xz().as_dvec2())];
-            let spans = walls
-                .iter()
-                .flat_map(move |&far| posts.map(|post| ([post, nearest(far, post)], far)));
-            spans
-                .filter(move |&([post, end], far)| {
-                    is_free_side(near, end) && is_free_side(far, post)
-                })
-                .map(|(span, _)| span)
-        });
-        let across = |&span: &[DVec2; 2]| {
-            let (along, length) = (span[1] - span[0]).normalize_and_length();
-            let wide = [span[0] - along * 0.01, span[1] + along * 0.01];
-            length <= widest.into() && parts(wide, walk) && parts(walk, wide)
-        };
-        let [a, b] = spans
-            .filter(across)
-            .min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))?;
-        Some((a.midpoint(b).as_vec2().extend(middle.y).xzy(), a.distance(b) as f32))
-    }
+    let (middle, walls) = (
+        line[0].midpoint(line[1]),
+        Vec::from_iter(walls.iter().map(|wall| wall.map(|end| end.as_dvec2()))),
+    );
+    // A route grazes corners, so a line from one may pass a little beyond the end of a piece.
+    let along = (line[1] - line[0]).xz().normalize_or_zero() * 0.01;
+    let walk = [line[0].xz() - along, line[1].xz() + along].map(|end| end.as_dvec2());
+    let nearest = |[from, to]: [DVec2; 2], point: DVec2| {
+        from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
+    };
+    let is_free_side = |[from, to]: [DVec2; 2], point: DVec2| {
+        (to - from).perp_dot(point - from) > 1e-3 * from.distance(to)
+    };
+    let spans = walls.iter().flat_map(|&near| {
+        let posts = [near[0], near[1], nearest(near, middle.xz().as_dvec2())];
+        let spans =
+            walls.iter().flat_map(move |&far| posts.map(|post| ([post, nearest(far, post)], far)));
+        spans
+            .filter(move |&([post, end], far)| is_free_side(near, end) && is_free_side(far, post))
+            .map(|(span, _)| span)
+    });
+    let across = |&span: &[DVec2; 2]| {
+        let (along, length) = (span[1] - span[0]).normalize_and_length();
+        let wide = [span[0] - along * 0.01, span[1] + along * 0.01];
+        length <= widest.into() && parts(wide, walk) && parts(walk, wide)
+    };
+    let [a, b] =
+        spans.filter(across).min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))?;
+    Some((a.midpoint(b).as_vec2().extend(middle.y).xzy(), a.distance(b) as f32))
+}

@@ -82,7 +82,15 @@ impl Planner<'_> {
     pub(super) fn plan_of_ground(self, square: Square) -> Option<TilePlan> {
         let (link_ends, door_links, aprons) = Default::default();
         let (mesh, obstacles) = (self.shrink(square)?, self.obstacles_near(square));
-        Some(TilePlan { mesh, is_lasting: true, obstacles, link_ends, door_links, aprons, premium: [1.0, 0.0] })
+        Some(TilePlan {
+            mesh,
+            is_lasting: true,
+            obstacles,
+            link_ends,
+            door_links,
+            aprons,
+            premium: [1.0, 0.0],
+        })
     }
 
     /// The navmesh in and around a box, without obstacles or links.
@@ -180,7 +188,7 @@ impl Planner<'_> {
                     ends: [link.from.point, link.to.point],
                 });
             }
- if !stored.is_doorway() && self.topology.is_for(stored, self.profile) {
+            if !stored.is_doorway() && self.topology.is_for(stored, self.profile) {
                 let points = [(link.from, link.link.from), (link.to, link.link.to)];
                 let points = points
                     .into_iter()

@@ -18,18 +18,33 @@ impl Lines<'_> {
     /// of a solid.
     #[inline]
     pub fn bend_of_stub(&self, graph: u32, line @ [from, to]: [Vec3; 2]) -> Option<Vec3> {
-        let grid = self.layer.grid_of(graph).filter(|grid| !self.has_room_at_ends(grid, line, [true; 2]))?;
+        let grid = self
+            .layer
+            .grid_of(graph)
+            .filter(|grid| !self.has_room_at_ends(grid, line, [true; 2]))?;
         let bends = [from.with_x(to.x), from.with_z(to.z)].into_iter();
         let mut bends = bends.filter_map(|bend| self.layer.on_terrain(bend));
-        bends.find(|&bend| [from, to].into_iter().all(|end| self.has_room_at_ends(grid, [end, bend], [true, false])))
+        bends.find(|&bend| {
+            [from, to]
+                .into_iter()
+                .all(|end| self.has_room_at_ends(grid, [end, bend], [true, false]))
+        })
     }
 
     /// Whether a line keeps the agent's radius from the solids near its given ends, or else is no nearer
     /// to them than those are.
     #[inline]
-    pub(super) fn has_room_at_ends(&self, grid: &Grid, [from, to]: [Vec3; 2], is_given: [bool; 2]) -> bool {
-        let has_room = |line @ [end, _]: [Vec3; 2]| allows(grid, [end; 2], [false; 2]) || self.has_room_at_start(line);
-        !self.has_solids || (!is_given[0] || has_room([from, to])) && (!is_given[1] || has_room([to, from]))
+    pub(super) fn has_room_at_ends(
+        &self,
+        grid: &Grid,
+        [from, to]: [Vec3; 2],
+        is_given: [bool; 2],
+    ) -> bool {
+        let has_room = |line @ [end, _]: [Vec3; 2]| {
+            allows(grid, [end; 2], [false; 2]) || self.has_room_at_start(line)
+        };
+        !self.has_solids
+            || (!is_given[0] || has_room([from, to])) && (!is_given[1] || has_room([to, from]))
     }
 
     fn has_room_at_start(&self, [from, toward]: [Vec3; 2]) -> bool {
@@ -39,11 +54,16 @@ impl Lines<'_> {
         let walk = line.map(|end| end.xz().as_dvec2());
         let is_neared = |wall: &Shadow| {
             let at_ends = walk.map(|end| wall.distance([end; 2]));
-            wall.stops(walk, profile.radius) && wall.distance(walk) < at_ends[0].min(at_ends[1]) - SLACK
+            wall.stops(walk, profile.radius)
+                && wall.distance(walk) < at_ends[0].min(at_ends[1]) - SLACK
         };
         let mut body = self.layer.body();
         body.radius = (body.radius - SLACK as f32).max(0.0);
-        let is_at_end = |id| line.into_iter().any(|end| topology.obstacles.across(body, [end; 2]).any(|near| near == id));
-        !topology.shadows(line, profile.radius, profile).iter().any(is_neared) && topology.obstacles.across(body, line).all(is_at_end)
+        let is_at_end = |id| {
+            line.into_iter()
+                .any(|end| topology.obstacles.across(body, [end; 2]).any(|near| near == id))
+        };
+        !topology.shadows(line, profile.radius, profile).iter().any(is_neared)
+            && topology.obstacles.across(body, line).all(is_at_end)
     }
 }

@@ -59,7 +59,9 @@ impl<'a> Lines<'a> {
         let per_metre = grid.map_or(Vec2::ONE, |grid| grid.terrain().cell_size().recip());
         let even_rate = grid.and_then(Grid::rate_throughout);
         let topology = &layer.topology;
-        let has_solids = !topology.obstacles.all.is_empty() || topology.graphs.has_solids() || grid.is_some_and(|grid| grid.terrain().occluders().next().is_some());
+        let has_solids = !topology.obstacles.all.is_empty()
+            || topology.graphs.has_solids()
+            || grid.is_some_and(|grid| grid.terrain().occluders().next().is_some());
         Self { layer, grid, per_metre, even_rate, has_solids, work: Cell::new(0) }
     }
 
@@ -181,7 +183,9 @@ impl<'a> Lines<'a> {
             !is_meshed || line.iter().all(|&end| layer.terrain_underfoot(end).is_some())
         });
         self.charge(line, CELLS_TESTED);
-        if let Some(grid) = grid.filter(|grid| allows(grid, line, is_given) && self.has_room_at_ends(grid, line, is_given)) {
+        if let Some(grid) = grid.filter(|grid| {
+            allows(grid, line, is_given) && self.has_room_at_ends(grid, line, is_given)
+        }) {
             let cost = if let Some(rate) = self.even_rate {
                 rate * line[0].xz().as_dvec2().distance(line[1].xz().as_dvec2())
             } else {

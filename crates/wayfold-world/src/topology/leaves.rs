@@ -78,7 +78,9 @@ impl Leaf {
         let center = Vec3::new(site.x, ends[0].y.midpoint(ends[1].y) + 0.25 * height, site.y);
         let solid = OrientedBox::new(center, [a.distance(b) as f32, 1.5 * height + rise, 0.01]);
         Some(Self {
-            way: ends, gate, is_door,
+            way: ends,
+            gate,
+            is_door,
             solid: solid.with_yaw((a.y - b.y).atan2(b.x - a.x).to_degrees() as f32),
         })
     }
@@ -152,8 +154,11 @@ impl Leaves {
     /// How far a way has to keep from walls for an agent, if that fits the opening. The only way through, if it is off
     /// the middle of its opening may be as near to any wall as it is to the post.
     pub(crate) fn room_on(&self, way: [Vec3; 2], radius: f32) -> Option<f32> {
-        let Some(Leaf { solid, .. }) = self.on(way).filter(|leaf| !leaf.is_door) else { return Some(radius) };
-        let posts = [-0.5, 0.5].map(|side| solid.center + solid.rotation * Vec3::X * side * solid.size.x);
+        let Some(Leaf { solid, .. }) = self.on(way).filter(|leaf| !leaf.is_door) else {
+            return Some(radius);
+        };
+        let posts =
+            [-0.5, 0.5].map(|side| solid.center + solid.rotation * Vec3::X * side * solid.size.x);
         let room = posts.map(|post| distance_to_segment(post.xz(), way.map(Vec3::xz)));
         (solid.size.x >= 2.0 * radius - 0.01).then(|| radius.min(room[0]).min(room[1]))
     }

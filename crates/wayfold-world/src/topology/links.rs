@@ -71,7 +71,10 @@ impl StoredLink {
             LinkKind::Walk if self.gate.is_some() || link.one_way => GuardedWay::TURNSTILE,
             _ => return None,
         };
-        let is_door = link.kind == LinkKind::Door && !link.one_way && link.cost.is_none() && link.limits == Limits::default();
+        let is_door = link.kind == LinkKind::Door
+            && !link.one_way
+            && link.cost.is_none()
+            && link.limits == Limits::default();
         Some(GuardedWay { ends: self.way(), gate: self.gate, widest, is_door })
     }
 

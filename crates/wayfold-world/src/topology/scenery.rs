@@ -41,7 +41,11 @@ impl Topology {
         let mut boxes: Vec<_> =
             occluders.filter(|solid| solid.bounds().intersects(&bounds)).copied().collect();
         put_in_order(&mut boxes);
-        Scenery { parts: parts.into_iter().map(|(_, part)| part).collect(), boxes, ..Scenery::default() }
+        Scenery {
+            parts: parts.into_iter().map(|(_, part)| part).collect(),
+            boxes,
+            ..Scenery::default()
+        }
     }
 
     /// The shadows of the solids within `range` of a straight walk, and perhaps of others.

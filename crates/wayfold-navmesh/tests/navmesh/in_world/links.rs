@@ -44,7 +44,11 @@ fn a_ladder_serves_agents_of_every_size_for_as_long_as_it_is_there() {
 #[test]
 fn a_link_cannot_name_a_node_of_floors() {
     let (world, id) = plain_world(&two_decks());
-    let link = Link::new(LinkKind::Ladder, LinkEnd::Node(id, world.graph(id).unwrap().nodes().next().unwrap().0), [2.0, 4.0, 3.0]);
+    let link = Link::new(
+        LinkKind::Ladder,
+        LinkEnd::Node(id, world.graph(id).unwrap().nodes().next().unwrap().0),
+        [2.0, 4.0, 3.0],
+    );
     assert!(world.edit().add_link(link).unwrap_err().to_string().contains("differ by profile"));
 }
 

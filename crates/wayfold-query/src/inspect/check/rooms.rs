@@ -49,8 +49,14 @@ pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Ve
                 view.is_removed(node) || main_part.is_reached(address(node))
             });
             // The cut in a road is a finding of its own.
-            let cuts = Vec::from_iter(layer.closed_edges(view.id()).take_while(|_| view.is_road()).flat_map(|(line, _)| line));
-            let rooms = groups.into_iter().map(|nodes| Vec::from_iter(nodes.into_iter().map(address)));
+            let cuts = Vec::from_iter(
+                layer
+                    .closed_edges(view.id())
+                    .take_while(|_| view.is_road())
+                    .flat_map(|(line, _)| line),
+            );
+            let rooms =
+                groups.into_iter().map(|nodes| Vec::from_iter(nodes.into_iter().map(address)));
             rooms.filter(|nodes| !points(nodes).iter().any(|point| cuts.contains(point))).collect()
         };
         for nodes in rooms {

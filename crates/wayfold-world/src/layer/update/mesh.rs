@@ -8,8 +8,8 @@ use wayfold_region::internal::map_each;
 use wayfold_terrain::internal::{crowded_areas, survey_range};
 
 use super::{Task, Update};
-use crate::layer::edge::mesh_address;
 use crate::layer::LayerEdgeId;
+use crate::layer::edge::mesh_address;
 use crate::topology::{Graphs, GuardedWay, Links};
 
 /// The work of making one tile.
@@ -69,11 +69,9 @@ impl Update {
 
     /// The same where only the ends of links have changed.
     pub(super) fn reanchor(&mut self, bounds: Bounds) {
-        let tiles = self
-            .layer
-            .mesh()
-            .into_iter()
-            .flat_map(|mesh| mesh.squares_in(bounds.grown(self.layer.profile.radius + GuardedWay::DOOR)));
+        let tiles = self.layer.mesh().into_iter().flat_map(|mesh| {
+            mesh.squares_in(bounds.grown(self.layer.profile.radius + GuardedWay::DOOR))
+        });
         tiles.for_each(|square| _ = self.squares.entry(square).or_default());
     }
 

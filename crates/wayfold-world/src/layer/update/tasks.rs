@@ -145,7 +145,8 @@ impl Layer {
 
     /// The least that a metre of the navmesh costs. A way through a door on land pays no premium.
     fn least_mesh_rate(&self) -> Option<f64> {
-        let has_doors_on_land = self.grid().is_some() && (self.topology.graphs.has_floors() || !self.topology.leaves.all.is_empty());
+        let has_doors_on_land = self.grid().is_some()
+            && (self.topology.graphs.has_floors() || !self.topology.leaves.all.is_empty());
         let rates = self.profile.area_costs().map(|(_, rate)| rate).filter(|_| has_doors_on_land);
         Some(rates.fold(self.mesh()?.least_rate(), f64::min)).filter(|rate| rate.is_finite())
     }
