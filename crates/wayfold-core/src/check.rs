@@ -51,3 +51,15 @@ pub fn point(name: impl Display, point: Vec3) -> Result<(), InvalidValue> {
     let holds = point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
     that(holds, name, point, "finite, and within 10,000 km of zero")
 }
+
+/// An empty vector with room for `count` items, which a `name` of this `value` takes. Where
+/// `Vec::with_capacity` would abort the process, this returns an error.
+pub fn room_for<T>(
+    count: usize,
+    name: impl Display,
+    value: impl Display,
+) -> Result<Vec<T>, InvalidValue> {
+    let (mut items, megabytes) = (Vec::new(), count.saturating_mul(size_of::<T>()) / 1_000_000);
+    let expected = format_args!("small enough for the free memory: it takes {megabytes} MB");
+    that(items.try_reserve_exact(count).is_ok(), name, value, expected).map(|()| items)
+}

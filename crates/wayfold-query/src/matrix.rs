@@ -99,7 +99,8 @@ fn matrix(
         .map(|(at, node, island)| (at, PortalCosts::new(hierarchy, node, direction), island))
         .collect();
 
-    let mut units = vec![Cost::INFINITE; pairs];
+    let mut units = check::room_for(pairs, "sources times targets", pairs)?;
+    units.resize(pairs, Cost::INFINITE);
     let (mut search, mut island_search) = (Scratch::new(&FIELD_SEARCH), IslandSearch::default());
     let guard = |crossing| context.extra_units(crossing);
     for (near, node, island) in on_the_world(context, few) {

@@ -27,7 +27,7 @@ impl Heightfield {
 
     /// Level ground at height 0.
     pub fn flat(columns: u32, rows: u32) -> Result<Self, InvalidValue> {
-        Ok(Self { columns, rows, heights: vec![0.0; Self::sample_count(columns, rows)?] })
+        Self::from_fn(columns, rows, |_, _| 0.0)
     }
 
     /// A heightfield from a function of the column and the row, called in reading order. It
@@ -37,7 +37,11 @@ impl Heightfield {
         rows: u32,
         mut height_at: impl FnMut(u32, u32) -> H,
     ) -> Result<Self, InvalidValue> {
-        let mut heights = Vec::with_capacity(Self::sample_count(columns, rows)?);
+        let mut heights = check::room_for(
+            Self::sample_count(columns, rows)?,
+            "the terrain's size",
+            format_args!("{columns} x {rows}"),
+        )?;
         for row in 0..rows {
             for column in 0..columns {
                 let height = height_at(column, row).into();
