@@ -7,7 +7,7 @@ Examples:
   wayfold serve wayfold-demo/island.wayfold
 
 WORLD is a scene (.toml), a baked world (.wayfold),
-a heightmap (.png, .tif, .raw, .r8, .r16, .r32, .pgm, .hgt, .asc) or a grid map (.map).
+a heightmap (.png, .tif, .exr, .raw, .r8, .r16, .r32, .pgm, .hgt, .asc) or a grid map (.map).
 Exit status: 0 done; 1 no route, a wrong length or a flaw in the level; 2 bad input.";
 
 pub(crate) const DEMO: &str = "\

@@ -50,6 +50,9 @@ pub(crate) struct WorldArgs {
     /// An image that is not black where there is no ground
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     holes: Option<PathBuf>,
+    /// That image is black where there is no ground, as Unity's is
+    #[arg(long, requires = "holes", help_heading = HEADING)]
+    invert_holes: bool,
     // Not flattened in from a struct of their own: clap would then never see an optional WORLD.
     /// Have a portal only every few samples: far less memory, for routes a little dearer [default: 8]
     #[arg(long, value_name = "SPACING", num_args = 0..=1, require_equals = true, help_heading = HUGE)]
@@ -137,6 +140,7 @@ impl WorldArgs {
         terrain.no_data = self.no_data;
         terrain.fill_voids = self.fill_voids;
         terrain.flip_rows = self.flip_rows;
+        terrain.invert_holes = self.invert_holes;
         // A relative name would be looked for beside the heightmap.
         let holes = self.holes.as_ref().map(std::path::absolute).transpose()?;
         terrain.holes = holes.map(|path| path.to_string_lossy().into_owned());

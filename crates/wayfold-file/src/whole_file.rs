@@ -25,3 +25,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.commit()
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_that_is_killed_while_it_writes_leaves_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = open(&folder.path().join("a.wayfold")).unwrap();
+        file.write_all(b"half").unwrap();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3};
 use wayfold_core::NodeId;
 use wayfold_core::internal::check;
 
-use crate::earth::metres_per_degree;
+use crate::earth::project;
 use crate::files::File;
 use crate::limits::{MAX_ARCS, MAX_WAYPOINTS, at_most};
 use crate::text::{Line, Text, quoted};
@@ -67,12 +67,6 @@ impl Dimacs {
     pub fn project(&self, longitude: f64, latitude: f64) -> Vec3 {
         project(DVec2::new(longitude, latitude), self.center.into())
     }
-}
-
-/// Equirectangular, true to scale on the parallel through `center`.
-fn project(place: DVec2, center: DVec2) -> Vec3 {
-    let metres = (place - center) * metres_per_degree(center.y);
-    Vec3::new(metres.x as f32, 0.0, (0.0 - metres.y) as f32)
 }
 
 fn read_arcs(file: &File<'_>, weight_scale: f64) -> Result<(u32, Vec<DimacsArc>), ImportError> {

@@ -91,8 +91,8 @@ impl ImportError {
         &self.cause
     }
 
-    /// For an ambiguous file, the key of `[terrain]`, and the field of
-    /// [`HeightmapSettings`](crate::HeightmapSettings), that settles it.
+    /// For an ambiguous file, the scene's key that settles it. For a heightmap that is also a field
+    /// of [`HeightmapSettings`](crate::HeightmapSettings).
     pub fn setting(&self) -> Option<&str> {
         self.setting
     }
@@ -108,3 +108,9 @@ impl Display for ImportError {
 }
 
 impl std::error::Error for ImportError {}
+
+/// The cause of refusing a file whose reader was left out of the build.
+#[cfg(not(all(feature = "exr", feature = "fbx", feature = "meshopt", feature = "tiled")))]
+pub(crate) fn needs_feature(feature: &str) -> String {
+    format!("reading this takes the feature {feature:?} of wayfold-import")
+}

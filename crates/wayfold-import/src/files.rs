@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use unicode_normalization::UnicodeNormalization;
+use wayfold_core::internal::check;
 use wayfold_terrain::Heightfield;
 
 use crate::ImportError;
@@ -49,6 +50,18 @@ impl Files {
             }
         };
         Ok(File { bytes, path })
+    }
+
+    /// The first file there is that has the name of `name` and one of `endings`, in either case.
+    pub(crate) fn beside(
+        &self,
+        name: &Path,
+        endings: &[&str],
+    ) -> Result<Option<File<'_>>, ImportError> {
+        let endings =
+            endings.iter().flat_map(|ending| [ending.to_string(), ending.to_ascii_uppercase()]);
+        let found = endings.map(|ending| name.with_extension(ending)).find(|name| self.has(name));
+        found.map(|name| self.open(&name)).transpose()
     }
 
     /// The bytes in a file, without reading them.
@@ -115,6 +128,17 @@ impl File<'_> {
     /// The samples of the size that its header claims, if a terrain may have so many.
     pub(crate) fn sample_count(&self, columns: u32, rows: u32) -> Result<usize, ImportError> {
         Heightfield::sample_count(columns, rows).map_err(|error| self.error(error))
+    }
+
+    /// An empty vector with room for those samples, if there is the memory.
+    pub(crate) fn room_for_samples<T>(
+        &self,
+        columns: u32,
+        rows: u32,
+    ) -> Result<Vec<T>, ImportError> {
+        let count = self.sample_count(columns, rows)?;
+        check::room_for(count, "the terrain's size", format_args!("{columns} x {rows}"))
+            .map_err(|error| self.error(error))
     }
 
     /// Refuses a file that is shorter than the `least` bytes that its pixels could be packed into.

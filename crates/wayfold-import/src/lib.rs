@@ -1,10 +1,11 @@
-//! Makes worlds from files: scenes, heightmaps, grid maps, meshes and road graphs.
+//! Makes worlds from files: scenes, heightmaps, tile maps, meshes and road graphs.
 //!
 //! [`load_world`] is the short way. [`Heightmap`], [`Mask`], [`Model`], [`Dimacs`] and
 //! [`Scenario`] each read one kind of file. All fail with an [`ImportError`] that names the file,
 //! the line and the cause.
 //!
-//! The `island` feature adds a generated world for demos, tests and benchmarks.
+//! The `island` feature adds a generated world for demos, tests and benchmarks. The features
+//! `exr`, `fbx`, `meshopt` and `tiled` each add a reader, and `all-formats` adds all four.
 //!
 //! ```
 //! use wayfold_import::{Files, SceneFile};
@@ -22,10 +23,12 @@
 //! ```
 
 mod choice;
+mod crs;
 mod dimacs;
 mod earth;
 mod error;
 mod files;
+mod geojson;
 mod heightmap;
 #[cfg(feature = "island")]
 mod island;
@@ -34,12 +37,12 @@ mod lenient_toml;
 pub mod limits;
 mod load;
 mod model;
-mod pattern;
 mod scenario;
 pub mod scene;
 mod scene_file;
 mod scene_text;
 mod text;
+mod tile_map;
 
 pub use wayfold_query as query;
 

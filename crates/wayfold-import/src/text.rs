@@ -6,6 +6,9 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
 use crate::ImportError;
 use crate::files::File;
 use crate::limits::{MAX_LINE_BYTES, at_most};
@@ -58,19 +61,15 @@ impl<'a> Text<'a> {
     }
 }
 
+/// UTF-8, UTF-16 with a byte-order mark, or a legacy encoding, of which Western ones are favoured.
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into()
-    };
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // What is not UTF-8 is taken for Latin-1, in which every byte is a character.
-        _ => str::from_utf8(bytes)
-            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed),
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Lines of ASCII tell it nothing, and a mesh has millions.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
     }
+    detector.feed(&[], true);
+    Encoding::decode(detector.guess(Some(b"fr"), Utf8Detection::Allow), bytes).0
 }
 
 /// One line, or what is left of it: taking a word removes it.

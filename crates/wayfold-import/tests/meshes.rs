@@ -130,3 +130,15 @@ fn a_damaged_glb_file_never_panics() {
         let _ = read("a.glb", bytes);
     }
 }
+
+#[test]
+fn a_star_takes_any_run_and_a_question_mark_one_character() {
+    let fits = |(pattern, name): (&str, &str)| {
+        let model = read("a.obj", format!("v 0 0 0\no {name}\nf 1 1 1")).unwrap();
+        model.objects[0].matching(pattern).is_some()
+    };
+    let fitting =
+        [("*", ""), ("a*b*c", "abbcbc"), ("T?r", "Tür"), ("*_*", "a_"), ("[1]\\*", "[1]\\a")];
+    assert_eq!(fitting.map(fits), [true; 5]);
+    assert_eq!([("", "a"), ("?", ""), ("a*b", "abc"), ("door", "Door")].map(fits), [false; 4]);
+}

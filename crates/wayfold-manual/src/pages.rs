@@ -34,5 +34,6 @@ pages! {
     Server: "docs/server.md",
     Terrain: "docs/terrain.md",
     Threads: "docs/threads.md",
+    TileMaps: "docs/tile-maps.md",
     Waypoints: "docs/waypoints.md",
 }

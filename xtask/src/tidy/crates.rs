@@ -10,8 +10,20 @@ use crate::metadata::{Package, Workspace};
 /// These may compile what is in [`TOOLS_ONLY`]. A game takes any other with its default features.
 const TOOLS: [&str; 3] = ["import", "server", "cli"];
 /// Image decoders, mesh loaders, async runtimes and argument parsers.
-const TOOLS_ONLY: [&str; 10] =
-    ["png", "tiff", "image", "tobj", "gltf", "tokio", "axum", "hyper", "clap", "toml"];
+const TOOLS_ONLY: [&str; 12] = [
+    "png",
+    "tiff-reader",
+    "exr",
+    "image",
+    "optimesh",
+    "tiled",
+    "ufbx",
+    "tokio",
+    "axum",
+    "hyper",
+    "clap",
+    "toml",
+];
 /// What only a target with a file system and a source of random numbers can compile.
 const SYSTEM_ONLY: [&str; 2] = ["atomic-write-file", "getrandom"];
 /// These save files wherever there are any. No other crate has what is in [`SYSTEM_ONLY`].

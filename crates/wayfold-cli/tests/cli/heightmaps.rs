@@ -102,3 +102,29 @@ fn a_billion_samples_are_refused_within_a_gigabyte() {
         assert!(run.status == 2 && run.errors.contains("32000 x 32000, but must be"), "{run:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_is_within_the_limits_but_not_the_memory_is_refused_with_its_size() {
+    use std::{fs::File, process::Command};
+
+    use crate::folder::Run;
+
+    let (folder, points) = (Folder::new(), vec![[0, 0]; 1 << 14]);
+    folder.write("huge.toml", "terrain.size = [16385, 16385]");
+    File::create(folder.path("huge.r8")).unwrap().set_len(16_385 * 16_385).unwrap();
+    folder
+        .write("matrix", format!(r#"{{"op":"matrix","sources":{points:?},"targets":{points:?}}}"#));
+    for (verb, world, size) in [
+        ("info", "huge.toml", "16385 x 16385"),
+        ("info", "huge.r8", "16385 x 16385"),
+        ("batch", "yard.map", "268435456"),
+    ] {
+        let script = r#"ulimit -v 1000000 && "$0" --threads 1 "$1" "$2" < "$3" >&2"#;
+        let mut capped = Command::new("sh");
+        capped.args(["-c", script, env!("CARGO_BIN_EXE_wayfold"), verb]);
+        let run = Run::of(capped.arg(folder.path(world)).arg(folder.path("matrix")));
+        let cause = format!("{size}, but must be small enough for the free memory");
+        assert!(run.errors.contains(&cause), "{run:?}");
+    }
+}

@@ -4,7 +4,7 @@ use glam::DVec2;
 use wayfold_core::internal::check;
 use wayfold_core::internal::spelling::suggestion;
 
-use super::geo::Spacing;
+use super::geo::Pixel;
 use super::stored::{Stored, is_no_data};
 use crate::ImportError;
 use crate::files::File;
@@ -53,10 +53,7 @@ pub(super) fn read(file: &File<'_>) -> Result<Stored, ImportError> {
     let sides = DVec2::new(x, z);
     let half = sides * DVec2::new(columns.into(), rows.into()) / 2.0;
     let middle = header.corner[0].zip(header.corner[1]).map(|corner| DVec2::from(corner) + half);
-    Ok(Stored {
-        spacing: Spacing::without_unit(sides, middle),
-        ..Stored::new(columns, rows, heights)
-    })
+    Ok(Stored { pixel: Some(Pixel { sides, middle }), ..Stored::new(columns, rows, heights) })
 }
 
 fn is_in_header(mut line: Line<'_>) -> bool {

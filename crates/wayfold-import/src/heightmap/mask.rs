@@ -18,6 +18,7 @@ use crate::{Files, ImportError};
 pub struct Mask {
     levels: Heightfield,
     is_flipped: bool,
+    is_inverted: bool,
 }
 
 impl Mask {
@@ -47,13 +48,19 @@ impl Mask {
             None => Err(error),
         });
         let levels = map?.heights;
-        Ok(Self { levels, is_flipped: false })
+        Ok(Self { levels, is_flipped: false, is_inverted: false })
     }
 
     /// The same with its last row first, to go with a heightmap whose rows were flipped.
     #[must_use]
     pub fn flipped(self) -> Self {
         Self { is_flipped: !self.is_flipped, ..self }
+    }
+
+    /// The mask of the other pixels: those that are black or transparent.
+    #[must_use]
+    pub fn inverted(self) -> Self {
+        Self { is_inverted: !self.is_inverted, ..self }
     }
 
     /// Paints the marked cells with an area.
@@ -87,7 +94,10 @@ impl Mask {
         Ok(move |column, row| {
             let row = if self.is_flipped { rows - 1 - row } else { row };
             let is_lit = |column, row| self.levels.height(column, row).is_some_and(|it| it != 0.0);
-            near(row).any(|row| near(column).any(|column| is_lit(column, row)))
+            let is_marked = |column, row| {
+                column < own.0 && row < own.1 && is_lit(column, row) != self.is_inverted
+            };
+            near(row).any(|row| near(column).any(|column| is_marked(column, row)))
         })
     }
 }

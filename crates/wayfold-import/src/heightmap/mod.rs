@@ -2,6 +2,8 @@
 
 mod colour;
 mod esri;
+#[cfg(feature = "exr")]
+mod exr;
 mod fill;
 mod geo;
 mod grid_map;
@@ -10,6 +12,7 @@ mod pgm;
 mod png;
 mod raw;
 mod settings;
+mod sidecars;
 mod stored;
 mod tiff;
 
@@ -30,7 +33,8 @@ use crate::{Files, ImportError};
 /// | ending | format | voids |
 /// |---|---|---|
 /// | `.png` | grey of any depth, Terrain-RGB or Terrarium | fully transparent pixels |
-/// | `.tif`, `.tiff` | TIFF and GeoTIFF | its no-data value, NaN, transparent pixels |
+/// | `.tif`, `.tiff` | TIFF and GeoTIFF | its no-data value, NaN, transparent pixels, its mask |
+/// | `.exr` | OpenEXR, with the feature `exr` | NaN, transparent pixels |
 /// | `.raw`, `.r8`, `.r16`, `.r32` | samples with no header | NaN |
 /// | `.pgm` | Netpbm grey, plain or binary | |
 /// | `.hgt` | an SRTM tile | -32768 |
@@ -64,6 +68,7 @@ pub struct Heightmap {
 enum Format {
     Png,
     Tiff,
+    Exr,
     Raw,
     Pgm,
     Srtm,
@@ -72,7 +77,8 @@ enum Format {
 }
 
 /// For messages.
-pub(crate) const ENDINGS: &str = ".png, .tif, .raw, .r8, .r16, .r32, .pgm, .hgt, .asc or .map";
+pub(crate) const ENDINGS: &str =
+    ".png, .tif, .exr, .raw, .r8, .r16, .r32, .pgm, .hgt, .asc or .map";
 
 pub(crate) fn is_heightmap(name: &Path) -> bool {
     Format::of(name).is_some()
@@ -83,6 +89,7 @@ impl Format {
         Some(match ending(name).as_str() {
             "png" => Self::Png,
             "tif" | "tiff" => Self::Tiff,
+            "exr" => Self::Exr,
             "raw" | "r8" | "r16" | "r32" => Self::Raw,
             "pgm" => Self::Pgm,
             "hgt" => Self::Srtm,
@@ -134,20 +141,30 @@ impl Heightmap {
             let cause = format!("this {setting} does not apply to a .{} file", ending(name));
             return Err(ImportError::invalid(&path, cause));
         }
-        let stored = match format {
+        let mut stored = match format {
             Format::Png => png::read(&files.open(name)?, settings.encoding)?,
-            Format::Tiff => tiff::read(&files.open(name)?, settings)?,
+            Format::Tiff => tiff::read(files, name, settings.encoding)?,
+            #[cfg(feature = "exr")]
+            Format::Exr => exr::read(&files.open(name)?, settings.encoding)?,
+            #[cfg(not(feature = "exr"))]
+            Format::Exr => {
+                return Err(ImportError::unsupported(&path, crate::error::needs_feature("exr")));
+            }
             // These have no header but their length, which is judged before they are read.
             Format::Raw => {
                 raw::Layout::of_raw(&path, length, settings)?.read(&files.open(name)?)?
             }
             Format::Srtm => {
-                raw::read_srtm(raw::Layout::of_srtm(&path, length)?, &files.open(name)?)?
+                raw::read_srtm(raw::Layout::of_srtm(&path, length)?, &files.open(name)?, settings)?
             }
             Format::Pgm => pgm::read(&files.open(name)?)?,
             Format::Esri => esri::read(&files.open(name)?)?,
             Format::GridMap => grid_map::read(&files.open(name)?)?,
         };
+        let is_settled = settings.cell_size.is_some() && settings.height_scale.is_some();
+        if !is_settled && matches!(format, Format::Png | Format::Tiff | Format::Esri) {
+            sidecars::complete(&mut stored, files, name)?;
+        }
         stored.finish(&path, settings)
     }
 

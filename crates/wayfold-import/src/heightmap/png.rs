@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Transformations};
+use wayfold_core::internal::check;
 
 use super::Encoding;
 use super::colour::{Channels, Palette};
@@ -21,7 +22,7 @@ pub(super) fn read(file: &File<'_>, encoding: Option<Encoding>) -> Result<Stored
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(broken)?;
     let (columns, rows) = header.size();
-    let count = file.sample_count(columns, rows)?;
+    file.sample_count(columns, rows)?;
     file.must_hold(header.raw_bytes() as u64 / BEST_PACKING, columns, rows)?;
     // Expanding stretches grey of under 8 bits to 255, which would change the unit.
     let stretch = match (header.color_type, header.bit_depth as u8) {
@@ -36,7 +37,10 @@ pub(super) fn read(file: &File<'_>, encoding: Option<Encoding>) -> Result<Stored
         Channels { is_rgb: samples >= 3, has_alpha: samples % 2 == 0, bits: depth as u8 };
     let palette = Palette::new(file, encoding, channels)?;
     let size = reader.output_buffer_size().ok_or_else(|| file.error("the image is too large"))?;
-    let mut bytes = vec![0; size];
+    let mut values = file.room_for_samples(columns, rows)?;
+    let mut bytes = check::room_for(size, "the image's size", format_args!("{columns} x {rows}"))
+        .map_err(|error| file.error(error))?;
+    bytes.resize(size, 0);
     let frame = reader.next_frame(&mut bytes).map_err(broken)?;
     if (frame.width, frame.height) != (columns, rows) {
         return Err(file.error("the first frame of the animation does not fill the image"));
@@ -45,7 +49,6 @@ pub(super) fn read(file: &File<'_>, encoding: Option<Encoding>) -> Result<Stored
         BitDepth::Sixteen => u16::from_be_bytes([bytes[2 * at], bytes[2 * at + 1]]),
         _ => u16::from(bytes[at]) / stretch,
     };
-    let mut values = Vec::with_capacity(count);
     for place in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
         let first = values.len() * samples;
         values.push(palette.height(place, |channel| level(first + channel).into())?);

@@ -5,7 +5,7 @@ use std::path::Path;
 use wayfold_core::internal::check;
 use wayfold_terrain::Heightfield;
 
-use super::geo::srtm_spacing;
+use super::geo::srtm_pixel;
 use super::stored::Stored;
 use super::{ByteOrder, Encoding, HeightmapSettings};
 use crate::ImportError;
@@ -96,8 +96,9 @@ impl Layout {
             let choices = "\"big\", or to \"little\" if they are right as they are";
             return Err(ImportError::ambiguous(&file.path, cause, "byte_order", choices));
         }
-        let values = self.values(&file.bytes, order.unwrap_or(ByteOrder::Little));
-        Ok(Stored::new(columns, rows, values.collect()))
+        let mut values = file.room_for_samples(columns, rows)?;
+        values.extend(self.values(&file.bytes, order.unwrap_or(ByteOrder::Little)));
+        Ok(Stored::new(columns, rows, values))
     }
 
     fn values(&self, bytes: &[u8], order: ByteOrder) -> impl Iterator<Item = f32> + Clone {
@@ -132,10 +133,15 @@ impl Layout {
     }
 }
 
-pub(super) fn read_srtm(layout: Layout, file: &File<'_>) -> Result<Stored, ImportError> {
+pub(super) fn read_srtm(
+    layout: Layout,
+    file: &File<'_>,
+    settings: &HeightmapSettings,
+) -> Result<Stored, ImportError> {
     let mut stored = layout.read(file)?;
     stored.mark_voids(i16::MIN.into());
-    Ok(Stored { spacing: srtm_spacing(&file.path, layout.rows), ..stored })
+    let pixel = settings.cell_size.is_none().then(|| srtm_pixel(&file.path, layout.rows));
+    Ok(Stored { pixel: pixel.transpose()?, ..stored })
 }
 
 /// The bytes of a sample.

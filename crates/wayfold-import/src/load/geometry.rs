@@ -12,7 +12,7 @@ use super::{Blame, Fault, Loader};
 use crate::files::ending;
 use crate::key::Key;
 use crate::scene::{Graph, Patterns, Up};
-use crate::{Model, Object};
+use crate::{ImportError, Model, Object};
 
 /// A graph's solids and doors, in its own frame.
 pub(super) struct Shapes {
@@ -64,20 +64,40 @@ impl Loader<'_> {
             let keys = [("scale", graph.scale.is_some()), ("up", graph.up.is_some())];
             return key.refuse(&keys, "this applies only to a mesh").map(|()| Vec::new());
         };
-        let scale = graph.scale.unwrap_or(1.0);
-        check::positive("scale", scale).at(key)?;
+        let scale = graph.scale.map_or(Vec3::ONE, |scale| scale.0.into());
+        let is_sound = scale.is_finite() && scale.abs().min_element() > 0.0;
+        check::that(is_sound, "scale", scale, "finite, and not 0 along any axis").at(key)?;
         let model = Model::read_from(self.files, self.path(name));
         let mut objects = model.map_err(|error| key.dot("mesh").in_file(error))?.objects;
-        // A glTF file has y up, whatever it was exported from.
-        let usual = if ending(&self.path(name)) == "obj" { self.scene.up } else { Up::Y };
-        let up = graph.up.unwrap_or(usual);
+        let up = self.up_of(graph, name).map_err(|error| key.dot("mesh").in_file(error))?;
+        let is_mirrored = (up == Up::ZLeft) != (scale.signum().element_product() < 0.0);
         for triangle in objects.iter_mut().flat_map(|object| &mut object.triangles) {
-            *triangle = triangle.map(|corner| scale * up.to_world(corner));
-            if up == Up::ZLeft {
+            *triangle = triangle.map(|corner| up.to_world(scale * corner));
+            if is_mirrored {
                 triangle.reverse();
             }
         }
         Ok(objects)
+    }
+
+    /// The axis that points up in a graph's mesh. OBJ alone has no way to state it, and editors with
+    /// z up write either.
+    fn up_of(&self, graph: &Graph, mesh: &str) -> Result<Up, ImportError> {
+        let path = self.files.path_of(&self.path(mesh));
+        if graph.up.is_none() && self.scene.up != Up::Y && ending(&path) == "obj" {
+            let own = if self.scene.up == Up::Z { "z" } else { "z-left" };
+            let choices = format!(
+                "its axis: beside mesh, add the line up = \"y\" for an export of Blender or Unreal \
+                 with the usual settings, or up = {own:?} if it has the scene's axes"
+            );
+            return Err(ImportError::ambiguous(
+                &path,
+                "an OBJ file does not say which way is up",
+                "up",
+                choices,
+            ));
+        }
+        Ok(graph.up.unwrap_or_default())
     }
 }
 

@@ -110,6 +110,7 @@ impl Loader<'_> {
                 ("position", graph.position.is_some()),
                 ("yaw", graph.yaw != 0.0),
                 ("dimacs", graph.dimacs.is_some()),
+                ("geojson", graph.geojson.is_some()),
                 ("polylines", !graph.polylines.is_empty()),
             ];
             key.refuse(&keys, "this belongs in [[graphs]]")?;
@@ -141,7 +142,7 @@ impl Loader<'_> {
             ));
         } else if shapes.solids.is_empty() {
             return Err(key.invalid(
-                "it needs a list of waypoints, a mesh, boxes, polylines, dimacs or a building",
+                "it needs a list of waypoints, a mesh, boxes, polylines, geojson, dimacs or a building",
             ));
         }
         Level::new(shapes, graph, profiles, generate_settings(graph, settings, key)?, key)
@@ -189,7 +190,7 @@ impl Loader<'_> {
 }
 
 fn is_roads(graph: &Graph) -> bool {
-    graph.dimacs.is_some() || !graph.polylines.is_empty()
+    graph.dimacs.is_some() || graph.geojson.is_some() || !graph.polylines.is_empty()
 }
 
 fn check_is_copy(graph: &Graph, key: &Key) -> Result<(), Fault> {

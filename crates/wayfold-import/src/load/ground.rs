@@ -4,7 +4,7 @@ use wayfold_core::internal::{Reporter, check};
 use wayfold_core::{OrientedBox, Vec2, Vec3};
 use wayfold_terrain::{Heightfield, Terrain, Wrap};
 
-use super::{Blame, Fault, Loader};
+use super::{Blame, Fault, Loader, tiles};
 use crate::key::Key;
 use crate::scene::{self, CellSize, Paint, Solid, Up};
 use crate::{Heightmap, HeightmapSettings, Mask};
@@ -32,15 +32,27 @@ impl Loader<'_> {
         let wrap = wrap(&table.wrap, self.scene.up, &key.dot("wrap"))?;
         let is_idle = wrap == Wrap::None && table.border_cost != 0.0;
         key.refuse(&[("border_cost", is_idle)], "this needs an axis in wrap")?;
-        let mut map = self.heights(table, key)?;
+        key.refuse(
+            &[("invert_holes", table.invert_holes && table.holes.is_none())],
+            "this needs holes",
+        )?;
+        let tiles = self.tile_map(table, key)?;
+        let mut map = match &tiles {
+            Some(tiles) => tiles::ground(tiles, table).at(key)?,
+            None => self.heights(table, key)?,
+        };
         if let Some(name) = &table.holes {
             let key = key.dot("holes");
-            self.mask(name, &key)?.cut(&mut map.heights).at(&key)?;
+            self.mask(name, table.invert_holes, &key)?.cut(&mut map.heights).at(&key)?;
         }
         let mut origin = Vec3::from(table.origin);
         if self.scene.up == Up::Z {
             // The terrain lies along +y from its origin, and that is -z in the world.
             origin.z -= (map.heights.rows() - 1) as f32 * map.cell_size.map_or(1.0, |cell| cell.y);
+        }
+        if let Some((tiles, cell)) = tiles.as_ref().zip(map.cell_size) {
+            let corner = tiles.first.as_vec2() * cell;
+            origin += Vec3::new(corner.x, 0.0, corner.y);
         }
         let mut builder =
             map.into_terrain().origin(origin).wrap(wrap).border_cost(table.border_cost);
@@ -50,7 +62,11 @@ impl Loader<'_> {
         if let Some(cells) = table.max_clearance {
             builder = builder.max_clearance_cells(cells);
         }
-        builder.build().at(key)
+        let mut terrain = builder.build().at(key)?;
+        if let Some(tiles) = &tiles {
+            self.furnish(&mut terrain, tiles, table, origin, key)?;
+        }
+        Ok(terrain)
     }
 
     fn heights(&self, table: &scene::Terrain, key: &Key) -> Result<Heightmap, Fault> {
@@ -69,22 +85,24 @@ impl Loader<'_> {
             .map_err(|error| key.in_file(error))
     }
 
-    fn mask(&self, name: &str, key: &Key) -> Result<Mask, Fault> {
+    fn mask(&self, name: &str, is_inverted: bool, key: &Key) -> Result<Mask, Fault> {
         let mask =
             Mask::read_from(self.files, self.path(name)).map_err(|error| key.in_file(error))?;
+        let mask = if is_inverted { mask.inverted() } else { mask };
         let is_flipped = self.scene.terrain.as_ref().is_some_and(|table| table.flip_rows);
         Ok(if is_flipped { mask.flipped() } else { mask })
     }
 
     fn paint(&self, terrain: &mut Terrain, paint: &Paint, key: &Key) -> Result<(), Fault> {
         let area = self.area(&paint.area, &key.dot("area"))?;
+        key.refuse(&[("invert", paint.invert && paint.mask.is_none())], "this needs a mask")?;
         match (paint.center, paint.size, &paint.mask) {
             (Some(center), Some(size), None) => {
                 terrain.paint(area, OrientedBox::new(center, size).with_yaw(paint.yaw)).at(key)
             }
             (None, None, Some(mask)) if paint.yaw == 0.0 => {
                 let key = key.dot("mask");
-                self.mask(mask, &key)?.paint(terrain, area).at(&key)
+                self.mask(mask, paint.invert, &key)?.paint(terrain, area).at(&key)
             }
             _ => Err(key.invalid("it needs either a center and a size, or a mask alone")),
         }

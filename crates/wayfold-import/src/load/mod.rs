@@ -10,6 +10,7 @@ mod links;
 mod profiles;
 mod regions;
 mod roads;
+mod tiles;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

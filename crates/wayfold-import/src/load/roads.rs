@@ -1,4 +1,4 @@
-//! Road networks, from polylines or a DIMACS file.
+//! Road networks, from polylines, GeoJSON or a DIMACS file.
 
 use glam::{Vec2, Vec3};
 use wayfold_core::internal::check;
@@ -8,10 +8,10 @@ use wayfold_waypoint::{Road, WaypointGraph};
 
 use super::bridges::best_way;
 use super::{Blame, Fault, Loader};
-use crate::Dimacs;
 use crate::key::Key;
 use crate::limits::{MAX_WAYPOINTS, at_most};
-use crate::scene::{Graph, Point, Polyline};
+use crate::scene::{Graph, Point};
+use crate::{Dimacs, geojson};
 
 /// The cells between the places where a road joins the terrain, unless the scene says.
 const JOIN_CELLS: f32 = 4.0;
@@ -71,8 +71,12 @@ impl Loader<'_> {
                 .waypoints(positions.into_iter().map(|point| placement.to_world(point)))
                 .arcs(arcs.iter().map(|arc| (arc.from.0, arc.to.0, arc.cost)));
         }
+        if let Some(name) = &graph.geojson {
+            builder = builder.roads(self.streets(name, placement, &key.dot("geojson"))?);
+        }
         for (key, polyline) in key.dot("polylines").items(&graph.polylines) {
-            let mut road = Road::new(self.course(polyline, placement, &key.dot("points"))?);
+            let mut road =
+                Road::new(self.course(&polyline.points, placement, &key.dot("points"))?);
             road.area = self.area_of(polyline.area.as_deref(), &key)?;
             road.multiplier = polyline.multiplier.unwrap_or(road.multiplier);
             road.one_way = polyline.one_way;
@@ -84,16 +88,34 @@ impl Loader<'_> {
         builder.build().at(key)
     }
 
+    /// The roads of a GeoJSON file. They follow the terrain, if there is one.
+    fn streets(&self, name: &str, placement: &Placement, key: &Key) -> Result<Vec<Road>, Fault> {
+        let streets =
+            geojson::read(self.files, &self.path(name)).map_err(|error| key.in_file(error))?;
+        let point = |point: &Vec3| match self.builder.terrain() {
+            Some(_) => Point::OnTerrain([point.x, point.z]),
+            None => Point::At(point.to_array()),
+        };
+        let road = |street: geojson::Street| {
+            let points: Vec<_> = street.points.iter().map(point).collect();
+            let course = self.course(&points, placement, key);
+            let mut road = Road::new(course.map_err(|fault| Fault { key: key.clone(), ..fault })?);
+            road.one_way = street.is_one_way;
+            Ok(road)
+        };
+        streets.into_iter().map(road).collect()
+    }
+
     /// A polyline's points, with more between those on the terrain: one for each cell. Those take a
     /// bridge where there is one.
     fn course(
         &self,
-        polyline: &Polyline,
+        points: &[Point],
         placement: &Placement,
         key: &Key,
     ) -> Result<Vec<Vec3>, Fault> {
         let (mut choices, mut last) = (Vec::new(), None);
-        for (key, &point) in key.clone().items(&polyline.points) {
+        for (key, &point) in key.clone().items(points) {
             let end = self.grounds_at(point, placement, &key)?;
             if let (Some(Point::OnTerrain(from)), Point::OnTerrain(to), Some(terrain)) =
                 (last.replace(point), point, self.builder.terrain())

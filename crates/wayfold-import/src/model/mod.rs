@@ -1,18 +1,22 @@
 //! Mesh files, as named objects of triangles.
 
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod obj;
+mod polygon;
 
 use std::path::Path;
 
 use glam::Vec3;
 use wayfold_core::Bounds;
+use wildmatch::WildMatch;
 
 use crate::files::ending;
-use crate::pattern::name_matches;
 use crate::{Files, ImportError};
 
-/// What a mesh file holds: OBJ, glTF or GLB. Materials, textures, lines and points are left out.
+/// What a mesh file holds: OBJ, glTF, GLB, or with the feature `fbx`, FBX. Materials, textures,
+/// lines and points are left out. An FBX file is turned to metres, with y up.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Model {
@@ -20,7 +24,7 @@ pub struct Model {
     pub objects: Vec<Object>,
 }
 
-/// An object or group of an OBJ file, or a node of a glTF file.
+/// An object or group of an OBJ file, or a node of a glTF or FBX file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Object {
@@ -45,7 +49,11 @@ impl Model {
         let mut objects = match ending(name).as_str() {
             "obj" => obj::read(&file)?,
             "gltf" | "glb" => gltf::read(&file, files, name)?,
-            _ => return Err(file.unsupported("a mesh must end in .obj, .gltf or .glb")),
+            #[cfg(feature = "fbx")]
+            "fbx" => fbx::read(&file)?,
+            #[cfg(not(feature = "fbx"))]
+            "fbx" => return Err(file.unsupported(crate::error::needs_feature("fbx"))),
+            _ => return Err(file.unsupported("a mesh must end in .obj, .gltf, .glb or .fbx")),
         };
         objects.retain(|object| !object.triangles.is_empty());
         if objects.is_empty() {
@@ -70,6 +78,7 @@ impl Object {
     /// for any run of characters and `?` for any one. So a pattern that picks an object picks all its parts, under one name.
     pub fn matching(&self, pattern: &str) -> Option<&str> {
         let mut names = self.parents.iter().chain([&self.name]).map(String::as_str);
-        names.find(|name| name_matches(pattern, name))
+        let pattern = WildMatch::new(pattern);
+        names.find(|name| pattern.matches(name))
     }
 }

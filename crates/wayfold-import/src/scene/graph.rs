@@ -7,7 +7,7 @@ use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::value::{exactly, names};
-use super::{Link, Point, Solid, Up, is_default};
+use super::{Link, Point, Scale, Solid, Up, is_default};
 
 /// A waypoint graph. Its parts are in its own frame, which `position` and `yaw` put in the world.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -24,11 +24,12 @@ pub struct Graph {
     /// How it is turned about the vertical. 90 takes +z to +x.
     #[serde(skip_serializing_if = "is_default")]
     pub yaw: f32,
-    /// An OBJ, glTF or GLB file of floors and walls.
+    /// An OBJ, glTF, GLB or FBX file of floors and walls.
     pub mesh: Option<String>,
     /// The metres in a unit of the mesh. 1 by default.
-    pub scale: Option<f32>,
-    /// The axis of the mesh that points up. By default the scene's for OBJ, and y for glTF.
+    pub scale: Option<Scale>,
+    /// The axis of the mesh that points up. It is y by default, but in a scene with z up an OBJ file
+    /// must have this.
     pub up: Option<Up>,
     /// Patterns for the names of objects and boxes that are left out.
     #[serde(deserialize_with = "names", skip_serializing_if = "is_default")]
@@ -53,6 +54,8 @@ pub struct Graph {
     pub dimacs: Option<String>,
     /// The metres in a unit of its weights. 1 by default.
     pub weight_scale: Option<f64>,
+    /// A GeoJSON file, whose line strings are roads.
+    pub geojson: Option<String>,
     /// How far apart roads are joined to the ground. Four cells by default, or with no terrain 4 m.
     pub join_spacing: Option<f32>,
     /// The smallest agent to bake for.

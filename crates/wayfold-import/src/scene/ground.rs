@@ -1,10 +1,12 @@
 //! `[terrain]`, `[regions]`, `[[paint]]` and `[[occluders]]`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use wayfold_core::InvalidValue;
 
 use super::value::{exactly, names, some_exactly};
-use super::{CellSize, is_default};
+use super::{CellSize, Patterns, is_default};
 use crate::choice::choose;
 use crate::{ByteOrder, Encoding};
 
@@ -15,8 +17,15 @@ use crate::{ByteOrder, Encoding};
 pub struct Terrain {
     /// A file of heights.
     pub heightmap: Option<String>,
-    /// A grid map.
+    /// A grid map, a Tiled map or an LDtk project.
     pub map: Option<String>,
+    /// The level of an LDtk project that has several.
+    pub level: Option<String>,
+    /// Patterns for the layers, classes and properties of a Tiled or LDtk map that block.
+    pub blocked: Option<Patterns>,
+    /// For names from `[areas]`, patterns for those that are of that area.
+    #[serde(skip_serializing_if = "is_default")]
+    pub areas: BTreeMap<String, Patterns>,
     /// The columns and rows of flat ground.
     #[serde(deserialize_with = "some_exactly")]
     pub size: Option<[u32; 2]>,
@@ -37,6 +46,9 @@ pub struct Terrain {
     pub flip_rows: bool,
     /// A [mask](crate::Mask) of the cells that have no ground.
     pub holes: Option<String>,
+    /// Whether that mask is black where there is no ground, as Unity's is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub invert_holes: bool,
     /// The sides of a cell: by default what the file says, or 1.
     pub cell_size: Option<CellSize>,
     /// The metres in a stored unit: by default what the file says, or 1.
@@ -116,6 +128,9 @@ pub struct Paint {
     pub yaw: f32,
     /// A [mask](crate::Mask) of the cells that are painted.
     pub mask: Option<String>,
+    /// Whether the cells that the mask leaves out are painted instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub invert: bool,
 }
 
 /// A solid box: an occluder, or a part of a building.

@@ -16,14 +16,14 @@ pub use graph::{Agent, Edge, Graph, Patterns, Polyline, Waypoints};
 pub use ground::{Accuracy, Paint, Regions, Solid, Terrain};
 pub use rules::{Gate, Link, Profile};
 pub use up::Up;
-pub use value::{CellSize, Point};
+pub use value::{CellSize, Point, Scale};
 
 /// What a scene file says. [`SceneFile`](crate::SceneFile) reads one, and makes a world of it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
-    /// The axis that points up in the scene's points, boxes and OBJ meshes.
+    /// The axis that points up in the scene's points and boxes.
     #[serde(skip_serializing_if = "is_default")]
     pub up: Up,
     /// The open ground, if there is any.

@@ -71,6 +71,38 @@ impl<'de> Visitor<'de> for CellSizeVisitor {
     }
 }
 
+/// The metres in a unit of a mesh, along each of its own axes. A negative one mirrors it. It is
+/// written as one number if all three are equal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale(pub [f32; 3]);
+
+impl From<f32> for Scale {
+    fn from(scale: f32) -> Self {
+        Self([scale; 3])
+    }
+}
+
+impl Serialize for Scale {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if *self == self.0[0].into() { self.0[0].serialize(out) } else { self.0.serialize(out) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Scale {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a number, or [x, y, z]")]
+        enum Written {
+            One(f32),
+            Each(#[serde(deserialize_with = "exactly")] [f32; 3]),
+        }
+        Ok(match Written::deserialize(input)? {
+            Written::One(scale) => scale.into(),
+            Written::Each(scales) => Self(scales),
+        })
+    }
+}
+
 /// An array with no value to spare. Serde's own would drop the extra ones in silence.
 pub(super) fn exactly<'de, D, T, const N: usize>(input: D) -> Result<[T; N], D::Error>
 where

@@ -40,6 +40,8 @@ fn masks_cut_holes_and_paint_and_flip_with_the_heights() {
     assert_eq!(ground("holes = 'corner.png'\nfill_voids = true"), "# 2 3 / 4 5 1000");
     assert_eq!(ground("holes = 'corner.png'\nflip_rows = true"), "4 5 1000 / # 2 3");
     assert_eq!(ground(paint), "1 2* 3* / 4 5* 1000*");
+    assert_eq!(ground("holes = 'corner.png'\ninvert_holes = true"), "1 # # / # # #");
+    assert_eq!(ground(&format!("{paint}\ninvert = true")), "1* 2* 3 / 4* 5* 1000");
     let error = build("[terrain]\nsize = [9, 9]\nholes = 'corner.png'").unwrap_err().to_string();
     assert!(error.starts_with("a.toml:3: terrain.holes: the mask's size is 3 x 2"), "{error}");
 }
@@ -79,13 +81,20 @@ fn a_scene_with_z_up_is_the_same_level_in_either_hand() {
 }
 
 #[test]
-fn an_obj_mesh_has_the_scenes_axes_and_gltf_its_own() {
+fn a_mesh_has_its_own_axes_and_may_be_mirrored() {
+    for up in ["z", "z-left"] {
+        let error = build(&format!("up = '{up}'\n[[graphs]]\nmesh = 'floor.obj'")).unwrap_err();
+        let has_lines = ["y", up].iter().all(|up| error.cause().contains(&format!("up = {up:?}")));
+        assert!(has_lines && error.line() == Some(3) && error.setting() == Some("up"), "{error}");
+    }
     for (up, mesh, floor) in [
-        ("z", "floor.obj", [1.5, 2.0, -5.0]),
-        ("z-left", "floor.obj", [1.5, 2.0, 5.0]),
-        ("z", "floor.gltf", [1.0, 0.0, 1.0]),
+        ("z", "'floor.obj'\nup = 'z'", [1.5, 2.0, -5.0]),
+        ("z-left", "'floor.obj'\nup = 'z-left'", [1.5, 2.0, 5.0]),
+        ("z", "'floor.obj'\nup = 'z'\nscale = [1, -3, 2]", [1.5, 4.0, 15.0]),
+        ("z", "'floor.gltf'", [1.0, 0.0, 1.0]),
+        ("y", "'floor.gltf'\nscale = [-5, 1, 1]", [-6.0, 0.0, 1.0]),
     ] {
-        let world = build(&format!("up = '{up}'\n[[graphs]]\nmesh = '{mesh}'")).unwrap();
+        let world = build(&format!("up = '{up}'\n[[graphs]]\nmesh = {mesh}")).unwrap();
         let nearest = world.nearest(floor, 3.0, &Agent::new()).unwrap();
         assert!(nearest.is_some_and(|it| (it.point.y - floor[1]).abs() < 0.01), "{up} {mesh}");
     }

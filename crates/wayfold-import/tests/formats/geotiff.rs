@@ -69,8 +69,8 @@ fn feet_and_a_scale_become_metres() {
     let map = read("a.tif", ramp(Geo { keys: &[], names, ..geo })).unwrap();
     assert_eq!((cell(&map), map.heights.height(0, 0)), ([3.048, 6.096], Some(10.0)));
 
-    let metadata = "<Item name=\"OFFSET\" sample=\"0\" role=\"offset\">100</Item>\
-                    <Item name=\"SCALE\" sample=\"0\" role=\"scale\">0.5</Item>";
+    let metadata = "<GDALMetadata><Item name=\"OFFSET\" sample=\"0\" role=\"offset\">100</Item>\
+                    <Item name=\"SCALE\" sample=\"0\" role=\"scale\">0.5</Item></GDALMetadata>";
     let map = read("a.tif", ramp(Geo { keys: &[], metadata: Some(metadata), ..geo })).unwrap();
     assert_eq!((cell(&map), &*picture(&map)), ([10.0, 20.0], "105 110 / 115 120"));
 }
@@ -81,7 +81,7 @@ fn a_pixel_size_that_is_not_in_metres_is_refused_with_what_it_would_be() {
     for (pixel, keys, metres) in [
         ([0.001, 0.001, 5.0, 60.001], &[(1024, 2)][..], "[55.60, 111.20]"),
         ([0.001, 0.001, 5.0, 60.001], &[], "[55.60, 111.20]"),
-        ([10.0, 10.0, 0.0, 8_399_748.0], &[(1024, 1), (3072, 3857)], "[5.00, 5.00]"),
+        ([1e5, 1e5, 0.0, 8_499_738.0], &[(1024, 1), (3072, 3857)], "[50000.00, 50000.00]"),
     ] {
         let file = ramp(Geo { pixel: Some(pixel), keys, ..Geo::default() });
         let error = read("a.tif", file.clone()).unwrap_err();

@@ -2,9 +2,15 @@
 
 mod axes;
 mod exercise;
+mod geojson;
 mod geotiff;
 mod heightmaps;
 mod limits;
 mod mutated;
+#[cfg(feature = "exr")]
+mod openexr;
 mod samples;
 mod saved;
+mod tiff_layouts;
+mod tile_maps;
+mod units;

@@ -171,7 +171,7 @@ pub(crate) fn heightmaps() -> Vec<Vec<u8>> {
         keys: &[(1024, 1), (3076, 9001), (4099, 9002)],
         no_data: Some("-9"),
         names: Some("UTM + height (ft)|"),
-        metadata: Some("<Item sample=\"0\" role=\"scale\">0.5</Item>"),
+        metadata: Some("<GDALMetadata><Item sample=\"0\" role=\"scale\">0.5</Item></GDALMetadata>"),
     };
     let (ramp, deflate) = ([1u8, 2, 3, 4, 5, 6], Compression::Deflate(DeflateLevel::Fast));
     let files = [

@@ -88,3 +88,15 @@ fn a_slip_is_named_with_its_line_and_its_cure() {
         assert!(error.line() == Some(line) && error.cause().contains(cure), "{error}");
     }
 }
+
+#[test]
+fn a_name_in_latin_1_keeps_its_letters() {
+    let letters = ('\u{a1}'..='\u{ff}').map(|letter| format!("a{letter}b"));
+    for name in
+        letters.chain(["Tür", "café", "Þórð", "ÆØÅ", "niño", "m²", "città più"].map(String::from))
+    {
+        let text = format!("[[graphs]]\nname = '{name}'\n");
+        let bytes: Vec<_> = text.chars().map(|letter| letter as u8).collect();
+        assert_eq!(content("a.toml", bytes), content("a.toml", text));
+    }
+}

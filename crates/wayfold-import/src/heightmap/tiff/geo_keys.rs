@@ -2,152 +2,111 @@
 //! passed over: a scene gives the origin.
 
 use glam::DVec2;
-use tiff::TiffResult;
-use tiff::decoder::ifd::Value;
-use tiff::tags::Tag;
+use tiff_reader::Ifd;
 
-use super::{Tiff, refusal};
+use crate::ImportError;
+use crate::crs::{Crs, MapUnit, metres_in, metres_in_heights_of, metres_in_named};
 use crate::files::File;
-use crate::heightmap::geo::Spacing;
+use crate::heightmap::geo::Pixel;
 use crate::heightmap::stored::Stored;
 use crate::text::{parse_number, quoted};
-use crate::{HeightmapSettings, ImportError};
 
-const GDAL_METADATA: Tag = Tag::Unknown(42_112);
+const PIXEL_SCALE: u16 = 33_550;
+const TIE_POINT: u16 = 33_922;
+const TRANSFORMATION: u16 = 34_264;
+const GEO_KEYS: u16 = 34_735;
+const GEO_NAMES: u16 = 34_737;
+const GDAL_METADATA: u16 = 42_112;
+const GDAL_NO_DATA: u16 = 42_113;
 
 const MODEL_TYPE: u16 = 1024;
-const PROJECTION: u16 = 3072;
+const PROJECTED_SYSTEM: u16 = 3072;
 const LINEAR_UNIT: u16 = 3076;
+const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
 const GEOGRAPHIC: u16 = 2;
-const WEB_MERCATOR: u16 = 3857;
-const METRE: u16 = 9001;
-const FOOT: u16 = 9002;
-const SURVEY_FOOT: u16 = 9003;
+const USER_DEFINED: u16 = 32_767;
 
-struct Tags {
-    /// A header of four numbers, and then four for each key.
-    keys: Vec<u16>,
-    /// The sides of a pixel, and where the middle of the image is, in the map's units.
-    pixel: Option<(DVec2, Option<DVec2>)>,
-    no_data: Option<String>,
-    /// The names of its coordinate systems, each ending in `|`.
-    names: String,
-    /// GDAL's XML.
-    metadata: String,
-}
-
-/// Sets the spacing, the scale and the offset of `stored`, and returns the value that marks voids.
+/// Sets the pixel, the units, the scale and the offset of `stored`, and returns the value that
+/// marks voids.
 pub(super) fn describe(
-    tiff: &mut Tiff<'_>,
+    image: &Ifd,
     stored: &mut Stored,
     file: &File<'_>,
-    settings: &HeightmapSettings,
 ) -> Result<Option<f64>, ImportError> {
-    let middle = DVec2::new(stored.columns.into(), stored.rows.into()) / 2.0;
-    let tags = Tags::read(tiff, middle).map_err(|error| refusal(file, error))?;
+    let text = |tag| image.tag(tag).and_then(|tag| tag.value.as_str());
     let number = |name: &str, word: &str| {
         let wrong = || file.error(format_args!("its {name} is {}, not a number", quoted(word)));
         parse_number(word.trim()).ok_or_else(wrong)
     };
-    let item = |role| tags.item(role).map(|word| number(role, word)).transpose();
-
-    let is_level_in_feet = tags.level_unit().and_then(metres_in).is_some_and(|it| it != 1.0);
-    let unit = tags.vertical_unit().and_then(metres_in).or(tags.named_unit());
-    if unit.is_none() && is_level_in_feet && settings.height_scale.is_none() {
-        let cause = "its pixel size is in feet, and it names no unit for its heights";
-        let choices = "0.3048 if they are feet, or 1 if they are metres";
-        return Err(ImportError::ambiguous(&file.path, cause, "height_scale", choices));
-    }
-    stored.scale = item("scale")?.unwrap_or(1.0) * unit.unwrap_or(1.0);
-    stored.offset = item("offset")?.unwrap_or(0.0) * unit.unwrap_or(1.0);
-    stored.spacing = tags.spacing();
-    tags.no_data.map(|word| number("no-data value", &word)).transpose()
+    let metadata = text(GDAL_METADATA).filter(|xml| !xml.trim().is_empty());
+    let metadata = (metadata.map(roxmltree::Document::parse).transpose())
+        .map_err(|error| file.error(format_args!("its GDAL metadata is damaged: {error}")))?;
+    // What GDAL has noted of the first band.
+    let item = |role| {
+        let mut items = metadata.iter().flat_map(roxmltree::Document::descendants);
+        items
+            .find(|it| it.attribute("sample") == Some("0") && it.attribute("role") == Some(role))?
+            .text()
+    };
+    stored.scale = item("scale").map_or(Ok(1.0), |word| number("scale", word))?;
+    stored.offset = item("offset").map_or(Ok(0.0), |word| number("offset", word))?;
+    stored.pixel = pixel(image, stored.size());
+    let of_band = Crs { level: None, height: item("unittype").and_then(metres_in_named) };
+    stored.crs = units(image, text(GEO_NAMES).unwrap_or_default()).or(of_band);
+    text(GDAL_NO_DATA).map(|word| number("no-data value", word)).transpose()
 }
 
-impl Tags {
-    fn read(tiff: &mut Tiff<'_>, middle: DVec2) -> TiffResult<Self> {
-        let mut numbers = |tag| -> TiffResult<Vec<f64>> {
-            tiff.find_tag(tag)?.map_or(Ok(Vec::new()), Value::into_f64_vec)
-        };
-        let (scale, tie) = (numbers(Tag::ModelPixelScaleTag)?, numbers(Tag::ModelTiepointTag)?);
-        let pixel = match (&scale[..], &tie[..], &numbers(Tag::ModelTransformationTag)?[..]) {
-            (&[x, y, ..], &[column, row, _, east, north, ..], _) => {
-                let from_tie = (middle - DVec2::new(column, row)) * DVec2::new(x, -y);
-                Some((DVec2::new(x, y).abs(), Some(DVec2::new(east, north) + from_tie)))
-            }
-            (&[x, y, ..], ..) => Some((DVec2::new(x, y).abs(), None)),
-            (_, _, &[a, b, _, east, c, d, _, north, ..]) => {
-                let (across, down) = (DVec2::new(a, c), DVec2::new(b, d));
-                let middle = DVec2::new(east, north) + across * middle.x + down * middle.y;
-                Some((DVec2::new(across.length(), down.length()), Some(middle)))
-            }
-            _ => None,
-        };
-        let keys = tiff.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
-        let mut text = |tag| tiff.find_tag(tag)?.map(Value::into_string).transpose();
-        let (no_data, metadata) = (text(Tag::GdalNodata)?, text(GDAL_METADATA)?);
-        let names = text(Tag::GeoAsciiParamsTag)?.unwrap_or_default();
-        Ok(Self { keys, pixel, no_data, names, metadata: metadata.unwrap_or_default() })
-    }
-
-    /// The value of a key that is one number.
-    fn key(&self, wanted: u16) -> Option<u16> {
-        let mut entries = self.keys.as_chunks().0.iter().skip(1);
-        entries.find_map(|&[key, place, _, value]| (key == wanted && place == 0).then_some(value))
-    }
-
-    /// GeoTIFF 1.1 leaves out a unit that follows from the coordinate system. Then only the name of
-    /// that tells, as in `NAD83 / New York Long Island (ftUS) + NAVD88 height (ftUS)`.
-    fn level_unit(&self) -> Option<u16> {
-        self.key(LINEAR_UNIT).or_else(|| feet_in(self.names.split(" + ").next()?))
-    }
-
-    fn vertical_unit(&self) -> Option<u16> {
-        let named = || Some(feet_in(self.names.split_once(" + ")?.1).unwrap_or(METRE));
-        self.key(VERTICAL_UNIT).or_else(named)
-    }
-
-    /// What GDAL has noted of the first band.
-    fn item(&self, role: &str) -> Option<&str> {
-        let (_, rest) = self.metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?;
-        rest.split('<').next()
-    }
-
-    fn named_unit(&self) -> Option<f64> {
-        match self.item("unittype")?.to_ascii_lowercase().as_str() {
-            "m" | "metre" | "metres" | "meter" | "meters" => metres_in(METRE),
-            "ft" | "foot" | "feet" => metres_in(FOOT),
-            "us survey foot" => metres_in(SURVEY_FOOT),
-            _ => None,
+fn pixel(image: &Ifd, size: DVec2) -> Option<Pixel> {
+    let numbers = |tag| image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
+    match (&numbers(PIXEL_SCALE)[..], &numbers(TIE_POINT)[..], &numbers(TRANSFORMATION)[..]) {
+        (&[x, y, ..], &[column, row, _, east, north, ..], _) => {
+            let corner = DVec2::new(east - column * x, north + row * y);
+            Some(Pixel::skewed(DVec2::new(x, 0.0), DVec2::new(0.0, -y), corner, size))
         }
-    }
-
-    fn spacing(&self) -> Spacing {
-        let Some((sides, middle)) = self.pixel else { return Spacing::Unstated };
-        let north = middle.unwrap_or_default().y;
-        match (self.key(MODEL_TYPE), self.key(PROJECTION), self.level_unit().map(metres_in)) {
-            (Some(GEOGRAPHIC), ..) => Spacing::Degrees { sides, latitude: north },
-            (_, Some(WEB_MERCATOR), _) => Spacing::Mercator { sides, northing: north },
-            (_, _, Some(Some(unit))) => Spacing::Metres(sides * unit),
-            (_, _, Some(None)) => Spacing::Lost("its pixel size is in neither metres nor feet"),
-            (_, _, None) => Spacing::without_unit(sides, middle),
+        (&[x, y, ..], ..) => Some(Pixel { sides: DVec2::new(x, y).abs(), middle: None }),
+        (_, _, &[a, b, _, east, c, d, _, north, ..]) => {
+            Some(Pixel::skewed(DVec2::new(a, c), DVec2::new(b, d), DVec2::new(east, north), size))
         }
-    }
-}
-
-fn feet_in(name: &str) -> Option<u16> {
-    let marks = [("(ft)", FOOT), ("(ftUS)", SURVEY_FOOT)];
-    marks.into_iter().find_map(|(mark, unit)| name.contains(mark).then_some(unit))
-}
-
-/// The metres in the unit with this EPSG code.
-fn metres_in(unit: u16) -> Option<f64> {
-    match unit {
-        METRE => Some(1.0),
-        FOOT => Some(0.3048),
-        SURVEY_FOOT => Some(1200.0 / 3937.0),
         _ => None,
     }
+}
+
+/// `names` are those of the image's coordinate systems, each ending in `|`.
+fn units(image: &Ifd, names: &str) -> Crs {
+    // A header of four numbers, and then four for each key.
+    let keys = image.tag(GEO_KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
+    let key = |wanted: u16| {
+        let mut entries = keys.as_chunks().0.iter().skip(1);
+        entries.find_map(|&[key, place, _, value]| (key == wanted && place == 0).then_some(value))
+    };
+    let code = |wanted| key(wanted).filter(|code| (1..USER_DEFINED).contains(code));
+    let system = Crs {
+        level: match key(MODEL_TYPE) {
+            Some(GEOGRAPHIC) => Some(MapUnit::Degrees),
+            _ => code(PROJECTED_SYSTEM).map(|code| MapUnit::of_system(code.into())),
+        },
+        height: code(VERTICAL_SYSTEM).map(metres_in_heights_of),
+    };
+    let esri = names.split_once("ESRI PE String = ").map(|(_, wkt)| Crs::described(wkt));
+    let system = system.or(esri.unwrap_or_default()).or(in_names(names));
+
+    let level = match (system.level, key(LINEAR_UNIT).map(metres_in)) {
+        (Some(MapUnit::Degrees | MapUnit::Mercator), _) | (_, None) => system.level,
+        (_, Some(Some(metres))) => Some(MapUnit::Length(metres)),
+        (_, Some(None)) => system.level.or(Some(MapUnit::Unknown)),
+    };
+    Crs { level, height: key(VERTICAL_UNIT).and_then(metres_in).or(system.height) }
+}
+
+/// The units in a name such as `NAD83 / New York Long Island (ftUS) + NAVD88 height (ftUS)`.
+fn in_names(names: &str) -> Crs {
+    let feet_in = |name: &str| {
+        let mark = ["ft", "ftUS"].into_iter().find(|mark| name.contains(&format!("({mark})")));
+        mark.and_then(metres_in_named)
+    };
+    let (level, height) = names.split_once(" + ").map_or((names, None), |(a, b)| (a, Some(b)));
+    let height = height.map(|name| feet_in(name).unwrap_or(1.0));
+    Crs { level: feet_in(level).map(MapUnit::Length), height }
 }

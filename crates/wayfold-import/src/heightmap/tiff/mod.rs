@@ -1,169 +1,158 @@
-//! TIFF images. Only the first is read: the others are its overviews.
+//! TIFF images. The first is read, with its mask: the others are its overviews.
 
 mod geo_keys;
+mod raster;
 
-use std::io::Cursor;
+use std::path::Path;
 
-use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
-use tiff::tags::Tag;
-use tiff::{ColorType, TiffError, TiffResult};
+use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
 
-use super::HeightmapSettings;
+use super::Encoding;
 use super::colour::{Channels, Palette};
-use super::stored::Stored;
-use crate::ImportError;
-use crate::files::File;
+use super::stored::{Stored, is_no_data};
+use crate::files::{File, ending};
+use crate::{Files, ImportError};
+use raster::Raster;
 
-type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+const SUBFILE_TYPE: u16 = 254;
+const COLOUR_MAP: u16 = 320;
+const EXTRA_SAMPLES: u16 = 338;
 
-/// No compression that is read here packs as well as this. LZW comes nearest.
-const BEST_PACKING: u64 = 4096;
+/// The subfile type of a mask that is not an overview.
+const MASK: u32 = 4;
 
-/// How the pixels are cut into strips or tiles.
-struct Chunks {
-    /// The columns and rows of one.
-    size: (u32, u32),
-    across: u32,
-    /// How many cover the image.
-    count: u32,
-    /// The bands that each holds: all of them, or one.
-    bands: usize,
-    /// Which are left out of a sparse file.
-    is_absent: Vec<bool>,
-}
+const WHITE_IS_ZERO: u16 = 0;
+const BLACK_IS_ZERO: u16 = 1;
+const RGB: u16 = 2;
+const INDEXED: u16 = 3;
 
-pub(super) fn read(file: &File<'_>, settings: &HeightmapSettings) -> Result<Stored, ImportError> {
-    let broken = |error| refusal(file, error);
-    let mut tiff = Decoder::new(Cursor::new(&file.bytes[..])).map_err(broken)?;
-    let (columns, rows) = tiff.dimensions().map_err(broken)?;
+pub(super) fn read(
+    files: &Files,
+    name: &Path,
+    encoding: Option<Encoding>,
+) -> Result<Stored, ImportError> {
+    let file = &files.open(name)?;
+    let tiff = open(file)?;
+    let image = tiff.ifd(0).map_err(|error| refusal(file, error))?;
+    let (columns, rows) = (image.width(), image.height());
     let count = file.sample_count(columns, rows)?;
-    let channels = channels(&mut tiff, file)?;
-    let palette = Palette::new(file, settings.encoding, channels)?;
-    let chunks = Chunks::of(&mut tiff, columns, rows).map_err(broken)?;
-    let unpacked = chunks.bytes(channels.bits);
-    file.must_hold(unpacked / BEST_PACKING, columns, rows)?;
+    let raster = Raster::new(&tiff, image, file)?;
+    let colours = Colours::of(image, &raster, file)?;
+    let palette = Palette::new(file, encoding, colours.channels)?;
 
-    let mut stored = Stored::new(columns, rows, Vec::new());
-    let no_data = geo_keys::describe(&mut tiff, &mut stored, file, settings)?;
-    // What the chunks take is now known to be in proportion to the file.
-    let mut tiff = tiff.with_limits(Limits::unlimited());
-    stored.values = vec![f32::NAN; count];
-    for chunk in 0..chunks.count {
-        let Some(planes) = chunks.read(&mut tiff, chunk, channels).map_err(broken)? else {
-            continue;
-        };
-        let (left, top) =
-            (chunk % chunks.across * chunks.size.0, chunk / chunks.across * chunks.size.1);
-        let (width, height) = tiff.chunk_data_dimensions(chunk);
-        let bands = planes[0].len() / (width as usize * height as usize);
-        let places =
-            (top..top + height).flat_map(|row| (left..left + width).map(move |x| (x, row)));
-        for (at, place @ (column, row)) in places.enumerate() {
-            let channel = |band: usize| planes[band / bands][at * bands + band % bands];
-            stored.values[(row * columns + column) as usize] = palette.height(place, channel)?;
+    let mut stored = Stored::new(columns, rows, file.room_for_samples(columns, rows)?);
+    let no_data = geo_keys::describe(image, &mut stored, file)?;
+    stored.values.resize(count, f32::NAN);
+    raster.for_each(|place @ (column, row), bands| {
+        let own = &bands[..colours.own];
+        if !no_data.is_some_and(|mark| own.iter().all(|&band| is_no_data(band, mark))) {
+            let height = palette.height(place, |channel| colours.channel(bands, channel))?;
+            stored.values[(row * columns + column) as usize] = height;
         }
-    }
-    if let Some(no_data) = no_data {
-        stored.mark_voids(no_data);
+        Ok(())
+    })?;
+
+    let is_mask = |it: &&Ifd| it.tag(SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(MASK);
+    if let Some(mask) = tiff.ifds().iter().find(is_mask) {
+        cut(&mut stored, &tiff, mask, file)?;
+    } else if let Some(file) = &files.beside(name, &[&format!("{}.msk", ending(name))])? {
+        let tiff = open(file)?;
+        cut(&mut stored, &tiff, tiff.ifd(0).map_err(|error| refusal(file, error))?, file)?;
     }
     Ok(stored)
 }
 
+fn open(file: &File<'_>) -> Result<TiffFile, ImportError> {
+    // Each strip or tile is decoded once. One may be the whole of the largest terrain.
+    let decode_output_bytes = usize::try_from(crate::limits::MAX_FILE_BYTES).unwrap_or(usize::MAX);
+    let options = OpenOptions { block_cache_bytes: 0, decode_output_bytes, ..Default::default() };
+    TiffFile::from_bytes_with_options(file.bytes.to_vec(), options).map_err(|it| refusal(file, it))
+}
+
+/// Makes voids of the samples whose pixel in `mask` is zero, or is left out.
+fn cut(
+    stored: &mut Stored,
+    tiff: &TiffFile,
+    mask: &Ifd,
+    file: &File<'_>,
+) -> Result<(), ImportError> {
+    if (mask.width(), mask.height()) != (stored.columns, stored.rows) {
+        return Err(file.error("the mask is not of the image's size"));
+    }
+    let mut is_kept = vec![false; stored.values.len()];
+    Raster::new(tiff, mask, file)?.for_each(|(column, row), bands| {
+        is_kept[(row * stored.columns + column) as usize] = bands[0] != 0.0;
+        Ok(())
+    })?;
+    let voids = stored.values.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept);
+    voids.for_each(|(value, _)| *value = f32::NAN);
+    Ok(())
+}
+
 fn refusal(file: &File<'_>, error: TiffError) -> ImportError {
     match error {
-        TiffError::UnsupportedError(what) => file.unsupported(format_args!(
-            "{what}; save it as grey or RGB, uncompressed or with LZW, Deflate or PackBits"
+        TiffError::UnsupportedCompression(_) => file.unsupported(format_args!(
+            "{error}; save it uncompressed, or with LZW, Deflate, Zstandard, LERC or PackBits"
         )),
-        TiffError::IoError(cause) => {
-            file.error(format_args!("it is cut short or damaged: {cause}"))
+        TiffError::DecodeOutputAllocationFailed { requested, .. } => file.error(format_args!(
+            "there is not enough free memory for {} MB of its pixels",
+            requested / 1_000_000
+        )),
+        TiffError::Truncated { .. }
+        | TiffError::OffsetOutOfBounds { .. }
+        | TiffError::DecompressionFailed { .. } => {
+            file.error(format_args!("it is cut short or damaged: {error}"))
         }
-        other => file.error(format_args!("this is not a valid TIFF: {other}")),
+        _ => file.error(format_args!("this is not a valid TIFF: {error}")),
     }
 }
 
-fn channels(tiff: &mut Tiff<'_>, file: &File<'_>) -> Result<Channels, ImportError> {
-    let broken = |error| refusal(file, error);
-    let colour = tiff.colortype().map_err(broken)?;
-    let mut first = |tag| {
-        let values = tiff.find_tag_unsigned_vec::<u16>(tag).map_err(broken)?;
-        Ok(values.and_then(|values| values.first().copied()))
-    };
-    let (is_rgb, has_alpha) = match colour {
-        ColorType::Gray(_) => (false, false),
-        ColorType::Multiband { num_samples, .. } => {
-            (false, num_samples == 2 && matches!(first(Tag::ExtraSamples)?, Some(1 | 2)))
-        }
-        ColorType::RGB(_) => (true, false),
-        ColorType::RGBA(_) => (true, true),
-        _ => {
-            return Err(
-                file.unsupported(format_args!("{colour:?} is not supported; save it as grey"))
-            );
-        }
-    };
-    let (bits, is_float) = (colour.bit_depth(), first(Tag::SampleFormat)? == Some(3));
-    if !matches!((bits, is_float), (8, false) | (16 | 32 | 64, _)) {
-        let cause = format!("samples of {bits} bits are not supported; save it with 16 or 32");
-        return Err(file.unsupported(cause));
-    }
-    Ok(Channels { is_rgb, has_alpha, bits })
+/// How the bands of a pixel make its channels.
+struct Colours<'a> {
+    channels: Channels,
+    /// The bands that make its colour.
+    own: usize,
+    /// The band of its opacity.
+    alpha: Option<usize>,
+    /// All the reds of an indexed image, then the greens, then the blues.
+    table: Option<&'a [u16]>,
+    /// The level of black, if white is zero.
+    black: Option<f32>,
 }
 
-impl Chunks {
-    fn of(tiff: &mut Tiff<'_>, columns: u32, rows: u32) -> TiffResult<Self> {
-        let (width, height) = tiff.chunk_dimensions();
-        let (size, lengths) = match tiff.get_chunk_type() {
-            ChunkType::Strip => ((width, height.min(rows)), Tag::StripByteCounts),
-            ChunkType::Tile => ((width, height), Tag::TileByteCounts),
+impl<'a> Colours<'a> {
+    fn of(image: &'a Ifd, raster: &Raster<'_>, file: &File<'_>) -> Result<Self, ImportError> {
+        let shorts = |tag| image.tag(tag).and_then(|tag| tag.value.as_u16_slice());
+        let (bands, bits) = (raster.layout.samples_per_pixel, raster.layout.bits_per_sample);
+        let model = image.photometric_interpretation().unwrap_or(BLACK_IS_ZERO);
+        let (own, table) = match (model, shorts(COLOUR_MAP)) {
+            (WHITE_IS_ZERO | BLACK_IS_ZERO, _) if bands >= 1 => (1, None),
+            (RGB, _) if bands >= 3 => (3, None),
+            (INDEXED, Some(table)) if bands >= 1 && bits <= 16 && table.len() == 3 << bits => {
+                (1, Some(table))
+            }
+            _ => return Err(file.unsupported("its colours are not supported; save it as grey")),
         };
-        let is_absent = tiff.get_tag_u64_vec(lengths)?.iter().map(|&bytes| bytes == 0).collect();
-        let bands = match tiff.find_tag_unsigned::<u16>(Tag::PlanarConfiguration)? {
-            Some(2) => 1,
-            _ => tiff.find_tag_unsigned::<u16>(Tag::SamplesPerPixel)?.unwrap_or(1).into(),
-        };
-        let across = columns.div_ceil(size.0);
-        Ok(Self { size, across, count: across * rows.div_ceil(size.1), bands, is_absent })
+        // The extra bands come last, and those of the kinds 1 and 2 are opacities.
+        let extras =
+            shorts(EXTRA_SAMPLES).unwrap_or(if (own, bands) == (3, 4) { &[2] } else { &[] });
+        let mut extras = extras.iter().rev().zip((own..bands).rev());
+        let alpha = extras.find(|(kind, _)| matches!(kind, 1 | 2)).map(|(_, band)| band);
+        let is_inverted = model == WHITE_IS_ZERO && raster.layout.sample_format == 1;
+        let black = is_inverted.then(|| 2f32.powi(bits.into()) - 1.0);
+        let (is_rgb, bits) = (own == 3 || table.is_some(), table.map_or(bits as u8, |_| 8));
+        let channels = Channels { is_rgb, has_alpha: alpha.is_some(), bits };
+        Ok(Self { channels, own, alpha, table, black })
     }
 
-    /// What they all take unpacked, with their padding.
-    fn bytes(&self, bits: u8) -> u64 {
-        let counts = [self.is_absent.len() as u64, self.bands as u64, u64::from(bits / 8)];
-        counts
-            .into_iter()
-            .fold(u64::from(self.size.0) * u64::from(self.size.1), u64::saturating_mul)
-    }
-
-    /// The samples of a chunk: one plane with all its bands, or a plane for each channel.
-    fn read(
-        &self,
-        tiff: &mut Tiff<'_>,
-        chunk: u32,
-        channels: Channels,
-    ) -> TiffResult<Option<Vec<Vec<f32>>>> {
-        let planes = if self.bands == 1 { channels.count() as u32 } else { 1 };
-        let indices = (0..planes).map(|plane| plane * self.count + chunk);
-        if indices.clone().any(|index| self.is_absent.get(index as usize) != Some(&false)) {
-            return Ok(None);
+    fn channel(&self, bands: &[f32], channel: usize) -> f32 {
+        match (self.alpha, self.table) {
+            (Some(alpha), _) if channel + 1 == self.channels.count() => bands[alpha],
+            (_, Some(table)) => {
+                let level = table.get(channel * table.len() / 3 + bands[0] as usize);
+                level.map_or(f32::NAN, |level| (level >> 8).into())
+            }
+            _ => self.black.map_or(bands[channel], |black| black - bands[0]),
         }
-        indices.map(|index| tiff.read_chunk(index).map(|it| Some(floats(it)))).collect()
-    }
-}
-
-fn floats(samples: DecodingResult) -> Vec<f32> {
-    fn each<T>(samples: Vec<T>, float: impl Fn(T) -> f32) -> Vec<f32> {
-        samples.into_iter().map(float).collect()
-    }
-    match samples {
-        DecodingResult::U8(samples) => each(samples, f32::from),
-        DecodingResult::I8(samples) => each(samples, f32::from),
-        DecodingResult::U16(samples) => each(samples, f32::from),
-        DecodingResult::I16(samples) => each(samples, f32::from),
-        DecodingResult::F16(samples) => each(samples, f32::from),
-        DecodingResult::U32(samples) => each(samples, |it| it as f32),
-        DecodingResult::I32(samples) => each(samples, |it| it as f32),
-        DecodingResult::U64(samples) => each(samples, |it| it as f32),
-        DecodingResult::I64(samples) => each(samples, |it| it as f32),
-        DecodingResult::F64(samples) => each(samples, |it| it as f32),
-        DecodingResult::F32(samples) => samples,
     }
 }
