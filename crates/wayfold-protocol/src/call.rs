@@ -51,7 +51,7 @@ impl Call {
     fn read(fields: Result<Fields, BadRequest>) -> Self {
         match fields {
             Ok(mut fields) => {
-                let (id, demand) = (fields.take_value("id"), Demand::of(&fields));
+                let (id, demand) = (fields.take_as_given("id"), Demand::of(&fields));
                 Self { id, demand, op: Op::take(fields).map_err(Refusal::from) }
             }
             Err(error) => Self { id: None, demand: Demand::default(), op: Err(error.into()) },

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wayfold_agent::Crowd;
 use wayfold_core::{Obstacle, ObstacleId, OrientedBox, Vec2, Vec3, work};
-use wayfold_query::World;
+use wayfold_query::{Place, World};
 
 use crate::agents::Agents;
 use crate::allowance::at_most;
@@ -27,7 +27,7 @@ pub struct State {
 /// A request that yields the next world.
 pub(crate) enum Edit {
     SetGate { gate: String, open: bool },
-    SetObstacle { name: String, center: Vec<f32>, shape: Option<Obstacle> },
+    SetObstacle { name: String, center: Place, shape: Option<Obstacle> },
     RemoveObstacle { name: String },
 }
 
@@ -85,7 +85,7 @@ impl Edit {
                 let shape = shape.ok_or_else(|| {
                     BadRequest("a new obstacle needs size, radius or corners".into())
                 })?;
-                let obstacle = placed(shape, center, world)?.with_name(name.as_str());
+                let obstacle = placed(shape, *center, world).with_name(name.as_str());
                 if allowance.is_metered() {
                     allowance.afford("so large an obstacle", price(&obstacle, world))?;
                 }
@@ -142,12 +142,9 @@ fn take_shape(fields: &mut Fields) -> Result<Option<Obstacle>, BadRequest> {
 }
 
 /// A center of two numbers is on the terrain.
-fn placed(shape: &Obstacle, center: &[f32], world: &World) -> Result<Obstacle, BadRequest> {
-    Ok(shape.moved_to(match *center {
-        [x, y, z] => [x, y, z],
-        [x, z] => {
-            [x, world.terrain().and_then(|terrain| terrain.height_at(x, z)).unwrap_or(0.0), z]
-        }
-        _ => return Err(BadRequest("center must be [x, y, z], or [x, z] on the terrain".into())),
-    }))
+fn placed(shape: &Obstacle, center: Place, world: &World) -> Obstacle {
+    let point = center.point();
+    let terrain = world.terrain().filter(|_| center.is_on_terrain());
+    let ground = terrain.and_then(|terrain| terrain.height_at(point.x, point.z));
+    shape.moved_to(point.with_y(ground.unwrap_or(point.y)))
 }

@@ -1,13 +1,15 @@
 //! The keys of one request, taken one by one, so that each error names its key.
 
 use serde_json::{Map, Value};
+use wayfold_core::internal::check::MAX_COORDINATE;
 use wayfold_core::internal::spelling::suggestion;
 use wayfold_core::{Profile, Vec2, Vec3};
 use wayfold_query::{Agent, Place, World};
 
 use crate::refusal::BadRequest;
 
-/// The keys that have not been taken yet. One that is `null` counts as left out.
+/// The keys that have not been taken yet. One that is `null` counts as left out, and so does one
+/// that is empty and not required: engines write every field of a class, set or not.
 #[derive(Debug)]
 pub struct Fields {
     left: Map<String, Value>,
@@ -22,6 +24,11 @@ pub(crate) trait Field: Sized {
     const PLURAL: &str = "an array";
 
     fn read(value: &Value) -> Option<Self>;
+
+    /// What it must be instead, if it is of the right type and out of range.
+    fn range_missed(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 impl Fields {
@@ -48,7 +55,7 @@ impl Fields {
     }
 
     pub(crate) fn peek(&self, key: &str) -> Option<&Value> {
-        self.left.get(key)
+        self.left.get(key).filter(|value| !is_blank(value))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
@@ -56,18 +63,22 @@ impl Fields {
     }
 
     pub(crate) fn take_value(&mut self, key: &'static str) -> Option<Value> {
+        self.take_as_given(key).filter(|value| !is_blank(value))
+    }
+
+    /// As [`Self::take_value`], but one that is empty counts as given.
+    pub(crate) fn take_as_given(&mut self, key: &'static str) -> Option<Value> {
         let value = self.left.remove(key).filter(|value| !value.is_null());
         self.missed.extend(value.is_none().then_some(key));
         value
     }
 
     pub(crate) fn take<T: Field>(&mut self, key: &'static str) -> Result<Option<T>, BadRequest> {
-        let read = |value| T::read(&value).ok_or_else(|| wrong(key, &value, T::EXPECTED));
-        self.take_value(key).map(read).transpose()
+        self.take_value(key).map(|value| read(key, &value)).transpose()
     }
 
     pub(crate) fn require<T: Field>(&mut self, key: &'static str) -> Result<T, BadRequest> {
-        self.take(key)?.ok_or_else(|| {
+        self.take_as_given(key).map(|value| read(key, &value)).transpose()?.ok_or_else(|| {
             let mut guesses = self.left.keys().map(|given| (given, suggestion(given, [key])));
             BadRequest(match guesses.find(|(_, guess)| !guess.is_empty()) {
                 Some((given, guess)) => format!("{key} is missing, and there is {given:?}{guess}"),
@@ -93,7 +104,7 @@ impl Fields {
 
     /// Refuses any key that is left.
     pub(crate) fn finish(self, op: &str) -> Result<(), BadRequest> {
-        let left = self.left.into_iter().find(|(_, value)| !value.is_null());
+        let left = self.left.into_iter().find(|(_, value)| !is_blank(value));
         left.map_or(Ok(()), |(key, _)| {
             let guess = suggestion(&key, self.missed);
             Err(BadRequest(format!("{op} has no key {}{guess}", brief(&key.into()))))
@@ -129,6 +140,33 @@ pub(crate) fn resized_agent(fields: &Fields) -> Option<Agent> {
     Some(clearance.into_iter().fold(agent, Agent::with_clearance))
 }
 
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+fn read<T: Field>(key: &str, value: &Value) -> Result<T, BadRequest> {
+    let field = T::read(value).ok_or_else(|| wrong(key, value, T::EXPECTED))?;
+    field.range_missed().map_or(Ok(field), |range| Err(wrong(key, value, range)))
+}
+
+/// The numbers of a point: an array, or an engine's vector with an x, and a y or a z or both. Some
+/// serializers add its length and the like, which are passed over.
+fn coordinates(value: &Value) -> Option<Vec<f32>> {
+    let Some(fields) = value.as_object() else { return Vec::read(value) };
+    let axis = |name: &str| fields.get(name).or_else(|| fields.get(&name.to_ascii_uppercase()));
+    [Some(axis("x")?), axis("y"), axis("z")].into_iter().flatten().map(f32::read).collect()
+}
+
+fn range_of_points(largest: f32) -> Option<&'static str> {
+    (largest > MAX_COORDINATE).then_some("finite, and within 10,000 km of zero")
+}
+
 fn wrong(key: &str, value: &Value, expected: &str) -> BadRequest {
     BadRequest(format!("{key} is {}, but must be {expected}", brief(value)))
 }
@@ -154,6 +192,10 @@ impl Field for f32 {
 
     fn read(value: &Value) -> Option<Self> {
         value.as_f64().map(|number| number as f32)
+    }
+
+    fn range_missed(&self) -> Option<&'static str> {
+        (!self.is_finite()).then_some("finite as a 32-bit float")
     }
 }
 
@@ -189,11 +231,15 @@ impl Field for Place {
     const PLURAL: &str = "an array of points, each [x, y, z] or [x, z]";
 
     fn read(value: &Value) -> Option<Self> {
-        match &value.as_array()?[..] {
-            [x, y, z] => Some([f32::read(x)?, f32::read(y)?, f32::read(z)?].into()),
-            [x, z] => Some([f32::read(x)?, f32::read(z)?].into()),
+        match coordinates(value)?[..] {
+            [x, y, z] => Some([x, y, z].into()),
+            [x, z] => Some([x, z].into()),
             _ => None,
         }
+    }
+
+    fn range_missed(&self) -> Option<&'static str> {
+        range_of_points(self.point().abs().max_element())
     }
 }
 
@@ -202,7 +248,11 @@ impl Field for Vec2 {
     const PLURAL: &str = "an array of points, each [x, z]";
 
     fn read(value: &Value) -> Option<Self> {
-        <[f32; 2]>::try_from(Vec::read(value)?).ok().map(Self::from)
+        <[f32; 2]>::try_from(coordinates(value)?).ok().map(Self::from)
+    }
+
+    fn range_missed(&self) -> Option<&'static str> {
+        range_of_points(self.abs().max_element())
     }
 }
 
@@ -210,7 +260,11 @@ impl Field for Vec3 {
     const EXPECTED: &str = "[x, y, z]";
 
     fn read(value: &Value) -> Option<Self> {
-        <[f32; 3]>::try_from(Vec::read(value)?).ok().map(Self::from)
+        <[f32; 3]>::try_from(coordinates(value)?).ok().map(Self::from)
+    }
+
+    fn range_missed(&self) -> Option<&'static str> {
+        range_of_points(self.abs().max_element())
     }
 }
 
@@ -219,6 +273,10 @@ impl<T: Field> Field for Vec<T> {
 
     fn read(value: &Value) -> Option<Self> {
         value.as_array()?.iter().map(T::read).collect()
+    }
+
+    fn range_missed(&self) -> Option<&'static str> {
+        self.iter().find_map(T::range_missed)
     }
 }
 

@@ -9,6 +9,7 @@
 
 mod answer;
 mod batch;
+mod body;
 mod connection;
 mod error;
 mod guard;

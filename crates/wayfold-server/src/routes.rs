@@ -6,7 +6,7 @@ use std::time::Instant;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{Method, StatusCode, Uri, header};
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -14,6 +14,7 @@ use serde_json::json;
 use wayfold_protocol::{Call, OPS};
 
 use crate::answer::{Line, answer};
+use crate::body::Packing;
 use crate::rejection::{Rejection, json_response};
 use crate::service::Service;
 use crate::{batch, guard, metrics, save, view};
@@ -22,7 +23,9 @@ type Shared = State<Arc<Service>>;
 
 pub(crate) fn router(service: Arc<Service>) -> Router {
     let ops = OPS.iter().fold(Router::new(), |router, &op| {
-        let handler = move |service: Shared, uri: Uri, body: Body| one(op, service, uri, body);
+        let handler = move |service: Shared, uri: Uri, headers: HeaderMap, body: Body| {
+            one(op, service, uri, headers, body)
+        };
         router.route(&format!("/v1/{op}"), post(handler))
     });
     ops.route("/v1/batch", post(many))
@@ -65,26 +68,33 @@ async fn one(
     op: &'static str,
     State(service): Shared,
     uri: Uri,
+    headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Rejection> {
     let (turn, body) = service.receive(body).await?;
-    let read = move |_: &Service| Ok((vec![Call::parse_as(op, without_mark(&body))], ()));
+    let packing = Packing::of(&headers)?;
+    let read = move |it: &Service| {
+        Ok((vec![Call::parse_as(op, &packing.unpack(body, it.settings.limits.body)?)], ()))
+    };
     let (mut lines, ()) = answer(&turn, wants_timing(&uri), read).await?;
     let Line { status, mut json } = lines.pop().ok_or_else(|| Rejection::internal("no reply"))?;
     json.push(b'\n');
     Ok(json_response(status, json))
 }
 
-async fn many(State(service): Shared, uri: Uri, body: Body) -> Result<Response, Rejection> {
+async fn many(
+    State(service): Shared,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Rejection> {
     let (turn, body) = service.receive(body).await?;
-    let read = move |it: &Service| batch::read(without_mark(&body), it.settings.limits.batch);
+    let packing = Packing::of(&headers)?;
+    let read = move |it: &Service| {
+        batch::read(&packing.unpack(body, it.settings.limits.body)?, it.settings.limits.batch)
+    };
     let (lines, framing) = answer(&turn, wants_timing(&uri), read).await?;
     Ok(batch::respond(&lines, framing))
-}
-
-/// Some clients on Windows start UTF-8 with a byte-order mark.
-fn without_mark(body: &[u8]) -> &[u8] {
-    body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body)
 }
 
 fn wants_timing(uri: &Uri) -> bool {

@@ -40,7 +40,7 @@ fn bad_orders_are_refused_and_change_nothing() {
 {"op": "step", "dt": 1}
 {"op": "add_trees", "at": [], "radius": 1}"#;
     let replies = Folder::new().run_with_input("batch yard.toml", requests).replies();
-    for (reply, word) in replies.iter().zip(["speed", "ogre", "position", "dt", "count"]) {
+    for (reply, word) in replies.iter().zip(["speed", "ogre", "10,000 km", "dt", "count"]) {
         assert!(reply["error"].as_str().unwrap().contains(word), "{reply}");
     }
     assert_eq!(replies[5..], [json!({"agents": []}), json!({"trees": 0})]);

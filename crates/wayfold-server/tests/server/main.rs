@@ -3,6 +3,7 @@
 mod access;
 mod answers;
 mod limits;
+mod packed;
 mod restarts;
 mod stage;
 mod view;
