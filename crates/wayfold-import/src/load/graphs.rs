@@ -18,7 +18,7 @@ use crate::scene::{self, Graph, Point, Waypoints};
 
 /// A building in its own frame.
 enum Baked {
-    Waypoints(Building),
+    Waypoints(Box<Building>),
     Floors(Box<Level>),
 }
 
@@ -137,9 +137,9 @@ impl Loader<'_> {
             ];
             key.refuse(&keys, "this needs floors, and so no list of waypoints")?;
             let geometry = shapes.solids.into_iter().next().map(|(geometry, _)| geometry);
-            return Ok(Baked::Waypoints(
+            return Ok(Baked::Waypoints(Box::new(
                 self.given(graph, points, geometry, &settings, key)?.into(),
-            ));
+            )));
         } else if shapes.solids.is_empty() {
             return Err(key.invalid(
                 "it needs a list of waypoints, a mesh, boxes, polylines, geojson, dimacs or a building",

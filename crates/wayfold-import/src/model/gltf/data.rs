@@ -19,6 +19,9 @@ const U16: usize = 5123;
 const U32: usize = 5125;
 const F32: usize = 5126;
 
+/// Reads the number that some bytes start with.
+type Component = fn(&[u8]) -> f64;
+
 /// What is wrong with a node's data.
 pub(super) struct Flaw(pub(super) ErrorKind, pub(super) String);
 
@@ -102,7 +105,7 @@ impl<'a> Data<'a> {
         kind: &Accessor,
         count: usize,
     ) -> Result<Vec<[f64; N]>, Flaw> {
-        let (width, most, number): (usize, f64, fn(&[u8]) -> f64) = match kind.component_type.0 {
+        let (width, most, number): (usize, f64, Component) = match kind.component_type.0 {
             I8 => (1, 127.0, |it| (it[0] as i8).into()),
             U8 => (1, 255.0, |it| it[0].into()),
             I16 => (2, 32_767.0, |it| i16::from_le_bytes([it[0], it[1]]).into()),

@@ -153,7 +153,6 @@ pub(super) struct Sparse {
 /// A buffer view, or the compressed bytes of one, which alone have a count, a mode and a filter.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-#[cfg_attr(not(feature = "meshopt"), expect(dead_code))]
 pub(super) struct View {
     pub(super) buffer: Whole,
     pub(super) byte_offset: Whole,
