@@ -2,7 +2,7 @@
 //
 // Build (Debian: apt-get install librecast-dev):
 //   g++ -O2 -std=c++17 -isystem /usr/include/recastnavigation detour_peer.cpp -o detour_peer
-//       -lRecast -lDetour -lDetourTileCache
+//       -lRecast -lDetour -lDetourCrowd -lDetourTileCache
 //
 // Commands. All run on one thread, and all times are that thread's CPU time.
 //   bake   LEVEL.obj OUT.nav    bakes; prints JSON: bake_ms, bytes, polygons, tiles
@@ -11,6 +11,9 @@
 //                               then one of totals: found, mean_us, p99_us
 //   edit   LEVEL.obj PAIRS      puts a box on the first point of each pair; prints JSON: the mean
 //                               rebake_us of its tiles from triangles, and cache_us by DetourTileCache
+//   crowd  LEVEL.nav PAIRS      walks an agent for each pair at 30 Hz; prints JSON: step_ms,
+//                               arrived, half_arrived_s, all_arrived_s, worst_overlap (metres),
+//                               stragglers (where those who never arrived are at the end)
 //   polys  LEVEL.nav            prints a line for each polygon: x y z of each corner
 //
 // PAIRS has a line "x y z x y z" for each start and goal. Y is up. Lengths are metres.
@@ -24,7 +27,13 @@
 //   pairs        --seed 1
 //   routes       --rounds 3 (each pair's best counts)  --nodes 65535 (the most that Detour allows)
 //                --snap 2  --crossings 0 (1 adds a point at each polygon edge, to follow the ground)
+//   crowd        --speed 1.4  --acceleration 8  --limit 300 (seconds)  --separation 0 (its weight)
+//                --arrive 0.5 (an agent has arrived once it has been this near its goal)
+//                --leave 0 (1 removes each agent as it arrives)
+//                --range 12*radius (how far it looks for neighbours; Detour weighs only the first 32
+//                that it comes on, so a dense crowd overlaps less with a shorter range)
 
+#include <DetourCrowd.h>
 #include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
@@ -511,6 +520,79 @@ void routes(const dtNavMesh& mesh, const std::vector<Pair>& pairs, Options& opti
     std::puts("}");
 }
 
+// ---- Crowds ----
+
+// The deepest that any two agents on one floor are inside each other.
+float overlap(std::vector<Point> at, float radius, float height) {
+    std::sort(at.begin(), at.end());
+    float worst = 0;
+    for (size_t i = 0; i < at.size(); i++)
+        for (size_t j = i + 1; j < at.size() && at[j][0] - at[i][0] < 2 * radius; j++)
+            if (std::abs(at[j][1] - at[i][1]) < height)
+                worst = std::max(worst, 2 * radius - std::hypot(at[j][0] - at[i][0], at[j][2] - at[i][2]));
+    return worst;
+}
+
+void crowd(dtNavMesh& mesh, const std::vector<Pair>& pairs, Options& options) {
+    const dtMeshHeader& baked = *static_cast<const dtNavMesh&>(mesh).getTile(0)->header;
+    dtCrowdAgentParams agent{};
+    agent.radius = baked.walkableRadius, agent.height = baked.walkableHeight;
+    agent.maxSpeed = options.take("speed", 1.4f), agent.maxAcceleration = options.take("acceleration", 8);
+    agent.collisionQueryRange = options.take("range", 12 * agent.radius);
+    agent.pathOptimizationRange = 30 * agent.radius;
+    agent.separationWeight = options.take("separation", 0);
+    agent.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_OPTIMIZE_VIS |
+                        DT_CROWD_OPTIMIZE_TOPO | (agent.separationWeight > 0 ? DT_CROWD_SEPARATION : 0);
+    const float limit = options.take("limit", 300), arrive = options.take("arrive", 0.5f), dt = 1.0f / 30;
+    const bool leave = options.take("leave", 0);
+    options.finish();
+
+    const int count = int(pairs.size());
+    Owned<dtCrowd> crowd(dtAllocCrowd(), dtFreeCrowd);
+    require(crowd->init(count, agent.radius, &mesh), "the crowd failed");
+    dtObstacleAvoidanceParams high = *crowd->getObstacleAvoidanceParams(0);
+    high.velBias = 0.5f, high.adaptiveDivs = 7, high.adaptiveRings = 3, high.adaptiveDepth = 3;
+    crowd->setObstacleAvoidanceParams(0, &high);
+    for (const Pair& pair : pairs) {
+        dtPolyRef polygon = 0;
+        Point goal;
+        crowd->getNavMeshQuery()->findNearestPoly(pair.to.data(), crowd->getQueryExtents(), crowd->getFilter(0), &polygon, goal.data());
+        const int id = crowd->addAgent(pair.from.data(), &agent);
+        require(polygon && crowd->getAgent(id)->state == DT_CROWDAGENT_STATE_WALKING, "an agent or its goal is off the mesh");
+        crowd->requestMoveTarget(id, polygon, goal.data());
+    }
+
+    std::vector<bool> there(count);
+    std::vector<Point> at(count);
+    std::vector<float> arrivals;
+    double us = 0;
+    float worst = 0;
+    int steps = 0;
+    do {
+        const double start = cpu_us();
+        crowd->update(dt, nullptr);
+        us += cpu_us() - start, steps++;
+        std::vector<Point> present;
+        for (int i = 0; i < count; i++) {
+            if (!crowd->getAgent(i)->active) continue;
+            rcVcopy(at[i].data(), crowd->getAgent(i)->npos);
+            present.push_back(at[i]);
+            if (there[i] || distance(at[i].data(), pairs[i].to.data()) > arrive) continue;
+            there[i] = true, arrivals.push_back(steps * dt);
+            if (leave) crowd->removeAgent(i);
+        }
+        worst = std::max(worst, overlap(present, agent.radius, agent.height));
+    } while (int(arrivals.size()) < count && steps * dt < limit);
+
+    auto time_of = [&](size_t n) { return n <= arrivals.size() ? std::to_string(arrivals[n - 1]) : "null"; };
+    std::printf("{\"agents\": %d, \"steps\": %d, \"step_ms\": %.4f, \"arrived\": %zu, \"half_arrived_s\": %s, "
+                "\"all_arrived_s\": %s, \"worst_overlap\": %.3f, \"stragglers\": [",
+                count, steps, us / 1e3 / steps, arrivals.size(), time_of((count + 1) / 2).c_str(), time_of(count).c_str(), worst);
+    for (int i = 0, printed = 0; i < count; i++)
+        if (!there[i]) std::printf("%s[%.1f, %.1f, %.1f]", printed++ ? ", " : "", at[i][0], at[i][1], at[i][2]);
+    std::puts("]}");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -532,6 +614,7 @@ int main(int argc, char** argv) {
     else if (is("edit", 2)) edit(words[1], words[2], options);
     else if (is("pairs", 2)) pairs(*read_nav(words[1]), std::atoi(words[2].c_str()), options);
     else if (is("routes", 2)) routes(*read_nav(words[1]), read_pairs(words[2]), options);
+    else if (is("crowd", 2)) crowd(*read_nav(words[1]), read_pairs(words[2]), options);
     else if (is("polys", 1)) options.finish(), polys(*read_nav(words[1]));
-    else require(false, "usage: detour_peer bake|pairs|routes|edit|polys ...; see the head of detour_peer.cpp");
+    else require(false, "usage: detour_peer bake|pairs|routes|edit|crowd|polys ...; see the head of detour_peer.cpp");
 }

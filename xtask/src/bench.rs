@@ -20,7 +20,9 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
         run(&mut program(name))?;
     }
     let Some(data) = data else { return Ok(()) };
-    run(cargo("run --release -p wayfold-navmesh-bench --").arg(data).arg("--scaling"))
+    run(cargo("run --release -p wayfold-navmesh-bench --")
+        .arg(data)
+        .args(["--scaling", "--crowds"]))
 }
 
 /// One of the benchmarks, from its name and its flags.

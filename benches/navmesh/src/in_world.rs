@@ -23,12 +23,7 @@ impl InWorld {
         pairs: &[[Vec3; 2]],
         crates: &[Vec3],
     ) -> Outcome<Self> {
-        let build = || -> Outcome<World> {
-            let mut builder = World::builder();
-            builder.set_profile("default", level.agent.clone());
-            builder.add_floors("level", Floors::bake(geometry)?)?;
-            Ok(builder.build()?)
-        };
+        let build = || world_of(level, geometry);
         let (world, bake_us) =
             (build()?, (0..ROUNDS).map(|_| timed(build).1).fold(f64::INFINITY, f64::min));
 
@@ -59,4 +54,11 @@ impl InWorld {
 
 pub(crate) fn length_in_plan(points: &[Vec3]) -> f64 {
     points.windows(2).map(|leg| f64::from(leg[0].xz().distance(leg[1].xz()))).sum()
+}
+
+pub(crate) fn world_of(level: &Level, geometry: &Geometry) -> Outcome<World> {
+    let mut builder = World::builder();
+    builder.set_profile("default", level.agent.clone());
+    builder.add_floors("level", Floors::bake(geometry)?)?;
+    Ok(builder.build()?)
 }

@@ -1,7 +1,7 @@
 //! Measures navmeshes against Recast and Detour, on the same levels and the same pairs of points.
 //!
 //! ```text
-//! cargo run --release -p wayfold-navmesh-bench -- DATA [--pictures DIR] [--only NAME] [--scaling]
+//! cargo run --release -p wayfold-navmesh-bench -- DATA [--pictures DIR] [--only NAME] [--scaling] [--crowds]
 //! ```
 //!
 //! It takes every mesh in `DATA/meshes`. It compiles `detour_peer.cpp` as it starts, so it needs
@@ -9,6 +9,7 @@
 //! thread, and all times are that thread's CPU time.
 
 mod compare;
+mod crowd;
 mod in_world;
 mod level;
 mod measure;
@@ -26,7 +27,8 @@ use peer::Peer;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: wayfold-navmesh-bench DATA [--pictures DIR] [--only NAME] [--scaling]";
+const USAGE: &str =
+    "usage: wayfold-navmesh-bench DATA [--pictures DIR] [--only NAME] [--scaling] [--crowds]";
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
@@ -37,12 +39,14 @@ fn main() -> ExitCode {
 fn run() -> Outcome {
     let mut words = std::env::args().skip(1);
     let data = PathBuf::from(words.next().ok_or(USAGE)?);
-    let (mut pictures, mut only, mut is_scaled) = (None, String::new(), false);
+    let (mut pictures, mut only, mut is_scaled, mut has_crowds) =
+        (None, String::new(), false, false);
     while let Some(flag) = words.next() {
         match flag.as_str() {
             "--pictures" => pictures = Some(PathBuf::from(words.next().ok_or(USAGE)?)),
             "--only" => only = words.next().ok_or(USAGE)?,
             "--scaling" => is_scaled = true,
+            "--crowds" => has_crowds = true,
             _ => return Err(USAGE.into()),
         }
     }
@@ -57,6 +61,9 @@ fn run() -> Outcome {
         }
         if is_scaled {
             scaling::print(&level)?;
+        }
+        if has_crowds {
+            crowd::print(&level, &peer)?;
         }
     }
     let mean =

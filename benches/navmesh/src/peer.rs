@@ -27,6 +27,13 @@ pub(crate) struct PeerRoute {
     points: Vec<[f32; 3]>,
 }
 
+#[derive(Deserialize)]
+pub(crate) struct PeerCrowd {
+    pub(crate) steps: usize,
+    pub(crate) step_ms: f64,
+    pub(crate) arrived: usize,
+}
+
 impl PeerRoute {
     /// The start, the turns and the goal, if it was found.
     pub(crate) fn corners(&self) -> Option<Vec<Vec3>> {
@@ -39,7 +46,7 @@ impl Peer {
         let peer = Self(TempDir::new()?);
         peer.write("peer.cpp", include_str!("../detour_peer.cpp"))?;
         let line = "-O2 -std=c++17 -isystem /usr/include/recastnavigation peer.cpp -o peer \
-            -lRecast -lDetour -lDetourTileCache";
+            -lRecast -lDetour -lDetourCrowd -lDetourTileCache";
         peer.output(Command::new("g++"), line)
             .map_err(|error| format!("the peer needs g++ and librecast-dev: {error}"))?;
         Ok(peer)
@@ -77,6 +84,21 @@ impl Peer {
         let text = self.run(&format!("edit level.obj boxes {}", flags(level)))?;
         let figures: serde_json::Value = serde_json::from_str(&text)?;
         Ok(figures["cache_us"].as_f64().ok_or("the peer gave no time")?)
+    }
+
+    /// Walks a DetourCrowd agent for each pair, for so many seconds.
+    pub(crate) fn crowd(
+        &self,
+        pairs: &[[Vec3; 2]],
+        speed: f32,
+        seconds: f32,
+    ) -> Outcome<PeerCrowd> {
+        let line =
+            |[a, b]: &[Vec3; 2]| format!("{} {} {} {} {} {}\n", a.x, a.y, a.z, b.x, b.y, b.z);
+        self.write("errands", &pairs.iter().map(line).collect::<String>())?;
+        Ok(serde_json::from_str(
+            &self.run(&format!("crowd level.nav errands --speed {speed} --limit {seconds}"))?,
+        )?)
     }
 
     fn write(&self, name: &str, text: &str) -> Outcome {

@@ -11,9 +11,9 @@ use landmass::{
     Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, Transform, XYZ,
 };
 use wayfold_agent::{Crowd, Follower, Gait};
-use wayfold_query::World;
 use wayfold_query::core::{OrientedBox, Random, Vec2};
 use wayfold_query::terrain::{Heightfield, Terrain};
+use wayfold_query::{Agent, World};
 use wayfold_scenes::bench::market_day::MarketDay;
 use wayfold_scenes::bench::{Failure, timed};
 
@@ -43,6 +43,7 @@ fn main() -> Result<(), Failure> {
     let Options { rates, followers, island_only } = Options::parse();
     if !island_only {
         compare()?;
+        heap_and_budget()?;
     }
     let market = MarketDay::new(followers)?;
     println!("| steps a second | last arrival | plans | said blocked | run in |");
@@ -89,6 +90,39 @@ fn compare() -> Result<(), Failure> {
         println!("| {name} | {step:.2} ms | {ratio:.2} | {first:.2} ms | {gained:.1} |");
     }
     println!();
+    Ok(())
+}
+
+/// Prints what a heap of followers costs, and the worst step while a new size is made ready.
+fn heap_and_budget() -> Result<(), Failure> {
+    let world = World::from_terrain(Terrain::new(Heightfield::flat(2048, 2048)?))?;
+    let mut times = Vec::new();
+    for count in [400, 4000] {
+        let (mut crowd, follower) =
+            (Crowd::new(), Follower::new([1000.0, 0.0, 1000.0], Gait::new(SPEED))?);
+        (0..count).for_each(|_| _ = crowd.add(follower.clone()));
+        let began = ThreadTime::try_now()?;
+        (0..150).try_for_each(|_| crowd.step(&world, DT))?;
+        times.push(began.try_elapsed()?.as_secs_f64());
+    }
+    println!("4,000 followers on one point cost {:.1} times what 400 do.", times[1] / times[0]);
+
+    let mut follower =
+        Follower::new([5.0, 0.0, 5.0], Gait::new(SPEED))?.with_agent(Agent::new().with_radius(0.9));
+    follower.set_goal([2000.0, 1500.0])?;
+    let (mut crowd, mut steps) = (Crowd::new().with_budget(500), Vec::new());
+    crowd.add(follower);
+    while crowd.iter().all(|(_, it)| it.cost().is_none()) {
+        let began = ThreadTime::try_now()?;
+        crowd.step(&world, DT)?;
+        steps.push(1e3 * began.try_elapsed()?.as_secs_f64());
+    }
+    steps.sort_by(f64::total_cmp);
+    let [median, worst] = [steps.len() / 2, steps.len() - 1].map(|at| steps[at]);
+    println!(
+        "A new size sets out after {} steps of {median:.2} ms. The worst takes {worst:.2} ms.\n",
+        steps.len()
+    );
     Ok(())
 }
 

@@ -86,8 +86,10 @@ pub enum Event {
         #[cfg_attr(feature = "serde", serde(with = "wayfold_core::internal::serial::arrays"))]
         shift: Vec3,
     },
-    /// The follower has reached its goal.
+    /// The follower has reached its goal. It comes once for each order.
     Arrived,
+    /// The follower has reached a place of its patrol or its wandering, and goes on to the next.
+    Visited,
     /// The follower has become [stuck](crate::Follower::stuck).
     Blocked,
 }
@@ -125,6 +127,8 @@ pub enum Cause {
     Follower(FollowerId),
     /// Nothing known to navigation is in the way, but the game keeps putting the follower back.
     Held,
+    /// The ground around the follower has no way back to its route. It plans again.
+    Wedged,
 }
 
 impl fmt::Display for Stuck {
@@ -142,6 +146,7 @@ impl fmt::Display for Cause {
             Self::Closed(explanation) => explanation.fmt(f),
             Self::Tree(place) => write!(f, "the tree at {place:.2} is in the way"),
             Self::Follower(_) => write!(f, "another follower is in the way"),
+            Self::Wedged => write!(f, "it finds no way back to its route"),
             Self::Held => write!(f, "something that navigation does not know of holds it back"),
         }
     }

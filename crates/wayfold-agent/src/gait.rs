@@ -1,5 +1,6 @@
 //! How a follower moves.
 
+use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::internal::check;
 use wayfold_core::{InvalidValue, LinkKinds};
 
@@ -31,6 +32,9 @@ pub struct Gait {
     pub handover: LinkKinds,
     /// Whether the follower steps aside in a crowd. Turn this off for the player, or a sentry.
     pub gives_way: bool,
+    /// How fast its [heading](crate::Follower::heading) turns to where it is going, in degrees a second.
+    /// Infinite by default.
+    pub turn_rate: f32,
 }
 
 impl Gait {
@@ -47,6 +51,7 @@ impl Gait {
             patience: 4.0,
             handover: LinkKinds::empty(),
             gives_way: true,
+            turn_rate: f32::INFINITY,
         }
     }
 
@@ -85,22 +90,55 @@ impl Gait {
         Self { gives_way, ..self }
     }
 
+    /// Sets [`turn_rate`](Self::turn_rate).
+    pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate, ..self }
+    }
+
     /// Checks that every number is in range.
     pub fn validate(&self) -> Result<(), InvalidValue> {
         let is_speed = self.speed > 0.0 && self.speed <= Self::MAX_SPEED;
         let expected = format_args!("above 0, and at most {}", Self::MAX_SPEED);
         check::that(is_speed, "speed", self.speed, expected)?;
         check::not_negative("arrival", self.arrival)?;
-        [("acceleration", self.acceleration), ("stray", self.stray), ("patience", self.patience)]
-            .into_iter()
-            .try_for_each(|(name, value)| check::that(value > 0.0, name, value, "above 0"))
+        [
+            ("acceleration", self.acceleration),
+            ("stray", self.stray),
+            ("patience", self.patience),
+            ("turn_rate", self.turn_rate),
+        ]
+        .into_iter()
+        .try_for_each(|(name, value)| check::that(value > 0.0, name, value, "above 0"))
     }
 }
 
-wayfold_core::internal::store_fields!(
-    nested Gait { speed, acceleration, arrival, stray, patience, handover, gives_way },
-    Gait::validate
-);
+impl Store for Gait {
+    fn write(&self, out: &mut Writer) {
+        out.nested(|out| {
+            out.put(&[self.speed, self.acceleration, self.arrival, self.stray, self.patience]);
+            out.put(&(self.handover, self.gives_way, self.turn_rate));
+        });
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
+        input.nested(|input| {
+            let ([speed, acceleration, arrival, stray, patience], handover, gives_way) =
+                input.get()?;
+            let turn_rate = if input.is_empty() { f32::INFINITY } else { input.get()? };
+            let gait = Self {
+                speed,
+                acceleration,
+                arrival,
+                stray,
+                patience,
+                handover,
+                gives_way,
+                turn_rate,
+            };
+            gait.validate().map(|()| gait)
+        })
+    }
+}
 
 impl Default for Gait {
     /// A walk, at 1.4 m/s.

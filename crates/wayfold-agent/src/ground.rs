@@ -1,6 +1,6 @@
 //! The queries that a follower makes about the ground that it walks on.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use wayfold_core::GraphId;
 use wayfold_query::{Walker, World};
 
@@ -18,8 +18,15 @@ pub(crate) trait Ground {
         false
     }
 
-    /// Visits the nearby walls that are cheap to list. Only [`Self::can_walk`] knows them all.
-    fn walls_near(&self, _: Option<GraphId>, _: Vec3, _range: f32, _: impl FnMut([Vec2; 2])) {}
+    /// Whether [`Self::can_walk`] judges a graph by true edges, and not by casts with a tolerance.
+    fn is_exact(&self, _graph: Option<GraphId>) -> bool {
+        false
+    }
+
+    /// What a metre costs at a point. It is `None` if that is the same everywhere.
+    fn cost_at(&self, _point: Vec3) -> Option<f32> {
+        None
+    }
 
     /// In a world that wraps, the copy of a point that is inside the seams.
     fn wrapped(&self, point: Vec3) -> Vec3;
@@ -36,7 +43,7 @@ pub(crate) struct WorldGround<'a> {
 
 impl WorldGround<'_> {
     /// The graph to ask: `graph`, or else the terrain if the point is within a step's height of it.
-    fn graph(&self, graph: Option<GraphId>, point: Vec3) -> Option<GraphId> {
+    pub(crate) fn graph(&self, graph: Option<GraphId>, point: Vec3) -> Option<GraphId> {
         let is_level = |terrain: &GraphId| {
             let ground = self.walker.ground(*terrain, point);
             ground.is_some_and(|it| (it.y - point.y).abs() <= self.walker.profile().max_step)
@@ -58,16 +65,12 @@ impl Ground for WorldGround<'_> {
         graph.is_some() && graph == self.walker.terrain()
     }
 
-    fn walls_near(
-        &self,
-        graph: Option<GraphId>,
-        at: Vec3,
-        range: f32,
-        visit: impl FnMut([Vec2; 2]),
-    ) {
-        if let Some(graph) = graph {
-            self.walker.walls_near(graph, at, range, visit);
-        }
+    fn is_exact(&self, graph: Option<GraphId>) -> bool {
+        graph.is_some_and(|graph| self.walker.is_ground(graph))
+    }
+
+    fn cost_at(&self, point: Vec3) -> Option<f32> {
+        self.walker.profile().area_costs().next().map(|_| self.walker.cost_at(point))
     }
 
     fn wrapped(&self, point: Vec3) -> Vec3 {

@@ -14,6 +14,8 @@ pub(crate) enum SegmentKind {
     /// On foot. The graph is known if the route came from a world.
     Walk(Option<GraphId>),
     Link(LinkId, LinkKind),
+    /// On foot, through a door that stands on a graph's ground and is open to the follower.
+    Door(LinkId, GraphId),
 }
 
 /// A vertex of a path.
@@ -44,13 +46,17 @@ pub(crate) struct Path {
     pub(crate) blocked_from: Option<usize>,
     /// Whether that corner was inserted where a segment meets the blockage, and so is in no route.
     pub(crate) is_split: bool,
+    /// How far along the first [door](SegmentKind::Door) starts.
+    pub(crate) first_door: Option<f64>,
+    /// Changes whenever the corners are replaced or shifted.
+    pub(crate) serial: u32,
 }
 
 impl Path {
     pub(crate) fn clear(&mut self) {
         self.corners.clear();
         (self.next, self.link_exit, self.blocked_from, self.is_split) = (0, 0, None, false);
-        self.wrap_offset = DVec3::ZERO;
+        (self.wrap_offset, self.first_door) = (DVec3::ZERO, None);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -60,6 +66,7 @@ impl Path {
     /// Replaces the path with one walk, from the follower's position to the start of a route.
     pub(crate) fn begin(&mut self, from: DVec3, start: DVec3, graph: Option<GraphId>) {
         self.clear();
+        self.serial = self.serial.wrapping_add(1);
         self.corners.push(Corner { point: from, along: 0.0, kind: SegmentKind::Walk(graph) });
         self.push(start, SegmentKind::Walk(graph));
         self.next = 1;
@@ -116,6 +123,7 @@ impl Path {
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.corners.iter_mut().for_each(|corner| corner.point += by);
         self.wrap_offset += by;
+        self.serial = self.serial.wrapping_add((by != DVec3::ZERO).into());
     }
 
     pub(crate) fn last(&self) -> Corner {
@@ -137,7 +145,7 @@ impl Path {
         self.corners.get(to).and_then(Corner::graph)
     }
 
-    /// Whether the segment that leads to a corner is a door link.
+    /// Whether the segment that leads to a corner is a door link that is not on the ground.
     pub(crate) fn is_door(&self, to: usize) -> bool {
         matches!(self.corners[to].kind, SegmentKind::Link(_, LinkKind::Door))
     }
@@ -158,7 +166,10 @@ impl Path {
     /// Whether the follower can walk through a corner. If not, the corner is a *stop*: the start of
     /// a link, a blockage, or the end of the path.
     pub(crate) fn can_walk_past(&self, corner: usize) -> bool {
-        matches!(self.open_segment_after(corner), Some(SegmentKind::Walk(_)))
+        matches!(
+            self.open_segment_after(corner),
+            Some(SegmentKind::Walk(_) | SegmentKind::Door(..))
+        )
     }
 
     /// The kind of the link that starts at a corner, unless the path is blocked there.
@@ -219,6 +230,23 @@ impl Path {
         if fraction < 1.0 { start.lerp(end, fraction) } else { end }
     }
 
+    /// How far along the path the point of the current segment is that is nearest to `position`.
+    pub(crate) fn along_at(&self, position: DVec3) -> f64 {
+        let [from, to] = [self.next - 1, self.next].map(|at| self.corners[at].along);
+        from + (to - from) * self.fraction_along(self.next, position)
+    }
+
+    /// The point that is so far along, or else the nearer end, with the segment that it is on.
+    pub(crate) fn point_at(&self, along: f64) -> (DVec3, usize) {
+        let to = self
+            .corners
+            .partition_point(|corner| corner.along <= along)
+            .clamp(1, self.corners.len() - 1);
+        let [start, end] = [self.corners[to - 1], self.corners[to]];
+        let fraction = (along - start.along) / (end.along - start.along).max(1e-9);
+        (start.point.lerp(end.point, fraction.clamp(0.0, 1.0)), to)
+    }
+
     pub(crate) fn points_ahead(&self) -> impl Iterator<Item = Vec3> + '_ {
         self.corners[self.next..].iter().map(|corner| corner.point.as_vec3())
     }
@@ -228,6 +256,7 @@ impl Corner {
     pub(crate) fn graph(&self) -> Option<GraphId> {
         match self.kind {
             SegmentKind::Walk(graph) => graph,
+            SegmentKind::Door(_, graph) => Some(graph),
             SegmentKind::Link(..) => None,
         }
     }
@@ -238,13 +267,15 @@ impl Store for SegmentKind {
         match self {
             Self::Walk(graph) => out.put(&0u8).put(graph),
             Self::Link(link, kind) => out.put(&1u8).put(link).put(kind),
+            Self::Door(link, graph) => out.put(&2u8).put(link).put(graph),
         };
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
-        Ok(match input.variant("the way to a mark", 2)? {
+        Ok(match input.variant("the way to a mark", 3)? {
             0 => Self::Walk(input.get()?),
-            _ => Self::Link(input.get()?, input.get()?),
+            1 => Self::Link(input.get()?, input.get()?),
+            _ => Self::Door(input.get()?, input.get()?),
         })
     }
 }
@@ -254,7 +285,7 @@ store_fields!(Corner { point, along, kind }, |it: &Self| {
 });
 
 store_fields!(
-    Path { corners, next, link_exit, wrap_offset, blocked_from, is_split },
+    Path { corners, next, link_exit, wrap_offset, blocked_from, is_split, first_door, serial },
     |it: &Self| {
         let len = it.corners.len();
         let is_next_valid = if len == 0 { it.next == 0 } else { (1..len).contains(&it.next) };

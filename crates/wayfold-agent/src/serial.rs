@@ -21,6 +21,8 @@ struct GaitForm {
     patience: f32,
     handover: LinkKinds,
     gives_way: bool,
+    #[serde(with = "limit")]
+    turn_rate: f32,
 }
 
 serde_checked!(Gait: GaitForm, Gait::validate);

@@ -1,6 +1,6 @@
 //! The names that most games use. None of them is also in Bevy's prelude.
 
-pub use crate::agent::{Gait, Tree, Trees};
+pub use crate::agent::{Formation, Gait, Order, Tree, Trees};
 pub use crate::core::{LinkKind, Obstacle, OrientedBox, Placement, Profile};
 pub use crate::link::{Gate, Link, LinkEnd};
 pub use crate::query::{Agent, Request, WorldBuilder};

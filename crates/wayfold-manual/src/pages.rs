@@ -28,6 +28,7 @@ pages! {
     HugeWorlds: "docs/huge-worlds.md",
     LinksAndGates: "docs/links-and-gates.md",
     LiveGrid: "docs/live-grid.md",
+    Orders: "docs/orders.md",
     Performance: "docs/performance.md",
     Routes: "docs/routes.md",
     SceneFile: "docs/scene-file.md",

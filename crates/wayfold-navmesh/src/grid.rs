@@ -15,6 +15,12 @@ pub(crate) const TILE: Rect = Rect { min: DVec2::ZERO, max: DVec2::splat(TILE_SI
 /// numbers on which walls tend to stand.
 const ORIGIN: DVec2 = DVec2::splat(-8.375);
 
+/// How far floors are kept beyond the agent's radius from the tile, in metres.
+pub(crate) const FLOOR_MARGIN: f64 = 0.15;
+
+/// How much farther solids are kept, so that no grown floor gets round the end of a wall.
+pub(crate) const SOLID_MARGIN: f64 = 0.15;
+
 /// Where a tile is: its row and its column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {

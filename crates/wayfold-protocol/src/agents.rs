@@ -1,67 +1,213 @@
-//! The requests that fill a crowd and step it.
+//! The requests that fill a crowd, give it orders and step it.
 
-use std::collections::HashMap;
-
-use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Tree};
-use wayfold_core::internal::check;
-use wayfold_core::{LinkKind, Profile, Vec3};
+use wayfold_agent::{Follower, FollowerId, Formation, Gait, Order, Tree, Trees};
+use wayfold_core::{InvalidValue, Profile, Vec2};
 use wayfold_query::{Agent, End, Place, Request, Status, World};
 
 use crate::allowance::at_most;
+use crate::demand::cells_over;
 use crate::fields::{Fields, with};
 use crate::refusal::BadRequest;
-use crate::reply::{Body, Report, Verdict, link_name};
+use crate::reply::{Body, Verdict};
+use crate::roster::Agents;
 use crate::search::take_agent;
-use crate::{Allowance, Fault, Refusal};
+use crate::{Allowance, Refusal};
 
-/// The most steps, and the most seconds, that one request may ask for.
-const MOST_STEPS: u64 = 1_000_000;
-const MOST_SECONDS: f32 = 100_000.0;
-/// A step cannot be stopped, so under a limit of time or work each is short.
-const LONGEST_METERED_STEP: f32 = 1.0;
-/// About the work of moving one follower for a tick, and the ticks in a second of a long step.
-const TICK_WORK: f64 = 32.0;
-const TICKS_A_SECOND: f64 = 10.0;
-/// The metres between the points of a trail.
-const TRAIL_SPACING: f32 = 0.2;
-
-pub(crate) enum Order {
-    Spawn { name: String, at: Place, to: Option<Place>, gait: Gait, agent: Box<Agent> },
-    Despawn { name: String },
-    AddTrees { at: Vec<Place>, radius: f32, height: Option<f32> },
-    Step { dt: f32, count: u64 },
+/// A request for the crowd.
+pub(crate) enum Command {
+    Spawn {
+        name: String,
+        at: Place,
+        to: Option<Place>,
+        near: Nearness,
+        gait: Gait,
+        agent: Box<Agent>,
+    },
+    Despawn {
+        name: String,
+    },
+    Order {
+        names: Vec<String>,
+        errand: Errand,
+        near: Nearness,
+    },
+    Agents {
+        names: Option<Vec<String>>,
+    },
+    AddTrees {
+        at: Vec<Place>,
+        radius: f32,
+        height: Option<f32>,
+    },
+    Step {
+        dt: f32,
+        count: u64,
+    },
 }
 
-/// A crowd whose followers have names.
-#[derive(Debug)]
-pub struct Agents {
-    /// The followers, and the trees.
-    pub crowd: Crowd,
-    /// In the order of spawning.
-    pub names: Vec<(String, FollowerId)>,
-    ids: HashMap<String, FollowerId>,
-    /// Each unnamed profile among them, and who has it. They keep its layer in memory.
-    profiles: Vec<(Profile, Vec<FollowerId>)>,
-    /// For each follower, the runs that it has made between wraps and teleporters, if they are kept.
-    pub trails: Option<HashMap<FollowerId, Vec<Vec<Vec3>>>>,
+/// What an `order` tells its agents to do.
+pub(crate) enum Errand {
+    GoTo(Place),
+    March(Place, Formation),
+    Chase(String),
+    Flee { from: Place, distance: f32 },
+    Wander { center: Place, within: f32, seed: u64 },
+    Patrol(Vec<Place>),
+    Stop,
 }
 
-impl Order {
+/// How near to a place is near enough.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Nearness {
+    range: f32,
+    partial: bool,
+}
+
+impl Nearness {
+    fn take(fields: &mut Fields) -> Result<Self, BadRequest> {
+        Ok(Self {
+            range: fields.take("range")?.unwrap_or(0.0),
+            partial: fields.take("partial")?.unwrap_or(false),
+        })
+    }
+
+    fn of(self, order: Order) -> Result<Order, InvalidValue> {
+        let order = order.with_range(self.range).with_partial(self.partial);
+        order.validate().map(|()| order)
+    }
+
+    fn status(
+        self,
+        world: &World,
+        [from, to]: [Place; 2],
+        agent: &Agent,
+    ) -> Result<Status, Refusal> {
+        Ok(world
+            .reachable(&Request::new(from, to).with_agent(agent.clone()).with_range(self.range))?)
+    }
+}
+
+impl Errand {
+    fn take(fields: &mut Fields) -> Result<Self, BadRequest> {
+        let mut given = Vec::new();
+        if let Some(to) = fields.take("to")? {
+            let shape = fields.choose("formation", &[("box", false), ("line", true)])?;
+            let shape = shape.map(|is_line| if is_line { Formation::Line } else { Formation::Box });
+            let offsets = fields.take::<Vec<Vec2>>("offsets")?.map(Formation::Offsets);
+            given.extend(
+                shape.into_iter().chain(offsets).map(|formation| Self::March(to, formation)),
+            );
+            given.extend(given.is_empty().then_some(Self::GoTo(to)));
+        }
+        given.extend(fields.take("chase")?.map(Self::Chase));
+        if let Some(from) = fields.take("flee")? {
+            given.push(Self::Flee { from, distance: fields.require("distance")? });
+        }
+        if let Some(center) = fields.take("wander")? {
+            given.push(Self::Wander {
+                center,
+                within: fields.require("within")?,
+                seed: fields.take("seed")?.unwrap_or(0),
+            });
+        }
+        given.extend(fields.take("patrol")?.map(Self::Patrol));
+        given.extend((fields.take("stop")? == Some(true)).then_some(Self::Stop));
+        let message = "an order takes just one of to, chase, flee, wander, patrol and stop, and at most one of formation and offsets";
+        given.pop().filter(|_| given.is_empty()).ok_or_else(|| BadRequest(message.into()))
+    }
+
+    /// Gives it to each of some agents, or to none. It returns whether there are routes, as far as that is known.
+    fn give(
+        self,
+        world: &World,
+        (agents, ids): (&mut Agents, &[FollowerId]),
+        near: Nearness,
+        allowance: &Allowance,
+    ) -> Result<Status, Refusal> {
+        let (mut status, mut orders) = (Status::Found, Vec::new());
+        let afford = |reach: f32| {
+            allowance.afford(
+                "so large a distance",
+                ids.len() as f64
+                    * cells_over(world, 2.0 * f64::from(reach), 2.0 * f64::from(reach)),
+            )
+        };
+        for (&id, follower) in ids.iter().filter_map(|id| Some((id, agents.crowd.get(*id)?))) {
+            let order = match &self {
+                Self::March(to, formation) if near == Nearness::default() => {
+                    return Ok(agents.crowd.move_group(world, ids, *to, formation)?);
+                }
+                Self::March(..) => {
+                    return Err(
+                        BadRequest("a formation takes neither range nor partial".into()).into()
+                    );
+                }
+                Self::GoTo(to) if status != Status::Found => Some(Order::go_to(*to)),
+                Self::GoTo(to) => {
+                    status =
+                        near.status(world, [follower.position().into(), *to], follower.agent())?;
+                    Some(Order::go_to(*to))
+                }
+                Self::Chase(name) if agents.id(name)? == id => {
+                    return Err(BadRequest(format!("{name:?} cannot chase itself")).into());
+                }
+                Self::Chase(name) => Some(Order::chase(agents.id(name)?)),
+                Self::Flee { from, distance } => {
+                    afford(3.0 * distance).map(|()| Some(Order::flee(*from, *distance)))?
+                }
+                // Each has places of its own.
+                Self::Wander { center, within, seed } => {
+                    Some(Order::wander(*center, *within, seed ^ id.to_bits() << 32))
+                }
+                Self::Patrol(places) => Some(Order::patrol(places.iter().copied())),
+                Self::Stop => None,
+            };
+            orders.push((id, order.map(|order| near.of(order)).transpose()?));
+        }
+        for (id, order) in orders {
+            match (agents.crowd.get_mut(id), order) {
+                (Some(follower), Some(order)) => follower.set_order(order)?,
+                (Some(follower), None) => follower.stop(),
+                (None, _) => {}
+            }
+        }
+        Ok(status)
+    }
+}
+
+/// Takes `name`, or `names`.
+fn take_names(fields: &mut Fields) -> Result<Option<Vec<String>>, BadRequest> {
+    let (one, many) = (fields.take::<String>("name")?, fields.take::<Vec<String>>("names")?);
+    Ok((one.is_some() || many.is_some())
+        .then(|| one.into_iter().chain(many.into_iter().flatten()).collect()))
+}
+
+impl Command {
     /// `None` if `op` is not for the crowd.
     pub(crate) fn take(op: &str, fields: &mut Fields) -> Result<Option<Self>, BadRequest> {
         Ok(Some(match op {
             "spawn" => {
                 let gait = with(Gait::default(), fields.take("speed")?, Gait::with_speed);
                 let gait = with(gait, fields.take("acceleration")?, Gait::with_acceleration);
+                let gait = with(gait, fields.take("turn_rate")?, Gait::with_turn_rate);
+                let gait = with(gait, fields.take("gives_way")?, Gait::with_gives_way);
                 Self::Spawn {
                     name: fields.require("name")?,
                     at: fields.require("at")?,
                     to: fields.take("to")?,
+                    near: Nearness::take(fields)?,
                     gait: with(gait, fields.take("arrival")?, Gait::with_arrival),
                     agent: Box::new(take_agent(fields)?),
                 }
             }
             "despawn" => Self::Despawn { name: fields.require("name")? },
+            "order" => Self::Order {
+                names: take_names(fields)?
+                    .ok_or_else(|| BadRequest("name or names is missing".into()))?,
+                errand: Errand::take(fields)?,
+                near: Nearness::take(fields)?,
+            },
+            "agents" => Self::Agents { names: take_names(fields)? },
             "add_trees" => Self::AddTrees {
                 at: fields.require("at")?,
                 radius: fields.require("radius")?,
@@ -83,131 +229,69 @@ impl Order {
         allowance: &Allowance,
     ) -> Result<Body, Refusal> {
         let limits = &allowance.limits;
+        let ids = |agents: &Agents, names: &[String]| {
+            names.iter().map(|name| agents.id(name)).collect::<Result<Vec<_>, _>>()
+        };
         match self {
-            Self::Spawn { name, at, to, gait, agent } => {
+            Self::Spawn { name, at, to, near, gait, agent } => {
                 gait.validate()?;
-                if !agents.ids.contains_key(&name) {
-                    at_most("the number of agents", agents.ids.len() + 1, limits.agents)?;
+                if agents.id(&name).is_err() {
+                    at_most("the number of agents", agents.names.len() + 1, limits.agents)?;
                 }
-                if profile.as_ref().is_some_and(|it| agents.profiles.iter().all(|had| had.0 != *it))
+                if let Some(count) =
+                    profile.as_ref().and_then(|profile| agents.profiles_with(profile))
                 {
-                    let count = agents.profiles.len() + 1;
                     at_most("the crowd's unnamed profiles", count, limits.profiles)?;
                 }
-                let request = Request::new(at, to.unwrap_or(at)).with_agent((*agent).clone());
-                let status = world.reachable(&request)?;
+                let status = near.status(world, [at, to.unwrap_or(at)], &agent)?;
                 let start = world.nearest(at, world.snap_distance(), &agent)?;
-                if let Some(start) = start.filter(|_| status != Status::OffWorld(End::Goal)) {
+                if let Some(start) =
+                    start.filter(|_| near.partial || status != Status::OffWorld(End::Goal))
+                {
                     let mut follower = Follower::new(start.point, gait)?.with_agent(*agent);
-                    to.map(|to| follower.set_goal(to)).transpose()?;
+                    match to {
+                        Some(to) if near == Nearness::default() => follower.set_goal(to)?,
+                        Some(to) => follower.set_order(near.of(Order::go_to(to))?)?,
+                        None => {}
+                    }
                     agents.add(name, follower, profile);
                 }
                 Ok(Body::Spawn(Verdict::new(world, &status)))
             }
             Self::Despawn { name } => Ok(Body::Despawn { removed: agents.remove(&name) }),
+            Self::Order { names, errand, near } => {
+                let ids = ids(agents, &names)?;
+                Ok(Body::Order(Verdict::new(
+                    world,
+                    &errand.give(world, (agents, &ids), near, allowance)?,
+                )))
+            }
+            Self::Agents { names } => {
+                let ids = names.map_or_else(
+                    || Ok(agents.names.keys().copied().collect()),
+                    |names| ids(agents, &names),
+                )?;
+                Ok(Body::Step {
+                    agents: ids
+                        .into_iter()
+                        .filter_map(|id| agents.report(id, Vec::new()))
+                        .collect(),
+                })
+            }
             Self::AddTrees { at, radius, height } => {
-                let mut trees = agents.crowd.trees().clone();
+                let trees = agents.crowd.trees_mut();
                 at_most("the number of trees", trees.len() + at.len(), limits.trees)?;
-                for place in at {
-                    let tree = Tree::new(world.point_of(place), radius);
-                    trees.insert(with(tree, height, Tree::with_height))?;
-                }
-                *agents.crowd.trees_mut() = trees;
-                Ok(Body::Trees { trees: agents.crowd.trees().len() })
+                let tree = |place| {
+                    with(Tree::new(world.point_of(place), radius), height, Tree::with_height)
+                };
+                // All are checked before the first is planted.
+                Trees::new(at.into_iter().map(tree))?
+                    .iter()
+                    .try_for_each(|&tree| trees.insert(tree))?;
+                Ok(Body::Trees { trees: trees.len() })
             }
             Self::Step { dt, count } => {
                 Ok(Body::Step { agents: agents.step(world, dt, count, allowance)? })
-            }
-        }
-    }
-}
-
-impl Agents {
-    pub(crate) fn new() -> Self {
-        let crowd = Crowd::new().with_threads(true);
-        Self { crowd, names: Vec::new(), ids: HashMap::new(), profiles: Vec::new(), trails: None }
-    }
-
-    fn add(&mut self, name: String, follower: Follower, profile: Option<Profile>) {
-        self.remove(&name);
-        let (start, id) = (follower.position(), self.crowd.add(follower));
-        self.trails.iter_mut().for_each(|trails| _ = trails.insert(id, vec![vec![start]]));
-        self.ids.insert(name.clone(), id);
-        self.names.push((name, id));
-        let Some(profile) = profile else { return };
-        match self.profiles.iter_mut().find(|had| had.0 == profile) {
-            Some((_, followers)) => followers.push(id),
-            None => self.profiles.push((profile, vec![id])),
-        }
-    }
-
-    fn remove(&mut self, name: &str) -> bool {
-        let Some(id) = self.ids.remove(name) else { return false };
-        self.names.retain(|named| named.1 != id);
-        self.profiles.retain_mut(|(_, followers)| {
-            followers.retain(|&follower| follower != id);
-            !followers.is_empty()
-        });
-        self.crowd.remove(id).is_some()
-    }
-
-    fn step(
-        &mut self,
-        world: &World,
-        dt: f32,
-        count: u64,
-        allowance: &Allowance,
-    ) -> Result<Vec<Report>, Refusal> {
-        let (is_count, seconds) = ((1..=MOST_STEPS).contains(&count), dt * count as f32);
-        check::that(is_count, "count", count, format_args!("from 1 to {MOST_STEPS}"))?;
-        let expected = format_args!("at most {MOST_SECONDS} seconds");
-        check::that(seconds <= MOST_SECONDS, "dt times count", seconds, expected)?;
-        let is_brief = dt <= LONGEST_METERED_STEP || !allowance.is_metered();
-        let expected = format_args!("at most {LONGEST_METERED_STEP} s here; raise count instead");
-        check::that(is_brief, "dt", dt, expected)?;
-        let ticks = (f64::from(seconds) * TICKS_A_SECOND).max(count as f64);
-        allowance.afford("so many steps", ticks * self.crowd.len() as f64 * TICK_WORK)?;
-        let mut links = HashMap::<_, Vec<_>>::new();
-        for done in 0..count {
-            // The price leaves out trees and plans, so the clock is the last word.
-            allowance.check_time().map_err(|_| {
-                Refusal::new(Fault::OutOfTime, format!("the time ran out after {done} steps"))
-            })?;
-            self.crowd.step(world, dt)?;
-            for (id, event) in self.crowd.events() {
-                if let Event::LinkReached { link, .. } = event {
-                    links.entry(id).or_default().push(link_name(world, link));
-                }
-            }
-            self.extend_trails();
-        }
-        let report = |(name, id): &(String, FollowerId)| {
-            self.crowd.get(*id).map(|follower| Report {
-                name: name.clone(),
-                position: follower.position().into(),
-                velocity: follower.velocity().into(),
-                state: follower.state().name(),
-                links: links.remove(id).unwrap_or_default(),
-                cause: follower.stuck().map(|stuck| stuck.cause.to_string()),
-            })
-        };
-        Ok(self.names.iter().filter_map(report).collect())
-    }
-
-    fn extend_trails(&mut self) {
-        let Some(trails) = &mut self.trails else { return };
-        let is_leap = |event: &Event| {
-            matches!(
-                event,
-                Event::Wrapped { .. } | Event::LinkLeft { kind: LinkKind::Teleporter, .. }
-            )
-        };
-        for (id, follower) in self.crowd.iter() {
-            let (runs, here) = (trails.entry(id).or_default(), follower.position());
-            match runs.last_mut().filter(|_| !follower.events().iter().any(is_leap)) {
-                Some(run) if run.last().is_some_and(|it| it.distance(here) < TRAIL_SPACING) => {}
-                Some(run) => run.push(here),
-                None => runs.push(vec![here]),
             }
         }
     }

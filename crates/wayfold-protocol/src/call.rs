@@ -60,7 +60,7 @@ impl Call {
 
     /// Whether it changes the world or the crowd.
     pub fn is_change(&self) -> bool {
-        matches!(self.op, Ok(Op::Edit(_) | Op::Order(_)))
+        matches!(self.op, Ok(Op::Edit(_) | Op::Crowd(_)))
     }
 
     /// The profile that its agent has, if that is not among the world's named ones. Each such
@@ -98,8 +98,8 @@ impl Call {
                 let describe = |regions_changed| Body::Edit { regions_changed };
                 timed(|| edit.apply(state, allowance), describe)
             }),
-            Ok(Op::Order(order)) => check(&state.world).and_then(|()| {
-                let apply = || order.apply(&state.world, &mut state.agents, profile, allowance);
+            Ok(Op::Crowd(command)) => check(&state.world).and_then(|()| {
+                let apply = || command.apply(&state.world, &mut state.agents, profile, allowance);
                 timed(apply, |body| body)
             }),
             op => return Self { id, op, demand }.ask(&state.world, allowance),

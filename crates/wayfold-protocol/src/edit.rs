@@ -6,11 +6,11 @@ use wayfold_agent::Crowd;
 use wayfold_core::{Obstacle, ObstacleId, OrientedBox, Vec2, Vec3, work};
 use wayfold_query::{Place, World};
 
-use crate::agents::Agents;
 use crate::allowance::at_most;
 use crate::demand::cells_over;
 use crate::fields::Fields;
 use crate::refusal::BadRequest;
+use crate::roster::Agents;
 use crate::{Allowance, Refusal};
 
 /// The least height of a circle or a polygon that does not give its own: taller than most agents.

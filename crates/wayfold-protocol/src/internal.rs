@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use wayfold_query::{Answer, World};
 
-pub use crate::agents::Agents;
 pub use crate::call::Admitted;
 pub use crate::fields::Fields;
 pub use crate::refusal::BadRequest;
 use crate::reply::Body;
 pub use crate::reuse::take_places;
+pub use crate::roster::Agents;
 pub use crate::search::{Search, take_agent};
 use crate::{Reply, State};
 

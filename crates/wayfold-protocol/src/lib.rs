@@ -17,6 +17,7 @@ mod refusal;
 mod reply;
 mod request;
 mod reuse;
+mod roster;
 mod search;
 
 pub use wayfold_query as query;

@@ -2,7 +2,7 @@
 
 use wayfold_query::{Agent, Place};
 
-use crate::agents::Order;
+use crate::agents::Command;
 use crate::edit::Edit;
 use crate::fields::{Fields, brief};
 use crate::refusal::BadRequest;
@@ -26,6 +26,8 @@ pub const OPS: &[&str] = &[
     "remove_obstacle",
     "spawn",
     "despawn",
+    "order",
+    "agents",
     "add_trees",
     "step",
 ];
@@ -33,7 +35,7 @@ pub const OPS: &[&str] = &[
 pub(crate) enum Op {
     Ask(Box<Question>),
     Edit(Edit),
-    Order(Order),
+    Crowd(Command),
 }
 
 /// A request that leaves the world as it is.
@@ -54,8 +56,8 @@ impl Op {
         let name = fields.take::<String>("op")?.ok_or_else(missing)?.to_ascii_lowercase();
         let op = if let Some(edit) = Edit::take(&name, &mut fields)? {
             Self::Edit(edit)
-        } else if let Some(order) = Order::take(&name, &mut fields)? {
-            Self::Order(order)
+        } else if let Some(command) = Command::take(&name, &mut fields)? {
+            Self::Crowd(command)
         } else {
             Self::Ask(Box::new(Question::take(&name, &mut fields)?))
         };
@@ -64,7 +66,7 @@ impl Op {
 
     /// Whether its `radius` is an agent's.
     pub(crate) fn has_agent(&self) -> bool {
-        matches!(self, Self::Ask(_) | Self::Order(Order::Spawn { .. }))
+        matches!(self, Self::Ask(_) | Self::Crowd(Command::Spawn { .. }))
     }
 }
 

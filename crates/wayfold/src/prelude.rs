@@ -1,6 +1,8 @@
 //! The names that most programs use.
 
-pub use crate::agent::{Cause, Crowd, Event, Follower, FollowerId, Gait, State, Tree, Trees};
+pub use crate::agent::{
+    Cause, Crowd, Event, Follower, FollowerId, Formation, Gait, Order, State, Tree, Trees,
+};
 pub use crate::core::{
     Graph, GraphId, LinkId, LinkKind, Obstacle, ObstacleId, OrientedBox, Placement, Profile,
     Surface, Vec2, Vec3,

@@ -51,7 +51,7 @@ impl HalfPlane {
     }
 }
 
-/// The allowed velocity nearest to `preferred`, which must be within `max_speed`. The planes are in
+/// The allowed velocity of at most `max_speed` that is nearest to `preferred`. The planes are in
 /// order of importance, and one that conflicts with those before it is removed from the list.
 ///
 /// The planes are added one by one. If the best velocity so far violates the next plane, the new
@@ -61,7 +61,7 @@ pub(crate) fn nearest_allowed(
     preferred: Vec2,
     max_speed: f32,
 ) -> Vec2 {
-    let (mut best, mut at) = (preferred, 0);
+    let (mut best, mut at) = (preferred.clamp_length_max(max_speed), 0);
     while let Some(plane) = planes.get(at) {
         if !plane.allows(best) {
             let Some(on_boundary) = plane.nearest_on_boundary(&planes[..at], preferred, max_speed)

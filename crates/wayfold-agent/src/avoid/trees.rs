@@ -121,7 +121,7 @@ impl Trees {
         let _ = self.0.locate_in_envelope_intersecting_int(around, |Entry(tree)| {
             let offset = (tree.position.as_dvec3() - feet).as_vec3();
             let (position, radius_sum) = (tree.position, tree.radius + radius);
-            let disc = Disc { position, offset: offset.xz(), radius_sum };
+            let disc = Disc { position, offset: offset.xz(), radius_sum, sentry: None };
             if offset.y < height && -offset.y < tree.height && disc.gap() < within {
                 discs.push(disc);
             }
@@ -138,6 +138,8 @@ pub(crate) struct Disc {
     pub(crate) offset: Vec2,
     /// The sum of the disc's radius and the follower's.
     pub(crate) radius_sum: f32,
+    /// The index of the member that it is, unless it is a tree.
+    pub(crate) sentry: Option<usize>,
 }
 
 impl Disc {

@@ -42,7 +42,7 @@ pub(super) fn prefetched<'a, 'b, T>(
 
 fn prefetch(Member { follower, avoidance, id, .. }: &Member) {
     let (motion, navigator) = (&follower.motion, &follower.navigator);
-    black_box((*id, avoidance.push.is_some(), follower.velocity.x, follower.walker.is_some()));
+    black_box((*id, avoidance.heading.x, follower.velocity.x, follower.walker.is_some()));
     black_box((
         motion.gait.speed,
         motion.position.x,

@@ -1,5 +1,7 @@
 //! The proximity grid: a spatial hash of the crowd's positions, filled afresh for each tick.
 
+use std::ops::ControlFlow;
+
 use glam::{IVec2, Vec2};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,18 +53,21 @@ impl ProximityGrid {
         }
     }
 
-    /// Visits the index of each position within `range` of a point, once.
-    pub(super) fn near(&self, point: Vec2, range: f32, mut visit: impl FnMut(usize)) {
+    /// Visits the index of each position within `range` of a point, once, until `visit` breaks.
+    pub(super) fn near<B>(
+        &self,
+        point: Vec2,
+        range: f32,
+        mut visit: impl FnMut(usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let (low, high) = (self.cell(point - range), self.cell(point + range));
         let (size, buckets) = (high.as_i64vec2() - low.as_i64vec2() + 1, self.starts.len() - 1);
         let mut scan = |entries: &[Entry], row: Option<i32>| {
-            for entry in entries {
-                if entry.position.distance_squared(point) <= range * range
+            let is_near = |entry: &&Entry| {
+                entry.position.distance_squared(point) <= range * range
                     && row.is_none_or(|row| row == entry.row)
-                {
-                    visit(entry.index as usize);
-                }
-            }
+            };
+            entries.iter().filter(is_near).try_for_each(|entry| visit(entry.index as usize))
         };
         if size.x.saturating_mul(size.y) >= buckets as i64 {
             return scan(&self.entries, None);
@@ -73,11 +78,12 @@ impl ProximityGrid {
         for row in low.y..=high.y {
             let first = self.bucket(low.with_y(row));
             let end = first + size.x as usize;
-            scan(run(first, end.min(buckets)), Some(row));
+            scan(run(first, end.min(buckets)), Some(row))?;
             if end > buckets {
-                scan(run(0, end - buckets), Some(row));
+                scan(run(0, end - buckets), Some(row))?;
             }
         }
+        ControlFlow::Continue(())
     }
 
     /// Every index, row by row, so that neighbours mostly come close together.
@@ -114,7 +120,10 @@ mod tests {
                 (0..60).map(position).zip([1.0, 4.0, 15.0, 1e9].into_iter().cycle())
             {
                 let mut found = Vec::new();
-                grid.near(point, range, |index| found.push(index));
+                let _ = grid.near(point, range, |index| {
+                    found.push(index);
+                    ControlFlow::<()>::Continue(())
+                });
                 found.sort_unstable();
                 let near = (0..count).filter(|&at| positions[at].distance(point) <= range);
                 assert_eq!(found, near.collect::<Vec<_>>());

@@ -1,8 +1,12 @@
 //! The members of a crowd, and their lookup by id.
 
 use hashbrown::HashMap;
+use wayfold_core::Profile;
+use wayfold_query::World;
 
 use super::avoidance::AvoidanceState;
+use super::narrows::Narrows;
+use super::walls::Walls;
 use crate::{Follower, FollowerId};
 
 /// A follower, with the state that it has only in a crowd.
@@ -13,13 +17,23 @@ pub(super) struct Member {
     /// Whether the member is in the planner's queue.
     pub(super) is_queued: bool,
     pub(super) avoidance: AvoidanceState,
+    pub(super) narrows: Narrows,
+    pub(super) walls: Walls,
 }
 
 impl Member {
-    /// The member's radius and height, or zeros while no world has accepted its agent.
-    pub(super) fn size(&self) -> [f32; 2] {
-        let profile = self.follower.walker.as_ref().map(|walker| walker.profile());
-        profile.map_or([0.0; 2], |profile| [profile.radius, profile.height])
+    pub(super) fn new(id: FollowerId, follower: Follower) -> Self {
+        let (avoidance, narrows, walls) = Default::default();
+        Self { id, follower, is_queued: false, avoidance, narrows, walls }
+    }
+
+    /// The member's radius and height, or zeros if the world refuses its agent.
+    pub(super) fn size(&self, world: &World) -> [f32; 2] {
+        let size = |profile: &Profile| [profile.radius, profile.height];
+        let walker = self.follower.walker.as_ref().map(|walker| size(walker.profile()));
+        walker
+            .or_else(|| world.unnamed_profile(self.follower.agent()).as_ref().map(size))
+            .unwrap_or_default()
     }
 }
 
@@ -38,12 +52,7 @@ impl Members {
     pub(super) fn add(&mut self, follower: Follower) -> FollowerId {
         self.added = self.added.wrapping_add(1);
         let id = FollowerId(self.added);
-        self.insert(Member {
-            id,
-            follower,
-            is_queued: false,
-            avoidance: AvoidanceState::default(),
-        });
+        self.insert(Member::new(id, follower));
         id
     }
 
@@ -57,6 +66,11 @@ impl Members {
         let removed = self.all.swap_remove(index);
         self.indices.extend(self.all.get(index).map(|moved| (moved.id, index)));
         Some(removed)
+    }
+
+    /// Where a member is in the list.
+    pub(super) fn index(&self, id: FollowerId) -> Option<usize> {
+        self.indices.get(&id).copied()
     }
 
     pub(super) fn get(&self, id: FollowerId) -> Option<&Member> {

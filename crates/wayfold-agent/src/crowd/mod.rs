@@ -1,31 +1,37 @@
 //! A crowd: followers that are stepped together, and keep out of each other's way.
 //!
-//! Start at [`tick`], which lists the phases of a tick, and go on to [`steering`], which moves one
-//! member. Avoidance is ORCA, with hard constraints that keep bodies apart. Three rules clear the
-//! jams that ORCA alone gets into: [`right_of_way`], a [`queue`] at each link, and one direction at
-//! a time through [`doors`].
+//! Start at [`tick`], which lists the phases of a tick. Each member [steers](steering) round the others as
+//! it sees fit. Those that touch are then moved [one at a time](contacts), which keeps bodies apart and lets
+//! the one with the right of way push through. Where there is room for only one, they take [turns].
 
 mod avoidance;
 mod batches;
 mod body;
-mod doors;
+mod contacts;
 mod grid;
+mod groups;
+mod intent;
 mod members;
+mod mover;
+mod narrows;
 mod planner;
-mod queue;
-mod right_of_way;
 mod save;
 mod steering;
 mod tick;
+mod turns;
+mod walls;
 
 use wayfold_core::{InvalidValue, work};
 use wayfold_query::World;
 
-use self::body::Body;
-use self::doors::Doors;
+use self::body::{Body, Gatherings};
+use self::contacts::Contacts;
 use self::grid::ProximityGrid;
+use self::groups::Groups;
+use self::intent::Intent;
 use self::members::{Member, Members};
 use self::planner::Planner;
+use self::turns::Turns;
 use crate::follower::split_into_ticks;
 use crate::{Event, Follower, FollowerId, Trees};
 
@@ -62,10 +68,16 @@ pub struct Crowd {
     clock: u64,
     /// The work that the last step spent on plans.
     work: usize,
+    /// The largest radius in the last tick.
+    max_radius: f32,
     // These are filled afresh for each tick.
     bodies: Vec<Body>,
     grid: ProximityGrid,
-    doors: Doors,
+    gatherings: Gatherings,
+    groups: Groups,
+    turns: Turns,
+    intents: Vec<Intent>,
+    contacts: Contacts,
 }
 
 impl Default for Crowd {
@@ -90,13 +102,18 @@ impl Crowd {
             work: 0,
             bodies: Vec::new(),
             grid: ProximityGrid::default(),
-            doors: Doors::default(),
+            max_radius: 0.0,
+            gatherings: Gatherings::default(),
+            groups: Groups::default(),
+            turns: Turns::default(),
+            intents: Vec::new(),
+            contacts: Contacts::default(),
         }
     }
 
     /// Sets the [`work`] that one step may spend on all its followers' plans. Followers take
-    /// turns, and one that waits walks on as far as its old plan is good. A step overruns by one
-    /// plan at most, and the next ones make up for it.
+    /// turns, and one that waits walks on as far as its old plan is good. A long search goes on
+    /// over several steps, and so does the pass over the world for a size that is new to it.
     #[must_use]
     pub fn with_budget(mut self, budget: usize) -> Self {
         self.set_budget(budget);
@@ -114,8 +131,8 @@ impl Crowd {
         Self { trees, ..self }
     }
 
-    /// Sets whether followers are moved on the current rayon pool. Plans stay on the caller's
-    /// thread. This has no effect without the `threads` feature.
+    /// Sets whether followers are moved on the current rayon pool. Plans, and the moves of
+    /// followers that touch, stay on the caller's thread. This has no effect without the `threads` feature.
     #[must_use]
     pub fn with_threads(self, has_threads: bool) -> Self {
         Self { has_threads, ..self }

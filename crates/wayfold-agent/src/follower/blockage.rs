@@ -12,12 +12,14 @@ const PRECISION: f64 = 0.25;
 impl Follower {
     /// Finds the first place ahead where the path cannot be travelled, and blocks the path there.
     pub(super) fn find_blockage(&mut self, world: &World) -> Result<(), RequestError> {
+        self.motion.path.unblock();
+        let door = self.motion.passing.and(self.motion.first_door()).unwrap_or(0);
         let (navigator, path) = (&mut self.navigator, &mut self.motion.path);
-        path.unblock();
         navigator.has_blocked_stretch = false;
         // The check starts at the follower's segment, or after it if that is a link. A link that
         // has been entered is finished whatever happens.
         let mut from = path.next.saturating_sub(usize::from(self.motion.on_link.is_none()));
+        from = from.max(door);
         for (first_corner, route) in &mut navigator.stretches {
             if world.revalidate(route, &self.agent)? {
                 continue;

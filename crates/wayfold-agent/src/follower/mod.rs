@@ -14,22 +14,25 @@
 mod blockage;
 mod live;
 mod navigator;
+mod orders;
 mod planning;
 mod save;
 mod step;
 
-use glam::Vec3;
-use wayfold_core::InvalidValue;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
+use wayfold_core::{GateId, InvalidValue, LinkKind};
 use wayfold_query::{Agent, Field, Place, RequestError, Route, Walker, World};
+use wayfold_terrain::live::Budget;
 
 use self::navigator::{Goal, Navigator};
+pub(crate) use self::orders::Slot;
 
 pub(crate) use self::step::split_into_ticks;
 use crate::ground::WorldGround;
 use crate::motion::{LinkControl, Motion};
 use crate::path::SegmentKind;
-use crate::{Cause, Event, Gait, State, Stuck};
+use crate::{Event, Gait, State, Stuck};
 
 /// Moves one agent to a goal: it plans, walks, takes links, and plans again when it must.
 ///
@@ -38,13 +41,20 @@ use crate::{Cause, Event, Gait, State, Stuck};
 #[derive(Clone, Debug)]
 pub struct Follower {
     /// Boxed, since a tick does not read it.
-    agent: Box<Agent>,
+    pub(crate) agent: Box<Agent>,
     pub(crate) motion: Motion,
     pub(crate) navigator: Navigator,
     /// The mean velocity over the last step.
     pub(crate) velocity: Vec3,
     /// The agent's view of the latest snapshot. It is the only field that keeps a world alive.
     pub(crate) walker: Option<Walker>,
+    /// The gates of its latest routes, whose doors are ground to it.
+    gates: Vec<GateId>,
+    /// Changes whenever the ground may have: with the snapshot, and with the doors that are open.
+    pub(crate) ground_serial: u32,
+    /// A unit vector in x and z.
+    heading: Vec2,
+    live_budget: Budget,
 }
 
 impl Follower {
@@ -57,7 +67,17 @@ impl Follower {
         check::point("position", position)?;
         gait.validate()?;
         let (motion, navigator) = (Motion::new(position, gait), Navigator::default());
-        Ok(Self { agent: Box::default(), motion, navigator, velocity: Vec3::ZERO, walker: None })
+        Ok(Self {
+            agent: Box::default(),
+            motion,
+            navigator,
+            velocity: Vec3::ZERO,
+            walker: None,
+            gates: Vec::new(),
+            ground_serial: 0,
+            heading: Vec2::NEG_Y,
+            live_budget: Self::DEFAULT_LIVE_BUDGET,
+        })
     }
 
     /// As [`Self::set_agent`].
@@ -79,20 +99,13 @@ impl Follower {
 
     /// Sets how the follower moves.
     pub fn set_gait(&mut self, gait: Gait) -> Result<(), InvalidValue> {
-        gait.validate().map(|()| self.motion.gait = gait)
-    }
-
-    /// Sends the follower to a place, after it has finished any link that it is on. To chase
-    /// something, call this at every step: the follower plans again only when the goal has moved by
-    /// a tenth of the distance to it.
-    pub fn set_goal(&mut self, goal: impl Into<Place>) -> Result<(), InvalidValue> {
-        let goal = goal.into();
-        check::point("goal", goal.point())?;
-        match &mut self.navigator.goal {
-            Some(Goal::Place(old)) => *old = goal,
-            _ => self.begin_goal(Goal::Place(goal)),
+        gait.validate()?;
+        if std::mem::replace(&mut self.motion.gait, gait).handover.has(LinkKind::Door)
+            != gait.handover.has(LinkKind::Door)
+            && self.motion.path.first_door.is_some()
+        {
+            self.navigator.replan_now();
         }
-        self.navigator.replan_if_goal_moved(self.motion.point());
         Ok(())
     }
 
@@ -177,7 +190,7 @@ impl Follower {
                 self.motion.advance_alone(&mut WorldGround { world, walker }, tick);
                 self.velocity += self.motion.velocity / ticks as f32;
             }
-            self.end_tick(Some(world), tick, Cause::Held);
+            self.end_tick(Some(world), tick, None);
         }
         Ok(self.events())
     }
@@ -185,6 +198,22 @@ impl Follower {
     /// Where the follower's feet are.
     pub fn position(&self) -> Vec3 {
         self.motion.point()
+    }
+
+    /// The way that the follower faces, as a level unit vector. It turns toward the follower's velocity at
+    /// the gait's [`turn_rate`](Gait::turn_rate), and is -z at first.
+    pub fn heading(&self) -> Vec3 {
+        self.heading.extend(0.0).xzy()
+    }
+
+    /// Turns the follower at once. Only x and z count, and they must not both be 0.
+    pub fn set_heading(&mut self, heading: impl Into<Vec3>) -> Result<(), InvalidValue> {
+        let heading = heading.into();
+        self.heading = heading
+            .xz()
+            .try_normalize()
+            .ok_or_else(|| InvalidValue::new("heading", heading, "a direction in x and z"))?;
+        Ok(())
     }
 
     /// The follower's velocity over its last step, leaving out wraps and teleporters.
@@ -195,12 +224,13 @@ impl Follower {
     /// What the follower is doing.
     pub fn state(&self) -> State {
         let motion = &self.motion;
-        let is_held_in_door =
-            motion.is_in_door() && motion.progress.stalled_for > motion.gait.patience;
+        let is_held_on_link = motion.on_link == Some(LinkControl::Follower)
+            && motion.progress.stalled_for > motion.gait.patience;
         match &self.navigator {
-            Navigator { stuck: Some(_), .. } if is_held_in_door => State::Blocked,
+            Navigator { stuck: Some(_), .. } if is_held_on_link => State::Blocked,
             _ if motion.on_link.is_some() => State::OnLink,
             Navigator { stuck: Some(_), .. } => State::Blocked,
+            _ if motion.passing.is_some() => State::OnLink,
             Navigator { arrival: Some(_), .. } => State::Arrived,
             Navigator { goal: Some(_), .. } => State::Moving,
             _ => State::Idle,
@@ -262,7 +292,7 @@ impl Follower {
     /// follower will plan its own route to `end`.
     fn begin_given_path(&mut self, start: Vec3, end: Vec3) -> bool {
         self.begin_goal(Goal::Place(end.into()));
-        let is_free = self.motion.on_link.is_none();
+        let is_free = !self.motion.is_committed();
         if is_free {
             self.navigator.reset_plan(end.into());
             self.motion.begin_path(start, None);

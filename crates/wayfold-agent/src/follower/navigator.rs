@@ -5,9 +5,11 @@ use std::hint::black_box;
 use glam::{DVec3, Vec3};
 use wayfold_query::link::Gates;
 use wayfold_query::{Course, Field, Place, Reason, Route, Status};
-use wayfold_terrain::live::LiveRoute;
+use wayfold_terrain::live::{LiveQuery, LiveRoute};
 
+use super::orders::{Errand, Renewal, Slot};
 use crate::motion::Motion;
+use crate::pending::Pending;
 use crate::{Cause, Event, Stuck};
 
 /// The least seconds between two plans for one goal. It keeps moving obstacles from causing a storm
@@ -28,18 +30,39 @@ pub(crate) enum Goal {
 /// Where a follower arrived.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Arrival {
-    /// Where the follower stood. It goes back there after it has made room for others.
+    /// Where the follower stood.
     pub(crate) position: DVec3,
     /// Where its path ended, which trees or other followers may have kept it from.
     pub(crate) path_end: DVec3,
+    /// Whether they did.
+    pub(crate) is_short: bool,
 }
 
-wayfold_core::internal::store_fields!(Arrival { position, path_end });
+impl Arrival {
+    /// Where the follower goes back toward, after it has made room for others.
+    pub(crate) fn spot(&self) -> DVec3 {
+        if self.is_short { self.path_end } else { self.position }
+    }
+}
+
+wayfold_core::internal::store_fields!(Arrival { position, path_end, is_short });
 
 /// The planning half of a follower. It fills the path that [`Motion`] walks.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Navigator {
     pub(crate) goal: Option<Goal>,
+    /// The order that the goal comes from, unless that was only a place, a field or a route.
+    pub(crate) errand: Option<Box<Errand>>,
+    /// Its place in a formation, while it follows the route of a group.
+    pub(crate) slot: Option<Slot>,
+    /// Whether the game has been told of its arrival for this order.
+    pub(super) has_arrived: bool,
+    pub(super) renewal: Renewal,
+    /// Whether a search that has begun for it is still wanted.
+    pub(crate) is_planning: bool,
+    pub(super) live_query: Pending<(Place, LiveQuery)>,
+    /// On a live grid where something has come to cover its goal, for how many more seconds it waits.
+    pub(super) waits_for: Option<f32>,
     /// Where the goal was when the latest plan was made.
     pub(super) planned_goal: Option<Place>,
     pub(super) needs_plan: bool,
@@ -88,14 +111,20 @@ impl Navigator {
     /// Asks for a plan with no cooldown, unless the follower has no goal or has arrived.
     pub(super) fn replan_now(&mut self) {
         if self.goal.is_some() && self.arrival.is_none() {
-            (self.needs_plan, self.cooldown) = (true, 0.0);
+            (self.needs_plan, self.cooldown, self.is_planning) = (true, 0.0, false);
         }
+    }
+
+    /// Sends a follower that had arrived on its way again, with no second event at the end.
+    pub(crate) fn go_back(&mut self) {
+        self.needs_plan |= self.arrival.take().is_some();
     }
 
     /// Asks for a plan if the goal has moved enough to matter, as seen from `position`.
     pub(super) fn replan_if_goal_moved(&mut self, position: Vec3) {
         if let Some((goal, planned)) = self.goal_place().zip(self.planned_goal)
             && goal != planned
+            && self.slot.is_none()
             && goal.distance(planned.point()) >= MAX_GOAL_DRIFT * goal.distance(position)
         {
             (self.needs_plan, self.cooldown, self.arrival) = (true, 0.0, None);
@@ -117,6 +146,7 @@ impl Navigator {
         (self.planned_goal, self.needs_plan, self.cooldown) = (Some(goal), false, MIN_COOLDOWN);
         (self.course, self.live_route, self.arrival, self.cost) = (None, None, None, None);
         (self.ends_off_goal, self.has_blocked_stretch) = (false, false);
+        (self.is_planning, self.slot) = (false, None);
         self.stretches.clear();
     }
 
@@ -148,13 +178,21 @@ impl Navigator {
     }
 
     pub(super) fn arrive(&mut self, motion: &mut Motion) {
-        let path_end = motion.path.last().point;
-        self.arrival = Some(Arrival { position: motion.position, path_end });
+        let path_end = if motion.is_at_end() { motion.path.last().point } else { motion.position };
+        self.arrival =
+            Some(Arrival { position: motion.position, path_end, is_short: motion.is_near_enough });
         (self.needs_plan, self.stuck, self.course, self.live_route) = (false, None, None, None);
         self.stretches.clear();
         motion.clear_path();
         (motion.speed, motion.progress) = (0.0, Default::default());
-        motion.events.push(Event::Arrived);
+        (self.slot, self.is_planning) = (None, false);
+        if let Some(errand) = self.errand.as_mut().filter(|errand| errand.order.is_endless()) {
+            (errand.visits, errand.is_due) = (errand.visits.wrapping_add(1), true);
+            (self.arrival, self.needs_plan) = (None, true);
+            motion.events.push(Event::Visited);
+        } else if !std::mem::replace(&mut self.has_arrived, true) {
+            motion.events.push(Event::Arrived);
+        }
     }
 
     /// Appends a route to the path, and drops the stretches that are well behind the follower.

@@ -1,8 +1,8 @@
 //! Finds a follower's plan in a world, and refines it into the path a stretch at a time.
 
 use glam::Vec3;
-use wayfold_core::GraphId;
-use wayfold_query::{End, Request, RequestError, Status, World};
+use wayfold_core::{GraphId, LinkKind};
+use wayfold_query::{Answer, End, Place, Plan, Request, RequestError, Status, World};
 
 use super::Follower;
 use super::navigator::Goal;
@@ -14,33 +14,84 @@ use crate::{Cause, Event};
 const PATH_MARGIN: f32 = 8.0;
 
 impl Follower {
-    /// Whether a plan is needed and may be made now. None is made in mid-link.
+    /// Whether a plan is needed and may be made now. None is made in mid-link, or inside an obstacle.
     pub(crate) fn wants_plan(&self) -> bool {
-        self.navigator.needs_plan && self.navigator.cooldown <= 0.0 && self.motion.on_link.is_none()
+        self.navigator.needs_plan
+            && self.navigator.cooldown <= 0.0
+            && !self.motion.is_committed()
+            && self.motion.escape.is_none()
     }
 
-    /// Finds a plan, and returns how many nodes and portals the search expanded.
-    pub(crate) fn plan(&mut self, world: &World) -> Result<usize, RequestError> {
-        self.navigator.version = world.version();
-        if self.plan_from_field(world) {
-            return Ok(0);
+    /// Finds a plan at once.
+    pub(super) fn plan(&mut self, world: &World) -> Result<(), RequestError> {
+        if let (Some(request), _) = self.begin_plan(world)? {
+            self.take_plan(world, &request, world.plan(&request)?);
         }
-        let Some(goal) = self.navigator.goal_place() else { return Ok(0) };
-        let request = Request::new(self.position(), goal).with_agent(self.agent().clone());
-        let answer = world.plan(&request)?;
-        let Some((plan, start)) = answer.route().zip(answer.start) else {
+        Ok(())
+    }
+
+    /// The request for the follower's next plan, unless that takes no search, and the work done so far.
+    pub(crate) fn begin_plan(
+        &mut self,
+        world: &World,
+    ) -> Result<(Option<Request>, usize), RequestError> {
+        self.navigator.version = world.version();
+        let work = self.choose_goal(world)?;
+        let goal = if self.plan_from_field(world) { None } else { self.goal() };
+        self.navigator.is_planning = goal.is_some();
+        Ok((goal.map(|goal| self.request(self.position().into(), goal)), work))
+    }
+
+    pub(crate) fn request(&self, from: Place, goal: Place) -> Request {
+        let order = self.order();
+        // A chaser stops by itself, and not behind a wall.
+        let range = order.filter(|_| self.quarry().is_none()).map_or(0.0, |order| order.range);
+        Request::new(from, goal)
+            .with_agent(self.agent().clone())
+            .with_range(range)
+            .with_partial(order.is_some_and(|order| order.partial))
+    }
+
+    /// Sets out on the answer to a request, or reports why there is no route.
+    pub(crate) fn take_plan(&mut self, world: &World, request: &Request, answer: Answer<Plan>) {
+        let goal = request.goals().next().unwrap_or(request.start());
+        let Some((plan, start)) = answer.route().or(answer.partial()).zip(answer.start) else {
             let is_off_world = answer.status == Status::OffWorld(End::Start);
             let closed = is_off_world.then(|| self.explain_closed(world, None)).flatten();
-            let cause = closed.unwrap_or(Cause::NoRoute(answer.status));
-            self.navigator.plan_failed(&mut self.motion, goal, cause);
-            return Ok(answer.expanded);
+            return self.navigator.plan_failed(
+                &mut self.motion,
+                goal,
+                closed.unwrap_or(Cause::NoRoute(answer.status)),
+            );
         };
         self.navigator.plan_succeeded(&mut self.motion, goal, plan.cost);
         self.navigator.course = Some(Box::new(plan.course()));
-        self.navigator.ends_off_goal = answer.goal.is_some_and(|end| end.moved > 0.0);
+        self.navigator.ends_off_goal = answer.goal.is_none_or(|end| end.moved > 0.0);
         self.begin_path(world, start.point, Some(start.graph));
         self.extend_path(world, 0.0);
-        Ok(answer.expanded)
+        // The follower may have walked on while the search was under way.
+        if let Some(walker) = self.walker.as_ref().filter(|_| {
+            request.start() != self.position().into()
+                && request.start().distance(self.position()) > 0.1 + start.moved
+        }) {
+            self.motion.join_path(&mut WorldGround { world, walker });
+        }
+    }
+
+    /// Makes ground of the doors that its routes lead through, unless the game takes it through those.
+    pub(super) fn open_doors(&mut self, world: &World) {
+        let Some(walker) = &mut self.walker else { return };
+        self.ground_serial = self.ground_serial.wrapping_add(1);
+        if self.motion.gait.handover.has(LinkKind::Door) {
+            self.gates.clear();
+            return walker.open_doors(world, &self.agent, []);
+        }
+        if !self.navigator.stretches.is_empty() {
+            self.gates.clear();
+            self.gates.extend(self.navigator.stretches.iter().flat_map(|(_, route)| route.gates()));
+        }
+        walker.open_doors(world, &self.agent, self.gates.iter().copied());
+        self.motion.mark_doors(&mut WorldGround { world, walker });
     }
 
     /// Reads a route, or a failure, from the follower's field. Returns false if a search is needed:
@@ -59,6 +110,7 @@ impl Follower {
                 self.begin_path(world, route.points()[0], None);
                 self.motion.is_path_complete = true;
                 self.navigator.append_stretch(&mut self.motion, route);
+                self.open_doors(world);
             }
             Err(cause) => self.navigator.plan_failed(&mut self.motion, end.into(), cause),
         }
@@ -68,7 +120,7 @@ impl Follower {
     fn begin_path(&mut self, world: &World, start: Vec3, graph: Option<GraphId>) {
         self.motion.begin_path(start, graph);
         if let Some(walker) = &self.walker {
-            self.motion.unwrap_path_start(&WorldGround { world, walker }, start);
+            self.motion.shift_path_to(&WorldGround { world, walker }, start);
         }
     }
 
@@ -84,6 +136,7 @@ impl Follower {
         let (speed, acceleration) = (motion.gait.speed, motion.gait.acceleration);
         let wanted =
             PATH_MARGIN + motion.gait.arrival + speed * (dt + 0.5 + 0.5 * speed / acceleration);
+        let mut has_grown = false;
         while let Some(course) = &mut navigator.course
             && (navigator.stretches.is_empty()
                 || motion.path.distance_to_end(motion.position) < wanted)
@@ -99,6 +152,10 @@ impl Follower {
                 motion.events.push(Event::NextStretch);
             }
             navigator.append_stretch(motion, route);
+            has_grown = true;
+        }
+        if has_grown {
+            self.open_doors(world);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Saves and restores a follower, as a [summary and a detail](crate::save).
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{InvalidValue, LinkKind};
@@ -8,7 +8,7 @@ use wayfold_query::link::AttachedLink;
 use wayfold_query::{Place, Request, World};
 
 use super::Follower;
-use super::navigator::{Arrival, Goal, Navigator};
+use super::navigator::{Arrival, Goal};
 use crate::motion::LinkControl;
 use crate::path::SegmentKind;
 use crate::save::{self, LoadContext, check_sane};
@@ -69,6 +69,8 @@ impl Follower {
                     self.write_detail(world, out);
                 }
             });
+            out.put(&(self.heading, navigator.has_arrived))
+                .put(&navigator.errand.as_deref().cloned());
         });
     }
 
@@ -93,6 +95,14 @@ impl Follower {
                     field.map(|it| Goal::Field(it, place)).or(summary.navigator.goal);
             }
             let (world, detail) = (context.world, input.blob()?);
+            summary.navigator.has_arrived = has_arrived;
+            if !input.is_empty() {
+                let heading: Vec2;
+                (heading, summary.navigator.has_arrived) = input.get()?;
+                check::that(heading.is_normalized(), "a heading", heading, "a unit vector")?;
+                (summary.heading, summary.navigator.errand) =
+                    (heading, input.get::<Option<_>>()?.map(Box::new));
+            }
             if context.can_use_detail && !detail.is_empty() {
                 let mut detailed = summary.clone();
                 if Reader::whole(detail, |input| detailed.read_detail(world, input))? {
@@ -143,7 +153,7 @@ impl Follower {
         if has_arrived {
             let position = self.motion.position;
             navigator.planned_goal = navigator.goal_place();
-            navigator.arrival = Some(Arrival { position, path_end: position });
+            navigator.arrival = Some(Arrival { position, path_end: position, is_short: false });
         }
     }
 
@@ -183,6 +193,7 @@ impl Follower {
         out.put(&[navigator.needs_plan, navigator.ends_off_goal, navigator.has_blocked_stretch]);
         out.put(&(navigator.planned_goal, navigator.cooldown, navigator.failures, navigator.cost))
             .put(&navigator.arrival);
+        out.put(&(navigator.slot, navigator.renewal, navigator.is_planning)).put(&self.gates);
         out.put(&navigator.course.as_deref().cloned())
             .put(&navigator.stretches)
             .put(&navigator.stuck.is_some());
@@ -194,6 +205,7 @@ impl Follower {
                 (Cause::Follower(id), out) => out.put(&3u8).put(&id.0),
                 (Cause::Refused(_), out) => out.put(&4u8),
                 (Cause::Held | Cause::NoLiveRoute(_), out) => out.put(&5u8),
+                (Cause::Wedged, out) => out.put(&6u8),
             };
         }
     }
@@ -201,7 +213,7 @@ impl Follower {
     /// Returns false if this world turns out not to be the one that it was saved with.
     fn read_detail(&mut self, world: &World, input: &mut Reader<'_>) -> Result<bool, InvalidValue> {
         self.motion.read_detail(input)?;
-        let mut navigator = Navigator { goal: self.navigator.goal.take(), ..Navigator::default() };
+        let mut navigator = std::mem::take(&mut self.navigator);
         let [has_seen_world, has_planned_here]: [bool; 2] = input.get()?;
         navigator.version = world.version().wrapping_sub((!has_planned_here).into());
         self.velocity = input.get()?;
@@ -210,6 +222,8 @@ impl Follower {
         (navigator.planned_goal, navigator.cooldown, navigator.failures, navigator.cost) =
             input.get()?;
         navigator.arrival = input.get()?;
+        (navigator.slot, navigator.renewal, navigator.is_planning) = input.get()?;
+        self.gates = input.get()?;
         navigator.course = input.get::<Option<_>>()?.map(Box::new);
         navigator.stretches = input.get()?;
         if input.get()? {
@@ -238,6 +252,7 @@ impl Follower {
             || routes.all(|(_, route)| world.revalidate(route, &self.agent) == Ok(true));
         self.walker = has_seen_world.then(|| world.walker(&self.agent).ok()).flatten();
         self.navigator = navigator;
+        self.open_doors(world);
         Ok(is_still_valid && self.walker.is_some() == has_seen_world)
     }
 
@@ -247,7 +262,7 @@ impl Follower {
         goal: Option<Place>,
         input: &mut Reader<'_>,
     ) -> Result<Cause, InvalidValue> {
-        Ok(match input.variant("the cause of being stuck", 6)? {
+        Ok(match input.variant("the cause of being stuck", 7)? {
             0 => Cause::NoRoute(input.get()?),
             1 => Cause::Closed(input.get()?),
             2 => Cause::Tree(input.get()?),
@@ -258,7 +273,8 @@ impl Follower {
                 let error = world.plan(&request.with_agent(self.agent().clone())).err();
                 error.map_or(Cause::Held, Cause::Refused)
             }
-            _ => Cause::Held,
+            5 => Cause::Held,
+            _ => Cause::Wedged,
         })
     }
 }

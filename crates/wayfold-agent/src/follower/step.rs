@@ -1,15 +1,17 @@
 //! The bookkeeping around a follower's moves, alone or in a crowd: the start of a step, and the end
 //! of each tick.
 
-use glam::Vec3;
+use std::f32::consts::PI;
+
+use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::InvalidValue;
 use wayfold_core::internal::check;
 use wayfold_query::{RequestError, World};
 
 use super::Follower;
-use crate::Cause;
 use crate::ground::WorldGround;
 use crate::motion::LinkControl;
+use crate::{Cause, Stuck};
 
 /// A step of more than this many seconds is cut into equal ticks.
 const MAX_TICK: f32 = 0.1;
@@ -37,6 +39,10 @@ impl Follower {
         self.motion.events.clear();
         let moved = self.motion.sync_with_game(&mut WorldGround { world, walker });
         self.react_to_game_move(moved, dt);
+        if is_new_snapshot {
+            self.open_doors(world);
+        }
+
         // The game may have moved the follower back, so that a blockage behind it is now ahead.
         if is_new_snapshot || self.navigator.has_blocked_stretch && moved != Vec3::ZERO {
             self.find_blockage(world)?;
@@ -44,12 +50,50 @@ impl Follower {
             navigator.needs_plan |= navigator.failures > 0 && world.version() != navigator.version;
             navigator.retry_soon_if_gate_opened(world.gates());
         }
+        if is_new_snapshot || moved != Vec3::ZERO && self.motion.escape.is_some() {
+            self.look_for_way_out();
+        }
         Ok(())
+    }
+
+    /// Sends the follower out of any obstacle that has come upon it. A route that still holds may lead nearer to
+    /// one than the follower's radius, as to a goal.
+    fn look_for_way_out(&mut self) {
+        let motion = &mut self.motion;
+        let is_on_route =
+            !motion.path.is_empty() && motion.path.blocked_from.is_none() && !motion.is_off_path();
+        let is_free = motion.on_link.is_none()
+            && !is_on_route
+            && (motion.gait.gives_way || self.navigator.goal.is_some());
+        motion.set_escape(
+            self.walker
+                .as_ref()
+                .filter(|_| is_free)
+                .and_then(|walker| walker.way_out(motion.point())),
+        );
+        if motion.escape.is_some() && self.navigator.failures > 0 {
+            self.navigator.replan_now();
+        }
+    }
+
+    /// Turns the follower's heading toward its velocity.
+    fn turn(&mut self, dt: f32) {
+        let velocity = self.motion.velocity.xz();
+        if velocity.length() > 0.05 * self.motion.gait.speed {
+            let (wanted, most) =
+                (velocity.normalize(), self.motion.gait.turn_rate.to_radians() * dt);
+            self.heading = if most < PI {
+                self.heading.rotate_towards(wanted, most).normalize()
+            } else {
+                wanted
+            };
+        }
     }
 
     /// Resets the step's velocity, and retries a failed plan if the game has `moved` the follower.
     pub(super) fn react_to_game_move(&mut self, moved: Vec3, dt: f32) {
         self.velocity = Vec3::ZERO;
+        self.navigator.renewal.begin_step();
         if !self.motion.gait.gives_way && self.navigator.goal.is_none() {
             // The game drives this follower, and others need its velocity to see it coming. A
             // teleport has no velocity.
@@ -61,25 +105,33 @@ impl Follower {
 
     /// Decides after a move whether the follower must plan again, has arrived, or is stuck.
     ///
-    /// `hindrance` is the cause to report if it is stuck, or [`Cause::Held`] if avoidance knows of
-    /// none. On a live grid there is no `world`.
-    pub(crate) fn end_tick(&mut self, world: Option<&World>, dt: f32, hindrance: Cause) {
+    /// `hindrance` is the cause to report if it is stuck, where avoidance knows of one.
+    /// On a live grid there is no `world`.
+    pub(crate) fn end_tick(&mut self, world: Option<&World>, dt: f32, hindrance: Option<Cause>) {
+        if dt > 0.0 {
+            self.turn(dt);
+        }
         self.navigator.cooldown = (self.navigator.cooldown - dt).max(0.0);
         self.replan_if_pushed_from_goal(world);
 
         let (navigator, motion) = (&self.navigator, &mut self.motion);
         let has_plan = navigator.goal.is_some() && navigator.planned_goal.is_some();
-        if motion.on_link.is_none() && !has_plan {
+        if !motion.is_committed() && !has_plan {
             return motion.clear_path();
         }
-        if motion.path.is_empty() || matches!(motion.on_link, Some(LinkControl::Game { .. })) {
+        if motion.path.is_empty()
+            || motion.escape.is_some()
+            || matches!(motion.on_link, Some(LinkControl::Game { .. }))
+        {
             return;
         }
 
         self.navigator.replan_if_goal_moved(self.motion.point());
         self.replan_if_lost_or_blocked();
-        if self.motion.is_at_end() {
-            self.arrive_or_replan(world);
+        if self.is_in_range() {
+            self.navigator.arrive(&mut self.motion);
+        } else if self.motion.is_at_end() {
+            self.arrive_or_replan(world, dt);
         } else {
             self.check_progress(world, dt, hindrance);
         }
@@ -88,10 +140,12 @@ impl Follower {
     /// Sends a follower that had arrived back to its goal, if it is farther off than it may stray.
     fn replan_if_pushed_from_goal(&mut self, world: Option<&World>) {
         let Some(arrival) = self.navigator.arrival else { return };
-        let (spot, here) = (arrival.position.as_vec3(), self.position());
+        let (spot, here) = (arrival.spot().as_vec3(), self.position());
         let spot = world.and_then(World::terrain).map_or(spot, |it| it.nearest_copy(spot, here));
-        if spot.distance(here) > self.motion.gait.stray {
-            (self.navigator.arrival, self.navigator.needs_plan) = (None, true);
+        if spot.distance(here)
+            > arrival.spot().distance(arrival.position) as f32 + self.motion.gait.stray
+        {
+            self.navigator.go_back();
         }
     }
 
@@ -105,7 +159,7 @@ impl Follower {
     }
 
     /// At the end of the path, the follower has arrived unless a new plan might take it nearer.
-    fn arrive_or_replan(&mut self, world: Option<&World>) {
+    fn arrive_or_replan(&mut self, world: Option<&World>, dt: f32) {
         let navigator = &mut self.navigator;
         let has_goal_moved =
             navigator.goal_place().is_some_and(|goal| Some(goal) != navigator.planned_goal);
@@ -113,28 +167,38 @@ impl Follower {
         let may_be_free =
             navigator.ends_off_goal && world.is_some_and(|it| it.version() != navigator.version);
         if has_goal_moved || may_be_free {
-            navigator.replan_now();
+            if !navigator.is_planning {
+                navigator.replan_now();
+            }
+        } else if let Some(left) =
+            navigator.waits_for.as_mut().filter(|left| navigator.ends_off_goal && **left > 0.0)
+        {
+            *left -= dt;
         } else {
             navigator.arrive(&mut self.motion);
         }
     }
 
     /// Reports the follower as stuck each time that its gait's patience runs out with no progress.
-    fn check_progress(&mut self, world: Option<&World>, dt: f32, hindrance: Cause) {
+    fn check_progress(&mut self, world: Option<&World>, dt: f32, hindrance: Option<Cause>) {
         let (gait, motion) = (self.gait(), &mut self.motion);
         let periods = |seconds: f32| (seconds / gait.patience).floor();
         let before = periods(motion.progress.stalled_for);
         if motion.progress.tick(dt, gait.speed) {
             self.navigator.stuck = None;
-        } else if periods(motion.progress.stalled_for) > before
-            && (motion.on_link.is_none() || motion.is_in_door())
-        {
+        } else if periods(motion.progress.stalled_for) > before {
             // Routes know nothing of other followers, so a new plan would not get round one.
-            self.navigator.needs_plan |= !matches!(hindrance, Cause::Follower(_));
+            self.navigator.needs_plan |= !matches!(hindrance, Some(Cause::Follower(_)));
             let toward = (motion.steer_target() - motion.position).as_vec3();
-            let world = world.filter(|_| hindrance == Cause::Held && motion.on_link.is_none());
+            let world = world.filter(|_| hindrance.is_none() && motion.on_link.is_none());
+            let unknown = if motion.progress.was_moved { Cause::Held } else { Cause::Wedged };
             let closed = world.and_then(|world| self.explain_closed(world, Some(toward)));
-            self.navigator.report_stuck(&mut self.motion, closed.unwrap_or(hindrance));
+            self.navigator.report_stuck(&mut self.motion, closed.or(hindrance).unwrap_or(unknown));
+        } else if let Some(Stuck { cause: old @ Cause::Follower(_), .. }) =
+            self.navigator.stuck.as_deref_mut()
+            && let Some(new @ Cause::Follower(_)) = hindrance
+        {
+            *old = new;
         }
     }
 

@@ -149,6 +149,7 @@ impl Motion {
                 self.position.y = ground.height(self.graph, self.point()).map_or(to.y, f64::from);
             }
         }
+        self.announce_doors();
         self.wrap(ground);
         true
     }

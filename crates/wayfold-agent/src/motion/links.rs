@@ -1,9 +1,8 @@
 //! Off-mesh links: approaching one, entering it, and leaving it.
 //!
-//! Doors differ from other links. A follower walks through a door, so it can meet others there.
+//! A door here is a link that pierces a wall, and is walked on its line alone. Most are [ground](super::doors).
 
-use glam::{DVec3, Vec2, Vec3Swizzles};
-use wayfold_core::LinkKind;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::{CORNER_TOLERANCE, Motion, Progress};
 use crate::Event;
@@ -25,30 +24,11 @@ pub(crate) enum LinkControl {
     Finished,
 }
 
-/// The start of a link, relative to a follower that is walking to it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LinkEntry {
-    /// The horizontal offset from the follower.
-    pub(crate) offset: Vec2,
-    /// The metres along the path.
-    pub(crate) distance: f32,
-    /// From the start of a door to its end. Zero for other links, on which followers do not meet.
-    pub(crate) door_direction: Vec2,
-}
-
 impl Motion {
-    /// The entry of the next link, if it is within `range` metres along the path.
-    pub(crate) fn link_ahead(&self, range: f32) -> Option<LinkEntry> {
-        if self.on_link.is_some() {
-            return None;
-        }
-        let (start, distance) = self.path.next_stop(self.position, range)?;
-        let kind = self.path.link_after(start).filter(|_| distance <= range)?;
-        let [from, to] = self.path.segment(start + 1);
-        let door_direction =
-            if kind == LinkKind::Door { (to - from).xz().as_vec2() } else { Vec2::ZERO };
-        let offset = (from - self.position).xz().as_vec2();
-        Some(LinkEntry { offset, distance, door_direction })
+    /// The corner at which the next link starts, and the metres to it, if that is within `range`.
+    pub(crate) fn link_ahead(&self, range: f32) -> Option<(usize, f32)> {
+        let stop = self.path.next_stop(self.position, range).filter(|_| self.on_link.is_none());
+        stop.filter(|&(start, distance)| distance <= range && self.path.link_after(start).is_some())
     }
 
     /// Whether the follower is within `range` metres of where it left its last link. It cannot back
@@ -56,16 +36,6 @@ impl Motion {
     pub(crate) fn is_near_link_exit(&self, range: f32) -> bool {
         let Path { corners, link_exit, .. } = &self.path;
         *link_exit > 0 && corners[*link_exit].point.distance(self.position) < range.into()
-    }
-
-    /// Whether the follower has been pushed past the start of the door ahead, into its recess. It
-    /// enters from there, since it could not come out again against the queue.
-    fn is_in_door_recess(&self) -> bool {
-        let (path, door) = (&self.path, self.path.next + 1);
-        self.is_off_path()
-            && path.is_door(door)
-            && path.fraction_along(door, self.position) > 0.0
-            && self.offset_from(door).length() <= ENTRY_TOLERANCE
     }
 
     /// The point to steer toward if the follower is in a door but off the link's line. Only that
@@ -76,34 +46,11 @@ impl Motion {
         (self.is_in_door() && is_off()).then(|| on_line(CORNER_TOLERANCE))
     }
 
-    /// Undoes a small move by the game from `previous`, if that is the start of a door. In a crowd
-    /// a door is entered a tick after it is reached, and by then physics has moved the body.
-    pub(super) fn snap_back_to_door(&mut self, previous: DVec3) {
-        let Path { corners, next, .. } = &self.path;
-        if self.on_link.is_none()
-            && next + 1 < corners.len()
-            && self.is_unassisted_door(next + 1)
-            && corners[*next].point.distance(previous) < 1e-4
-            && self.position.distance(previous) <= ENTRY_TOLERANCE
-        {
-            self.position = corners[*next].point;
-        }
-    }
-
     /// Whether the follower stands at the start of a link that is not blocked.
     pub(crate) fn is_at_link(&self) -> bool {
         self.on_link.is_none()
             && self.path.link_after(self.path.next).is_some()
-            && (self.is_at_next_corner() || self.is_in_door_recess())
-    }
-
-    /// Whether the follower stands at the start of a door that is not handed over to the game.
-    pub(crate) fn is_at_door(&self) -> bool {
-        self.is_at_link() && self.is_unassisted_door(self.path.next + 1)
-    }
-
-    fn is_unassisted_door(&self, segment: usize) -> bool {
-        self.path.is_door(segment) && !self.gait.handover.has(LinkKind::Door)
+            && self.is_at_next_corner()
     }
 
     /// Whether the follower is walking through a door by itself.
@@ -128,11 +75,6 @@ impl Motion {
             (self.on_link, self.off_path) = (Some(control), None);
         }
         matches!(self.on_link, None | Some(LinkControl::Follower))
-    }
-
-    /// As [`Self::enter_link`], but the follower waits at a door, since its crowd must admit it.
-    pub(crate) fn enter_link_unless_door(&mut self) -> bool {
-        self.is_at_door() || self.enter_link()
     }
 
     /// Ends the link, and shrinks its segment to a point so that nothing pushes the follower back

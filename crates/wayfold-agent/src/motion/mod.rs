@@ -4,6 +4,8 @@
 //! the game has moved the follower [off the path](off_path), each step is checked until it returns.
 
 mod along_path;
+mod doors;
+mod escape;
 mod hover;
 mod links;
 mod off_path;
@@ -11,11 +13,12 @@ mod progress;
 mod save;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::GraphId;
+use wayfold_core::{GraphId, LinkId};
 
 pub(crate) use self::along_path::PathMove;
+use self::escape::Escape;
 use self::hover::MAX_HOVER;
-pub(crate) use self::links::{LinkControl, LinkEntry};
+pub(crate) use self::links::LinkControl;
 use self::off_path::OffPath;
 pub(crate) use self::progress::Progress;
 use crate::ground::Ground;
@@ -41,10 +44,16 @@ pub(crate) struct Motion {
     /// Whether the path runs to the end of the plan, with no stretch still to come.
     pub(crate) is_path_complete: bool,
     /// Whether the follower is as near to the end as trees and other followers allow.
-    is_near_enough: bool,
+    pub(crate) is_near_enough: bool,
     /// Set while the follower is on a link.
     pub(crate) on_link: Option<LinkControl>,
+    /// Set while it is in a [door on the ground](doors).
+    pub(crate) passing: Option<LinkId>,
+    /// Set while it is getting out of an obstacle.
+    pub(crate) escape: Option<Escape>,
     off_path: Option<OffPath>,
+    /// How much farther than its gait's `stray` it may be from this path, in metres.
+    pub(crate) leeway: f32,
     /// Whether the follower needs a new plan, having strayed too far or lost sight of its path.
     pub(crate) is_lost: bool,
     /// The graph that the follower last stepped on.
@@ -66,7 +75,10 @@ impl Motion {
             is_path_complete: false,
             is_near_enough: false,
             on_link: None,
+            passing: None,
+            escape: None,
             off_path: None,
+            leeway: 0.0,
             is_lost: false,
             graph: None,
             placed_from: None,
@@ -85,18 +97,23 @@ impl Motion {
     }
 
     pub(crate) fn clear_path(&mut self) {
+        self.leave_door();
         self.path.clear();
         (self.off_path, self.is_lost, self.is_path_complete) = (None, false, false);
-        self.is_near_enough = false;
+        (self.is_near_enough, self.leeway) = (false, 0.0);
     }
 
     /// Clears the path, except for any link that the follower is on and so has to finish.
     pub(crate) fn abandon_path(&mut self) {
-        if self.on_link.is_none() {
+        if !self.is_committed() {
             return self.clear_path();
         }
         self.path.unblock();
-        self.path.corners.truncate(self.path.next + 1);
+        let end = self
+            .passing
+            .and(self.first_door())
+            .map_or(self.path.next, |door| door.max(self.path.next));
+        self.path.corners.truncate(end + 1);
         self.is_path_complete = false;
     }
 
@@ -111,13 +128,15 @@ impl Motion {
         self.graph = graph;
     }
 
-    /// Moves the `start` of a path that has just begun to the follower's side of any seam.
-    pub(crate) fn unwrap_path_start(&mut self, ground: &impl Ground, start: Vec3) {
+    /// Moves a path that has just begun at `start` to the follower's side of any seam.
+    pub(crate) fn shift_path_to(&mut self, ground: &impl Ground, start: Vec3) {
         let shift = ground.nearest_copy(start, self.point()).as_dvec3() - start.as_dvec3();
         let Path { corners, wrap_offset, .. } = &mut self.path;
-        *wrap_offset = shift;
-        corners[1].point += shift;
-        corners[1].along = corners[0].point.distance(corners[1].point);
+        let longer = corners[0].point.distance(corners[1].point + shift) - corners[1].along;
+        *wrap_offset += shift;
+        corners[1..].iter_mut().for_each(|corner| {
+            (corner.point, corner.along) = (corner.point + shift, corner.along + longer);
+        });
     }
 
     /// Gives every corner the follower's height, for ground that has no heights.
@@ -147,9 +166,7 @@ impl Motion {
             self.path.shift(copy.as_dvec3() - from.as_vec3().as_dvec3());
             self.position - copy.as_dvec3()
         });
-        if moved != DVec3::ZERO {
-            self.snap_back_to_door(self.position - moved);
-        }
+        self.progress.was_moved |= moved != DVec3::ZERO;
         let was_carried = self.on_link == Some(LinkControl::Finished);
         if was_carried {
             self.leave_link();
@@ -165,7 +182,7 @@ impl Motion {
     }
 
     /// Works out whether the game has left the follower on its path, and if not, how to rejoin it.
-    fn locate_on_path(&mut self, ground: &mut impl Ground) {
+    pub(crate) fn locate_on_path(&mut self, ground: &mut impl Ground) {
         if self.path.is_empty() {
             self.graph = None;
             return;
@@ -185,12 +202,15 @@ impl Motion {
     }
 
     /// From the nearest point of a segment to the follower.
-    fn offset_from(&self, segment: usize) -> DVec3 {
+    pub(crate) fn offset_from(&self, segment: usize) -> DVec3 {
         self.position - self.path.project(segment, self.position)
     }
 
     /// Moves the follower for `dt` seconds with no avoidance, on and off links as they come.
     pub(crate) fn advance_alone(&mut self, ground: &mut impl Ground, dt: f32) {
+        if self.escape.is_some() {
+            return self.move_out(ground, &[], dt);
+        }
         let (mut time_left, mut moved) = (dt, Vec3::ZERO);
         while time_left > 0.0 && self.enter_link() {
             self.update_rejoin_point(ground, time_left);
@@ -234,15 +254,10 @@ impl Motion {
             || *next == corners.len() - 1 && self.is_at_next_corner()
     }
 
-    /// Counts the rest of the path as walked.
-    pub(crate) fn end_here(&mut self) {
-        self.is_near_enough = true;
-    }
-
     /// The horizontal offset to the goal, if that is near and the path leads almost straight there.
     pub(crate) fn offset_to_near_goal(&self) -> Option<Vec2> {
-        /// In metres: the radius of a gathering of over a thousand followers.
-        const RANGE: f32 = 20.0;
+        /// In metres: the radius of a gathering of ten thousand followers.
+        const RANGE: f32 = 60.0;
         let path = &self.path;
         let distance = (self.is_path_complete && self.on_link.is_none())
             .then(|| path.distance_to_end(self.position))?;

@@ -20,6 +20,15 @@ const MAX_SEGMENTS_BACK: usize = 3;
 /// A cast against a wall has a small tolerance, and the short steps of a high frame rate would add
 /// those up. So the direction of a step must be clear for this many metres.
 const MIN_CAST: f32 = 0.12;
+/// Off its path, a follower keeps out of ground that costs this many times more than where it stands.
+const COSTLY: f32 = 1.6;
+
+/// How far apart the costs along a line are read, in metres.
+const COST_STRIDE: f32 = 0.5;
+
+/// After this many seconds without progress there is no other way, and any ground will do.
+const WADE_AFTER: f32 = 6.0;
+
 /// The cosines and sines of the turns that are tried to slide along a wall: 20°, 48° and 75°.
 const SLIDE_TURNS: [[f32; 2]; 3] = [[0.9397, 0.342], [0.6691, 0.7431], [0.2588, 0.9659]];
 
@@ -64,6 +73,24 @@ impl Motion {
         self.path.project_ahead(segment, self.position, LOOKAHEAD.max(0.5 * self.gait.speed))
     }
 
+    /// Leaves out the unchecked walk to the start of a new path, and finds a checked way onto it.
+    pub(crate) fn join_path(&mut self, ground: &mut impl Ground) {
+        self.skip_stub();
+        self.choose_rejoin_point(ground);
+    }
+
+    /// As [`Self::join_path`], but the way is found before the next step.
+    pub(crate) fn skip_stub(&mut self) {
+        self.path.corners[0] = self.path.corners[1];
+        self.path.next = 1 + usize::from(self.path.can_walk_past(1));
+        self.leave_path();
+    }
+
+    /// Has every step checked from now on, and the rejoin point chosen before the next.
+    pub(crate) fn leave_path(&mut self) {
+        self.off_path = Some(OffPath::default());
+    }
+
     /// Chooses the rejoin point again at intervals, while the follower is off its path.
     pub(crate) fn update_rejoin_point(&mut self, ground: &mut impl Ground, dt: f32) {
         let Some(off_path) = &mut self.off_path else { return };
@@ -91,7 +118,8 @@ impl Motion {
                 None => self.is_lost = true,
             }
         }
-        self.is_lost |= self.offset_from(self.path.next).length() > self.gait.stray.into();
+        self.is_lost |=
+            self.offset_from(self.path.next).length() > (self.gait.stray + self.leeway).into();
         self.off_path =
             Some(OffPath { fallback, recheck_in: RECHECK_INTERVAL, was_deflected: false });
     }
@@ -137,7 +165,7 @@ impl Motion {
             may_be_on(ground, graph, from)
                 && may_be_on(ground, graph, to)
                 && ground.can_walk(graph, from, to)
-        })
+        }) && self.is_cheap_to(ground, to)
     }
 
     /// Whether the lookahead point is hidden only by being nearer to a wall than the follower's
@@ -148,6 +176,7 @@ impl Motion {
             && ground.is_heightfield(graph)
             && may_be_on(ground, graph, self.point())
             && ground.can_walk(graph, self.lookahead_point(segment).as_vec3(), self.point())
+            && self.is_cheap_to(ground, self.lookahead_point(segment).as_vec3())
     }
 
     /// The distinct graphs that a step near a segment might be on, and then `None` for open ground.
@@ -180,7 +209,7 @@ impl Motion {
             let step = it.as_dvec2() * f64::from(dt);
             let (to, graph) =
                 self.check_step(ground, self.position + DVec3::new(step.x, 0.0, step.y))?;
-            let is_sure = ground.is_heightfield(graph) || step.length() >= MIN_CAST.into();
+            let is_sure = ground.is_exact(graph) || step.length() >= MIN_CAST.into();
             (is_sure || self.can_step(ground, it.normalize() * MIN_CAST)).then_some((to, graph))
         });
         let Some((to, graph)) = step else {
@@ -191,6 +220,7 @@ impl Motion {
         self.step_to(to, dt);
         if !self.path.is_empty() {
             self.off_path.get_or_insert_default().was_deflected = true;
+            self.announce_doors();
         }
         self.wrap(ground);
         true
@@ -258,23 +288,50 @@ impl Motion {
         ground: &mut impl Ground,
         to: DVec3,
     ) -> Option<(DVec3, Option<GraphId>)> {
-        self.graphs_near(self.path.next).find_map(|graph| {
-            let is_on = graph == self.graph || may_be_on(ground, graph, self.point());
-            let y = is_on.then(|| ground.height(graph, to.as_vec3())).flatten()?;
-            let end = to.with_y(y.into());
-            ground.can_walk(graph, self.point(), end.as_vec3()).then_some((end, graph))
-        })
+        self.graphs_near(self.path.next)
+            .find_map(|graph| {
+                let is_on = graph == self.graph || may_be_on(ground, graph, self.point());
+                let y = is_on.then(|| ground.height(graph, to.as_vec3())).flatten()?;
+                let end = to.with_y(y.into());
+                ground.can_walk(graph, self.point(), end.as_vec3()).then_some((end, graph))
+            })
+            .filter(|(end, _)| self.is_cheap_to(ground, end.as_vec3()))
+    }
+
+    /// Whether the line to a point keeps out of costly ground, unless the path beside the follower leads
+    /// into such ground too.
+    fn is_cheap_to(&self, ground: &impl Ground, to: Vec3) -> bool {
+        let from = self.point();
+        let Some(here) = ground.cost_at(from).filter(|_| self.progress.stalled_for < WADE_AFTER)
+        else {
+            return true;
+        };
+        let count = (from.distance(to) / COST_STRIDE).min(64.0) as u8 + 1;
+        let costs = (1..=count)
+            .filter_map(|at| ground.cost_at(from.lerp(to, f32::from(at) / f32::from(count))));
+        let dearest = costs.fold(0.0, f32::max);
+        let is_on_path = |ahead: f32| {
+            let along = self.path.along_at(self.position) + f64::from(ahead);
+            // A path may graze such ground, but one that is in it has it on both sides.
+            let point = self.path.point_at(along).0.as_vec3();
+            [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().all(|side| {
+                ground.cost_at(point + 0.1 * side).is_some_and(|cost| dearest <= COSTLY * cost)
+            })
+        };
+        dearest <= COSTLY * here
+            || !self.path.is_empty()
+                && [0.0, COST_STRIDE, 2.0 * COST_STRIDE].into_iter().any(is_on_path)
+    }
+
+    /// Whether there is a straight walk by a horizontal offset from a point of its path.
+    pub(crate) fn can_step_between(&self, ground: &mut impl Ground, from: DVec3, by: Vec2) -> bool {
+        let (from, graph) = (from.as_vec3(), self.path.graph(self.path.next));
+        ground.can_walk(graph, from, from + by.extend(0.0).xzy())
     }
 
     /// Whether the follower could walk straight by a horizontal offset.
     pub(crate) fn can_step(&self, ground: &mut impl Ground, by: Vec2) -> bool {
         self.check_step(ground, self.position + DVec3::new(by.x.into(), 0.0, by.y.into())).is_some()
-    }
-
-    /// Whether a short step toward the steering target passes the ground's checks. If even that
-    /// fails, the follower cannot step aside either.
-    pub(crate) fn can_leave_path(&self, ground: &mut impl Ground) -> bool {
-        self.check_step(ground, self.position.move_towards(self.steer_target(), 0.05)).is_some()
     }
 }
 

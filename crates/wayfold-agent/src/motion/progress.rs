@@ -18,11 +18,16 @@ pub(crate) struct Progress {
     gained: f32,
     /// The seconds since the follower last made progress.
     pub(crate) stalled_for: f32,
+    /// Whether the game has moved it since then.
+    pub(crate) was_moved: bool,
 }
 
-wayfold_core::internal::store_fields!(Progress { heading, gained, stalled_for }, |it: &Self| {
-    check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled_for]))
-});
+wayfold_core::internal::store_fields!(
+    Progress { heading, gained, stalled_for, was_moved },
+    |it: &Self| {
+        check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled_for]))
+    }
+);
 
 impl Progress {
     pub(super) fn set_heading(&mut self, toward: Vec3) {
@@ -38,7 +43,7 @@ impl Progress {
     pub(crate) fn tick(&mut self, dt: f32, speed: f32) -> bool {
         let has_progressed = self.gained >= MIN_GAIN.min(speed);
         if has_progressed {
-            (self.gained, self.stalled_for) = (0.0, 0.0);
+            (self.gained, self.stalled_for, self.was_moved) = (0.0, 0.0, false);
         }
         self.stalled_for += dt;
         has_progressed

@@ -30,7 +30,11 @@ impl Motion {
     /// Writes everything but the events, and the position and gait, which are in the summary.
     pub(crate) fn write_detail(&self, out: &mut Writer) {
         out.put(&(self.velocity, self.speed, self.progress, self.placed_from)).put(&self.path);
-        out.put(&(self.on_link, self.off_path, self.graph));
+        out.put(&(self.on_link, self.off_path, self.graph)).put(&(
+            self.passing,
+            self.escape,
+            self.leeway,
+        ));
         out.put(&[self.is_path_complete, self.is_near_enough, self.is_lost]);
     }
 
@@ -38,13 +42,19 @@ impl Motion {
         (self.velocity, self.speed, self.progress, self.placed_from) = input.get()?;
         self.path = input.get()?;
         (self.on_link, self.off_path, self.graph) = input.get()?;
+        (self.passing, self.escape, self.leeway) = input.get()?;
         [self.is_path_complete, self.is_near_enough, self.is_lost] = input.get()?;
 
         check_sane("a velocity", self.velocity.extend(self.speed).to_array())?;
         check::point("a position", self.placed_from.unwrap_or_default().as_vec3())?;
         let is_consistent = match self.path.corners.get(self.path.next) {
             Some(corner) => self.on_link.is_some() == matches!(corner.kind, SegmentKind::Link(..)),
-            None => self.on_link.is_none() && self.off_path.is_none() && !self.is_path_complete,
+            None => {
+                self.on_link.is_none()
+                    && self.off_path.is_none()
+                    && !self.is_path_complete
+                    && self.path.first_door.is_none()
+            }
         };
         check::that(
             is_consistent,

@@ -190,11 +190,16 @@ fn trees_on_the_last_corner_before_a_goal_by_a_wall_are_passed_once() {
 }
 
 #[test]
-fn a_follower_at_rest_that_cannot_make_room_is_passed_in_the_end() {
+fn a_follower_at_rest_that_cannot_make_room_blocks_the_way() {
     let mut builder = Sketch::ascii(&["....#...."]).builder();
     builder.add_link(Link::new(LinkKind::Door, at(3.0, 0.0), at(5.0, 0.0)));
     let mut crowd = crowd_of([[at(3.0, 0.0); 2], [at(0.0, 0.0), at(8.0, 0.0)]]);
-    assert!(run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.1, 25.0], |_| {}) > 10.0);
+    crowd.step(&builder.build().unwrap(), 25.0).unwrap();
+    let [(idler, _), (_, walker)] = crowd.iter().collect::<Vec<_>>()[..] else {
+        panic!("there are two")
+    };
+    assert_eq!(walker.stuck().map(|it| &it.cause), Some(&Cause::Follower(idler)));
+    assert!(nearest_pair(&positions(&crowd)) > 0.79);
 }
 
 #[test]

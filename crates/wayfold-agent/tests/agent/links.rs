@@ -62,10 +62,8 @@ fn fifty_take_turns_at_a_door_from_either_side_and_from_both() {
     let (world, dt) = (hall(), 1.0 / 30.0);
     for (gait, limit) in GAITS.into_iter().zip([70.0, 110.0]) {
         for nth in [1, 2, 51] {
-            // The seconds in which some take the last resort of passing through each other.
-            let mut overlap_time = 0.0;
             run_until_arrived(&mut fifty(gait, nth), &world, [dt, limit], |all| {
-                overlap_time += if nearest_pair(all) < 0.79 { dt } else { 0.0 };
+                assert!(nearest_pair(all) > 0.79, "{gait:?}, {nth}");
                 for position in all {
                     let to_wall =
                         at((position.x - 36.0).abs() - 0.15, 0.8 - (position.z - 20.0).abs());
@@ -73,7 +71,6 @@ fn fifty_take_turns_at_a_door_from_either_side_and_from_both() {
                     assert!(!is_by_hall || to_wall.max(Vec3::ZERO).length() > 0.38, "{position}");
                 }
             });
-            assert!(overlap_time < 5.0, "{gait:?}, {nth}: {overlap_time} s");
         }
     }
 }
@@ -132,15 +129,18 @@ fn it_asks_for_an_outer_door_before_it_touches_the_leaf_from_either_side() {
 }
 
 #[test]
-fn two_who_meet_between_two_doors_get_past_each_other() {
-    let mut builder = Sketch::ascii(&[".....#....#....."]).builder();
+fn two_who_would_meet_between_two_doors_take_turns() {
+    let mut builder =
+        Sketch::ascii(&[".....######.....", ".....#....#.....", ".....######....."]).builder();
     for x in [4.0, 9.0] {
-        builder.add_link(Link::new(LinkKind::Door, at(x, 0.0), at(x + 2.0, 0.0)));
+        builder.add_link(Link::new(LinkKind::Door, at(x, 1.0), at(x + 2.0, 1.0)));
     }
     let mut crowd = Crowd::new();
-    crowd.add(follower_to(at(0.0, 0.0), at(15.0, 0.0), GAITS[0]));
-    crowd.add(follower_to(at(15.0, 0.0), at(0.0, 0.0), GAITS[0]));
-    run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.05, 30.0], |_| {});
+    crowd.add(follower_to(at(0.0, 1.0), at(15.0, 1.0), GAITS[0]));
+    crowd.add(follower_to(at(15.0, 1.0), at(0.0, 1.0), GAITS[0]));
+    run_until_arrived(&mut crowd, &builder.build().unwrap(), [0.05, 30.0], |all| {
+        assert!(nearest_pair(all) > 0.79);
+    });
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 mod cases;
 mod crowds;
+mod flow;
 mod following;
 mod links;
 mod live;
+mod orders;
 mod saving;
 mod scenery;
 #[path = "../../../wayfold-terrain/tests/live/shapes.rs"]
 mod shapes;
+mod site;

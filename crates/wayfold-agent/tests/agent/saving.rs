@@ -13,6 +13,7 @@ use crate::scenery::{Walk, at, follower_to, map, positions};
 fn yards(more: usize, elevator: Option<f32>) -> World {
     let row = format!("{0}###{0}", ".".repeat(20));
     let mut builder = Sketch::ascii(&vec![row.as_str(); 12 + more]).with_tile(2).builder();
+    builder.set_profile("small", wayfold_core::Profile::default().with_radius(0.3));
     if let Some(z) = elevator {
         builder.add_link(Link::new(LinkKind::Elevator, at(19.0, z), at(23.0, z)).with_name("lift"));
     }
@@ -35,7 +36,7 @@ fn townsfolk() -> Crowd {
         let gait = if n % 3 == 0 { gait.with_acceleration(5.0) } else { gait };
         let mut follower = follower_to(place(side), place(1.0 - side), gait);
         match n {
-            3 => follower.set_agent(Agent::new().with_radius(0.3).forbid(LinkKind::Elevator)),
+            3 => follower.set_agent(Agent::named("small").forbid(LinkKind::Elevator)),
             4 => follower.set_agent(Agent::named("ogre")),
             5 => follower.set_goal([500.0, 0.0]).unwrap(),
             6 => follower.stop(),

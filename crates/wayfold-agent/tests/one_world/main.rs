@@ -127,7 +127,7 @@ impl Trial {
             };
             tally.routes += 1;
             let (points, mut fault) = (route.points(), |is_wrong: bool, what: &str| {
-                tally.faults.extend(is_wrong.then(|| case(what)))
+                tally.faults.extend(is_wrong.then(|| case(what)));
             });
             let near = points.array_windows().find(|&&line| judge.room(line) < radius - INSIDE);
             fault(near.is_some(), &format!("{near:?} is too near a wall"));

@@ -183,7 +183,7 @@ impl Thing {
             placed(&walls).into_iter().map(Shape::Box).collect(),
             door.map(|it| placement.box_to_world(&it)),
         );
-        Self { name, kind, walls, door, floor: floor.get().map(|it| placement.box_to_world(&it)) }
+        Self { name, kind, walls, door, floor: floor.get().map(|it| placement.box_to_world(it)) }
     }
 
     /// A wall right across the world, with a door link through its only opening.
@@ -226,7 +226,7 @@ impl Thing {
             Kind::Occluders(_) => {}
             Kind::Obstacle(obstacle) => ids.obstacle = Some(edit.add_obstacle(obstacle.clone())?),
             Kind::Structure(building) => {
-                ids.graph = Some(edit.add_structure(name, Building::clone(building))?)
+                ids.graph = Some(edit.add_structure(name, Building::clone(building))?);
             }
             Kind::Road(road) => ids.graph = Some(edit.add_road(name, road.clone(), 4.0)?),
             Kind::Given(points) => {
@@ -247,7 +247,7 @@ impl Thing {
                 ids.graph = Some(graph);
             }
             Kind::Link(link) | Kind::Gateway(_, link) => {
-                ids.link = edit.add_link(Link::clone(link)).ok()
+                ids.link = edit.add_link(Link::clone(link)).ok();
             }
         }
         Ok(ids)

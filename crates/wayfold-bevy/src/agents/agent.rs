@@ -11,8 +11,8 @@ use crate::NavStatus;
 /// An entity that walks to its [`NavTarget`](crate::NavTarget), and keeps out of the way of others.
 ///
 /// Write its `Transform` to shove or teleport it. While it crosses a link by itself, only a move of
-/// more than its gait's [`stray`](Gait::stray) counts. The plugin never changes its rotation or its
-/// scale. It leaves the crowd when this is removed, or the entity is despawned or disabled.
+/// more than its gait's [`stray`](Gait::stray) counts. If its gait has a
+/// [`turn_rate`](Gait::turn_rate), the plugin turns it to face where it goes. It leaves the crowd when this is removed, or the entity is despawned or disabled.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform, NavStatus)]
 #[must_use]

@@ -36,6 +36,8 @@ pub(super) struct Member {
     pub(super) is_handed_over: bool,
     pub(super) target: Option<NavTarget>,
     pub(super) is_target_lost: bool,
+    /// Whether its follower has yet to be given the order or the group that its target is.
+    pub(super) is_order_due: bool,
     /// Whether its next arrival is one that the game was told of in the world before this.
     pub(super) has_arrived_before: bool,
 }
@@ -81,6 +83,7 @@ impl NavCrowd {
             is_handed_over: false,
             target: None,
             is_target_lost: false,
+            is_order_due: true,
             has_arrived_before: false,
         })
     }

@@ -19,6 +19,9 @@ use crate::{
     NavWorld,
 };
 
+/// A target that has moved by less, in metres, does not send an agent that has arrived on its way again.
+const NUDGE: f32 = 0.05;
+
 #[derive(QueryData)]
 pub(crate) struct Orders {
     entity: Entity,
@@ -38,8 +41,9 @@ pub(crate) fn give_orders(
     mut faults: Local<Faults>,
 ) {
     let (commands, crowd) = (&mut commands, &mut *crowd);
+    let mut nav = nav;
     let is_new_world =
-        nav.is_some_and(|mut nav| std::mem::take(&mut nav.bypass_change_detection().is_new));
+        nav.as_mut().is_some_and(|nav| std::mem::take(&mut nav.bypass_change_detection().is_new));
     let gone: Vec<_> = crowd.members.keys().copied().filter(|&it| !agents.contains(it)).collect();
     gone.into_iter().for_each(|entity| crowd.dismiss(commands, entity));
 
@@ -51,7 +55,7 @@ pub(crate) fn give_orders(
     for orders in &agents {
         let (entity, parent) = (orders.entity, frames.above(orders.parent));
         let feet = parent.transform_point3(orders.transform.translation) - orders.agent.lift();
-        let fault = match orders.enrol(commands, crowd, feet, is_new_world) {
+        let fault = match orders.enrol(commands, crowd, (parent, feet), is_new_world) {
             Ok(()) => orders.pass_on(commands, crowd, (parent, feet), locate).err(),
             Err(error) => {
                 crowd.dismiss(commands, entity);
@@ -62,6 +66,42 @@ pub(crate) fn give_orders(
             faults.note(commands, entity, fault);
         }
     }
+    for (entity, error) in nav.map(|nav| send_groups(crowd, &nav)).unwrap_or_default() {
+        faults.note(commands, entity, NavFault::Target(error));
+    }
+}
+
+/// Sends off the groups whose members have just been given their target, and returns those that were refused.
+fn send_groups(
+    NavCrowd { crowd, members, .. }: &mut NavCrowd,
+    world: &wayfold_query::World,
+) -> Vec<(Entity, InvalidValue)> {
+    let mut due: Vec<_> = members
+        .iter_mut()
+        .filter(|(_, it)| it.is_order_due && matches!(it.target, Some(NavTarget::Group(..))))
+        .collect();
+    due.sort_by_key(|(entity, _)| entity.index());
+    let mut refused = Vec::new();
+    while let Some(target @ NavTarget::Group(place, formation)) =
+        &due.first().and_then(|(_, first)| first.target.clone())
+    {
+        let group: Vec<_> = due
+            .extract_if(.., |(_, it)| it.target.as_ref().is_some_and(|it| it == target))
+            .collect();
+        let ids: Vec<_> = group.iter().map(|(_, member)| member.id).collect();
+        let Some(error) =
+            (!ids.is_empty()).then(|| crowd.move_group(world, &ids, *place, formation).err())
+        else {
+            break;
+        };
+        for (&entity, member) in group {
+            member.is_order_due = false;
+            refused.extend(error.as_ref().map(|error| {
+                (entity, InvalidValue::new("the group", error, "one that can set out"))
+            }));
+        }
+    }
+    refused
 }
 
 impl OrdersItem<'_, '_> {
@@ -70,7 +110,7 @@ impl OrdersItem<'_, '_> {
         &self,
         commands: &mut Commands,
         crowd: &mut NavCrowd,
-        feet: Vec3,
+        (parent, feet): (Affine3A, Vec3),
         is_new_world: bool,
     ) -> Result<(), InvalidValue> {
         let gait = self.agent.gait();
@@ -96,7 +136,10 @@ impl OrdersItem<'_, '_> {
             let is_there = old.state() == NavState::Arrived || member.has_arrived_before;
             has_arrived = is_there && feet.distance(member.seen) < gait.stray;
         }
-        let follower = Follower::new(start, gait)?.with_agent(self.agent.agent().clone());
+        let mut follower = Follower::new(start, gait)?.with_agent(self.agent.agent().clone());
+        // One that looks straight up or down has no heading to keep.
+        let _ =
+            follower.set_heading(parent.transform_vector3(self.transform.rotation * Vec3::NEG_Z));
         let old = crowd.leave(commands, self.entity);
         let member = crowd.join(self.entity, follower, feet);
         if let Some(old) = old {
@@ -118,8 +161,28 @@ impl OrdersItem<'_, '_> {
         member.parent = parent;
         self.place(member, follower, feet).map_err(NavFault::Agent)?;
         self.hand_back(commands, member, follower);
-        let goal = self.goal(commands, member, follower, locate);
-        let sent = goal.map(|goal| follower.set_goal(goal));
+        let goal = self.goal(commands, member, locate);
+        let sent = match (&member.target, goal) {
+            (Some(NavTarget::Order(order)), _) if member.is_order_due => {
+                Some(follower.set_order(order.clone()).inspect(|()| member.is_order_due = false))
+            }
+            (Some(NavTarget::Group(place, _)), _) => Some(check::point("goal", place.point())),
+            (Some(NavTarget::Order(_)), _) => Some(Ok(())),
+            // To give a follower at rest the same goal again would be a new order.
+            (_, Some(goal)) if !member.is_order_due && follower.goal() == Some(goal) => {
+                Some(Ok(()))
+            }
+            (_, Some(goal))
+                if !member.is_order_due
+                    && follower.state() == NavState::Arrived
+                    && follower.goal().is_some_and(|old| old.distance(goal.point()) < NUDGE) =>
+            {
+                Some(Ok(()))
+            }
+            (_, goal) => {
+                goal.map(|goal| follower.set_goal(goal).inspect(|()| member.is_order_due = false))
+            }
+        };
         if !matches!(sent, Some(Ok(()))) && follower.goal().is_some() {
             follower.stop();
         }
@@ -167,21 +230,17 @@ impl OrdersItem<'_, '_> {
         &self,
         commands: &mut Commands,
         member: &mut Member,
-        follower: &mut Follower,
         locate: impl Fn(Entity) -> Option<Vec3>,
     ) -> Option<Place> {
         let is_added = self.target.as_ref().is_some_and(Ref::is_added);
         if is_added || self.target.as_deref() != member.target.as_ref() {
             member.target = self.target.as_deref().cloned();
             (member.is_target_lost, member.has_arrived_before) = (false, false);
-            // A follower at rest takes a goal beside its last for the same one, and would not
-            // arrive again.
-            if follower.state() == NavState::Arrived {
-                follower.stop();
-            }
+            member.is_order_due = true;
         }
         match *member.target.as_ref()? {
             NavTarget::Place(place) => Some(place),
+            NavTarget::Order(_) | NavTarget::Group(..) => None,
             NavTarget::Entity(target) => {
                 let point = locate(target);
                 let was_lost = std::mem::replace(&mut member.is_target_lost, point.is_none());

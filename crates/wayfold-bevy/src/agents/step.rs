@@ -28,11 +28,14 @@ pub(crate) fn step(
     let dt = time.delta_secs().min(Follower::MAX_STEP);
     let has_stepped = nav.is_some_and(|nav| crowd.step(&nav, dt).is_ok());
 
-    for (entity, agent, transform, status) in &mut agents {
+    for (entity, agent, mut transform, status) in &mut agents {
         let Some(member) = members.get_mut(&entity) else { continue };
         let mut now = NavStatus::default();
         if let Some(follower) = crowd.get(member.id).filter(|_| has_stepped) {
             now = NavStatus { state: follower.state(), velocity: follower.velocity() };
+            if agent.gait().turn_rate.is_finite() && follower.velocity() != Vec3::ZERO {
+                member.turn(&mut transform, follower.heading());
+            }
             for &event in follower.events() {
                 member.relay(&mut commands, entity, follower, event);
             }
@@ -80,6 +83,15 @@ impl Member {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Has the entity's forward, which is -z, face a level direction of the world.
+    fn turn(&self, transform: &mut Mut<Transform>, heading: Vec3) {
+        if self.parent.matrix3.determinant().is_normal() {
+            let [forward, up] =
+                [heading, Vec3::Y].map(|way| self.parent.inverse().transform_vector3(way));
+            transform.look_to(forward, up);
         }
     }
 

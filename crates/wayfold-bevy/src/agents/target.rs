@@ -1,6 +1,7 @@
 //! Where an agent is sent.
 
 use bevy_ecs::prelude::*;
+use wayfold_agent::{Formation, Order};
 use wayfold_query::Place;
 
 /// Where a [`NavAgent`](crate::NavAgent) goes. Remove it to stop the agent.
@@ -15,6 +16,11 @@ pub enum NavTarget {
     /// Wherever another entity is: its feet if it is an agent, and else its origin. While it is
     /// [lost](crate::NavTargetLost), the agent stands.
     Entity(#[entities] Entity),
+    /// Any other order. To chase an entity, use [`Self::Entity`].
+    Order(Order),
+    /// A place for a group. The agents that are given an equal target in one run go there together. For
+    /// [offsets](Formation::Offsets), they count by rising entity index.
+    Group(Place, Formation),
 }
 
 impl NavTarget {

@@ -24,12 +24,12 @@ pub(super) fn replay(world: World, file: &Path) -> Result<State, BadRequest> {
 }
 
 pub(super) fn draw_agents(canvas: &mut dyn DebugDraw, agents: &Agents, view: &View) {
-    for (number, (_, id)) in (0..).zip(&agents.names) {
+    for (number, id) in (0..).zip(agents.names.keys()) {
         let runs = agents.trails.iter().filter_map(|trails| trails.get(id)).flatten();
         runs.for_each(|run| draw_trail(canvas, run, number, view));
     }
     draw_crowd(canvas, &agents.crowd, view);
-    for (name, id) in agents.names.iter().filter(|_| view.shows(Layers::LABELS)) {
+    for (id, name) in agents.names.iter().filter(|_| view.shows(Layers::LABELS)) {
         agents.crowd.get(*id).into_iter().for_each(|it| canvas.label(it.position(), name));
     }
 }

@@ -48,7 +48,7 @@ pub struct Restored {
     pub is_exact: bool,
     /// What could not be applied to another bake.
     pub skipped: Vec<Skipped>,
-    /// The crowd, if one was saved. Its followers keep their ids. Give it its trees again.
+    /// The crowd, if one was saved. It has its trees, and its followers keep their ids.
     pub crowd: Option<Crowd>,
     /// What its followers have lost, as [`Crowd::from_bytes`] says.
     pub losses: Vec<(FollowerId, Loss)>,

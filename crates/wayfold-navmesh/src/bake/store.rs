@@ -68,7 +68,7 @@ impl Bakes {
                 (Arc::clone(&floors.baked), key)
             });
         out.nested(|out| {
-            _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps)
+            _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps);
         });
     }
 

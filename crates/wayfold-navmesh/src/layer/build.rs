@@ -49,7 +49,7 @@ impl Floors {
         layer.least_rate =
             layer.polygon_ids().map(|it| layer.rate(it)).reduce(f32::min).unwrap_or(1.0);
         (layer.uncarved, layer.gate_names) = (Arc::clone(&layer.tiles), self.gate_names().into());
-        layer.is_shut.0 = vec![false; gates.len()];
+
         layer.recount();
         Ok(layer)
     }
@@ -68,7 +68,8 @@ impl Layer {
                 rates,
                 empty: Arc::new(Tile::empty()),
             }),
-            is_shut: (Vec::new(), false),
+            are_shut: false,
+            other_gates: Vec::new(),
             uncarved: Arc::default(),
             first_portals: Vec::new(),
             mark_unit: 1.0,

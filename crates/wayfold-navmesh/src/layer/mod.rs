@@ -47,8 +47,9 @@ pub struct Layer {
     /// meshed for its obstacles.
     pub(crate) slots: [Arc<Slots>; 2],
     rules: Arc<Rules>,
-    /// Whether each gate is shut, and whether those past the end of that list are.
-    is_shut: (Vec<bool>, bool),
+    /// Whether gates are shut, but for those of the list, which is in order.
+    are_shut: bool,
+    other_gates: Vec<GateId>,
     /// All that follows serves only a layer that is searched by itself, and not as part of a world.
     uncarved: Arc<[Arc<Tile>]>,
     /// The number of each tile's first portal, and then how many there are.
@@ -119,8 +120,10 @@ impl Layer {
 
     /// Shuts or opens a gate for this layer's own routes and walks. All are open at first.
     pub fn set_shut(&mut self, gate: GateId, is_shut: bool) {
-        if let Some(state) = self.is_shut.0.get_mut(gate.0 as usize) {
-            *state = is_shut;
+        match self.other_gates.binary_search(&gate) {
+            Ok(at) if is_shut == self.are_shut => _ = self.other_gates.remove(at),
+            Err(at) if is_shut != self.are_shut => self.other_gates.insert(at, gate),
+            _ => {}
         }
     }
 
@@ -170,12 +173,12 @@ impl Layer {
     }
 
     fn is_shut(&self, gate: GateId) -> bool {
-        self.is_shut.0.get(gate.index()).copied().unwrap_or(self.is_shut.1)
+        self.are_shut != self.other_gates.binary_search(&gate).is_ok()
     }
 
     /// The same layer with every door shut, or open.
     pub(crate) fn with_doors(&self, are_shut: bool) -> Self {
-        Self { is_shut: (Vec::new(), are_shut), ..self.clone() }
+        Self { are_shut, other_gates: Vec::new(), ..self.clone() }
     }
 
     pub(crate) fn portals(&self, polygon: PolygonId) -> &[Portal] {

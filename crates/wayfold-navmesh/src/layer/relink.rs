@@ -54,7 +54,7 @@ impl Draft {
         for (from, portal) in self.within {
             match whole[from as usize].zip(whole[portal.to.index()]) {
                 Some((from, to)) => {
-                    within.push((from as u32, Portal { to: PolygonId::new(0, to), ..portal }))
+                    within.push((from as u32, Portal { to: PolygonId::new(0, to), ..portal }));
                 }
                 None => is_near_cut[from as usize] = true,
             }

@@ -47,6 +47,24 @@ impl Layer {
         self.walk_through(from, to.into(), |_| {})
     }
 
+    /// Where a [walk](Self::walk) arrives, if it does. It is quicker, since it reads only that one height.
+    pub fn end_of_walk(&self, from: Place, to: Vec3) -> Option<Place> {
+        let tile = self.tiles.get(from.polygon.tile());
+        let holds = tile.is_some_and(|it| {
+            from.polygon.index() < it.mesh.polygons.len()
+                && it.holds(from.polygon.index(), from.point)
+        });
+        let from = if holds { from } else { self.renewed(from)? };
+        let start = from.point.xz().as_dvec2();
+        let (direction, length) = (to.xz().as_dvec2() - start).normalize_and_length();
+        let ray = Ray { start, direction };
+        let (mut polygon, mut leaves) = (from.polygon, self.span(from.polygon, &ray)[1].max(0.0));
+        while leaves < length {
+            (polygon, leaves) = self.take_over(polygon, &ray, leaves)?;
+        }
+        length.is_finite().then(|| self.place_at(polygon, ray.at(length)))
+    }
+
     /// Like [`Self::walk`], and it visits each point where a polygon is entered, as a portal.
     pub(crate) fn walk_through(
         &self,

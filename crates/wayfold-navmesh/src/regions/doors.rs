@@ -102,7 +102,7 @@ impl Sill<'_> {
             let leaf = place(first.midpoint(last)).and_then(|middle| self.other_leaf(middle));
             match openings.last_mut() {
                 Some((own, [_, end])) if *own == leaf && first <= *end + INSET => {
-                    *end = end.max(last)
+                    *end = end.max(last);
                 }
                 _ => openings.push((leaf, [first, last])),
             }

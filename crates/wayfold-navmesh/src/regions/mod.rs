@@ -178,6 +178,12 @@ impl Regions {
         self.layer.owner(place.polygon)
     }
 
+    /// What a metre costs at a place.
+    #[inline]
+    pub fn rate_at(&self, place: &Place) -> f32 {
+        self.layer.rate(place.polygon)
+    }
+
     /// The place nearest to a point where the agent can stand, with the nearest node of its polygon.
     /// The point is moved only to where `allows` says.
     #[inline]
@@ -277,7 +283,7 @@ impl Regions {
     ) {
         if let Some((tile, local)) = self.find(node) {
             tile.edges(local, direction, usize::MAX, |far, cost| {
-                visit(node_id(tile.slot, far), cost)
+                visit(node_id(tile.slot, far), cost);
             });
         }
     }

@@ -12,7 +12,7 @@ use wayfold_core::{Bounds, GateId, OrientedBox, Profile};
 
 use crate::agent::Agent;
 use crate::bake::{Doorway, Floors};
-use crate::grid::Square;
+use crate::grid::{FLOOR_MARGIN, SOLID_MARGIN, Square};
 use crate::plan::{Plane, Rect, convex};
 
 /// The owner of the land, and of what stands on it by itself.
@@ -67,7 +67,7 @@ pub struct Scenery<'a> {
 impl Scenery<'_> {
     /// The box outside which nothing bears on a tile, for an agent of this radius.
     pub fn bounds_for(square: Square, radius: f32) -> Bounds {
-        square.bounds().grown(radius + crate::shrink::MARGIN as f32)
+        square.bounds().grown(radius + (FLOOR_MARGIN + SOLID_MARGIN) as f32)
     }
 
     /// Whether it has no solids.

@@ -30,8 +30,6 @@ mod rims;
 mod sheets;
 mod window;
 
-pub(crate) use window::MARGIN;
-
 use std::sync::Arc;
 
 use wayfold_core::Profile;

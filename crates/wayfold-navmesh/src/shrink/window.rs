@@ -6,18 +6,9 @@ use wayfold_core::{AreaId, Bounds, OrientedBox};
 use super::land::facets;
 use crate::agent::Agent;
 use crate::bake::Shell;
-use crate::grid::{Square, TILE};
+use crate::grid::{FLOOR_MARGIN, SOLID_MARGIN, Square, TILE};
 use crate::plan::{Buckets, Outline, Plane, Rect, area, convex, sides};
 use crate::scenery::{LAND, Land, Part, Role, Scenery};
-
-/// How far floors are kept beyond the agent's radius from the tile, in metres.
-const FLOOR_MARGIN: f64 = 0.15;
-
-/// How much farther solids are kept, so that no grown floor gets round the end of a wall.
-const SOLID_MARGIN: f64 = 0.15;
-
-/// How far beyond the agent's radius from a tile anything bears on it, in metres.
-pub(crate) const MARGIN: f64 = FLOOR_MARGIN + SOLID_MARGIN;
 
 /// A floor that is less high above the ground, in metres, is flush with it.
 const FLUSH: f64 = 2e-3;

@@ -71,6 +71,7 @@ pub(crate) enum Body {
         regions_changed: usize,
     },
     Spawn(Verdict),
+    Order(Verdict),
     Despawn {
         removed: bool,
     },
@@ -177,6 +178,7 @@ pub(crate) struct Report {
     pub(crate) name: String,
     pub(crate) position: Point,
     pub(crate) velocity: Point,
+    pub(crate) heading: Point,
     pub(crate) state: &'static str,
     /// The links that it reached in these steps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -184,6 +186,9 @@ pub(crate) struct Report {
     /// Why it is blocked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cause: Option<String>,
+    /// The name of the one that is in its way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) blocked_by: Option<String>,
 }
 
 impl Reply {

@@ -111,6 +111,11 @@ impl Route {
         self.is_smoothed
     }
 
+    /// The gates that it passes.
+    pub fn gates(&self) -> &[GateId] {
+        &self.gates
+    }
+
     /// The walks, links and wraps, in order. There is always at least one.
     pub fn legs(&self) -> &[Leg] {
         &self.legs

@@ -6,6 +6,7 @@ use std::task::Poll;
 
 use slotmap::SlotMap;
 use wayfold_core::work;
+use wayfold_world::ProfileChoice;
 
 use crate::{Answer, Plan, Priority, Query, Request, RequestError, Route, Ticket, World};
 
@@ -17,7 +18,8 @@ const TURN: usize = 2 * work::TABLE;
 /// Answers many requests within a budget for each frame, on the caller's thread.
 ///
 /// Higher priorities go first. Among equals the four oldest take turns, so a long search holds up
-/// no short one, and no stream of short ones starves it. Each request is answered on the snapshot
+/// no short one, and no stream of short ones starves it. The layer for a size that is new to the
+/// world is made once, while other sizes go by. Each request is answered on the snapshot
 /// that it was pushed with, just as [`World::route`] would answer it.
 ///
 /// ```
@@ -68,6 +70,11 @@ struct Lane<T> {
     seated: VecDeque<Entry<T>>,
     /// By arrival.
     waiting: BTreeMap<u64, Entry<T>>,
+    /// Those whose size is new to their world, by arrival. The first of each size has a seat besides
+    /// the others, and makes its layer.
+    parked: BTreeMap<u64, Entry<T>>,
+    /// How many of the seated were making layers at the last turn.
+    builders: usize,
 }
 
 #[derive(Debug)]
@@ -110,8 +117,12 @@ impl Queue<Plan> {
 
 impl<T> Queue<T> {
     fn with_begin(begin: Begin<T>) -> Self {
-        let lanes =
-            std::array::from_fn(|_| Lane { seated: VecDeque::new(), waiting: BTreeMap::new() });
+        let lanes = std::array::from_fn(|_| Lane {
+            seated: VecDeque::new(),
+            waiting: BTreeMap::new(),
+            parked: BTreeMap::new(),
+            builders: 0,
+        });
         Self { begin, places: SlotMap::default(), lanes, answered: BTreeMap::new(), serial: 0 }
     }
 
@@ -222,10 +233,23 @@ impl<T> Queue<T> {
 
 impl<T> Lane<T> {
     fn pop(&mut self) -> Option<Entry<T>> {
-        while self.seated.len() < SEATS
-            && let Some((_, entry)) = self.waiting.pop_first()
+        let builders = self.seated.iter().filter_map(|entry| entry.stage.new_size()).count();
+        if builders < std::mem::replace(&mut self.builders, builders) {
+            self.waiting.append(&mut self.parked);
+        }
+        while self.seated.len() < SEATS + self.builders.min(SEATS)
+            && let Some((arrival, entry)) = self.waiting.pop_first()
         {
-            self.seated.push_back(entry);
+            let size = entry.stage.new_size();
+            if size.is_some()
+                && (self.builders >= SEATS
+                    || self.seated.iter().any(|it| it.stage.new_size() == size))
+            {
+                self.parked.insert(arrival, entry);
+            } else {
+                self.builders += usize::from(size.is_some());
+                self.seated.push_back(entry);
+            }
         }
         self.seated.pop_front()
     }
@@ -233,12 +257,22 @@ impl<T> Lane<T> {
     fn remove(&mut self, ticket: Ticket, arrival: u64) -> Option<Entry<T>> {
         match self.seated.iter().position(|entry| entry.ticket == ticket) {
             Some(seat) => self.seated.remove(seat),
-            None => self.waiting.remove(&arrival),
+            None => self.waiting.remove(&arrival).or_else(|| self.parked.remove(&arrival)),
         }
     }
 }
 
 impl<T> Stage<T> {
+    /// The size of its agent, while its world has no layer for that.
+    fn new_size(&self) -> Option<&ProfileChoice> {
+        match self {
+            Self::Asked(asked) => {
+                Some(&asked.1.agent.profile).filter(|size| !asked.0.snapshot.profiles.is_made(size))
+            }
+            Self::Begun(query) => query.new_size(),
+        }
+    }
+
     /// Does about `allowance` of work, and adds it to `spent`. No turn is free, so even a flood of
     /// bad requests is spread over frames.
     fn take_turn(self, begin: Begin<T>, allowance: usize, spent: &mut usize) -> Turn<T> {

@@ -3,7 +3,7 @@
 use std::task::{Poll, ready};
 
 use glam::Vec3;
-use wayfold_world::{LayerBuild, Snapshot};
+use wayfold_world::{LayerBuild, ProfileChoice, Snapshot};
 
 use super::SOLVER;
 use super::solver::{Output, Solver};
@@ -117,6 +117,11 @@ impl<T> Query<T> {
     /// How much [`work`](wayfold_core::work) it has done so far.
     pub fn work(&self) -> usize {
         self.layer_work + self.solver().map_or(0, Solver::work)
+    }
+
+    /// The size of its agent, while it is making the layer for that.
+    pub(crate) fn new_size(&self) -> Option<&ProfileChoice> {
+        self.layer.layer().is_none().then_some(&self.request.agent.profile)
     }
 
     fn solver(&self) -> Option<&Solver> {

@@ -21,9 +21,9 @@ pub(crate) fn node_route(context: &Context<'_>, path: &NodePath) -> Route {
     for part in &path.parts {
         let nodes = &path.nodes[part.nodes.clone()];
         if context.layer.keeps_nodes(part.graph) {
-            writer.walk(part.graph, nodes)
+            writer.walk(part.graph, nodes);
         } else {
-            writer.walk_mesh(part.graph, nodes)
+            writer.walk_mesh(part.graph, nodes);
         }
         if let Some(crossing) = part.crossing {
             writer.cross(crossing);
@@ -112,9 +112,9 @@ impl Writer<'_> {
             let (cost, is_listed) =
                 (edge.cost.unwrap_or(0.0), context.layer.cut(edge.to.graph).is_some());
             return if is_listed {
-                self.go(after, end, cost)
+                self.go(after, end, cost);
             } else {
-                self.step_on_mesh(edge.to, cost)
+                self.step_on_mesh(edge.to, cost);
             };
         };
         let (kind, start) = (

@@ -37,7 +37,7 @@ impl Site {
 
     fn occlude(&mut self, boxes: &[OrientedBox]) {
         self.edit(|edit, frame| {
-            boxes.iter().for_each(|it| _ = edit.add_occluder(frame.box_to_world(it)).unwrap())
+            boxes.iter().for_each(|it| _ = edit.add_occluder(frame.box_to_world(it)).unwrap());
         });
     }
 
@@ -108,9 +108,9 @@ fn a_shut_gate_stops_a_road_that_leads_through_it() {
     for (mut site, is_road_first) in sites().zip([true, false].into_iter().cycle()) {
         for is_road in [is_road_first, !is_road_first] {
             if is_road {
-                site.pave([[-15.0, 0.0, 0.0], [15.0, 0.0, 0.0]])
+                site.pave([[-15.0, 0.0, 0.0], [15.0, 0.0, 0.0]]);
             } else {
-                _ = site.edit(|edit, frame| edit.place("wall", &gateway, frame).unwrap())
+                _ = site.edit(|edit, frame| edit.place("wall", &gateway, frame).unwrap());
             }
         }
         assert_eq!(site.across(), Status::Found);
@@ -181,9 +181,9 @@ fn no_end_is_moved_through_the_bars_of_a_cage() {
     let bars: Vec<_> = (0..40).map(bar).collect();
     for (mut site, is_building) in sites().zip([true, true, false, false]) {
         if is_building {
-            site.build("cage", &bars)
+            site.build("cage", &bars);
         } else {
-            site.occlude(&bars)
+            site.occlude(&bars);
         }
         for (from, to) in [([0.0; 3], EAST), (EAST, [0.0; 3]), ([1.0, 0.0, 0.1], EAST)] {
             assert_eq!(site.world.route(&site.request(from, to)).unwrap().route(), None);

@@ -7,7 +7,7 @@ use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{
     Building, Door, Entrance, GenerateSettings, Geometry, Mesh, WaypointGraph,
 };
-use wayfold_query::{Agent, Edit, GraphView, Place, Request, Route, World, WorldBuilder};
+use wayfold_query::{Agent, Edit, Place, Request, Route, World, WorldBuilder};
 pub(crate) use wayfold_scenes::paces;
 
 /// Level ground with this many metres to a side.

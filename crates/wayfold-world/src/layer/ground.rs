@@ -6,7 +6,7 @@ use wayfold_navmesh::internal::{LAND, Square};
 use wayfold_navmesh::{Place, Walk};
 use wayfold_terrain::Grid;
 
-use super::Layer;
+use super::{Layer, OpenDoors};
 use crate::topology::Graphs;
 
 /// A stretch of a line that has no tiles under it.
@@ -15,6 +15,11 @@ pub(crate) struct Run<'a> {
     pub(crate) line: [Vec3; 2],
     /// Whether its start is that of the whole line, and its end that line's end.
     pub(crate) are_ends: [bool; 2],
+}
+
+/// Where a walk has arrived, or else where it has stopped.
+pub(crate) fn end_of(walk: Walk) -> Result<Vec3, Vec3> {
+    if walk.arrives { Ok(walk.end.point) } else { Err(walk.end.point) }
 }
 
 impl Layer {
@@ -56,7 +61,7 @@ impl Layer {
         &self,
         line @ [from, to]: [Vec3; 2],
         mut on_grid: impl FnMut(Run<'_>) -> Option<Vec3>,
-        mut on_mesh: impl FnMut(Place, Vec3) -> Walk,
+        mut on_mesh: impl FnMut(Place, Vec3) -> Result<Vec3, Vec3>,
     ) -> Result<Vec3, Vec3> {
         let is_inside = |end: Vec3| {
             end.is_finite()
@@ -68,8 +73,7 @@ impl Layer {
             let end =
                 if share < 1.0 { from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3() } else { to };
             if is_meshed {
-                let walk = on_mesh(mesh.layer().start(here).ok_or(here)?, end);
-                here = if walk.arrives { walk.end.point } else { return Err(walk.end.point) };
+                here = on_mesh(mesh.layer().start(here).ok_or(here)?, end)?;
             } else {
                 let (grid, start) = self.grid().zip(self.terrain_underfoot(here)).ok_or(here)?;
                 let line = [start, self.on_terrain(end).unwrap_or(end)];
@@ -100,7 +104,13 @@ impl Layer {
     }
 
     #[inline]
-    pub(super) fn can_walk_on_ground(&self, graph: u32, [from, to]: [Vec3; 2]) -> bool {
+    pub(super) fn can_walk_on_ground(&self, graph: u32, line: [Vec3; 2]) -> bool {
+        self.can_walk_through(graph, line, &OpenDoors::default())
+    }
+
+    /// As [`Self::can_walk`] on the grid or the navmesh, with some doors open.
+    #[inline]
+    pub fn can_walk_through(&self, graph: u32, [from, to]: [Vec3; 2], doors: &OpenDoors) -> bool {
         let is_on_terrain = |end| graph == Graphs::TERRAIN || self.terrain_underfoot(end).is_some();
         self.grid()
             .is_some_and(|grid| is_on_terrain(from) && is_on_terrain(to) && grid.can_walk(from, to))
@@ -113,8 +123,9 @@ impl Layer {
                 let on_grid = |run: Run<'_>| {
                     (!run.grid.can_walk(run.line[0], run.line[1])).then_some(run.line[0])
                 };
-                let end =
-                    self.cross_ground([start, to], on_grid, |from, to| mesh.layer().walk(from, to));
+                let end = self.cross_ground([start, to], on_grid, |from, to| {
+                    doors.layer(mesh).end_of_walk(from, to).map(|end| end.point).ok_or(from.point)
+                });
                 end.is_ok_and(|end| {
                     self.is_level_with(end, to)
                         || graph == Graphs::TERRAIN && self.terrain_underfoot(end).is_some()
@@ -134,7 +145,7 @@ impl Layer {
         let whole = self.cross_ground(
             line,
             |run| run.grid.first_stop(run.line, &self.profile),
-            |from, to| mesh.layer().walk(from, to),
+            |from, to| end_of(mesh.layer().walk(from, to)),
         );
         match (whole, on_grid) {
             // A start in an open cell may be too near a wall for the navmesh.
@@ -154,7 +165,7 @@ impl Layer {
         match self.mesh().filter(|mesh| mesh.plan(Square::at(point.xz().as_dvec2())).is_some()) {
             Some(mesh) => mesh.layer().walls_near(point, range, &self.profile, &mut visit),
             None => {
-                self.grid().into_iter().for_each(|grid| grid.walls_near(point, range, &mut visit))
+                self.grid().into_iter().for_each(|grid| grid.walls_near(point, range, &mut visit));
             }
         }
     }

@@ -11,16 +11,18 @@ mod narrows;
 mod nearby;
 mod nodes;
 mod plan;
+mod steering;
 mod surface;
 mod update;
 
 pub use edge::{LayerEdge, LayerEdgeId, Passage};
-pub(crate) use ground::Run;
+pub(crate) use ground::{Run, end_of};
 pub use nearby::Nearby;
 pub use nodes::FlatNodes;
 pub(crate) use nodes::Nodes;
 pub(crate) use plan::Planner;
 
+pub use steering::OpenDoors;
 pub use surface::Wall;
 pub(crate) use update::Update;
 

@@ -21,7 +21,7 @@ use wayfold_terrain::internal::{Posts, allows, pull_taut, still_allows};
 
 use self::heights::HeightFilter;
 use self::pieces::with_router;
-use crate::layer::{Layer, Run};
+use crate::layer::{Layer, Run, end_of};
 use crate::topology::{Graphs, is_plain_edge};
 
 /// How far above or below the terrain, and a floor, a route may run between its points, in metres.
@@ -221,7 +221,8 @@ impl<'a> Lines<'a> {
             cost.set(cost.get() + walk.cost);
             walk
         };
-        let end = self.layer.cross_ground(line, on_grid, on_mesh).ok()?;
+        let end =
+            self.layer.cross_ground(line, on_grid, |from, to| end_of(on_mesh(from, to))).ok()?;
         self.layer.is_level_with(end, line[1]).then(|| cost.get())
     }
 
@@ -307,7 +308,9 @@ impl<'a> Lines<'a> {
             })
         };
         // A line that the funnel drew grazes corners, and rounding may stop a walk at one.
-        if let Err(stop) = self.layer.cross_ground(line, on_grid, on_mesh) {
+        if let Err(stop) =
+            self.layer.cross_ground(line, on_grid, |from, to| end_of(on_mesh(from, to)))
+        {
             visit.borrow_mut()(line[1], owner.get(), self.floor_cost(stop, line[1]));
         }
     }

@@ -111,6 +111,17 @@ impl Profiles {
         (is_valid && self.named.iter().all(|named| *named.1.profile != profile)).then_some(profile)
     }
 
+    /// Whether a choice has its layer, or has only edits to catch up with. One that is not valid has.
+    pub fn is_made(&self, choice: &ProfileChoice) -> bool {
+        let is_plain = self
+            .base(choice)
+            .is_ok_and(|(named, base)| named.is_some() && choice.leaves_alone(base));
+        is_plain
+            || self.unnamed_profile(choice).is_none_or(|profile| {
+                self.inherited.lock().iter().any(|(_, layer)| *layer.profile == profile)
+            })
+    }
+
     /// Starts on the layer of a choice. Most are there already.
     pub fn begin(&self, choice: &ProfileChoice) -> Result<LayerBuild, ProfileError> {
         let (named, profile) = self.base(choice)?;

@@ -158,5 +158,11 @@ pub(super) fn layer(
         columns.filter(|_| is_compact).and_then(|it| layer.hierarchy.with_stored_landmarks(it));
     let measure = || layer.hierarchy.clone().with_landmarks(count, basis.is_symmetric(&profile));
     let measured = stored.unwrap_or_else(measure);
-    Ok(Update::between(&layer.with_landmarks(measured), topology).finish().layer)
+    let layer = Update::between(&layer.with_landmarks(measured), topology).finish().layer;
+    let is_basis = Arc::ptr_eq(&basis, topology) || columns.is_none();
+    if layer.hierarchy.has_landmarks() || is_basis || count == 0 {
+        return Ok(layer);
+    }
+    // The edits since that basis have moved a navmesh, which the release that wrote the file did not have.
+    self::layer(topology, profile, Basis::Shape(Arc::new(topology.without_obstacles())), None)
 }

@@ -22,7 +22,7 @@ use wayfold_terrain::Terrain;
 use wayfold_terrain::internal::add_walls;
 use wayfold_waypoint::Building;
 
-use crate::topology::{Footprint, GraphSolid};
+use crate::solid::{Footprint, GraphSolid};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Structure {

@@ -10,10 +10,10 @@ mod links;
 mod obstacles;
 mod scenery;
 mod settings;
-mod solid;
 mod special_edges;
 mod stored;
 
+pub(crate) use crate::solid::{Footprint, GraphSolid};
 pub use graphs::Graphs;
 pub(crate) use leaves::{GuardedWay, Leaf, Leaves, parts};
 pub use links::{Links, StoredLink};
@@ -22,7 +22,6 @@ pub(crate) use obstacles::{copies, swept, touching};
 pub(crate) use scenery::{EdgeGates, put_in_order};
 pub use settings::{LooseLink, Tuning};
 pub(crate) use settings::{Settings, with_area_costs};
-pub(crate) use solid::{Footprint, GraphSolid};
 pub(crate) use special_edges::{SpecialEdges, is_plain_edge};
 pub(crate) use stored::{AnyGraph, StoredGraph, checked_edges};
 

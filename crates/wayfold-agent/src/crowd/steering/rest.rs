@@ -1,50 +1,66 @@
-//! The tick of a member with nowhere to walk: it stands, makes room, or goes back to its spot.
+//! The wish of a member with nowhere to walk: it stands, or goes back to its spot.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{OVERLAP, Steering, TOUCH};
+use super::{Steering, TOUCH};
 use crate::crowd::body::{Neighbour, Role};
-use crate::crowd::right_of_way::{Priority, give_way};
+use crate::crowd::intent::Wish;
 use crate::ground::Ground;
 
-/// A follower goes back to where it arrived once it has been left alone for this many seconds.
+/// A follower goes back to its spot once it has been left alone for this many seconds.
 const RETURN_AFTER: f32 = 1.0;
 
-impl Steering<'_, '_> {
-    /// `spot` is where the member arrived, if it did. Returns true if the member could not move and
-    /// does not know which graph it stands on, which the caller must then look up.
-    pub(super) fn rest(&mut self, spot: Option<Vec3>) -> bool {
-        let (neighbours, may_yield) = (&self.scratch.neighbours, self.own.role != Role::Unyielding);
-        let yielding = give_way(neighbours, Priority::RESTING, Vec2::ZERO).filter(|_| may_yield);
-        let undisturbed_for = match yielding {
-            Some(_) => 0.0,
-            None => RETURN_AFTER.min(self.avoidance.undisturbed_for + self.input.dt),
-        };
-        let (has_path, push) = (!self.motion.path.is_empty(), yielding.map(|it| it.push));
-        *self.avoidance = self.avoidance.at_rest(has_path, push, undisturbed_for);
+/// One of a gathering that has hardly come nearer for this many seconds stays where it is.
+const SETTLE_AFTER: f32 = 0.5;
 
-        let preferred = match (yielding, spot) {
-            (Some(it), _) => it.push.heading * self.motion.gait.speed * it.urgency,
-            (None, Some(spot)) if undisturbed_for >= RETURN_AFTER => self.velocity_back_to(spot),
-            _ => Vec2::ZERO,
-        };
-        let must_separate = may_yield && neighbours.first().is_some_and(|it| it.gap < OVERLAP);
-        if preferred == Vec2::ZERO && !must_separate {
-            (self.motion.velocity, self.motion.speed) = (Vec3::ZERO, 0.0);
-            return false;
+/// One that the ground has kept from that for this many seconds plans a way.
+const LOST_AFTER: f32 = 1.5;
+
+impl Steering<'_> {
+    /// `spot` is where the member belongs, if it has arrived, and whether it shares that with others. It also says whether the member needs a plan
+    /// to get there.
+    pub(super) fn rest(&mut self, spot: Option<(Vec3, bool)>) -> (Wish, bool) {
+        if self.motion.path.is_empty() {
+            (self.avoidance.walking_since, self.avoidance.is_in_traffic) = (None, false);
         }
-        !self.move_constrained(preferred, None, None) && self.motion.graph.is_none()
+        let (here, is_shared) = (self.motion.point(), spot.is_some_and(|it| it.1));
+        let (spot, stand) = (spot.map(|it| it.0), Wish { is_meek: is_shared, ..Wish::default() });
+        self.avoidance.lane = None;
+        let back = spot
+            .filter(|_| self.avoidance.undisturbed_for >= RETURN_AFTER)
+            .map(|spot| (self.ground.nearest_copy(spot, here) - here).xz());
+        let back = back.filter(|back| {
+            back.length() > 0.01
+                && (is_shared
+                    || !self.intent.contacts.iter().any(|other| self.keeps_from(other, *back)))
+        });
+        // One of a gathering slides in toward the middle until it is held, and then stays until it is disturbed.
+        self.avoidance.is_settled = self.avoidance.undisturbed_for >= RETURN_AFTER
+            && (self.avoidance.is_settled || is_shared && self.avoidance.held_for > SETTLE_AFTER);
+        let back = back.filter(|_| !self.avoidance.is_settled);
+        if back.is_none() && self.intent.contacts.is_empty() {
+            return (stand, false);
+        }
+        self.sense_trees(0.0);
+        let is_covered = |back: Vec2| {
+            self.scratch.discs.iter().any(|disc| {
+                disc.gap() < TOUCH && disc.offset.distance(back) < disc.radius_sum + TOUCH
+            })
+        };
+        let Some(back) = back.filter(|&back| !is_covered(back)) else { return (stand, false) };
+        let velocity = (back / self.input.dt).clamp_length_max(0.5 * self.motion.gait.speed);
+        let is_lost = self.avoidance.still_for > LOST_AFTER && self.intent.contacts.is_empty();
+        (Wish { velocity, ..stand }, is_lost)
     }
 
-    /// A slow walk to `spot`, or zero if the member is there or touches a neighbour on that side.
-    fn velocity_back_to(&self, spot: Vec3) -> Vec2 {
-        let here = self.motion.point();
-        let back = (self.ground.nearest_copy(spot, here) - here).xz();
-        let is_clear = |other: &Neighbour<'_>| other.gap > TOUCH || other.toward.dot(back) <= 0.0;
-        if back.length() > 0.01 && self.scratch.neighbours.iter().all(is_clear) {
-            (back / self.input.dt).clamp_length_max(0.5 * self.motion.gait.speed)
-        } else {
-            Vec2::ZERO
-        }
+    /// Whether a neighbour on the side of the member's spot has as good a right to stand where it does.
+    fn keeps_from(&self, other: &Neighbour, spot: Vec2) -> bool {
+        let body = &self.input.bodies[other.index];
+        let shares_spot = body.arrival.is_some_and(|[_, theirs]| {
+            spot.distance(other.offset + theirs) < other.radius_sum - 0.02
+        });
+        other.gap < TOUCH
+            && other.offset.dot(spot) > 0.0
+            && (shares_spot || body.role != Role::Resting)
     }
 }

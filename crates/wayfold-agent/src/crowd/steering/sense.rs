@@ -1,78 +1,115 @@
 //! Finds the neighbours and trees that a member has to avoid.
 
-use super::{Steering, TIME_HORIZON};
-use crate::avoid::Disc;
+use std::ops::ControlFlow;
+
+use glam::Vec2;
+
+use super::{Steering, TOUCH};
+use crate::avoid::{Disc, HalfPlane};
 use crate::crowd::body::Role;
+use crate::crowd::contacts::ELBOW_ROOM;
+use crate::crowd::mover::OVERLAP;
 use crate::ground::Ground;
-use crate::motion::PathMove;
 
-/// Trees do not come to meet a follower, so it senses them at this fraction of its sensing range.
-pub(super) const TREE_RANGE_FRACTION: f32 = 0.7;
+/// A member that overlaps this many has been put down in a heap, and looks no further.
+const MAX_OVERLAPS: usize = 6;
 
-/// The gap within which a follower walking at this speed senses another, in metres.
-pub(in crate::crowd) fn sensing_range(speed: f32) -> f32 {
-    (2.0 * TIME_HORIZON * speed).max(1.0)
-}
+/// The most neighbours ahead that a member takes in.
+const MAX_AHEAD: usize = 48;
 
-impl Steering<'_, '_> {
-    /// Lists the neighbours and trees in range. Returns the move that the member would make if it
-    /// were alone, or `None` if it would stand.
-    pub(super) fn sense(&mut self) -> Option<PathMove> {
-        let (input, own, scratch) = (self.input, self.own, &mut *self.scratch);
-        self.motion.update_rejoin_point(&mut self.ground, input.dt);
-        let (path_move, speed) = (self.motion.next_move(input.dt), self.motion.gait.speed);
-        let range = match path_move {
-            Some(_) => sensing_range(speed),
-            None => (2.0 * speed * input.dt).max(0.5),
-        };
-        input.find_neighbours(own, range, &mut scratch.neighbours);
+/// A member looks as far ahead as it walks in this many seconds, within these metres.
+const LOOK_TIME: f32 = 2.2;
+const LOOK_RANGE: [f32; 2] = [1.0, 6.0];
 
-        scratch.discs.clear();
-        if !input.trees.is_empty() {
-            let (size, range) = ([own.radius, own.height], TREE_RANGE_FRACTION * range);
-            input.for_each_copy(own.position, own.radius + range + 1.0, |position| {
-                input.trees.collect_discs(position, size, range, &mut scratch.discs);
-            });
-            // The order of the tree index depends on how it was filled, so it must not be used.
-            let key = |disc: &Disc| [disc.gap(), disc.offset.x, disc.offset.y].map(f32::to_bits);
-            scratch.discs.sort_unstable_by_key(key);
+impl Steering<'_> {
+    /// Lists the neighbours that the member could touch in this tick. On an edge with no ground beside it,
+    /// it passes through them all, and on a link through those who come the other way on another.
+    pub(super) fn sense_contacts(&mut self) {
+        let (input, own, contacts) = (self.input, self.own, &mut self.intent.contacts);
+        let (reach, mut overlaps) = (
+            |speed: f32| (own.max_speed + speed) * input.dt + TOUCH.max(ELBOW_ROOM * own.radius),
+            0,
+        );
+        let is_on_link = self.motion.on_link.is_some();
+        input.neighbours(own, Vec2::ZERO, reach(input.max_speed), |other, body| {
+            let is_crossing =
+                is_on_link && body.role == Role::Carried && body.heading.dot(own.heading) < 0.5;
+            if other.gap < reach(body.max_speed) && !is_crossing {
+                contacts.push(other);
+                overlaps += usize::from(other.gap < 5.0 * OVERLAP);
+            }
+            if overlaps < MAX_OVERLAPS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        self.scratch.ahead.clear();
+        self.scratch.discs.clear();
+        if !self.intent.contacts.is_empty() && self.is_on_bare_edge() {
+            self.intent.contacts.clear();
         }
-        path_move
     }
 
-    /// Removes what the member passes through from its lists.
-    ///
-    /// On an edge with no ground beside it, that is everything. To break a
-    /// [deadlock](super::deadlock) it is every neighbour, except unyielding ones outside a door.
-    pub(super) fn drop_ignored(&mut self) {
-        let (motion, scratch) = (&*self.motion, &mut *self.scratch);
-        let is_alone = scratch.neighbours.is_empty() && scratch.discs.is_empty();
-        let is_on_bare_edge = !is_alone
-            && !motion.is_in_door()
+    pub(super) fn is_on_bare_edge(&self) -> bool {
+        let motion = &*self.motion;
+        !motion.path.is_empty()
+            && motion.on_link.is_none()
             && !motion.is_off_path()
-            && self.ground.height(motion.graph, motion.point()).is_none();
-        if is_on_bare_edge {
-            scratch.discs.clear();
-            scratch.neighbours.clear();
-        } else if self.avoidance.pass_through_for > 0.0 {
-            scratch
-                .neighbours
-                .retain(|it| !motion.is_in_door() && it.body.role == Role::Unyielding);
-        }
+            && !self.ground.is_exact(motion.graph)
+            && self.ground.height(motion.graph, motion.point()).is_none()
     }
 
-    /// Appends a disc for each sentry, a neighbour that stands and never gives way, so that the
-    /// member walks round it as round a tree. Returns how many of the discs are trees.
-    pub(super) fn add_sentry_discs(&mut self) -> usize {
-        let tree_count = self.scratch.discs.len();
-        let bodies = self.scratch.neighbours.iter();
-        let sentries =
-            bodies.filter(|it| it.body.role == Role::Unyielding && it.body.velocity.length() < 0.1);
-        self.scratch.discs.extend(sentries.map(|it| Disc {
-            position: it.body.position.as_vec3(),
-            offset: it.offset,
-            radius_sum: it.radius_sum,
+    /// How far ahead the member looks, in metres.
+    pub(super) fn look_range(&self) -> f32 {
+        (LOOK_TIME * self.motion.gait.speed).clamp(LOOK_RANGE[0], LOOK_RANGE[1])
+    }
+
+    /// Lists the neighbours ahead, and adds a disc for each that stands and never gives way.
+    pub(super) fn sense_ahead(&mut self, heading: Vec2) {
+        if self.intent.contacts.iter().any(|other| other.gap < 5.0 * OVERLAP) {
+            return;
+        }
+        let (half, scratch) = (0.5 * self.look_range(), &mut *self.scratch);
+        self.input.neighbours(
+            self.own,
+            heading * (half + self.own.radius),
+            half - self.own.radius.min(0.5 * half),
+            |other, body| {
+                if body.role == Role::Unyielding && body.velocity.length() < 0.1 {
+                    let (position, sentry) = (body.position.as_vec3(), Some(other.index));
+                    scratch.discs.push(Disc {
+                        position,
+                        offset: other.offset,
+                        radius_sum: other.radius_sum,
+                        sentry,
+                    });
+                } else {
+                    scratch.ahead.push(other);
+                }
+                if scratch.ahead.len() < MAX_AHEAD {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
+    }
+
+    /// Lists the trees within a range, and keeps the member out of those that it could touch in this tick.
+    pub(super) fn sense_trees(&mut self, range: f32) {
+        let (input, own, discs) = (self.input, self.own, &mut self.scratch.discs);
+        if input.trees.is_empty() {
+            return;
+        }
+        let (size, reach) = ([own.radius, own.height], own.max_speed * input.dt);
+        let range = range.max(reach + TOUCH);
+        input.for_each_copy(own.position, own.radius + range + 1.0, |position| {
+            input.trees.collect_discs(position, size, range, discs);
+        });
+        // The order of the tree index depends on how it was filled, so it must not be used.
+        discs.sort_unstable_by_key(|disc| {
+            [disc.gap(), disc.offset.x, disc.offset.y].map(f32::to_bits)
+        });
+        let near = discs.iter().filter(|disc| disc.gap() < reach);
+        self.intent.trees.extend(near.map(|disc| {
+            HalfPlane::limit_approach(disc.offset.normalize_or(Vec2::X), disc.gap(), input.dt)
         }));
-        tree_count
     }
 }

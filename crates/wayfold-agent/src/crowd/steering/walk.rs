@@ -1,97 +1,140 @@
-//! The tick of a member that has a path, phase by phase.
+//! The wish of a member that has a path, step by step.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::ops::ControlFlow;
 
-use super::sense::{TREE_RANGE_FRACTION, sensing_range};
-use super::{Outcome, Steering, TIME_HORIZON};
-use crate::FollowerId;
+use glam::{Vec2, Vec3Swizzles};
+use wayfold_core::LinkKind;
+
+use super::{Orders, Steering};
 use crate::avoid::steer_round;
-use crate::crowd::avoidance::{PUSH_AFTER, WalkResult};
-use crate::crowd::body::Role;
-use crate::crowd::queue;
-use crate::crowd::right_of_way::{Priority, Push, give_way, obstruction};
+use crate::crowd::body::{Body, Role};
+use crate::crowd::groups::Pace;
+use crate::crowd::intent::{Rank, Wish};
+use crate::crowd::narrows::{Passage, waiting_distance};
+use crate::ground::Ground;
 use crate::motion::PathMove;
 
-/// Within this many metres of the link that it has left, a follower yields aside but not backward.
-const NO_BACKING_RANGE: f32 = 0.8;
-/// A follower is waiting, or held up, below this fraction of the speed that it would have alone.
-const SLOW: f32 = 0.35;
-/// A follower is standing still below this fraction of its preferred speed.
-const STILL: f32 = 0.2;
+/// Within this many metres of a link, the nearest goes first. The same far from its exit, one is still leaving it.
+const LINK_RANGE: f32 = 2.0;
 
-/// What the member wants to do in this tick. Each phase before the move refines it.
-struct Intent {
-    /// The path's heading, turned round any trees.
-    heading: Vec2,
-    /// The preferred velocity.
-    velocity: Vec2,
-    /// Whether the member is in a door as the tick begins, and so can go neither aside nor back.
-    is_in_door: bool,
-    /// Whether the member neither queues nor yields.
-    goes_first: bool,
-    /// Whether no phase has turned or slowed the member, so that its path move is still good.
-    keeps_path_move: bool,
-    /// Whether the member waits its turn at a link.
-    is_waiting: bool,
-    /// The nearest neighbour that is in the way.
-    blocker: Option<FollowerId>,
-    /// Whether the member pushes with its own priority.
-    is_pushing: bool,
-}
+/// A member closes up to where it has to wait in about this many seconds.
+const CLOSE_UP_TIME: f32 = 0.2;
 
-impl Steering<'_, '_> {
-    /// Walks among others. `path_move` is the move that the member would make if it were alone.
-    pub(super) fn walk(&mut self, path_move: PathMove) -> Outcome {
-        self.count_down_pass_through();
-        self.drop_ignored();
-        let tree_count = self.add_sentry_discs();
-        if self.is_goal_taken() {
-            self.motion.velocity = Vec3::ZERO;
-            return Outcome::NearEnough;
-        }
+/// A member of a group steers for a point that is this many metres ahead.
+const FORMATION_LOOKAHEAD: f64 = 3.0;
 
-        let mut intent = self.follow_path(&path_move);
-        self.slow_for_queue(&mut intent, &path_move);
-        self.apply_right_of_way(&mut intent);
-        self.avoid_and_move(&intent, path_move);
-
-        self.update_timers(&intent, &path_move);
-        self.break_deadlock(intent.is_in_door, intent.blocker.is_some());
-        self.name_hindrance(intent.blocker, tree_count)
-    }
-
-    /// The first intent: along the path, and round any tree or sentry that is on it.
-    fn follow_path(&mut self, path_move: &PathMove) -> Intent {
-        let (path_heading, is_in_door) = (self.motion.heading(), self.motion.is_in_door());
-        let heading = if is_in_door { path_heading } else { self.turn_round_discs(path_heading) };
-        let keeps_path_move = heading == path_heading;
-        let velocity = if keeps_path_move && !self.motion.gait.acceleration.is_finite() {
-            path_move.velocity.xz()
-        } else {
-            heading * path_move.target_speed
+impl Steering<'_> {
+    /// `path_move` is the move that the member would make if it were alone.
+    pub(super) fn walk(&mut self, path_move: PathMove, orders: Orders) -> Wish {
+        let (path_heading, dt) = (self.motion.heading(), self.input.dt);
+        let passage = self.narrows.passage(self.motion, self.own.radius);
+        let has_turn = passage.is_some_and(|it| it.is_admitted);
+        let is_inside = passage.is_some_and(|it| it.is_inside)
+            || self.avoidance.lane.is_some_and(|it| it.is_inside);
+        let link = self.motion.link_ahead(LINK_RANGE);
+        let occupant = link.and_then(|(start, _)| self.occupant_of_exit(start));
+        let mut wish = Wish {
+            rank: self.rank([orders.awaited.is_some(), is_inside], link),
+            heading: path_heading,
+            speed_alone: path_move.velocity.xz().length(),
+            has_turn,
+            may_enter: orders.awaited.is_none() && occupant.is_none(),
+            blocker: orders.awaited.or(occupant),
+            ..Wish::default()
         };
-        Intent {
-            heading,
-            velocity,
-            is_in_door,
-            goes_first: is_in_door || self.own.role == Role::Unyielding,
-            keeps_path_move,
-            is_waiting: false,
-            blocker: None,
-            is_pushing: false,
+        if self.is_on_bare_edge() {
+            return Wish { velocity: path_move.velocity.xz(), path_move: Some(path_move), ..wish };
+        }
+        self.sense_trees(0.8 * self.look_range());
+        self.sense_ahead(path_heading);
+        if self.is_goal_taken() {
+            self.motion.is_near_enough = true;
+            (self.avoidance.held_for, self.avoidance.is_settled) = (0.0, false);
+            return Wish { rank: wish.rank, ..Wish::default() };
+        }
+
+        let (aim, pace) = match (self.keep_lane(), orders.pace) {
+            (None, Some(pace)) => self.keep_formation(path_heading, pace),
+            (lane, _) => (lane.unwrap_or(path_heading), f32::MAX),
+        };
+        let range = self.motion.distance_to_stop(self.look_range());
+        wish.heading = self.turn_round_discs(aim, range.min(0.8 * self.look_range()));
+        let straight = wish.heading * path_move.target_speed.min(pace).min(range / dt);
+        let velocity = match passage {
+            Some(passage) if orders.awaited.is_some() => self.wait_before(&passage, straight),
+            Some(Passage { is_inside: true, spots: [first, ..], .. })
+                if first.width < 4.0 * self.own.radius =>
+            {
+                straight
+            }
+            _ => (straight + self.swerve(wish.heading, straight, range))
+                .clamp_length_max(straight.length()),
+        };
+        let is_unchanged = wish.heading == path_heading
+            && pace >= path_move.target_speed
+            && velocity.distance(straight) < 0.01 * straight.length() + 1e-6;
+        wish.path_move = Some(path_move).filter(|it| is_unchanged && self.is_lined_up(it));
+        wish.velocity = match wish.path_move {
+            Some(path_move) => path_move.velocity.xz(),
+            None => self.accelerate_to(velocity),
+        };
+        self.blame(path_heading, wish)
+    }
+
+    fn rank(&mut self, [is_waiting, is_inside]: [bool; 2], link: Option<(usize, f32)>) -> Rank {
+        let since = *self.avoidance.walking_since.get_or_insert(self.input.clock);
+        match link {
+            _ if self.own.role == Role::Unyielding => Rank::Fixed,
+            _ if is_waiting => Rank::Waiting,
+            _ if self.motion.is_near_link_exit(LINK_RANGE) => Rank::LeavingLink,
+            Some((_, distance)) => Rank::NearLink((100.0 * distance) as u32),
+            None if is_inside => Rank::Passing(since),
+            None => Rank::Walking(since),
         }
     }
 
-    /// The heading that clears the discs ahead. The side that it takes is kept for the next tick.
-    fn turn_round_discs(&mut self, heading: Vec2) -> Vec2 {
-        let (discs, kept_side) = (&self.scratch.discs, self.avoidance.side);
-        if discs.is_empty() {
-            self.avoidance.side = None;
-            return heading;
+    /// One who stands where the link from a corner ends, and would not make room in time.
+    fn occupant_of_exit(&self, start: usize) -> Option<usize> {
+        let (path, mut occupant) = (&self.motion.path, None);
+        let is_instant =
+            path.link_after(start) == Some(LinkKind::Teleporter) && self.avoidance.held_for < 1.9;
+        let there = Body { position: path.corners[start + 1].point, ..*self.own };
+        self.input.neighbours(&there, Vec2::ZERO, 0.0, |other, body| {
+            let stays = body.role == Role::Unyielding && !body.is_going();
+            occupant =
+                occupant.or((other.gap < -0.02 && (is_instant || stays)).then_some(other.index));
+            ControlFlow::Continue(())
+        });
+        occupant
+    }
+
+    /// The heading that keeps the member at its offset from the route, as far as the ground allows, and
+    /// the greatest speed that keeps it in its rank.
+    fn keep_formation(&mut self, heading: Vec2, Pace { offset, speed }: Pace) -> (Vec2, f32) {
+        let (motion, ground) = (&*self.motion, &mut self.ground);
+        let here = motion.path.along_at(motion.position);
+        let [behind, middle, beyond] =
+            [0.0, 1.0, 2.0].map(|times| motion.path.point_at(here + times * FORMATION_LOOKAHEAD).0);
+        let right = (beyond - behind).xz().as_vec2().normalize_or(heading).perp();
+        let to_middle = (middle - motion.position).xz().as_vec2();
+        let is_free = motion.link_ahead(2.0 * FORMATION_LOOKAHEAD as f32).is_none();
+        let share = [1.0, 0.6, 0.3].into_iter().filter(|_| is_free).find(|share| {
+            let aside = right * offset * share;
+            motion.can_step(ground, to_middle + aside)
+                && motion.can_step_between(ground, middle, aside)
+        });
+        match share {
+            Some(share) => (
+                (to_middle + right * offset * share).normalize_or(heading),
+                if share == 1.0 { speed } else { f32::MAX },
+            ),
+            None => (heading, f32::MAX),
         }
-        // Nothing beyond the next stop is in the way, and a tree on the stop is walked up to.
-        let range = TREE_RANGE_FRACTION * sensing_range(self.motion.gait.speed);
-        let range = self.motion.distance_to_stop(range);
+    }
+
+    /// The heading that clears the discs within a range. The side that it takes is kept for the next tick.
+    fn turn_round_discs(&mut self, heading: Vec2, range: f32) -> Vec2 {
+        let (discs, kept_side) = (&self.scratch.discs, self.avoidance.side);
         let mut detour = steer_round(discs, heading, range, kept_side);
         // The nearer side of a tree may be the one with a wall.
         if let Some((turned, side)) = detour.filter(|_| kept_side.is_none()) {
@@ -107,91 +150,32 @@ impl Steering<'_, '_> {
         detour.map_or(heading, |(heading, _)| heading)
     }
 
-    /// Keeps the member back from a link while it is another's turn.
-    fn slow_for_queue(&mut self, intent: &mut Intent, path_move: &PathMove) {
-        let limit = queue::speed_limit(self.own, &self.scratch.neighbours);
-        let Some(speed) = limit.filter(|&it| !intent.goes_first && it < path_move.target_speed)
-        else {
-            return;
-        };
-        (intent.velocity, intent.keeps_path_move) = (intent.heading * speed, false);
-        intent.is_waiting = speed < SLOW * path_move.target_speed;
-        if intent.is_waiting {
-            // Waiting in a queue does not count as being stuck.
-            self.motion.progress.stalled_for = 0.0;
-        }
-    }
-
-    /// Yields to a push of stronger priority, or else pushes if the member has been held up.
-    fn apply_right_of_way(&mut self, intent: &mut Intent) {
-        let (priority, heading) = (self.update_priority(intent.is_in_door), intent.heading);
-        let (neighbours, avoidance) = (&self.scratch.neighbours, &mut *self.avoidance);
-        let is_in_the_way = |offset, radius_sum| obstruction(offset, radius_sum, heading) > 0.0;
-        let blocker = neighbours.iter().find(|it| is_in_the_way(it.offset, it.radius_sum));
-        intent.blocker = blocker.map(|it| it.body.id);
-
-        let going = if intent.is_waiting { Vec2::ZERO } else { heading };
-        let yielding = (!intent.goes_first).then(|| give_way(neighbours, priority, going));
-        if let Some(yielding) = yielding.flatten() {
-            avoidance.push = Some(yielding.push);
-            // A body with inertia would be carried back through the door that it has just left.
-            let mut away = yielding.push.heading;
-            if away.dot(heading) < 0.0 && self.motion.is_near_link_exit(NO_BACKING_RANGE) {
-                away = away.reject_from_normalized(heading);
-            }
-            intent.velocity = intent.velocity.lerp(away * self.motion.gait.speed, yielding.urgency);
-            intent.keeps_path_move &= yielding.urgency == 0.0;
+    /// The velocity that stops the member before a passage, and takes it out of the way of those who come through.
+    fn wait_before(&self, passage: &Passage<'_>, velocity: Vec2) -> Vec2 {
+        let (first, radius) = (&passage.spots[0], self.own.radius);
+        let room = (passage.distance - waiting_distance(radius)).max(0.0);
+        let right = first.heading.xz().normalize_or_zero().perp();
+        let offset =
+            self.motion.point() - self.ground.nearest_copy(first.middle, self.motion.point());
+        let (aside, clear) = (offset.xz().dot(right), radius + self.input.max_radius + 0.2);
+        let shortfall = if aside > -0.5 * radius {
+            (clear - aside).max(0.0)
         } else {
-            let insists =
-                intent.goes_first || avoidance.held_up > PUSH_AFTER || avoidance.push.is_some();
-            intent.is_pushing = insists && !intent.is_waiting && intent.blocker.is_some();
-            avoidance.push = intent.is_pushing.then_some(Push { heading, priority });
-        }
-    }
-
-    fn update_priority(&mut self, is_in_door: bool) -> Priority {
-        if is_in_door {
-            self.avoidance.set_leaving_link();
-            return Priority::in_door(self.own.id.0);
-        }
-        let is_clear = self.scratch.neighbours.first().is_none_or(|it| it.gap > 1.0);
-        self.avoidance.update_priority(self.own, self.input.clock, is_clear)
-    }
-
-    /// Moves the member. Velocity obstacles apply unless it is in a door or has a push, and they
-    /// look no farther ahead than its next stop.
-    fn avoid_and_move(&mut self, intent: &Intent, path_move: PathMove) {
-        let speed = path_move.target_speed;
-        let horizon =
-            (self.motion.distance_to_stop(TIME_HORIZON * speed) / speed).max(self.input.dt);
-        let uses_obstacles = self.avoidance.push.is_none() && !intent.is_in_door;
-        self.move_constrained(
-            intent.velocity,
-            uses_obstacles.then_some(horizon),
-            intent.keeps_path_move.then_some(path_move),
-        );
-    }
-
-    /// Compares the move that the member made with the one that it wanted.
-    fn update_timers(&mut self, intent: &Intent, path_move: &PathMove) {
-        let (velocity, speed_alone) = (self.motion.velocity.xz(), path_move.velocity.xz().length());
-        let result = WalkResult {
-            was_slow: velocity.dot(intent.heading) < SLOW * speed_alone || self.motion.is_at_link(),
-            was_still: velocity.length() < STILL * intent.velocity.length(),
-            has_pushed: intent.is_pushing,
+            (-clear - aside).min(0.0)
         };
-        self.avoidance.update_timers(self.input.dt, result);
+        let step = (right * shortfall / (2.0 * CLOSE_UP_TIME))
+            .clamp_length_max(0.6 * self.motion.gait.speed);
+        (velocity.clamp_length_max(room / CLOSE_UP_TIME) + step)
+            .clamp_length_max(self.motion.gait.speed)
     }
 
-    /// What to blame if the member turns out to be stuck: its blocker, or else a close neighbour,
-    /// or else a close tree.
-    fn name_hindrance(&self, blocker: Option<FollowerId>, tree_count: usize) -> Outcome {
-        let neighbour = self.scratch.neighbours.first().filter(|it| it.gap < 0.5);
-        let tree = self.scratch.discs[..tree_count].first().filter(|it| it.gap() < 1.0);
-        match (blocker.or(neighbour.map(|it| it.body.id)), tree) {
-            (Some(other), _) => Outcome::BehindFollower(other),
-            (None, Some(tree)) => Outcome::BehindTree(tree.position),
-            (None, None) => Outcome::Clear,
-        }
+    /// Whether the member may take its move along the path. After a swerve, one with limited acceleration has to
+    /// turn back gradually.
+    fn is_lined_up(&self, path_move: &PathMove) -> bool {
+        let (gait, previous) = (self.motion.gait, self.own.velocity);
+        !self.motion.is_off_path()
+            || previous.dot(path_move.velocity.xz().normalize_or_zero())
+                >= 0.98 * previous.length() - gait.acceleration * self.input.dt
+            || path_move.target_speed < gait.speed
     }
 }

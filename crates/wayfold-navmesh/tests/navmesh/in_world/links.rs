@@ -1,7 +1,7 @@
 //! Links that end on floors, and floors beside other graphs.
 
 use wayfold_navmesh::Floors;
-use wayfold_navmesh::core::{LinkKind, NodeId, Vec3};
+use wayfold_navmesh::core::{LinkKind, Vec3};
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{Agent, Method, Obstruction, Request, World};

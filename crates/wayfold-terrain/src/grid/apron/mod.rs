@@ -153,7 +153,7 @@ impl<'a> Window<'a> {
         }
         solids.retain(|solid| solid.closed.meets(&all));
         solids.iter_mut().for_each(|it| {
-            it.closed = (it.closed.clone() & &all).spread(grid.rules.reach.widths())
+            it.closed = (it.closed.clone() & &all).spread(grid.rules.reach.widths());
         });
         solids.sort_by_key(Solid::is_obstacle);
         (!solids.is_empty()).then_some(Self { grid, rect, faults, solids })
