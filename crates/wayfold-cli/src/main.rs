@@ -6,6 +6,7 @@ mod help;
 mod outcome;
 mod progress;
 mod scale;
+mod watch;
 mod world;
 
 use std::io::{self, BufWriter, Write};

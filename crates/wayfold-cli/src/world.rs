@@ -68,10 +68,15 @@ const HUGE: &str = "For a huge world";
 
 impl WorldArgs {
     pub(crate) fn load(&self) -> Result<World, Failure> {
+        self.load_from(Files::on_disk())
+    }
+
+    /// A scene and all that it names are read through `files`.
+    pub(crate) fn load_from(&self, files: Files) -> Result<World, Failure> {
         if let Some(baked) = self.baked()? {
             return Ok(baked.into_world());
         }
-        self.build(&self.scene()?, |_| {})
+        self.build(&self.scene_from(files)?, |_| {})
     }
 
     /// Builds WORLD's [scene](Self::scene), after `change`.
@@ -88,6 +93,10 @@ impl WorldArgs {
             Some(key) if !is_scene(&self.world) => Failure::Flag(key.replace('_', "-"), error),
             _ => error.into(),
         })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.world
     }
 
     /// The name of its file, without the folder.
@@ -114,14 +123,18 @@ impl WorldArgs {
     }
 
     pub(crate) fn scene(&self) -> Result<SceneFile, Failure> {
+        self.scene_from(Files::on_disk())
+    }
+
+    fn scene_from(&self, files: Files) -> Result<SceneFile, Failure> {
         let terrain = self.terrain()?;
         if terrain == Terrain::default() {
-            return Ok(SceneFile::read(&self.world)?);
+            return Ok(SceneFile::read_from(files, &self.world)?);
         }
         let expected =
             "a bare heightmap to take these flags; a scene has them as keys of [terrain]";
         check::that(!is_scene(&self.world), "WORLD", self.world.display(), expected)?;
-        Ok(SceneFile::of_heightmap(Files::on_disk(), &self.world, terrain))
+        Ok(SceneFile::of_heightmap(files, &self.world, terrain))
     }
 
     fn scale(&self) -> Scale {

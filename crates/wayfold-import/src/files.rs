@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use unicode_normalization::UnicodeNormalization;
@@ -17,17 +18,20 @@ use crate::limits::{MAX_FILE_BYTES, at_most};
 pub struct Files {
     folder: Option<PathBuf>,
     held: BTreeMap<PathBuf, Vec<u8>>,
+    observer: Option<Arc<Observer>>,
 }
+
+type Observer = dyn Fn(&Path) + Send + Sync;
 
 impl Files {
     /// The files on disk, with names relative to `folder`.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(folder.into()), held: BTreeMap::new() }
+        Self { folder: Some(folder.into()), held: BTreeMap::new(), observer: None }
     }
 
     /// No files but those that are inserted. The disk is never touched.
     pub fn in_memory() -> Self {
-        Self { folder: None, held: BTreeMap::new() }
+        Self { folder: None, held: BTreeMap::new(), observer: None }
     }
 
     /// Holds a file in memory. It hides any of the same name on disk.
@@ -38,6 +42,18 @@ impl Files {
     /// The files on disk, named as any path is.
     pub fn on_disk() -> Self {
         Self::in_folder("")
+    }
+
+    /// Calls `observer` with each path that is looked for on disk, before it is read and whether or
+    /// not it is there. Those are the files to watch for a change.
+    #[must_use]
+    pub fn with_observer(self, observer: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    fn observed<'a>(&self, path: &'a Path) -> &'a Path {
+        self.observer.iter().for_each(|observer| observer(path));
+        path
     }
 
     pub(crate) fn open(&self, name: &Path) -> Result<File<'_>, ImportError> {
@@ -73,7 +89,7 @@ impl Files {
     fn find(&self, name: &Path) -> Result<(PathBuf, u64), ImportError> {
         let path = self.path_of(name);
         let found = match self.folder {
-            Some(_) => find_either_spelling(&path),
+            Some(_) => find_either_spelling(self.observed(&path)),
             None => Err(io::ErrorKind::NotFound.into()),
         };
         let (found, facts) = found.map_err(|error| ImportError::io(&path, &error))?;
@@ -94,7 +110,8 @@ impl Files {
     }
 
     pub(crate) fn has(&self, name: &Path) -> bool {
-        self.held.contains_key(name) || (self.folder.is_some() && self.path_of(name).is_file())
+        self.held.contains_key(name)
+            || (self.folder.is_some() && self.observed(&self.path_of(name)).is_file())
     }
 
     /// What messages call a file.

@@ -3,18 +3,22 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 /**
  * @import { TestContext } from "node:test"
  * @import { Browser, Page } from "playwright-core"
  * @typedef {[number, number]} Site
+ * @typedef {{token?: string, hash?: string, hasTouch?: boolean}} Options With touch, a finger does the dragging.
  */
 
 const ROOT = path.join(import.meta.dirname, "../../..");
 export const YARD = path.join(ROOT, "benches/server/yard.toml");
+export const HOUSE = path.join(import.meta.dirname, "house.toml");
 const PATIENCE_MS = 60_000;
 const VIEWPORT = { width: 1360, height: 850 };
 
@@ -25,32 +29,107 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/** A folder that lasts as long as this process. */
+export function scratch() {
+  const folder = mkdtempSync(path.join(tmpdir(), "wayfold-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/**
+ * @param {string} what
+ * @param {() => Promise<unknown>} holds
+ */
+export async function until(what, holds) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await holds())) {
+    assert(Date.now() < deadline, `it never came true that ${what}`);
+    await sleep(20);
+  }
+}
+
+export class Server {
+  address = "";
+
+  /**
+   * It ends with the test.
+   * @param {TestContext} test
+   * @param {string[]} flags Those of `wayfold serve`.
+   * @param {string} [token]
+   */
+  static async open(test, flags, token) {
+    const server = Object.assign(new Server(), { flags, token });
+    test.after(() => server.stop());
+    await server.start();
+    return server;
+  }
+
+  /** A second start is on the port of the first. */
+  async start() {
+    const program = process.env.WAYFOLD ?? path.join(ROOT, "target/debug/wayfold");
+    const [env, port] = [{ ...process.env, WAYFOLD_TOKEN: this.token }, this.address ? new URL(this.address).port : "0"];
+    this.process = spawn(program, ["serve", "--port", port, ...this.flags], { env, stdio: ["ignore", "pipe", "inherit"] });
+    this.exit = once(this.process, "exit");
+    const [line] = await Promise.race([once(this.process.stdout, "data"), this.exit]);
+    this.address = String(line).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
+  }
+
+  async stop() {
+    this.process.kill("SIGKILL");
+    await this.exit;
+  }
+
+  /**
+   * Calls it as a game would.
+   * @param {string} route
+   * @param {object} body
+   */
+  async ask(route, body) {
+    const response = await fetch(this.address + route, { method: "POST", body: JSON.stringify(body) });
+    const reply = await response.json();
+    assert(response.ok, reply.error);
+    return reply;
+  }
+}
+
 export class Viewer {
   /** @type {string[]} What the console has said, and anything else that must not happen. */
   troubles = [];
+  /** @type {RegExp | null} */
+  #forgiven = null;
 
   /**
    * Both end with the test, which fails if there were troubles.
    * @param {TestContext} test
    * @param {Browser} browser
    * @param {string[]} flags Those of `wayfold serve`.
-   * @param {string} [token]
+   * @param {Options} [options]
    */
-  static async open(test, browser, flags, token) {
-    const program = process.env.WAYFOLD ?? path.join(ROOT, "target/debug/wayfold");
-    const env = { ...process.env, WAYFOLD_TOKEN: token };
-    const server = spawn(program, ["serve", "--port", "0", ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
-    const page = await browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce" });
+  static async open(test, browser, flags, options = {}) {
+    let viewer = null;
+    // The page goes first, or it would log the calls that find no server.
+    test.after(() => viewer?.page.close());
+    const server = await Server.open(test, flags, options.token);
+    viewer = await Viewer.visit(test, browser, server.address, options);
+    return Object.assign(viewer, { server });
+  }
+
+  /**
+   * @param {TestContext} test
+   * @param {Browser} browser
+   * @param {string} address
+   * @param {Options} options
+   */
+  static async visit(test, browser, address, { hash = "", hasTouch = false }) {
+    const page = await browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce", hasTouch });
     const viewer = new Viewer(page);
+    viewer.touch = hasTouch ? await page.context().newCDPSession(page) : null;
     test.after(async () => {
       await page.close();
-      server.kill();
-      assert.deepEqual(viewer.troubles, []);
+      assert.deepEqual(viewer.troubles.filter((it) => !viewer.#forgiven?.test(it)), []);
     });
-    const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-    const address = String(line).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
     page.on("request", (it) => it.url().startsWith(address) || viewer.troubles.push(`it fetched ${it.url()}`));
-    await page.goto(address, { waitUntil: "commit" });
+    await page.goto(address + hash, { waitUntil: "commit" });
     return viewer;
   }
 
@@ -61,6 +140,14 @@ export class Viewer {
     page.on("console", (message) => message.type() === "error" && this.troubles.push(message.text()));
     page.on("pageerror", (error) => this.troubles.push(String(error)));
     page.on("dialog", (dialog) => this.troubles.push(`a dialog said ${dialog.message()}`));
+  }
+
+  /**
+   * The browser logs each call that fails, also when a test means it to.
+   * @param {RegExp} trouble
+   */
+  forgive(trouble) {
+    this.#forgiven = trouble;
   }
 
   /** Waits until all that is in view has been drawn. */
@@ -84,11 +171,14 @@ export class Viewer {
    * @param {number} value
    */
   async measures(series, value) {
-    const [address, deadline] = [new URL("/metrics", this.page.url()), Date.now() + PATIENCE_MS];
-    while (!(await (await fetch(address)).text()).includes(`\n${series} ${value}\n`)) {
-      assert(Date.now() < deadline, `${series} never came to ${value}`);
-      await this.page.waitForTimeout(20);
-    }
+    const metrics = async () => (await fetch(new URL("/metrics", this.page.url()))).text();
+    await until(`${series} is ${value}`, async () => (await metrics()).includes(`\n${series} ${value}\n`));
+  }
+
+  /** @param {string} radius */
+  async typeRadius(radius) {
+    await this.page.locator("#metres").fill(radius);
+    await this.page.locator("#metres").blur();
   }
 
   /** @param {string} name */
@@ -102,8 +192,9 @@ export class Viewer {
    * @returns {Promise<Site>}
    */
   async spot(site) {
-    await this.settle();
-    const [x, z, scale] = (await this.page.evaluate(() => location.hash)).slice(1).split(",").map(Number);
+    await this.page.locator('#map[aria-busy="false"]').waitFor();
+    if (!this.#forgiven) await this.settle();
+    const [x, z, scale] = (await this.page.evaluate(() => location.hash)).slice(1).split(",").map(parseFloat);
     return [VIEWPORT.width / 2 + (site[0] - x) * scale, VIEWPORT.height / 2 + (site[1] - z) * scale];
   }
 
@@ -112,6 +203,14 @@ export class Viewer {
    * @param {Site} to
    */
   async drag(from, to) {
+    if (this.touch) {
+      for (const share of [0, 0.25, 0.5, 0.75, 1]) {
+        const [x, y] = from.map((it, axis) => it + (to[axis] - it) * share);
+        await this.touch.send("Input.dispatchTouchEvent", { type: share ? "touchMove" : "touchStart", touchPoints: [{ x, y }] });
+      }
+      await this.touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      return;
+    }
     await this.page.mouse.move(...from);
     await this.page.mouse.down();
     await this.page.mouse.move(...to, { steps: 5 });
@@ -139,6 +238,12 @@ export class Viewer {
       const pixel = document.querySelector("canvas")?.getContext("2d")?.getImageData(spot[0], spot[1], 1, 1).data;
       return wanted.every((channel, at) => pixel?.[at] === channel);
     }, [await this.spot(site), color]);
+  }
+
+  /** @param {Site} site */
+  async colorAt(site) {
+    const read = ([x, y]) => String(document.querySelector("canvas")?.getContext("2d")?.getImageData(x, y, 1, 1).data);
+    return this.page.evaluate(read, await this.spot(site));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Viewer, YARD, launch } from "./stage.js";
+import { Viewer, YARD, launch, until } from "./stage.js";
 
 const ROUTE = [0xe8, 0x24, 0x5c];
 const SOUTH = { link: "<img src=x onerror=alert(1)>", gate: "</svg><b>south" };
@@ -56,7 +56,7 @@ test("an obstacle, a key, a radius and a crowd each have their effect", async (c
   await viewer.press("Take the key <i>brass");
   await viewer.shows("#legs", "pen");
   await viewer.page.locator("#radius").press("End");
-  await viewer.shows("#metres", "8 m");
+  await until("the radius is 8", async () => (await viewer.page.locator("#metres").inputValue()) === "8");
   await viewer.shows("#status", /unreachable|off world/);
   await viewer.page.locator("#radius").fill("2");
   await viewer.shows("#status", "found");
@@ -73,15 +73,14 @@ test("an obstacle, a key, a radius and a crowd each have their effect", async (c
 });
 
 test("a read-only server with a token can be opened, and its doors shut for this page alone", async (context) => {
-  const viewer = await Viewer.open(context, browser, [YARD, "--read-only"], "sesame");
+  const viewer = await Viewer.open(context, browser, [YARD, "--read-only"], { token: "sesame" });
   await viewer.page.locator("#token").fill("sesame");
   await viewer.press("Open");
   await crossTheYard(viewer);
   await viewer.press("Shut north");
   await viewer.shows("#legs", SOUTH.link);
   assert(await viewer.page.locator("#crowd").isDisabled());
-  // The browser logs the calls that it made before it had the token.
-  viewer.troubles = viewer.troubles.filter((it) => !it.includes("401"));
+  viewer.forgive(/401/);
 });
 
 test("with no world it shows the island, each of whose layers changes the map", async (context) => {

@@ -9,5 +9,5 @@ use wayfold_query::{Agent, Field};
 #[derive(Debug, Default)]
 pub(crate) struct LastField(pub(crate) Mutex<Option<(FieldKey, Field)>>);
 
-/// A target, an agent, and a version of the world.
-type FieldKey = (Value, Agent, u64);
+/// A target, an agent, and the run and version of the world.
+type FieldKey = (Value, Agent, [u64; 2]);

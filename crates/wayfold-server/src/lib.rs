@@ -17,6 +17,7 @@ mod last_field;
 mod metrics;
 mod profiles;
 mod rejection;
+mod reloader;
 mod routes;
 mod save;
 mod save_file;
@@ -29,6 +30,7 @@ mod view;
 pub use wayfold_query as query;
 
 pub use error::StartError;
+pub use reloader::Reloader;
 pub use save_file::{Resumed, SaveError, SaveFault};
 pub use server::Server;
 pub use settings::{Limits, Settings};

@@ -14,7 +14,7 @@ use wayfold_query::World;
 use crate::save_file::SaveFile;
 use crate::service::Service;
 use crate::signals::Signals;
-use crate::{Resumed, SaveError, Settings, StartError, connection, routes};
+use crate::{Reloader, Resumed, SaveError, Settings, StartError, connection, routes};
 
 /// How many workers one thread can move the bytes for.
 const WORKERS_A_THREAD: usize = 4;
@@ -83,6 +83,12 @@ impl Server {
     /// What it went on from, if its save file was there when it started.
     pub fn resumed(&self) -> Option<Resumed> {
         self.service.save_file.as_ref()?.resumed
+    }
+
+    /// A handle that replaces its world. A server with a save file has none, since the file is of
+    /// one world.
+    pub fn reloader(&self) -> Option<Reloader> {
+        self.service.save_file.is_none().then(|| Reloader(Arc::clone(&self.service)))
     }
 
     /// Closes the port, waits for the calls that have begun to be answered, and saves any edits that

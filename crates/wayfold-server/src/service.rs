@@ -16,11 +16,13 @@ use crate::last_field::LastField;
 use crate::metrics::Metrics;
 use crate::profiles::Profiles;
 use crate::rejection::Rejection;
+use crate::reloader::CurrentRun;
 use crate::save_file::SaveFile;
 
 #[derive(Debug)]
 pub(crate) struct Service {
     pub(crate) settings: Settings,
+    pub(crate) run: CurrentRun,
     /// These hold the latest snapshot, which is published before the lock on `state` is let go.
     pub(crate) workers: Workers,
     /// A call waits for this before it takes a worker, so edits never hold up questions.
@@ -50,6 +52,7 @@ impl Service {
     ) -> io::Result<Self> {
         let limits = settings.limits;
         Ok(Self {
+            run: CurrentRun::new(),
             workers: Workers::new(world.clone(), settings.threads)?,
             state: Arc::new(Mutex::new(State::new(world))),
             queue: Arc::new(Semaphore::new(limits.queue)),

@@ -27,7 +27,7 @@ const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
  * @param {CanvasRenderingContext2D} context
  */
 export function listen(pieces, context) {
-  const [{ session, camera }, stage] = [pieces, byId("stage")];
+  const [{ session, camera, obstacles }, stage] = [pieces, byId("stage")];
   /** @type {Map<number, Site>} */
   const fingers = new Map();
   /** @type {Drag | null} */
@@ -38,7 +38,7 @@ export function listen(pieces, context) {
 
   /** The one that can be moved there. The context is left unscaled between frames. */
   const obstacleAt = (/** @type {Site} */ spot) =>
-    session.obstacles.findLast(
+    obstacles.all.findLast(
       (it) => it.name !== null && !session.world.read_only && context.isPointInPath(outlineOf(camera, it), ...spot),
     );
 
@@ -67,8 +67,9 @@ export function listen(pieces, context) {
   async function movePin(end, site, isLast) {
     const held = (pieces.held = { end, site });
     session.onChange();
-    await session.moveEnd(end, site, isLast);
+    await session.moveEnd[end](site, isLast);
     if (pieces.held === held) pieces.held = null;
+    session.onChange();
   }
 
   /**
@@ -101,12 +102,14 @@ export function listen(pieces, context) {
     const [spot, end] = [spotOf(event), pinOf(event.target)];
     if (event.button !== 0 || (event.target !== context.canvas && !end)) return;
     const obstacle = obstacleAt(spot);
+    [obstacles.chosen, session.visited] = [end ? null : (obstacle?.name ?? null), null];
+    session.onChange();
     camera.stop();
     stage.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, spot);
     if (fingers.size > 1) drag = pinch();
     else if (end) drag = carry(siteOf(session.ends[end]), spot, (site, isLast) => movePin(end, site, isLast));
-    else if (obstacle) drag = carry(siteOf(obstacle.center), spot, (site) => session.moveObstacle(obstacle, site));
+    else if (obstacle) drag = carry(siteOf(obstacle.center), spot, (site) => obstacles.move(obstacle, site));
     else drag = pan(spot, event.shiftKey ? "start" : "goal");
   });
 
@@ -125,7 +128,7 @@ export function listen(pieces, context) {
 
   stage.addEventListener("dblclick", (event) => {
     const obstacle = obstacleAt(spotOf(event));
-    if (obstacle) session.removeObstacle(obstacle).catch(complain);
+    if (obstacle) obstacles.remove(obstacle).catch(complain);
   });
 
   const onWheel = (/** @type {WheelEvent} */ event) => {

@@ -1,42 +1,49 @@
 // Puts the viewer together, and draws a frame whenever something has changed.
 
-import { ask, complain, siteOf } from "./api.js";
+import { readAddress, writeAddress } from "./address.js";
+import { complain, insist, siteOf } from "./api.js";
 import { Camera } from "./camera.js";
 import { Crowd } from "./crowd.js";
 import { byId } from "./dom.js";
+import { Findings } from "./findings.js";
 import { listen } from "./gestures.js";
+import { showLegend } from "./legend.js";
 import { Marks } from "./marks.js";
-import { drawObstacles, drawOpenSea, drawRoute, drawTouched, drawWalkers } from "./overlay.js";
+import { Obstacles } from "./obstacles.js";
+import { drawObstacles, drawOpenSea, drawPointers, drawRoute, drawTouched, drawWalkers } from "./overlay.js";
 import { showPanel, showScale } from "./panel.js";
 import { Pieces } from "./pieces.js";
 import { report } from "./report.js";
 import { Session } from "./session.js";
 import { Tiles } from "./tiles.js";
 
-/** @import { Place, Site, World } from "./api.js" */
+/** @import { Point, Site, World } from "./api.js" */
 
 const POLL_MS = 1000;
+/** An answer stays up this long after its question has changed, so that a drag does not flicker. */
+const GRACE_MS = 500;
 /** What lies beyond the terrain: the deepest water, or nothing. */
 const [SEA, VOID, PAPER] = ["#2c6396", "#262c38", "#dfe3e6"];
 
-/** @type {[World, [Place, Place]]} */
-const [world, trip] = await Promise.all([ask("view/world", {}), ask("view/trip", {})]).catch((error) => {
-  complain(error);
-  throw error;
-});
+/** @type {[World, [Point, Point]]} */
+const opening = await Promise.all([insist("view/world", {}), insist("view/trip", {})]);
 const canvas = byId("map", HTMLCanvasElement);
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 let [isFrameDue, isPanelDue] = [false, true];
+/** The world that the tiles and the camera's limits are of. */
+let epoch = 0;
+/** @type {{route: unknown, since: number} | null} A route that is behind its question. */
+let lagging = null;
 
 const camera = new Camera(redraw);
-const session = new Session(world, trip, refresh);
+const session = new Session(...opening, refresh);
 const crowd = new Crowd(session, camera);
-const pieces = new Pieces(session, camera);
+const obstacles = new Obstacles(session, camera);
+const pieces = new Pieces(session, camera, obstacles);
+const findings = new Findings(session, visit);
 const tiles = new Tiles(redraw);
 const marks = new Marks((drawing) => {
   session.drawing = drawing;
-  // The address names the view, so it can be reloaded and shared.
-  history.replaceState(null, "", `#${[camera.x, camera.z, camera.scale].map((it) => Number(it.toPrecision(7)))}`);
   refresh();
 });
 session.onSpoil = tiles.spoil.bind(tiles);
@@ -52,13 +59,35 @@ function refresh() {
   redraw();
 }
 
+/** Whether the route has been out of date for long enough to say so. */
+function isStale() {
+  const { isCurrent, route, silence } = session;
+  if (isCurrent || !route) lagging = null;
+  else if (lagging?.route !== route) {
+    lagging = { route, since: performance.now() };
+    setTimeout(refresh, GRACE_MS + 10);
+  }
+  return Boolean(silence) || (lagging !== null && performance.now() - lagging.since >= GRACE_MS);
+}
+
+function meetWorld() {
+  const [near, far] = session.world.bounds;
+  camera.limits[0] = 200 / Math.max(far[0] - near[0], far[1] - near[1], 36);
+  tiles.clear();
+  epoch = session.epoch;
+}
+
 /** @param {number} now */
 function frame(now) {
+  const [{ world }, stale] = [session, isStale()];
   isFrameDue = false;
+  if (epoch !== session.epoch) meetWorld();
   camera.advance(now);
   if (isPanelDue) {
     showPanel(session, crowd);
-    report(session, (points) => show(points.map(siteOf), "fly"));
+    showLegend(session, crowd.walkers);
+    findings.show();
+    report(session, stale, (points) => show(points.map(siteOf), "fly"), visit);
   }
   isPanelDue = false;
   showScale(camera.scale);
@@ -72,11 +101,13 @@ function frame(now) {
   if (world.terrain?.is_island) drawOpenSea(context, camera, world.bounds, SEA);
   marks.draw(context, camera, session.marksLook);
   drawTouched(context, camera, session.touched);
-  drawObstacles(context, camera, session.obstacles);
-  drawRoute(context, camera, session);
+  drawObstacles(context, camera, obstacles.all, session.floor);
+  drawRoute(context, camera, session, stale);
+  drawPointers(context, camera, session);
   drawWalkers(context, camera, crowd.at(now), session);
   context.resetTransform();
 
+  if (marks.isComplete && !pieces.held) writeAddress(camera, session);
   canvas.ariaBusy = String(isFrameDue || !marks.isComplete || (Boolean(world.terrain) && !tiles.isComplete));
   if (crowd.isOut) redraw();
 }
@@ -112,52 +143,53 @@ function show(sites, how) {
   camera[how]([(xs[0] + xs[1]) / 2, (zs[0] + zs[1]) / 2], center, scale);
 }
 
-/** @param {"start" | "goal"} end */
-function goTo(end) {
-  const place = session.ends[end];
-  if (place.length === 3) session.wantedFloor = place[1];
-  show([siteOf(place)], "fly");
+/**
+ * Flies to a point, and shows its storey.
+ * @param {Point} point
+ */
+function goTo(point) {
+  session.wantedFloor = point[1];
+  show([siteOf(point)], "fly");
+  refresh();
 }
 
-/** Puts an obstacle on the route where that is nearest to the middle of the map, if it is in view. */
+/** @param {Point} point */
+function visit(point) {
+  session.visited = point;
+  goTo(point);
+}
+
 function addObstacle() {
   const { center, size } = openSpace();
-  const [aim, sites] = [camera.toWorld(center), (session.route?.points ?? []).map(siteOf)];
-  let [best, least] = [aim, Math.min(...size) / 2 / camera.scale];
-  sites.slice(1).forEach(([x, z], at) => {
-    const [dx, dz] = [sites[at][0] - x, sites[at][1] - z];
-    const share = Math.min(Math.max(((aim[0] - x) * dx + (aim[1] - z) * dz) / (dx * dx + dz * dz || 1), 0), 1);
-    const gap = Math.hypot(x + share * dx - aim[0], z + share * dz - aim[1]);
-    if (gap < least) [best, least] = [[x + share * dx, z + share * dz], gap];
-  });
-  session.addObstacle(best, Number((22 / camera.scale).toPrecision(2))).catch(complain);
+  obstacles.add(center, Math.min(...size) / 2).catch(complain);
 }
 
 function followAddress() {
-  const [x, z, scale] = location.hash.slice(1).split(",").map(Number);
-  if (![x, z, scale].every(Number.isFinite)) return show(world.bounds, "pin");
-  camera.pin([x, z], [camera.width / 2, camera.height / 2], scale);
+  if (!readAddress(camera, session)) show(session.world.bounds, "pin");
+  refresh();
+  session.findRoute();
 }
 
 async function poll() {
-  if (!document.hidden) await session.poll().catch(complain);
+  if (!document.hidden) await session.poll();
   setTimeout(poll, POLL_MS);
 }
 
 byId("zoom-in").onclick = () => camera.zoom(2, openSpace().center);
 byId("zoom-out").onclick = () => camera.zoom(0.5, openSpace().center);
-byId("to-world").onclick = () => show(world.bounds, "fly");
-byId("to-start").onclick = () => goTo("start");
-byId("to-goal").onclick = () => goTo("goal");
+byId("to-world").onclick = () => show(session.world.bounds, "fly");
+byId("to-start").onclick = () => goTo(session.ends.start);
+byId("to-goal").onclick = () => goTo(session.ends.goal);
 byId("add-obstacle").onclick = addObstacle;
+byId("check").onclick = () => findings.check();
 byId("crowd").onclick = () => crowd.toggle();
 byId("stage").addEventListener("pointerup", () => (byId("hint").hidden = true), { once: true });
 addEventListener("resize", resize);
 addEventListener("hashchange", followAddress);
 listen(pieces, context);
 
-const [near, far] = world.bounds;
-camera.limits[0] = 200 / Math.max(far[0] - near[0], far[1] - near[1], 36);
+meetWorld();
 resize();
 followAddress();
-session.findRoute().then(poll);
+poll();
+crowd.run();

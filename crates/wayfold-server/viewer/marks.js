@@ -15,6 +15,8 @@ import { ask, latest } from "./api.js";
  * @property {[number, number] | null} range The costs that a field's colours span.
  * @property {number[]} floors
  * @property {Door[]} doors
+ * @property {string[]} drawn The layers that have a shape in view.
+ * @property {boolean} has_floors Whether any graph has.
  */
 
 /** The pixels beyond each edge of the screen that are painted too. */
@@ -23,6 +25,10 @@ const MARGIN = 160;
 const REST_MS = 70;
 /** At more than this many times its own scale, or less than its inverse, a painting is left out. */
 const MOST_STRETCH = 5;
+/** Half the side of a door's icon, and half the height of a label, in pixels. */
+const [DOOR, LINE] = [11, 7];
+/** How far below its point the middle of a label may go, in the order of choice. */
+const LIFTS = [-16, -22, -30, 22, 32];
 
 export class Marks {
   #sheet = document.createElement("canvas");
@@ -73,7 +79,8 @@ export class Marks {
     context.scale(density, density);
     context.lineCap = context.lineJoin = "round";
     drawing.runs.forEach((run) => paint(context, run));
-    write(context, drawing.labels);
+    const doors = drawing.doors.map(({ at }) => [0, 1].map((axis) => (at[2 * axis] - sight.corner[axis]) * sight.scale));
+    write(context, drawing.labels, doors);
     [this.#painted, this.#shown] = [sight, key];
     this.onLoad(drawing);
   });
@@ -98,21 +105,24 @@ function paint(context, { kind, color, size, shapes }) {
 }
 
 /**
- * A label that would cover a later one is left out.
+ * A label steps aside from doors and from later labels, and is left out if it finds no room.
  * @param {CanvasRenderingContext2D} context
  * @param {[Site, string][]} labels
+ * @param {number[][]} doors The pixel of each.
  */
-function write(context, labels) {
+function write(context, labels, doors) {
   context.font = "600 11px Inter, system-ui, sans-serif";
-  [context.textAlign, context.lineWidth] = ["center", 3.5];
+  [context.textAlign, context.textBaseline, context.lineWidth] = ["center", "middle", 3.5];
   [context.fillStyle, context.strokeStyle] = ["#1d2430", "#ffffffd9"];
-  /** @type {number[][]} */
-  const taken = [];
+  const taken = doors.map(([x, y]) => [x, y, DOOR, DOOR]);
   for (const [[x, y], text] of [...labels].reverse()) {
     const half = context.measureText(text).width / 2 + 4;
-    if (taken.some((other) => Math.abs(other[0] - x) < other[2] + half && Math.abs(other[1] - y) < 15)) continue;
-    taken.push([x, y, half]);
-    context.strokeText(text, x, y - 12);
-    context.fillText(text, x, y - 12);
+    const isFree = (/** @type {number} */ row) =>
+      taken.every((box) => Math.abs(box[0] - x) >= box[2] + half || Math.abs(box[1] - row) >= box[3] + LINE);
+    const row = LIFTS.map((lift) => y + lift).find(isFree);
+    if (row === undefined) continue;
+    taken.push([x, row, half, LINE]);
+    context.strokeText(text, x, row);
+    context.fillText(text, x, row);
   }
 }

@@ -19,7 +19,13 @@ const COLORS = new Map([
   ["jump", "#e0c010"],
   ["drop", "#2a56e8"],
 ]);
-const WALKERS = new Map([["blocked", "#c21a17"], ["arrived", "#18a558"]]);
+/** @type {Map<string, string>} */
+export const WALKERS = new Map([
+  ["on its way", "#2563d9"],
+  ["arrived", "#18a558"],
+  ["blocked agent", "#c21a17"],
+  ["another caller's", "#8b3fd1"],
+]);
 export const PARTIAL = "#66728a";
 export const TOUCHED = "#5b21d6";
 
@@ -29,10 +35,20 @@ export function colorOf(kind) {
 }
 
 /**
+ * Which of the walkers' colours one has.
+ * @param {Walker} walker
+ */
+export function moodOf({ isOwn, state }) {
+  if (state === "blocked") return "blocked agent";
+  if (!isOwn) return "another caller's";
+  return state === "arrived" ? state : "on its way";
+}
+
+/**
  * @param {Point} point
  * @param {number | null} floor
  */
-function isOnFloor(point, floor) {
+export function isOnFloor(point, floor) {
   return floor === null || (point[1] > floor - 2 && point[1] < floor + 2.2);
 }
 
@@ -81,26 +97,42 @@ export function outlineOf(camera, { center, outline }) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {Camera} camera
- * @param {Obstacle[]} obstacles
+ * Where an obstacle meets the ground.
+ * @param {Obstacle} obstacle
+ * @returns {Point}
  */
-export function drawObstacles(context, camera, obstacles) {
-  [context.fillStyle, context.strokeStyle, context.lineWidth] = ["#2b3342e6", "#fff", 2];
-  for (const obstacle of obstacles) {
-    const path = outlineOf(camera, obstacle);
-    context.fill(path);
-    context.stroke(path);
-  }
+export function footOf({ center: [x, y, z], height, on_terrain }) {
+  return [x, on_terrain ? y : y - height / 2, z];
 }
 
 /**
- * A partial route is grey. What is on another floor, or is not walked, is dashed.
+ * One that does not reach into the storey that is shown is faint.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Obstacle[]} obstacles
+ * @param {number | null} floor
+ */
+export function drawObstacles(context, camera, obstacles, floor) {
+  [context.fillStyle, context.strokeStyle, context.lineWidth] = ["#2b3342e6", "#fff", 2];
+  for (const obstacle of obstacles) {
+    const path = outlineOf(camera, obstacle);
+    const { center, height, on_terrain } = obstacle;
+    const isHere = floor === null || on_terrain || Math.abs(center[1] - floor - 1) < height / 2 + 0.9;
+    context.globalAlpha = isHere ? 1 : 0.35;
+    context.fill(path);
+    context.stroke(path);
+  }
+  context.globalAlpha = 1;
+}
+
+/**
+ * A route that is partial or out of date is grey. What is on another floor, or is not walked, is dashed.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Session} session
+ * @param {boolean} isStale
  */
-export function drawRoute(context, camera, { route, floor }) {
+export function drawRoute(context, camera, { route, floor }, isStale) {
   const { points = [], legs = [], status } = route ?? {};
   const strokes = legs.filter((leg) => leg.kind !== "wrap").flatMap(({ kind, first, last }) => {
     const [plain, dashed] = [new Path2D(), new Path2D()];
@@ -113,7 +145,7 @@ export function drawRoute(context, camera, { route, floor }) {
       path.lineTo(...camera.toScreen(siteOf(points[at + 1])));
       previous = path;
     }
-    const color = status === "found" ? colorOf(kind) : PARTIAL;
+    const color = status === "found" && !isStale ? colorOf(kind) : PARTIAL;
     return [{ path: plain, color, dash: [] }, { path: dashed, color, dash: [1, 8] }];
   });
   for (const [width, casing] of /** @type {const} */ ([[10, "#10182826"], [7, "#fff"], [4, null]])) {
@@ -127,18 +159,45 @@ export function drawRoute(context, camera, { route, floor }) {
 }
 
 /**
+ * Ties each pin to where its end of the route was moved, and rings the places that the panel speaks of.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Session} session
+ */
+export function drawPointers(context, camera, { route, ends, stop, visited, isCurrent }) {
+  const { points = [], status, reason } = (isCurrent && route) || {};
+  const path = new Path2D();
+  for (const [pin, end] of [[ends.start, points[0]], [ends.goal, status === "found" && points.at(-1)]]) {
+    if (!pin || !end) continue;
+    path.moveTo(...camera.toScreen(siteOf(pin)));
+    path.lineTo(...camera.toScreen(siteOf(end)));
+  }
+  for (const place of [reason?.narrowest, isCurrent && stop?.point, visited]) {
+    if (!place) continue;
+    const [x, y] = camera.toScreen(siteOf(place));
+    path.moveTo(x + 16, y);
+    path.arc(x, y, 16, 0, 2 * Math.PI);
+  }
+  for (const [width, color] of /** @type {const} */ ([[5, "#fff"], [2.5, "#c21a17"]])) {
+    [context.lineWidth, context.strokeStyle] = [width, color];
+    context.stroke(path);
+  }
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Walker[]} walkers
  * @param {Session} session
  */
-export function drawWalkers(context, camera, walkers, { floor, radius }) {
+export function drawWalkers(context, camera, walkers, { floor }) {
   [context.strokeStyle, context.lineWidth] = ["#fff", 1.5];
-  for (const { position, state } of walkers) {
+  for (const walker of walkers) {
+    const { position, radius } = walker;
     context.globalAlpha = isOnFloor(position, floor) ? 1 : 0.45;
-    context.fillStyle = WALKERS.get(state) ?? "#2563d9";
+    context.fillStyle = WALKERS.get(moodOf(walker)) ?? PARTIAL;
     context.beginPath();
-    context.arc(...camera.toScreen(siteOf(position)), Math.max((radius ?? 0.4) * camera.scale, 4), 0, 2 * Math.PI);
+    context.arc(...camera.toScreen(siteOf(position)), Math.max(radius * camera.scale, 4), 0, 2 * Math.PI);
     context.fill();
     context.stroke();
   }

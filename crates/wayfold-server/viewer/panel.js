@@ -1,7 +1,7 @@
-// The controls: who is going, which layers and which floor are shown, and the map's key.
+// The controls: who is going, which layers and which floor are shown, and how the crowd is doing.
 
-import { byId, fill, make, metres, swatch } from "./dom.js";
-import { TOUCHED } from "./overlay.js";
+import { byId, fill, make, metres } from "./dom.js";
+import { LAYERS, SEARCHES } from "./session.js";
 
 /**
  * @import { Crowd } from "./crowd.js"
@@ -10,18 +10,7 @@ import { TOUCHED } from "./overlay.js";
 
 /** Few, since each radius costs the server a pass over the world, and it keeps only twelve. */
 const RADII = [0.1, 0.25, 0.4, 0.6, 0.8, 1.2, 2, 4, 8];
-const SEARCHES = Object.entries({ regions: "Hierarchy", astar: "A*", dijkstra: "Dijkstra" });
-const LAYERS = Object.entries({
-  regions: "A colour for each region of the hierarchy",
-  portals: "Where regions are entered",
-  waypoints: "The nodes and edges of buildings and roads",
-  links: "Doors, ladders, elevators and the like",
-  blocked: "The cells that this agent cannot stand on",
-  labels: "The names of graphs and links",
-  clearance: "How far each cell is from the nearest blocked one",
-  field: "The cost to the goal from everywhere",
-  touched: "The nodes and portals that the search expanded",
-});
+const MOST_CAUSES = 3;
 
 /**
  * Shows a row of buttons that are on or off. They are made again only if their names change.
@@ -53,19 +42,32 @@ export function showPanel(session, crowd) {
   byId("crowd").textContent = crowd.isOut ? "Dismiss the crowd" : "Release a crowd";
 
   showAgent(session);
-  toggles("layers", LAYERS.map(([name, about]) => ({
+  toggles("layers", [...LAYERS].map(([name, about]) => ({
     name: name[0].toUpperCase() + name.slice(1),
     title: about,
     isOn: session.layers.has(name),
     press: () => session.toggleLayer(name),
   })));
   showFloors(session);
+  showTally(crowd);
+  byId("offline").textContent = session.silence && `${session.silence} What you see may be out of date.`;
+  byId("broken").textContent = session.breakage && `This is the last world that could be built.\n${session.breakage}`;
+}
 
-  const { legend, truncated } = session.drawing;
-  const entries = [...legend];
-  if (session.layers.has("touched")) entries.push([TOUCHED, "touched"]);
-  if (truncated) entries.push(["transparent", "zoom in to see it all"]);
-  fill(byId("legend"), entries, () => entries.map(([color, meaning]) => make("li", {}, swatch(color), meaning)));
+/**
+ * How many of the crowd have arrived, and what stops those who are blocked.
+ * @param {Crowd} crowd
+ */
+function showTally({ walkers }) {
+  const own = walkers.filter((it) => it.isOwn);
+  const lines = own.length > 0 ? [`${own.filter((it) => it.state === "arrived").length} of ${own.length} arrived`] : [];
+  if (walkers.length > own.length) lines.push(`${walkers.length - own.length} of other callers`);
+  /** @type {Map<string, number>} */
+  const causes = new Map();
+  for (const { state, cause = "" } of walkers) if (state === "blocked") causes.set(cause, (causes.get(cause) ?? 0) + 1);
+  const commonest = [...causes].sort((a, b) => b[1] - a[1]).slice(0, MOST_CAUSES);
+  lines.push(...commonest.map(([cause, count]) => `${count} blocked: ${cause}`));
+  fill(byId("tally"), lines, () => lines.map((line) => make("li", {}, line)));
 }
 
 /** @param {Session} session */
@@ -74,14 +76,19 @@ function showAgent(session) {
   const [select, slider] = [byId("profile", HTMLSelectElement), byId("radius", HTMLInputElement)];
   byId("profile-row").hidden = profiles.length < 2;
   fill(select, profiles, () => profiles.map(({ name }) => make("option", { value: name }, name)));
+  select.value = session.profile;
   select.onchange = () => session.choose(() => ([session.profile, session.radius] = [select.value, null]));
 
   const own = Number((profiles.find((it) => it.name === session.profile)?.radius ?? 0).toPrecision(6));
-  const radii = [...new Set([own, ...RADII])].filter((it) => it <= (terrain?.max_clearance ?? Infinity));
+  const radii = [...new Set([own, session.radius ?? own, ...RADII])].filter((it) => it <= (terrain?.max_clearance ?? Infinity));
   radii.sort((a, b) => a - b);
   [slider.max, slider.value] = [radii.length - 1, radii.indexOf(session.radius ?? own)].map(String);
-  slider.ariaValueText = byId("metres").textContent = `${session.radius ?? own} m`;
+  slider.ariaValueText = `${session.radius ?? own} m`;
   slider.oninput = () => session.choose(() => (session.radius = radii[slider.valueAsNumber]));
+  const typed = byId("metres", HTMLInputElement);
+  if (document.activeElement !== typed) typed.value = String(session.radius ?? own);
+  typed.max = String(terrain?.max_clearance ?? "");
+  typed.onchange = () => typed.reportValidity() && session.choose(() => (session.radius = typed.value ? typed.valueAsNumber : null));
 
   const keys = [...new Set(gates.flatMap((gate) => gate.key ?? []))].sort();
   byId("keys-row").hidden = keys.length === 0;
@@ -90,7 +97,7 @@ function showAgent(session) {
     isOn: session.keys.has(name),
     press: () => session.choose(() => session.keys.delete(name) || session.keys.add(name)),
   })));
-  toggles("search", SEARCHES.map(([search, name]) => ({
+  toggles("search", [...SEARCHES].map(([search, name]) => ({
     name,
     isOn: session.search === search,
     press: () => session.choose(() => (session.search = search)),

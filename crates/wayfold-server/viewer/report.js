@@ -2,7 +2,7 @@
 
 import { complain } from "./api.js";
 import { byId, fill, make, metres, swatch } from "./dom.js";
-import { PARTIAL, colorOf } from "./overlay.js";
+import { PARTIAL, colorOf, footOf } from "./overlay.js";
 
 /**
  * @import { Point, Route } from "./api.js"
@@ -19,10 +19,13 @@ const REASONS = new Map([
 
 /**
  * @param {Session} session
+ * @param {boolean} isStale Whether to withhold the answer, as it is not of the present question.
  * @param {(points: Point[]) => void} show Moves the camera to a leg.
+ * @param {(point: Point) => void} visit Moves the camera to a place.
  */
-export function report(session, show) {
-  const route = session.route ?? {};
+export function report(session, isStale, show, visit) {
+  /** @type {Route} */
+  const route = isStale ? { status: "out_of_date" } : (session.route ?? {});
   const { status = route.error && "refused", points = [], legs = [], length, cost, micros, expanded } = route;
   const isFound = status === "found";
   byId("status").textContent = status?.replaceAll("_", " ") ?? "";
@@ -34,9 +37,11 @@ export function report(session, show) {
 
   const why = reasonFor(route);
   const gates = (route.reason?.gates ?? []).map((name) => ({ name, key: session.gate(name)?.key }));
+  const places = placesOf(route, session);
   byId("reason").hidden = !why;
-  fill(byId("reason"), [why, gates], () => [
+  fill(byId("reason"), [why, gates, places], () => [
     why,
+    ...places.map(({ text, point }) => make("button", { onclick: () => visit(point) }, text)),
     ...gates.flatMap(({ name, key }) => [
       make("button", { onclick: () => session.toggleGate(name).catch(complain) }, `Open ${name}`),
       ...(key ? [make("button", { onclick: () => session.choose(() => session.keys.add(key)) }, `Take the key ${key}`)] : []),
@@ -53,6 +58,22 @@ export function report(session, show) {
       return make("li", {}, make("button", { onclick, title }, swatch(isFound ? colorOf(leg.kind) : PARTIAL), ...spans));
     }),
   );
+}
+
+/**
+ * The places that explain a refusal.
+ * @param {Route} route
+ * @param {Session} session
+ * @returns {{text: string, point: Point}[]}
+ */
+function placesOf({ reason }, { world, stop }) {
+  const { narrowest, radius = 0, obstacles = [] } = reason ?? {};
+  const inTheWay = world.obstacles.filter((it) => obstacles.includes(it.name ?? ""));
+  const places = inTheWay.map((it) => ({ text: `${it.name} is in the way`, point: footOf(it) }));
+  // Rounded down, so that the radius that is shown does pass.
+  if (narrowest) places.push({ text: `The narrowest gap passes a radius of ${Math.floor(radius * 100) / 100} m`, point: narrowest });
+  if (reason && stop) places.push({ text: `Straight on from the grey route: ${stop.message}`, point: stop.point });
+  return places;
 }
 
 /** @param {Route} route */

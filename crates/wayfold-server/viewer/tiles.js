@@ -1,7 +1,7 @@
 // The ground, as square tiles at scales that are powers of two. A frame only ever copies the tiles
 // in hand, coarser or stale ones if need be, so it takes the same time on a world of any size.
 
-import { complain, send } from "./api.js";
+import { complain, pause, send } from "./api.js";
 
 /**
  * @import { Site } from "./api.js"
@@ -29,6 +29,11 @@ export class Tiles {
   /** @param {() => void} onLoad */
   constructor(onLoad) {
     this.onLoad = onLoad;
+  }
+
+  /** Drops every tile, as they are of another world. */
+  clear() {
+    this.#forget(0);
   }
 
   /**
@@ -146,7 +151,7 @@ export class Tiles {
       tile.image = image;
     } catch (error) {
       complain(error);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
       tile.look = "";
     }
     this.#loading.delete(tile);

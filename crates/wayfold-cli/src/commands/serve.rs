@@ -4,7 +4,7 @@ use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
 use wayfold_core::InvalidValue;
 use wayfold_core::internal::check;
@@ -13,6 +13,7 @@ use wayfold_server::{Limits, Resumed, Server, Settings, StartError};
 
 use crate::flags::number;
 use crate::outcome::{Failure, Outcome, note};
+use crate::watch::Watch;
 use crate::world::{WorldArgs, is_baked};
 
 const TOKEN_VARIABLE: &str = "WAYFOLD_TOKEN";
@@ -40,6 +41,9 @@ pub(crate) struct Serve {
     /// The .wayfold file that keeps the edits from one run to the next
     #[arg(long, value_name = "FILE", conflicts_with = "read_only")]
     save: Option<PathBuf>,
+    /// Build the world again when WORLD or a file that it names changes
+    #[arg(long, requires = "world", conflicts_with = "save")]
+    watch: bool,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -82,7 +86,12 @@ struct LimitFlags {
 impl Serve {
     pub(super) fn run(self, out: &mut impl Write) -> Result<Outcome, Failure> {
         let settings = self.settings()?;
-        let (world, settings) = match &self.world {
+        let mut watch = None;
+        let (world, settings) = match self.world {
+            Some(world) if self.watch => {
+                let settings = settings.with_title(world.name());
+                (watch.insert(Watch::new(world)).load()?, settings)
+            }
             Some(world) => (world.load()?, settings.with_title(world.name())),
             None => {
                 note("Generating the demo's island...");
@@ -92,6 +101,11 @@ impl Serve {
             }
         };
         let server = Server::start(world, settings)?;
+        if let Some((watch, reloader)) = watch.zip(server.reloader()) {
+            thread::Builder::new()
+                .name("wayfold-watch".into())
+                .spawn(move || watch.run(&reloader))?;
+        }
         let (address, resumed) = (server.address(), server.resumed());
         let saved = server.run_until_signal(|| {
             if let Some((file, resumed)) = self.save.as_deref().zip(resumed) {

@@ -180,6 +180,7 @@ pub(crate) struct Report {
     pub(crate) velocity: Point,
     pub(crate) heading: Point,
     pub(crate) state: &'static str,
+    pub(crate) radius: f32,
     /// The links that it reached in these steps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<String>,

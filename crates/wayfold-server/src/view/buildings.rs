@@ -1,17 +1,11 @@
-//! What a map from above needs to know of buildings: their floors, their doors, and the height of
-//! a click.
+//! What a map from above needs to know of buildings: their floors and their doors.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Serialize;
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::{Bounds, GateId, Graph, Vec2, Vec3};
-use wayfold_query::{Agent, GraphView, World};
-
-use super::sight::storey;
-use super::{Context, to_json};
-use crate::rejection::Rejection;
+use wayfold_query::core::{Bounds, GateId, Graph, Vec3};
+use wayfold_query::{GraphView, World};
 
 /// The least height between two floors, and the most that one floor's waypoints differ by.
 const HEADROOM: f32 = 2.0;
@@ -23,20 +17,12 @@ const SMALLEST_BUILDING: f32 = 40.0;
 const MOST_DOORS: usize = 600;
 /// Ways through one gate that are this near each other are one door.
 const DOORWAY: f32 = 2.5;
-/// A click may miss a floor by this much.
-const SLIP: f32 = 0.6;
 
 /// A place where a gate is.
 #[derive(Serialize)]
 pub(super) struct Door {
     gate: String,
     at: [f32; 3],
-}
-
-#[derive(Deserialize)]
-pub(super) struct Click {
-    at: [f32; 2],
-    floor: Option<f32>,
 }
 
 /// The heights at which the waypoints of the buildings in view gather, from the lowest.
@@ -97,43 +83,13 @@ pub(super) fn doors(world: &World, view: Bounds) -> Vec<Door> {
     found.into_iter().filter_map(door).collect()
 }
 
-/// A click as a point of a request: on the floor that is shown if there is one there, and otherwise
-/// on the terrain, or with no terrain at the nearest waypoint.
-pub(super) fn place(
-    Context { world, .. }: Context<'_>,
-    click: Click,
-) -> Result<Vec<u8>, Rejection> {
-    let (site, [low, high]) = (Vec2::from(click.at), storey(click.floor));
-    let has_terrain = world.terrain().is_some();
-    let is_under = |graph: &GraphView<'_>| {
-        let bounds = span(graph).grown(1.0);
-        is_building(graph) && bounds.contains(Vec3::new(site.x, bounds.min.y, site.y))
-    };
-    let graphs = world.graphs().filter(|graph| !has_terrain || is_under(graph));
-    let points = graphs
-        .flat_map(|graph| graph.nodes().map(|(_, point)| point))
-        .filter(|it| (low..=high).contains(&it.y));
-    // With every floor in view, the lowest wins.
-    let remoteness =
-        |point: &Vec3| point.xz().distance(site) + if has_terrain { point.y } else { 0.0 };
-    if let Some(nearest) = points.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) {
-        let point = Vec3::new(site.x, nearest.y, site.y);
-        let is_on_floor = world.nearest(point, SLIP, &Agent::new())?.is_some();
-        if is_on_floor || !has_terrain {
-            let point = if is_on_floor { point } else { nearest };
-            return to_json(&json!({"point": point.to_array()}));
-        }
-    }
-    to_json(&json!({"point": click.at}))
-}
-
 /// A box around a graph's nodes.
 fn span(graph: &GraphView<'_>) -> Bounds {
     if graph.has_floors() { graph.bounds() } else { graph.edge_list().bounds() }
 }
 
 /// A road follows the ground, so it has no floors.
-fn is_building(graph: &GraphView<'_>) -> bool {
+pub(super) fn is_building(graph: &GraphView<'_>) -> bool {
     let is_paved =
         || graph.edge_list().edges().first().is_some_and(|(_, edge)| edge.area.index() > 0);
     graph.surface().is_some() || !is_paved()

@@ -1,5 +1,7 @@
 //! All that is drawn over the ground, as shapes for a canvas in the browser.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use wayfold_draw::{Color, DebugDraw, Ground};
 use wayfold_query::core::glam::Vec3Swizzles;
@@ -26,6 +28,11 @@ struct Marks {
     range: Option<[f32; 2]>,
     floors: Vec<f32>,
     doors: Vec<Door>,
+    has_floors: bool,
+    /// The layers that have a shape in view.
+    drawn: BTreeSet<&'static str>,
+    #[serde(skip)]
+    layer: &'static str,
     #[serde(skip)]
     corner: Vec2,
     #[serde(skip)]
@@ -37,6 +44,8 @@ struct Marks {
 /// Shapes of one look, which are painted in one stroke. Each is x, y, x, y... in pixels.
 #[derive(Serialize)]
 struct Run {
+    #[serde(skip)]
+    layer: &'static str,
     kind: &'static str,
     #[serde(serialize_with = "as_css")]
     color: Color,
@@ -51,11 +60,16 @@ pub(super) fn draw(context: Context<'_>, mut sight: Sight) -> Result<Vec<u8>, Re
         range: sight.fit_range(context)?,
         floors: floors(context.world, sight.bounds(), sight.scale),
         doors: doors(context.world, sight.bounds()),
+        has_floors: context.world.graphs().any(|it| it.has_floors()),
         corner: sight.corner(),
         scale: sight.scale,
         ..Marks::default()
     };
     sight.draw(context, &mut marks)?;
+    // The islands go over the floors and walls, and under the rest.
+    let rest = marks.runs.split_off(marks.runs.partition_point(|run| run.layer == "walls"));
+    sight.draw_islands(context, &mut marks)?;
+    marks.runs.extend(rest);
     to_json(&marks)
 }
 
@@ -65,6 +79,7 @@ impl Marks {
     }
 
     fn add(&mut self, kind: &'static str, points: &[Vec3], size: f32, color: Color) {
+        self.drawn.insert(self.layer);
         self.points += points.len();
         if self.points > MOST_POINTS {
             self.truncated = true;
@@ -74,12 +89,18 @@ impl Marks {
         match self.runs.last_mut().filter(|it| (it.kind, it.color, it.size) == (kind, color, size))
         {
             Some(run) => run.shapes.push(shape),
-            None => self.runs.push(Run { kind, color, size, shapes: vec![shape] }),
+            None => {
+                self.runs.push(Run { layer: self.layer, kind, color, size, shapes: vec![shape] })
+            }
         }
     }
 }
 
 impl DebugDraw for Marks {
+    fn layer(&mut self, name: &'static str) {
+        self.layer = name;
+    }
+
     fn line(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
         self.polyline(&[from, to], width, color);
     }

@@ -15,7 +15,7 @@ const DRAWS: usize = 200;
 const CANDIDATES: usize = 12;
 
 pub(super) fn describe(
-    Context { service, world, .. }: Context<'_>,
+    Context { service, world, run, .. }: Context<'_>,
     _: IgnoredAny,
 ) -> Result<Vec<u8>, Rejection> {
     let (bounds, gates) = (world.bounds(), world.gates());
@@ -36,6 +36,7 @@ pub(super) fn describe(
     to_json(&json!({
         "title": service.settings.title,
         "read_only": service.settings.is_read_only,
+        "run": run,
         "version": world.version(),
         "bounds": corners.map(<[f32; 2]>::from),
         "terrain": terrain,
@@ -71,6 +72,7 @@ fn obstacle(world: &World, obstacle: &Obstacle) -> Value {
     json!({
         "name": obstacle.name(),
         "center": center.to_array(),
+        "height": obstacle.bounds().size().y,
         "on_terrain": ground.is_some_and(|ground| (center.y - ground).abs() < 1e-3),
         "outline": Vec::from_iter(outline.into_iter().map(<[f32; 2]>::from)),
     })

@@ -14,7 +14,7 @@ pub(super) fn touched(
     context: Context<'_>,
     keys: Map<String, Value>,
 ) -> Result<Vec<u8>, Rejection> {
-    let Context { service, world, allowance } = context;
+    let Context { service, world, allowance, .. } = context;
     // The viewer has one goal, and leaves the rest alone.
     let is_costly =
         |key: &str| ["goals", "snap", "range"].iter().any(|it| key.eq_ignore_ascii_case(it));

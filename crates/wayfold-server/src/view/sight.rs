@@ -5,12 +5,12 @@ use std::sync::PoisonError;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use wayfold_draw::{DebugDraw, Layers, View, draw_heat, draw_world};
-use wayfold_protocol::internal::{Fields, take_agent, take_places};
+use wayfold_protocol::internal::take_places;
 use wayfold_query::core::glam::Vec3Swizzles;
 use wayfold_query::core::{Bounds, GraphId, NodeId, Vec2, Vec3};
 use wayfold_query::{Agent, Field, FieldRequest, World};
 
-use super::Context;
+use super::{Context, islands};
 use crate::rejection::Rejection;
 
 /// The most pixels each way.
@@ -32,6 +32,8 @@ pub(super) struct Sight {
     floor: Option<f32>,
     agent: Map<String, Value>,
     heat: Option<Heat>,
+    /// The point whose island is green, if the agent's floors are shown.
+    home: Option<[f32; 3]>,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +72,7 @@ impl Sight {
         context: Context<'_>,
         canvas: &mut dyn DebugDraw,
     ) -> Result<(), Rejection> {
-        let (world, agent) = (context.world, self.agent(context)?);
+        let (world, agent) = (context.world, context.agent(self.agent.clone())?);
         let layer = |name: &String| Layers::from_name(&name.to_uppercase());
         let layers: Option<Layers> = self.layers.iter().map(layer).collect();
         let Bounds { min, max } = self.bounds();
@@ -103,13 +105,24 @@ impl Sight {
         Ok(())
     }
 
+    /// Draws the agent's floors, if they are asked for.
+    pub(super) fn draw_islands(
+        &self,
+        context: Context<'_>,
+        canvas: &mut dyn DebugDraw,
+    ) -> Result<(), Rejection> {
+        let Some(home) = self.home else { return Ok(()) };
+        let agent = context.agent(self.agent.clone())?;
+        islands::draw(context, canvas, (self.bounds(), self.scale), &agent, home.into())
+    }
+
     /// Fits a field's colours to the costs in view, and returns their range. One that nearly fits
     /// is kept, since the tiles that were drawn with it are then still good.
     pub(super) fn fit_range(
         &mut self,
         context: Context<'_>,
     ) -> Result<Option<[f32; 2]>, Rejection> {
-        let (bounds, agent) = (self.bounds(), self.agent(context)?);
+        let (bounds, agent) = (self.bounds(), context.agent(self.agent.clone())?);
         let Some(Heat::Field { to, range }) = &mut self.heat else { return Ok(None) };
         let field = field(context, to, agent)?;
         let costs =
@@ -122,12 +135,6 @@ impl Sight {
         }
         Ok(Some(*range))
     }
-
-    fn agent(&self, Context { service, world, .. }: Context<'_>) -> Result<Agent, Rejection> {
-        let mut fields = Fields::from_iter(self.agent.clone());
-        service.profiles.admit(fields.unnamed_profile(world))?;
-        Ok(take_agent(&mut fields)?)
-    }
 }
 
 /// The lowest and the highest height that are shown with a floor.
@@ -136,7 +143,7 @@ pub(super) fn storey(floor: Option<f32>) -> [f32; 2] {
 }
 
 fn field(context: Context<'_>, to: &Value, agent: Agent) -> Result<Field, Rejection> {
-    let key = (to.clone(), agent.clone(), context.world.version());
+    let key = (to.clone(), agent.clone(), [context.run, context.world.version()]);
     let request = FieldRequest::any(take_places("to", vec![to.clone()].into())?).with_agent(agent);
     // Held during the search, so that the other tiles wait for it and do not repeat it.
     let mut last = context.service.last_field.0.lock().unwrap_or_else(PoisonError::into_inner);
