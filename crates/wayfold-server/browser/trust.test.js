@@ -205,11 +205,30 @@ test("a gap that is too narrow is named, and the floors beyond it are another is
   assert.notEqual(await viewer.colorAt([4, 10]), home);
   await viewer.page.getByRole("button", { name: /narrowest gap passes a radius of 0\.[56]/ }).click();
   await viewer.photograph("house-narrow");
+});
 
+test("a refusal leads to the step that is too high", async (context) => {
+  const scene = path.join(scratch(), "terrace.toml");
+  const boxes = "{ center = [5, -0.1, 3], size = [10, 0.2, 6] }, { center = [15, 0.5, 3], size = [10, 1, 6] }";
+  writeFileSync(scene, `[[graphs]]\nname = "terrace"\nboxes = [${boxes}]\n`);
+  const viewer = await Viewer.open(context, browser, [scene], { hash: "#40,40,10&a=1,0,3&b=18,1,3" });
+  await viewer.page.getByRole("button", { name: /Straight on/ }).click();
+  await viewer.photograph("terrace");
+  const [left] = await viewer.spot([10, 3]);
+  assert(Math.abs(left - 849) < 20, `the step is at ${left}, and not in the middle of the map`);
+});
+
+test("a finding of the lint leads to its place, and is withdrawn when the world changes", async (context) => {
+  const scene = copyOfYard();
+  appendFileSync(scene, '\n[[links]]\nname = "folly"\nkind = "door"\nfrom = [20, 80]\nto = [22, 80]\ngate = "folly"\n');
+  const viewer = await Viewer.open(context, browser, [scene], { hash: ACROSS });
   await viewer.press("Check the level");
-  await viewer.page.locator("#findings button", { hasText: "unreachable" }).first().click();
-  await viewer.typeRadius("0.4");
+  await viewer.page.locator("#findings button", { hasText: "folly" }).click();
+  const [left, top] = await viewer.spot([21, 80]);
+  assert(Math.hypot(left - 849, top - 425) < 40, `the door is at ${left}, ${top}`);
+  await viewer.press("Shut folly");
   await viewer.shows("#verdict", "out of date");
+  assert.equal(await viewer.page.locator("#findings button").count(), 0);
 });
 
 test("a watched scene is built again when it or its mesh changes, and a broken one leaves the last world", async (context) => {
@@ -224,4 +243,28 @@ test("a watched scene is built again when it or its mesh changes, and a broken o
   await viewer.shows("#length", /^(8[5-9]|9\d)\.\d m$/);
   assert.equal(await viewer.page.locator("#broken").textContent(), "");
   assert((await viewer.page.evaluate(() => location.hash)).startsWith(ACROSS));
+});
+
+test("no door's icon covers a label", async (context) => {
+  const scene = copyOfYard();
+  appendFileSync(scene, '\n[[links]]\nname = "hatch"\nkind = "door"\nfrom = [62, 19.4]\nto = [66, 19.4]\ngate = "hatch"\n');
+  const viewer = await Viewer.open(context, browser, [scene], { hash: "#64,20,30&layers=links" });
+  await viewer.settle();
+  await viewer.page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.labels = new Map();
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      const { actualBoundingBoxAscent: up, actualBoundingBoxDescent: down } = this.measureText(text);
+      const row = y - (this.canvas.height - innerHeight) / 2;
+      window.labels.set(text, [row - up, row + down]);
+      fillText.call(this, text, x, y);
+    };
+  });
+  await viewer.press("Labels");
+  await viewer.page.waitForFunction(() => window.labels.has("north") && window.labels.has("hatch"));
+  const labels = await viewer.page.evaluate(() => ["north", "hatch"].map((name) => window.labels.get(name)));
+  for (const gate of ["north", "hatch"]) {
+    const door = await viewer.page.getByRole("button", { name: `Shut ${gate}` }).boundingBox();
+    assert(labels.every(([top, bottom]) => bottom <= door.y || top >= door.y + door.height), gate);
+  }
 });

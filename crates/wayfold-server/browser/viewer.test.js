@@ -106,7 +106,7 @@ test("with no world it shows the island, each of whose layers changes the map", 
   await viewer.page.locator("#floors").waitFor();
   await viewer.settle();
   await tryEach("Waypoints", "Links");
-  await viewer.dragPin("goal", [2261, 2184]);
+  await viewer.dragPin("goal", [2262.5, 2183]);
   await viewer.shows("#legs", "inn_1/room_3");
   await viewer.press("0 16 m");
   await viewer.press("Shut inn_1/front");

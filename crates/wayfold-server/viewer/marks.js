@@ -28,7 +28,7 @@ const MOST_STRETCH = 5;
 /** Half the side of a door's icon, and half the height of a label, in pixels. */
 const [DOOR, LINE] = [11, 7];
 /** How far below its point the middle of a label may go, in the order of choice. */
-const LIFTS = [-16, -22, -30, 22, 32];
+const LIFTS = [-16, -22, -30, 22, 32, -40, 42];
 
 export class Marks {
   #sheet = document.createElement("canvas");

@@ -80,6 +80,7 @@ function placesOf({ reason }, { world, stop }) {
 function reasonFor({ error, status, reason, end }) {
   if (status === "off_world") return `There is no ground that this agent can stand on near the ${end}.`;
   if (status === "out_of_budget") return "The search ran out of its budget.";
+  if (reason?.kind === "no_connection" && reason.obstacles) return "Obstacles close every way there.";
   if (reason?.kinds) return `The way needs a kind of link that this agent does not take: ${reason.kinds.join(", ")}.`;
   return error ?? (reason ? (REASONS.get(reason.kind) ?? reason.kind) : "");
 }

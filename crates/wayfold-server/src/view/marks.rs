@@ -90,7 +90,7 @@ impl Marks {
         {
             Some(run) => run.shapes.push(shape),
             None => {
-                self.runs.push(Run { layer: self.layer, kind, color, size, shapes: vec![shape] })
+                self.runs.push(Run { layer: self.layer, kind, color, size, shapes: vec![shape] });
             }
         }
     }

@@ -30,6 +30,8 @@ fn every_op_has_a_route_of_its_own() {
         ("despawn", json!({"name": "c"}), "/removed", json!(false)),
         ("add_trees", json!({"at": [[1, 1]], "radius": 0.3}), "/trees", json!(1)),
         ("step", json!({"dt": 0.1, "count": 300}), "/agents/0/state", json!("arrived")),
+        ("order", json!({"names": ["b"], "to": here}), "/status", json!("found")),
+        ("agents", json!({}), "/agents/0/radius", json!(0.4)),
     ];
     assert!(OPS.iter().all(|op| cases.iter().any(|case| case.0 == *op)));
     for (op, request, key, expected) in cases {
