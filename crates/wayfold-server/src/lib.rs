@@ -19,6 +19,7 @@ mod profiles;
 mod rejection;
 mod reloader;
 mod routes;
+mod run;
 mod save;
 mod save_file;
 mod server;

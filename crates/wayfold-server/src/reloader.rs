@@ -1,12 +1,12 @@
 //! Giving a running server another world.
 
 use std::fmt::Display;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use wayfold_protocol::State;
 use wayfold_query::World;
 
+use crate::run::Run;
 use crate::service::Service;
 
 /// Replaces the world of a [`Server`](crate::Server), from any thread outside an async runtime.
@@ -29,32 +29,5 @@ impl Reloader {
     /// Has the viewer show why there is no newer world, until there is one.
     pub fn report(&self, error: impl Display) {
         self.0.run.lock().error = Some(error.to_string());
-    }
-}
-
-/// The time for which a server has one world and its edits.
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    /// Tells apart two worlds of the same version. A double holds it exactly.
-    pub(crate) id: u64,
-    pub(crate) error: Option<String>,
-}
-
-impl Run {
-    fn new() -> Self {
-        Self { id: RandomState::new().hash_one(std::process::id()) >> 11, error: None }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct CurrentRun(Mutex<Run>);
-
-impl CurrentRun {
-    pub(crate) fn new() -> Self {
-        Self(Mutex::new(Run::new()))
-    }
-
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Run> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -16,7 +16,7 @@ use crate::last_field::LastField;
 use crate::metrics::Metrics;
 use crate::profiles::Profiles;
 use crate::rejection::Rejection;
-use crate::reloader::CurrentRun;
+use crate::run::CurrentRun;
 use crate::save_file::SaveFile;
 
 #[derive(Debug)]
