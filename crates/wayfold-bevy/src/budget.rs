@@ -51,7 +51,7 @@ impl Default for NavBudget {
     }
 }
 
-/// This comes before the plans, which would otherwise build the tables that they need uncounted.
+/// This comes before the plans, which would otherwise build the tables that they need from their own budget.
 pub(crate) fn spend_on_upkeep(nav: Option<ResMut<NavWorld>>, budget: Res<NavBudget>) {
     let Some(mut nav) = nav else { return };
     let NavWorld { world, refresh, .. } = nav.bypass_change_detection();

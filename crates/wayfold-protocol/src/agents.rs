@@ -274,7 +274,7 @@ impl Command {
                 Ok(Body::Step {
                     agents: ids
                         .into_iter()
-                        .filter_map(|id| agents.report(id, Vec::new()))
+                        .filter_map(|id| agents.report(world, id, Vec::new()))
                         .collect(),
                 })
             }

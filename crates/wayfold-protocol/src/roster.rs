@@ -124,11 +124,16 @@ impl Agents {
         Ok(self
             .names
             .keys()
-            .filter_map(|&id| self.report(id, links.remove(&id).unwrap_or_default()))
+            .filter_map(|&id| self.report(world, id, links.remove(&id).unwrap_or_default()))
             .collect())
     }
 
-    pub(crate) fn report(&self, id: FollowerId, links: Vec<String>) -> Option<Report> {
+    pub(crate) fn report(
+        &self,
+        world: &World,
+        id: FollowerId,
+        links: Vec<String>,
+    ) -> Option<Report> {
         let follower = self.crowd.get(id)?;
         let cause = follower.stuck().map(|stuck| &stuck.cause);
         let blocker = cause.and_then(|cause| {
@@ -139,6 +144,9 @@ impl Agents {
             position: follower.position().into(),
             velocity: follower.velocity().into(),
             heading: follower.heading().into(),
+            radius: follower
+                .radius()
+                .or_else(|| Some(world.walker(follower.agent()).ok()?.profile().radius))?,
             state: follower.state().name(),
             links,
             cause: cause.map(Cause::to_string),

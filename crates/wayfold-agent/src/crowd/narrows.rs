@@ -94,6 +94,7 @@ impl Narrows {
         if self.spots.first().is_some_and(|spot| spot.along[1] < here - KEPT_BEHIND) {
             self.spots.retain(|spot| spot.along[1] >= here - KEPT_BEHIND);
         }
+        self.measured_to = self.measured_to.max(here - KEPT_BEHIND);
         let wanted = here + f64::from(asking_distance(motion, radius)) + 1.0;
         while self.measured_to < path.last().along
             && (self.measured_to < wanted
@@ -169,11 +170,16 @@ impl Narrows {
     /// of its path.
     pub(super) fn lie_before_goal(&self, motion: &Motion, radius: f32) -> bool {
         let (here, end) = (motion.path.along_at(motion.position), motion.path.last().along);
-        let last = self.spots.iter().rfind(|spot| spot.width < 4.0 * radius + PASSING_ROOM);
-        last.is_some_and(|spot| {
-            spot.along[1] > here - f64::from(radius)
-                && spot.along[1] < end - f64::from(2.0 * stride(radius))
-        })
+        let is_tight = |spot: &&Spot| spot.width < 4.0 * radius + PASSING_ROOM;
+        let Some(last) = self.spots.iter().rfind(is_tight) else { return false };
+        // Those with a goal far inside a narrow corridor can only gather in it.
+        let is_corridor = self
+            .spots
+            .iter()
+            .find(is_tight)
+            .is_some_and(|first| first.along[0] < end - JOINED_WITHIN);
+        last.along[1] > here - f64::from(radius)
+            && !(is_corridor && last.along[1] >= end - f64::from(2.0 * stride(radius)))
     }
 }
 

@@ -109,6 +109,9 @@ impl Planner {
                         .spent
                         .saturating_add(work + request.as_ref().map_or(PLAN_OVERHEAD, |_| 0));
                     let Some(request) = request else { return Ok(Poll::Ready(())) };
+                    // Saying why there is no route may take a layer for the smallest agent. Whether an earlier query
+                    // has made that must not decide who sets out when, so it is made here, and not counted.
+                    world.reachable(&request)?;
                     (request.clone(), world.plan_query(request)?)
                 }
             };

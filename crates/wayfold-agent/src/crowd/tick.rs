@@ -127,6 +127,7 @@ impl Crowd {
                 let orders = Orders {
                     awaited: turns.awaited_by(*index),
                     pace: groups.pace(&member.follower),
+                    has_range: member.follower.has_range(),
                 };
                 member.steer(&input, &input.bodies[*index], orders, intent, &mut scratch);
                 if intent.contacts.is_empty() {

@@ -5,6 +5,7 @@ use wayfold_query::{RequestError, World};
 
 use super::Follower;
 use crate::ground::{Ground, WorldGround};
+use crate::path::SegmentKind;
 
 /// The point at which a segment is blocked is found to within this many metres.
 const PRECISION: f64 = 0.25;
@@ -13,13 +14,9 @@ impl Follower {
     /// Finds the first place ahead where the path cannot be travelled, and blocks the path there.
     pub(super) fn find_blockage(&mut self, world: &World) -> Result<(), RequestError> {
         self.motion.path.unblock();
-        let door = self.motion.passing.and(self.motion.first_door()).unwrap_or(0);
+        let mut from = self.motion.first_corner_at_risk();
         let (navigator, path) = (&mut self.navigator, &mut self.motion.path);
         navigator.has_blocked_stretch = false;
-        // The check starts at the follower's segment, or after it if that is a link. A link that
-        // has been entered is finished whatever happens.
-        let mut from = path.next.saturating_sub(usize::from(self.motion.on_link.is_none()));
-        from = from.max(door);
         for (first_corner, route) in &mut navigator.stretches {
             if world.revalidate(route, &self.agent)? {
                 continue;
@@ -31,10 +28,17 @@ impl Follower {
             {
                 let at = from.max(*first_corner + blockage.index);
                 let is_current = at < path.next;
-                let graph = path.graph(at + 1);
+                let (graph, is_door) = (
+                    path.graph(at + 1),
+                    path.corners
+                        .get(at + 1)
+                        .is_some_and(|it| matches!(it.kind, SegmentKind::Door(..))),
+                );
                 let ground = self.walker.as_ref().map(|walker| WorldGround { world, walker });
                 // Only on the terrain is a segment so long that it matters where it is blocked.
-                let Some(mut ground) = ground.filter(|ground| ground.is_heightfield(graph)) else {
+                let Some(mut ground) =
+                    ground.filter(|ground| ground.is_heightfield(graph) && !is_door)
+                else {
                     path.blocked_from = Some(at);
                     return Ok(());
                 };

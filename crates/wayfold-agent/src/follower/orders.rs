@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::{check, store_fields};
-use wayfold_core::{InvalidValue, work};
+use wayfold_core::{InvalidValue, Probe, work};
 use wayfold_query::{FieldNode, FieldRequest, Place, RequestError, Route, World};
 
 use super::Follower;
-use super::navigator::Goal;
+use super::navigator::{Arrival, Goal};
 use crate::ground::WorldGround;
 use crate::order::Task;
 use crate::save::check_sane;
@@ -14,6 +14,12 @@ use crate::{FollowerId, Order};
 
 /// The most by which a cost over nodes exceeds the walk that it stands for, as a factor.
 const NODE_DETOUR: f64 = 1.1;
+
+/// How many places a wanderer tries, before it takes the one that is nearest to its circle.
+const WANDER_DRAWS: u64 = 16;
+
+/// One that has been pushed about at the rim of its range goes this many metres in.
+const WAY_IN: f32 = 2.0;
 
 /// A chaser has caught up when this many metres are between the two bodies, and sets out again at twice that.
 const CAUGHT_UP: f32 = 0.2;
@@ -127,12 +133,49 @@ impl Follower {
 
     /// Whether the follower has come within the range of its order.
     pub(super) fn is_in_range(&self) -> bool {
-        let order =
-            self.order().filter(|order| order.range > 0.0 && !matches!(order.task, Task::Chase(_)));
+        let order = self.order().filter(|_| self.has_range());
         !self.motion.is_committed()
             && order
                 .zip(self.goal())
                 .is_some_and(|(order, goal)| goal.distance(self.position()) <= order.range)
+    }
+
+    /// Whether its order is to come within a range of a place.
+    pub(crate) fn has_range(&self) -> bool {
+        self.order().is_some_and(|order| order.range > 0.0 && !matches!(order.task, Task::Chase(_)))
+    }
+
+    /// One that has arrived within a range stays where it is. Once it is pushed, it goes some way in, which
+    /// leaves the rim to those who come after. One that is pushed out sets out again.
+    pub(super) fn keep_in_range(&mut self) {
+        let (Some(order), Some(goal)) = (self.order().filter(|_| self.has_range()), self.goal())
+        else {
+            return;
+        };
+        let (here, excess) = (self.position(), goal.distance(self.position()) - order.range);
+        let is_near = |it: &&mut Arrival| {
+            !it.is_short && goal.distance(it.path_end.as_vec3()) <= order.range + Probe::TOLERANCE
+        };
+        let mut arrival = self.navigator.arrival;
+        if let Some(arrival) = arrival.as_mut().filter(is_near) {
+            if excess > Probe::TOLERANCE {
+                // Only one that walks is made way for.
+                return self.navigator.go_back();
+            }
+            let is_on_rim =
+                arrival.position != self.motion.position && excess > -WAY_IN.min(0.5 * order.range);
+            let spot = if is_on_rim {
+                here.move_towards(
+                    goal.point().with_y(here.y),
+                    excess + WAY_IN.min(0.5 * order.range) + 0.1,
+                )
+                .as_dvec3()
+            } else {
+                self.motion.position
+            };
+            (arrival.position, arrival.path_end) = (spot, spot);
+        }
+        self.navigator.arrival = arrival;
     }
 
     fn is_within_walk(&self, metres: f32) -> bool {
@@ -154,18 +197,43 @@ impl Follower {
             Task::Flee { from, distance } => self.refuge(world, from, distance.into())?,
             Task::Wander { center, radius, seed } => {
                 let seed = seed.wrapping_add(errand.visits.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-                (
-                    world
-                        .random_point(seed, center, radius, &self.agent)?
-                        .map_or(center, Place::from),
-                    work::REGION,
-                )
+                (self.random_place(world, seed, center, radius)?, work::REGION)
             }
             Task::Patrol(ref places) => (places[(errand.visits % places.len() as u64) as usize], 0),
         };
         self.navigator.goal = Some(Goal::Place(place));
         self.navigator.errand.iter_mut().for_each(|errand| errand.is_due = false);
         Ok(work)
+    }
+
+    /// A random place within a circle. If nobody can stand at the centre, it is one that the follower can reach.
+    fn random_place(
+        &self,
+        world: &World,
+        seed: u64,
+        center: Place,
+        radius: f32,
+    ) -> Result<Place, RequestError> {
+        if let Some(point) = world.random_point(seed, center, radius, &self.agent)? {
+            return Ok(point.into());
+        }
+        let (here, mut nearest) = (self.position(), self.position());
+        for draw in 0..WANDER_DRAWS {
+            let point = world
+                .random_point(
+                    seed.wrapping_add(draw),
+                    here,
+                    center.distance(here) + radius,
+                    &self.agent,
+                )?
+                .unwrap_or(here);
+            if center.distance(point) <= radius {
+                return Ok(point.into());
+            }
+            nearest =
+                if center.distance(point) < center.distance(nearest) { point } else { nearest };
+        }
+        Ok(nearest.into())
     }
 
     /// The nearest place that is `distance` of walking from a threat, or else the farthest from it. Where

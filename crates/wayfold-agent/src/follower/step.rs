@@ -112,6 +112,7 @@ impl Follower {
             self.turn(dt);
         }
         self.navigator.cooldown = (self.navigator.cooldown - dt).max(0.0);
+        self.keep_in_range();
         self.replan_if_pushed_from_goal(world);
 
         let (navigator, motion) = (&self.navigator, &mut self.motion);
@@ -184,7 +185,7 @@ impl Follower {
         let (gait, motion) = (self.gait(), &mut self.motion);
         let periods = |seconds: f32| (seconds / gait.patience).floor();
         let before = periods(motion.progress.stalled_for);
-        if motion.progress.tick(dt, gait.speed) {
+        if motion.count_progress(dt) {
             self.navigator.stuck = None;
         } else if periods(motion.progress.stalled_for) > before {
             // Routes know nothing of other followers, so a new plan would not get round one.

@@ -130,12 +130,7 @@ impl Motion {
                 to = end;
             }
         }
-        if ends_on_path {
-            self.progress.set_heading(velocity);
-            self.progress.add_move((to - self.position).as_vec3());
-        } else {
-            self.add_progress_off_path(to);
-        }
+
         (self.position, self.path.next) = (to, next);
         (self.velocity, self.speed) = (velocity, speed);
 

@@ -12,6 +12,9 @@ use crate::path::SegmentKind;
 /// A follower that has passed a door's end by another way is through when it is this many metres off.
 const CLEAR: f64 = 2.5;
 
+/// One that is off its path has come to a door when it is this many metres before the start.
+const PORCH: f64 = 0.2;
+
 /// One that has made no progress in a door for this many seconds may be given another path.
 const HELD_AFTER: f32 = 1.0;
 
@@ -41,6 +44,24 @@ impl Motion {
             .map(|at| at + 1)
     }
 
+    /// The first corner from which an edit may block the path: the start of the follower's segment, or of a door
+    /// whose leaf it has yet to pass. A link that it is on is finished whatever happens, and so is a door
+    /// that it is through the leaf of, though with every step checked.
+    pub(crate) fn first_corner_at_risk(&mut self) -> usize {
+        let own = self.path.next.saturating_sub(usize::from(self.on_link.is_none()));
+        let Some(door) = self.first_door().filter(|&door| door <= self.path.next) else {
+            return own;
+        };
+        let [from, to] = self.path.segment(door);
+        if (self.position - from.midpoint(to)).xz().dot((to - from).xz()) <= 0.0 {
+            return door - 1;
+        }
+        if !self.is_off_path() {
+            self.leave_path();
+        }
+        own.max(door)
+    }
+
     /// Whether the follower must finish a link or a door before it takes another path.
     pub(crate) fn is_committed(&self) -> bool {
         self.on_link.is_some() || self.passing.is_some() && self.progress.stalled_for < HELD_AFTER
@@ -54,6 +75,10 @@ impl Motion {
             && let SegmentKind::Door(link, graph) = self.path.corners[at].kind
         {
             let [from, to] = self.path.segment(at);
+            let past_start = (self.position - from).xz().dot((to - from).xz().normalize_or_zero());
+            if self.passing.is_none() && self.is_off_path() && past_start < -PORCH {
+                return;
+            }
             if self.passing.replace(link).is_none() {
                 self.events.push(Event::LinkReached {
                     link,

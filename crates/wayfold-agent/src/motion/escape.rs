@@ -8,7 +8,7 @@ use crate::ground::Ground;
 use crate::save::check_sane;
 
 /// A follower that is at most this many metres from the way out is shoved, and not left to walk.
-const SHOVE_RANGE: f32 = 1.25;
+const SHOVE_RANGE: f32 = 2.0;
 
 /// The speed of a shove, in metres a second.
 const SHOVE_SPEED: f32 = 8.0;

@@ -172,10 +172,7 @@ impl Motion {
             self.leave_link();
         }
         if (was_carried || moved != DVec3::ZERO) && self.on_link.is_none() {
-            self.progress.add_move(moved.as_vec3());
             self.locate_on_path(ground);
-        } else if self.is_in_door() {
-            self.progress.add_move(moved.as_vec3());
         }
         self.wrap(ground);
         moved.as_vec3()

@@ -269,17 +269,10 @@ impl Motion {
         if self.path.is_empty() {
             moved = without_drop(moved);
         } else {
-            self.add_progress_off_path(to);
             let toward = (self.steer_target() - self.position).as_vec3().normalize_or_zero();
             self.speed = (moved.dot(toward) / dt).clamp(0.0, self.gait.speed);
         }
         (self.position, self.velocity) = (to, moved / dt);
-    }
-
-    /// Counts only movement toward the lookahead point, or stepping aside and back would be a gain.
-    pub(super) fn add_progress_off_path(&mut self, to: DVec3) {
-        self.progress.set_heading((self.lookahead_point(self.path.next) - self.position).as_vec3());
-        self.progress.add_move((to - self.position).as_vec3());
     }
 
     /// Where on the ground a short step ends, and on which graph, if the step is walkable.

@@ -1,7 +1,6 @@
 //! Measures a follower's progress, to tell when it is stuck.
 
-use glam::Vec3;
-
+use super::Motion;
 use crate::save::check_sane;
 
 /// The metres that count as progress, unless a second's walk is less.
@@ -9,43 +8,44 @@ const MIN_GAIN: f32 = 0.3;
 /// Ground that is lost beyond this many metres need not be made up.
 const MAX_LOSS: f32 = 3.0;
 
-/// Only movement along the path counts, so circling and being pushed to and fro add up to nothing.
+/// Only what brings the follower nearer to the end of its path counts, so circling and being pushed to and
+/// fro add up to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Progress {
-    /// The direction that counts as forward: toward the path ahead, as of the last move.
-    heading: Vec3,
+    /// The serial of its path at the last tick, and how far along that it was.
+    last: Option<(u32, f64)>,
     /// The metres gained since the follower last made progress.
     gained: f32,
-    /// The seconds since the follower last made progress.
+    /// The seconds since then.
     pub(crate) stalled_for: f32,
     /// Whether the game has moved it since then.
     pub(crate) was_moved: bool,
 }
 
 wayfold_core::internal::store_fields!(
-    Progress { heading, gained, stalled_for, was_moved },
+    Progress { last, gained, stalled_for, was_moved },
     |it: &Self| {
-        check_sane("progress", it.heading.to_array().into_iter().chain([it.gained, it.stalled_for]))
+        check_sane(
+            "progress",
+            [it.last.unwrap_or_default().1, it.gained.into(), it.stalled_for.into()],
+        )
     }
 );
 
-impl Progress {
-    pub(super) fn set_heading(&mut self, toward: Vec3) {
-        self.heading = toward.normalize_or(self.heading);
-    }
-
-    pub(super) fn add_move(&mut self, moved: Vec3) {
-        self.gained = (self.gained + moved.dot(self.heading)).max(-MAX_LOSS);
-    }
-
-    /// Counts a tick, and returns whether the follower has made progress. What the game did to the
-    /// previous tick's move has been added by now.
-    pub(crate) fn tick(&mut self, dt: f32, speed: f32) -> bool {
-        let has_progressed = self.gained >= MIN_GAIN.min(speed);
+impl Motion {
+    /// Counts a tick, and returns whether the follower has made progress. The path must not be empty.
+    pub(crate) fn count_progress(&mut self, dt: f32) -> bool {
+        let (corner, serial, progress) =
+            (&self.path.corners[self.path.next], self.path.serial, &mut self.progress);
+        let along = corner.along - corner.point.distance(self.position);
+        let before = progress.last.replace((serial, along)).filter(|last| last.0 == serial);
+        progress.gained =
+            (progress.gained + before.map_or(0.0, |last| along - last.1) as f32).max(-MAX_LOSS);
+        let has_progressed = progress.gained >= MIN_GAIN.min(self.gait.speed);
         if has_progressed {
-            (self.gained, self.stalled_for, self.was_moved) = (0.0, 0.0, false);
+            (progress.gained, progress.stalled_for, progress.was_moved) = (0.0, 0.0, false);
         }
-        self.stalled_for += dt;
+        progress.stalled_for += dt;
         has_progressed
     }
 }

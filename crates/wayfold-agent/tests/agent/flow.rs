@@ -46,7 +46,9 @@ fn two_groups_of_fifty_form_lanes_in_a_corridor() {
             .for_each(|is_forward| send_block(&mut site, (50, 10), 20.0, is_forward));
         let is_through =
             |(at, site): (usize, &Vec2)| if at < 50 { site.x > 20.0 } else { site.x < 0.0 };
-        let through = site.run(65.0, |site| site.sites().iter().enumerate().all(is_through))?;
+        // The open cells of a terrain leave a slanting corridor room for one file each way.
+        let limit = if setting.is_terrain && setting.yaw % 90.0 != 0.0 { 110.0 } else { 65.0 };
+        let through = site.run(limit, |site| site.sites().iter().enumerate().all(is_through))?;
         site.run(30.0, Site::have_arrived).map(|_| through)
     });
 }
@@ -205,5 +207,21 @@ fn the_whole_queue_behind_a_sentry_says_who_blocks_it_and_goes_on_when_it_leaves
         );
         site.crowd.remove(sentry);
         site.run(30.0, Site::have_arrived).map(|_| time)
+    });
+}
+
+#[test]
+fn one_who_cannot_get_round_a_sentry_in_a_doorway_says_so() {
+    in_every_setting(|setting| {
+        let mut site = Site::new(setting, 12.0, corridor(1.2, 0.2, 12.0));
+        let sentry = site.put([0.1, 0.0], WALK.with_gives_way(false), 0.4);
+        let walker = site.send([-5.0, 0.0], [6.0, 0.0], WALK, 0.4);
+        site.run(12.0, |site| {
+            site.crowd
+                .get(walker)
+                .unwrap()
+                .stuck()
+                .is_some_and(|it| it.cause == Cause::Follower(sentry))
+        })
     });
 }

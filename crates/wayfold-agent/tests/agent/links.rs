@@ -190,3 +190,22 @@ fn the_jitter_of_physics_is_not_taken_for_being_carried_over() {
     assert_eq!(crossings(&Walk::of(&mut follower, &world, 0.05).events), 1);
     assert_eq!(follower.state(), State::Arrived);
 }
+
+#[test]
+fn a_door_that_shuts_stops_all_who_are_not_through_its_leaf() {
+    let world = hall();
+    let shut = world.with_gate_open("hall/door", false).unwrap();
+    for steps in [330, 345, 360, 375, 390] {
+        let mut crowd = fifty(GAITS[0], 51);
+        (0..steps).for_each(|_| crowd.step(&world, 1.0 / 30.0).unwrap());
+        let inside = |crowd: &Crowd| {
+            crowd
+                .iter()
+                .filter(|(_, it)| it.position().x > 36.0 && (it.position().z - 20.0).abs() < 7.0)
+                .count()
+        };
+        let before = inside(&crowd);
+        crowd.step(&shut, 10.0).unwrap();
+        assert_eq!(inside(&crowd), before);
+    }
+}

@@ -270,3 +270,28 @@ fn a_new_size_and_a_long_search_are_sliced_and_hold_up_no_other_follower() {
         "{set_out:?}"
     );
 }
+
+#[test]
+fn all_who_have_a_range_end_within_it() {
+    let (world, goal, mut crowd) = (open(40, 40), at(25.0, 20.0), Crowd::new());
+    for number in 0..30u8 {
+        crowd.add(ordered(
+            at(f32::from(number / 5), 18.0 + f32::from(number % 5)),
+            Order::go_to(goal).with_range(8.0),
+        ));
+    }
+    run_until_arrived(&mut crowd, &world, [0.05, 60.0], |_| {});
+    crowd.step(&world, 10.0).unwrap();
+    assert!(
+        positions(&crowd).iter().all(|it| it.distance(goal) <= 8.05),
+        "{:?}",
+        positions(&crowd)
+    );
+}
+
+#[test]
+fn a_wanderer_goes_round_a_centre_that_is_solid() {
+    let world = with_box(&open(30, 30), at(15.0, 15.0), [8.0; 3]);
+    let mut hen = ordered(at(8.0, 15.0), Order::wander([15.0, 15.0], 8.0, 1));
+    assert!(hen.step(&world, 60.0).unwrap().iter().filter(|&&it| it == Event::Visited).count() > 2);
+}

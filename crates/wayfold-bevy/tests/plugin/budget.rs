@@ -17,14 +17,14 @@ fn without_its_wall() -> Stage {
 }
 
 #[test]
-fn with_room_for_one_plan_a_frame_agents_set_out_one_by_one() {
+fn with_the_least_budget_for_plans_agents_set_out_one_by_one() {
     let mut stage = Stage::new(plain());
     stage.app.insert_resource(NavBudget::default().with_plans(1));
     let agents = [2.0, 5.0, 8.0, 11.0].map(|z| stage.walker([2.0, z], [20.0, z]));
     let moving = |stage: &Stage| {
         agents.iter().filter(|&&agent| stage.status(agent).velocity() != Vec3::ZERO).count()
     };
-    stage.run(3);
+    stage.run_until(|stage| moving(stage) > 0);
     assert_eq!((moving(&stage), stage.crowd().crowd().backlog()), (1, 3));
 
     stage.app.insert_resource(NavBudget::default());

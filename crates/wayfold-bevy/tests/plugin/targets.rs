@@ -85,3 +85,26 @@ fn a_target_that_is_no_number_is_reported_once_and_stops_the_agent() {
     let [error] = stage.heard::<NavError>() else { panic!("{:?}", stage.heard::<NavError>()) };
     assert!(error.entity == agent && matches!(error.fault, NavFault::Target(_)));
 }
+
+#[test]
+fn a_group_marches_together_and_an_agent_with_a_turn_rate_faces_its_way() {
+    let mut stage = Stage::new(plain());
+    let march = NavTarget::Group([18.0, 8.0].into(), Formation::Line);
+    let squad = [7.0, 8.0, 9.0].map(|z| stage.spawn((walker(), at([2.0, z]), march.clone())));
+    let turning = NavAgent::new(walker().gait().with_turn_rate(360.0));
+    let archer = stage.spawn((
+        turning,
+        at([2.0, 14.0]),
+        NavTarget::Order(Order::go_to([18.0, 14.0]).with_range(5.0)),
+    ));
+    stage.run_until(|stage| stage.heard::<NavArrived>().len() == 4);
+    stage.run(20);
+    for (member, z) in squad.into_iter().zip([6.7, 8.0, 9.3]) {
+        assert!(stage.place(member).distance(Vec3::new(18.0, 0.0, z)) < 0.1);
+    }
+    assert!(
+        (13.0..13.6).contains(&stage.place(archer).x) && stage.heard::<NavArrived>().len() == 4
+    );
+    assert_near(stage.get_mut::<Transform>(archer).forward().into(), Vec3::X);
+    assert_eq!(stage.get_mut::<Transform>(squad[0]).rotation, Transform::IDENTITY.rotation);
+}

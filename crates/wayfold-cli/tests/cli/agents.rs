@@ -58,3 +58,22 @@ fn render_draws_trails_and_names_the_line_of_a_bad_request() {
     let run = folder.run("render yard.toml -o walk.obj --requests walk.jsonl");
     assert!(run.status == 2 && run.errors.contains("walk.jsonl, line 2: dt"), "{run:?}");
 }
+
+#[test]
+fn living_agents_take_orders_all_or_none_and_are_read_without_a_step() {
+    let requests = r#"{"op": "spawn", "name": "a", "at": [-2, 2]}
+{"op": "spawn", "name": "b", "at": [-2, 0], "to": [2, 5, 2], "partial": true, "gives_way": false}
+{"op": "order", "names": ["a", "nobody"], "to": [-2, -2]}
+{"op": "order", "name": "a", "to": [-2, -2], "stop": true}
+{"op": "agents", "name": "a"}
+{"op": "order", "name": "a", "to": [-2, -2], "range": 1}
+{"op": "step", "dt": 0.1, "count": 200}
+"#;
+    let replies = Folder::new().run_with_input("batch yard.toml", requests).replies();
+    assert!(
+        replies[2]["error"].as_str().unwrap().contains("nobody")
+            && replies[3]["error"].as_str().unwrap().contains("just one")
+    );
+    assert_eq!([&replies[4]["agents"][0]["state"], &replies[5]["status"]], ["idle", "found"]);
+    assert_eq!([0, 1].map(|at| &replies[6]["agents"][at]["state"]), ["arrived"; 2]);
+}

@@ -84,7 +84,7 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
     assert_eq!(tags(&bytes), "EDIT FLOR GATE GRPH LINK OBST PAST PROF RGNS SETS");
     let world = loader().from_bytes(&bytes).unwrap().into_world();
     let (hall, gallery) = ([-5.0, 0.0, 0.0], [9.0, 2.0, 0.0]);
-    for (from, to, cost) in [(hall, gallery, 17.6), (gallery, hall, 19.6)] {
+    for (from, to, cost) in [(hall, gallery, 17.6), (gallery, hall, 17.6)] {
         let route = world.route(&Request::new(from, to)).unwrap().into_route().unwrap();
         assert!(route.links().count() == 2 && (route.cost() - cost).abs() < 0.1, "{route:?}");
     }

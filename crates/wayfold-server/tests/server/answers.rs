@@ -28,6 +28,8 @@ fn every_op_has_a_route_of_its_own() {
         ("remove_obstacle", json!({"name": "a"}), "/version", json!(3)),
         ("spawn", json!({"name": "b", "at": here, "to": there}), "/status", json!("found")),
         ("despawn", json!({"name": "c"}), "/removed", json!(false)),
+        ("order", json!({"name": "b", "to": there}), "/status", json!("found")),
+        ("agents", json!({}), "/agents/0/state", json!("moving")),
         ("add_trees", json!({"at": [[1, 1]], "radius": 0.3}), "/trees", json!(1)),
         ("step", json!({"dt": 0.1, "count": 300}), "/agents/0/state", json!("arrived")),
         ("order", json!({"names": ["b"], "to": here}), "/status", json!("found")),

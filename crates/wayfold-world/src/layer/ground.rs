@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::Surface;
+use wayfold_core::internal::check::MAX_COORDINATE;
 use wayfold_navmesh::internal::{LAND, Square};
 use wayfold_navmesh::{Place, Walk};
 use wayfold_terrain::Grid;
@@ -65,6 +66,7 @@ impl Layer {
     ) -> Result<Vec3, Vec3> {
         let is_inside = |end: Vec3| {
             end.is_finite()
+                && end.abs().max_element() <= 2.0 * MAX_COORDINATE
                 && self.topology.graphs.terrain().is_none_or(|it| it.wrapped(end) == end)
         };
         let (mesh, mut here) =

@@ -91,9 +91,8 @@ impl Layer {
         let out =
             self.topology.graphs.terrain().map_or(out, |terrain| terrain.nearest_copy(out, point));
         // A node may be well past the obstacle's side.
-        let rim = obstacles
-            .stop(self.body(), [out, point])
-            .filter(|&rim| self.grid().is_some_and(|grid| grid.can_walk(rim, out)));
+        let touch = obstacles.stop(self.body(), [out, point]);
+        let rim = touch.filter(|&rim| self.grid().is_some_and(|grid| grid.can_walk(rim, out)));
         let out = Some(rim.unwrap_or(out)).filter(|out| out.xz() != point.xz())?;
         // One that is grazed goes toward a corner too, or a cart would shove it along for ever.
         let (push, center) = (
@@ -102,10 +101,10 @@ impl Layer {
         );
         let along = (push.perp() * push.perp_dot((point - center).xz()).signum()).extend(0.0).xzy();
         let (behind, inward) = (
-            out - 0.06 * along.normalize(),
+            touch.unwrap_or(out) - 0.06 * along.normalize(),
             -(push.normalize() * (self.profile.radius + 0.03)).extend(0.0).xzy(),
         );
-        let is_at_a_side = push.length() < self.profile.radius
+        let is_at_a_side = touch.unwrap_or(out).distance(point) < self.profile.radius
             && obstacles.block(Body::new(0.0, body.height), [behind, behind + inward]);
         let aside = self
             .ground(Graphs::MESH, out + along)

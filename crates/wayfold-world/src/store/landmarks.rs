@@ -159,10 +159,12 @@ pub(super) fn layer(
     let measure = || layer.hierarchy.clone().with_landmarks(count, basis.is_symmetric(&profile));
     let measured = stored.unwrap_or_else(measure);
     let layer = Update::between(&layer.with_landmarks(measured), topology).finish().layer;
-    let is_basis = Arc::ptr_eq(&basis, topology) || columns.is_none();
-    if layer.hierarchy.has_landmarks() || is_basis || count == 0 {
+    if layer.hierarchy.has_landmarks() || count == 0 {
         return Ok(layer);
     }
     // The edits since that basis have moved a navmesh, which the release that wrote the file did not have.
-    self::layer(topology, profile, Basis::Shape(Arc::new(topology.without_obstacles())), None)
+    let bare = Arc::new(topology.without_obstacles());
+    let layer = afresh(&bare)?;
+    let measured = layer.hierarchy.clone().with_landmarks(count, bare.is_symmetric(&profile));
+    Ok(Update::between(&layer.with_landmarks(measured), topology).finish().layer)
 }

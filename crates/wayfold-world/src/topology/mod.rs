@@ -13,7 +13,7 @@ mod settings;
 mod special_edges;
 mod stored;
 
-pub(crate) use crate::solid::{Footprint, GraphSolid};
+pub(crate) use crate::solid::GraphSolid;
 pub use graphs::Graphs;
 pub(crate) use leaves::{GuardedWay, Leaf, Leaves, parts};
 pub use links::{Links, StoredLink};

@@ -13,7 +13,7 @@ const GIVE_UP_AFTER: f32 = 1.9;
 impl Steering<'_> {
     /// Whether the member has come up against something that occupies its goal. Among others with that goal it
     /// works its way in until it is within the circle that they would fill, and on the goal's side of any wall.
-    pub(super) fn is_goal_taken(&mut self) -> bool {
+    pub(super) fn is_goal_taken(&mut self, has_range: bool) -> bool {
         let Some(goal) = self.motion.offset_to_near_goal() else { return false };
         // A tree on the goal is not walked round.
         let covers_goal = |disc: &Disc| disc.offset.distance(goal) < disc.radius_sum + 0.03;
@@ -33,11 +33,17 @@ impl Steering<'_> {
             return false;
         };
         let gathered = self.input.gatherings.at_goal_of(&bodies[fellow.index]) + radius * radius;
-        let is_within = goal.length() <= (gathered / PACKING).sqrt() + TOUCH
-            || self.avoidance.held_for >= GIVE_UP_AFTER;
+        let is_within = match has_range {
+            true => self.own.stalled_for >= self.motion.gait.patience.min(2.0 * GIVE_UP_AFTER),
+            false => {
+                goal.length() <= (gathered / PACKING).sqrt() + TOUCH
+                    || self.avoidance.held_for >= GIVE_UP_AFTER
+            }
+        };
         self.scratch.ahead.retain(|other| !has_arrived_there(other));
         // The goal itself may be nearer to a wall than the member can stand.
         is_within
+            && self.motion.path.first_door.is_none()
             && !self.narrows.lie_before_goal(self.motion, radius)
             && self.motion.can_step(
                 &mut self.ground,

@@ -41,6 +41,8 @@ pub(super) struct Orders {
     /// The member that it has to wait for at a passage.
     pub(super) awaited: Option<usize>,
     pub(super) pace: Option<Pace>,
+    /// Whether it has a range to come within, and so is not content to join a gathering outside it.
+    pub(super) has_range: bool,
 }
 
 /// One member, and all that its wish depends on.

@@ -47,7 +47,7 @@ impl Steering<'_> {
         }
         self.sense_trees(0.8 * self.look_range());
         self.sense_ahead(path_heading);
-        if self.is_goal_taken() {
+        if self.is_goal_taken(orders.has_range) {
             self.motion.is_near_enough = true;
             (self.avoidance.held_for, self.avoidance.is_settled) = (0.0, false);
             return Wish { rank: wish.rank, ..Wish::default() };
