@@ -98,6 +98,7 @@ impl Member {
             Steering { input, scratch, intent, own, ground, motion, avoidance, narrows };
         steering.sense_contacts();
         let wish = if let Some(velocity) = steering.motion.escape_velocity(input.dt) {
+            steering.sense_trees(0.0);
             Wish { rank: Rank::Fixed, velocity, ..Wish::default() }
         } else if let Some(path_move) = steering.next_move() {
             match steering.motion.on_link {
