@@ -77,16 +77,17 @@ pub(crate) fn given<T>(name: &str, argument: Option<T>) -> Outcome<T> {
 /// would outlive a plugin that is unloaded.
 pub(crate) fn guard(body: impl FnOnce() -> Outcome) -> WayfoldResult {
     // What a panic leaves half changed is never looked at again: see `Fragile`.
-    let failure =
-        match catch_unwind(AssertUnwindSafe(|| wayfold_region::internal::single_threaded(body))) {
-            Ok(Ok(())) => return WAYFOLD_OK,
-            Ok(Err(failure)) => failure,
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-                Failure::new(WAYFOLD_ERROR_PANIC, format_args!("a bug in wayfold: {text}"))
-            }
-        };
+    let failure = match catch_unwind(AssertUnwindSafe(|| {
+        wayfold_query::core::internal::single_threaded(body)
+    })) {
+        Ok(Ok(())) => return WAYFOLD_OK,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+            Failure::new(WAYFOLD_ERROR_PANIC, format_args!("a bug in wayfold: {text}"))
+        }
+    };
     let text = CString::new(failure.message.replace('\0', "\\0")).ok();
     // A thread that is ending has nowhere to keep it.
     let _ = MESSAGE.try_with(|message| message.replace(text));

@@ -51,6 +51,7 @@ mod solid;
 mod spelling;
 mod surface;
 mod table;
+mod threads;
 pub mod work;
 
 pub use glam::{self, Quat, Vec2, Vec3};

@@ -4,7 +4,7 @@
 /// Runs a job for each index below `count`.
 pub(crate) fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     #[cfg(feature = "threads")]
-    if count > 1 {
+    if count > 1 && !wayfold_core::internal::is_single_threaded() {
         use rayon::prelude::*;
         return (0..count).into_par_iter().map(job).collect();
     }

@@ -1,33 +1,16 @@
 //! Work that is split between threads when the `threads` feature is on. Results keep their order,
 //! so the number of threads never shows in them.
 
-use std::cell::Cell;
-
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
-
-thread_local! {
-    static IS_SINGLE_THREADED: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Runs `job` with all its work on this thread, so that rayon's global pool, which never ends, is
-/// not started. Work that `job` installs in another pool still runs in parallel.
-pub fn single_threaded<T>(job: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_SINGLE_THREADED.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_SINGLE_THREADED.replace(true));
-    job()
-}
+#[cfg(feature = "threads")]
+use wayfold_core::internal::is_single_threaded;
 
 /// Runs a job that takes some microseconds for each of `count` regions.
 pub(crate) fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     // The few regions of an edit are done before another thread would wake.
     #[cfg(feature = "threads")]
-    if count > 32 && !IS_SINGLE_THREADED.get() {
+    if count > 32 && !is_single_threaded() {
         return (0..count).into_par_iter().map(job).collect();
     }
     (0..count).map(job).collect()
@@ -36,7 +19,7 @@ pub(crate) fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync + Send)
 /// Runs a long job for each item.
 pub(crate) fn for_each<T: Send>(items: &mut [T], job: impl Fn(&mut T) + Sync + Send) {
     #[cfg(feature = "threads")]
-    if items.len() > 1 && !IS_SINGLE_THREADED.get() {
+    if items.len() > 1 && !is_single_threaded() {
         return items.par_iter_mut().for_each(job);
     }
     items.iter_mut().for_each(job);
@@ -45,7 +28,7 @@ pub(crate) fn for_each<T: Send>(items: &mut [T], job: impl Fn(&mut T) + Sync + S
 /// Runs a long job on each item, and returns what it made of each.
 pub fn map_each<T: Send, U: Send>(items: Vec<T>, job: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
     #[cfg(feature = "threads")]
-    if items.len() > 1 && !IS_SINGLE_THREADED.get() {
+    if items.len() > 1 && !is_single_threaded() {
         return items.into_par_iter().map(job).collect();
     }
     items.into_iter().map(job).collect()
@@ -53,6 +36,8 @@ pub fn map_each<T: Send, U: Send>(items: Vec<T>, job: impl Fn(T) -> U + Sync + S
 
 #[cfg(all(test, feature = "threads"))]
 mod tests {
+    use wayfold_core::internal::single_threaded;
+
     use super::*;
 
     #[test]

@@ -151,7 +151,8 @@ static void march(const WayfoldWorld *world, uint32_t threads, WayfoldFollower *
     OK(wayfold_crowd_step(crowd, world, 1));
     uint32_t count;
     OK(wayfold_crowd_followers(crowd, followers, MANY, &count));
-    CHECK(count == MANY && followers[0].position.x > 0.5f);
+    // The first has left the origin for its lane.
+    CHECK(count == MANY && hypotf(followers[0].position.x, followers[0].position.z) > 1);
     CHECK(follower(crowd, followers[7].id).position.x == followers[7].position.x);
     wayfold_crowd_free(crowd);
 }
