@@ -11,7 +11,7 @@ use super::avoidance::{Outcome, crosses_multiple};
 use super::body::{Role, TickInput};
 use super::intent::{Rank, Wish};
 use crate::Cause;
-use crate::avoid::{HalfPlane, all_allow, nearest_allowed};
+use crate::avoid::{HalfPlane, all_allow, allowed_fraction, nearest_allowed};
 use crate::ground::WorldGround;
 use crate::motion::PathMove;
 
@@ -28,6 +28,9 @@ const BACKING: f32 = 0.8;
 /// A member is held up below this share of the speed that it would have alone, and still below the second.
 const SLOW: f32 = 0.35;
 const STILL: f32 = 0.2;
+
+/// A member that may go no faster, in metres a second, cannot move.
+const STOPPED: f32 = 1e-3;
 
 /// A member that makes no progress plans again every so many seconds. It may have been pushed to where
 /// the ground holds it.
@@ -77,6 +80,16 @@ impl Constraints {
                 && push.is_none_or(|push| push.away.allows(velocity))
         })
     }
+
+    /// As much of the wish's move along the path as others leave room for, if that is most of it. The path is
+    /// clear of walls, so this still holds where rounding at a seam of the floor makes one seem to be in the way.
+    fn allow_most(&self, wish: &Wish, push: Option<Push>) -> Option<Vec2> {
+        let velocity =
+            wish.path_move.filter(|_| push.is_none() && self.parting.is_empty())?.velocity.xz();
+        let share = allowed_fraction(&self.hard, velocity)
+            .min(allowed_fraction(&self.courtesies, velocity));
+        (share > SLOW).then_some(share * velocity)
+    }
 }
 
 impl Member {
@@ -94,7 +107,11 @@ impl Member {
         }
         match constraints.allow(wish, push) {
             Some(path_move) => path_move.velocity.xz(),
-            None => self.solve(input, wish, push, constraints),
+            None => {
+                let on_path = constraints.allow_most(wish, push);
+                let velocity = self.solve(input, wish, push, constraints);
+                on_path.filter(|_| velocity.length() < STOPPED).unwrap_or(velocity)
+            }
         }
     }
 
@@ -154,15 +171,18 @@ impl Member {
                     .flatten()
                     .map(|near| near.graph);
             }
+            let (on_path, bodies) = (constraints.allow_most(wish, push), constraints.hard.len());
             let velocity = self.solve(input, wish, push, constraints);
-            let follower = &mut self.follower;
-            let Some(walker) = &follower.walker else { return false };
-            follower.motion.move_freely(
-                &mut WorldGround { world, walker },
-                velocity,
-                &constraints.hard,
-                dt,
-            );
+            let (motion, Some(walker)) = (&mut self.follower.motion, &self.follower.walker) else {
+                return false;
+            };
+            let ground = &mut WorldGround { world, walker };
+            match on_path.filter(|_| velocity.length() < STOPPED) {
+                Some(velocity) => {
+                    motion.move_on_path_only(ground, velocity, &constraints.hard[..bodies], dt)
+                }
+                None => _ = motion.move_freely(ground, velocity, &constraints.hard, dt),
+            }
         }
         true
     }

@@ -12,8 +12,8 @@ const MAX_LOSS: f32 = 3.0;
 /// fro add up to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Progress {
-    /// The serial of its path at the last tick, and how far along that it was.
-    last: Option<(u32, f64)>,
+    /// The serial of its path at the last tick, and how far along that it was. Serials start at 1.
+    last: (u32, f64),
     /// The metres gained since the follower last made progress.
     gained: f32,
     /// The seconds since then.
@@ -24,12 +24,7 @@ pub(crate) struct Progress {
 
 wayfold_core::internal::store_fields!(
     Progress { last, gained, stalled_for, was_moved },
-    |it: &Self| {
-        check_sane(
-            "progress",
-            [it.last.unwrap_or_default().1, it.gained.into(), it.stalled_for.into()],
-        )
-    }
+    |it: &Self| { check_sane("progress", [it.last.1, it.gained.into(), it.stalled_for.into()],) }
 );
 
 impl Motion {
@@ -38,9 +33,10 @@ impl Motion {
         let (corner, serial, progress) =
             (&self.path.corners[self.path.next], self.path.serial, &mut self.progress);
         let along = corner.along - corner.point.distance(self.position);
-        let before = progress.last.replace((serial, along)).filter(|last| last.0 == serial);
-        progress.gained =
-            (progress.gained + before.map_or(0.0, |last| along - last.1) as f32).max(-MAX_LOSS);
+        let last = std::mem::replace(&mut progress.last, (serial, along));
+        if last.0 == serial {
+            progress.gained = (progress.gained + (along - last.1) as f32).max(-MAX_LOSS);
+        }
         let has_progressed = progress.gained >= MIN_GAIN.min(self.gait.speed);
         if has_progressed {
             (progress.gained, progress.stalled_for, progress.was_moved) = (0.0, 0.0, false);
