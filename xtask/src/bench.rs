@@ -16,13 +16,15 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
     for name in ["ratios", "smoothing", "edits"] {
         run(program(name).args(on_data()))?;
     }
-    for name in ["scale", "towns", "reuse", "workers", "files", "crowds"] {
+    for name in ["scale", "towns", "reuse", "workers", "files"] {
         run(&mut program(name))?;
     }
-    let Some(data) = data else { return Ok(()) };
-    run(cargo("run --release -p wayfold-navmesh-bench --")
-        .arg(data)
-        .args(["--scaling", "--crowds"]))
+    if let Some(data) = data {
+        run(cargo("run --release -p wayfold-navmesh-bench --")
+            .arg(data)
+            .args(["--scaling", "--crowds"]))?;
+    }
+    run(&mut program("crowds"))
 }
 
 /// One of the benchmarks, from its name and its flags.
