@@ -179,7 +179,7 @@ impl Member {
             let ground = &mut WorldGround { world, walker };
             match on_path.filter(|_| velocity.length() < STOPPED) {
                 Some(velocity) => {
-                    motion.move_on_path_only(ground, velocity, &constraints.hard[..bodies], dt)
+                    motion.move_on_path_only(ground, velocity, &constraints.hard[..bodies], dt);
                 }
                 None => _ = motion.move_freely(ground, velocity, &constraints.hard, dt),
             }
