@@ -75,6 +75,15 @@ test("a crowd starts apart, gathers on B's side of the wall, and is counted", as
   assert.deepEqual(agents.filter(({ position: [x, y] }) => x > 10 || y < 3.9), []);
 });
 
+test("no button can be pressed before the page knows its world", async (context) => {
+  const viewer = await Viewer.open(context, browser, [YARD], { hash: ACROSS });
+  await viewer.settle();
+  await viewer.page.route(/view\/trip/, (route) => setTimeout(() => route.continue(), 1000));
+  await viewer.page.reload({ waitUntil: "commit" });
+  await viewer.press("Check the level");
+  await viewer.shows("#verdict", "finding");
+});
+
 test("other callers' agents are drawn at their radius, with the cause of one who is blocked", async (context) => {
   const viewer = await Viewer.open(context, browser, [YARD], { hash: ACROSS });
   await viewer.server.ask("v1/spawn", { name: "giant", at: [30, 60], radius: 3 });

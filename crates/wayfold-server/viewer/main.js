@@ -187,6 +187,8 @@ byId("stage").addEventListener("pointerup", () => (byId("hint").hidden = true), 
 addEventListener("resize", resize);
 addEventListener("hashchange", followAddress);
 listen(pieces, context);
+// Until now, a press would have been lost.
+byId("panel").inert = byId("controls").inert = false;
 
 meetWorld();
 resize();
