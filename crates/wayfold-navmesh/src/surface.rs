@@ -110,15 +110,6 @@ impl Surface for Layer {
 }
 
 impl Layer {
-    /// The nearest place, if it is within a distance in plan and another in height.
-    fn footing(&self, point: Vec3, across: f32, upright: f32) -> Option<Place> {
-        let is_near = |place: &Place| {
-            let offset = place.point - point;
-            offset.xz().length() <= across && offset.y.abs() <= upright
-        };
-        self.snap(point, Vec2::new(across, upright).length()).filter(is_near)
-    }
-
     /// Whether it is a wall or a ledge that is within a radius of a point.
     fn too_near(&self, point: Vec3) -> BarrierKind {
         // From the edge, whatever the navmesh was shrunk from is a radius straight out.

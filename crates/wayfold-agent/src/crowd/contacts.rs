@@ -147,17 +147,14 @@ impl Pass<'_> {
             self.constrain(member, |pass, other| !pass.can_push(other), &mut constraints);
             let velocity =
                 self.members[member].choose_velocity(input, &wish, push, &mut constraints);
-            for at in 0..self.intents[member].contacts.len() {
-                let other = self.intents[member].contacts[at];
-                let (toward, gap) = (other.toward(), other.gap.max(0.0));
-                let min_speed = velocity.dot(toward) - gap / input.dt;
-                if min_speed > 1e-4 && other.gap > -PUT_INSIDE && self.can_push(&other) {
-                    let push = Push {
-                        away: HalfPlane { normal: toward, min_speed },
-                        heading: velocity.normalize_or(toward),
-                    };
-                    self.go(other.index, Some(push), depth + 1);
-                }
+            let is_from_rest = push
+                .map_or(wish.rank == Rank::Resting && wish.velocity != Vec2::ZERO, |it| {
+                    it.is_from_rest
+                });
+            // Each moves once in a tick, so one that is only brushed waits for those who may push it harder.
+            while let Some((other, away)) = self.most_in_the_way(member, velocity) {
+                let heading = velocity.normalize_or(away.normal);
+                self.go(other, Some(Push { away, heading, is_from_rest }), depth + 1);
             }
         }
         self.constrain(member, |_, _| true, &mut constraints);
@@ -196,6 +193,20 @@ impl Pass<'_> {
                 });
             }
         }
+    }
+
+    /// Of the contacts that a member can push, the one that has to move fastest, and the velocities that would do.
+    fn most_in_the_way(&self, member: usize, velocity: Vec2) -> Option<(usize, HalfPlane)> {
+        let contacts = self.intents[member].contacts.iter();
+        let pushes =
+            contacts.filter(|other| other.gap > -PUT_INSIDE && self.can_push(other)).map(|other| {
+                let normal = other.toward();
+                let min_speed = velocity.dot(normal) - other.gap.max(0.0) / self.input.dt;
+                (other.index, HalfPlane { normal, min_speed })
+            });
+        pushes
+            .filter(|(_, away)| away.min_speed > 1e-4)
+            .max_by(|a, b| a.1.min_speed.total_cmp(&b.1.min_speed))
     }
 
     fn can_push(&self, other: &Neighbour) -> bool {

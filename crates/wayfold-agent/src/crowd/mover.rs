@@ -11,7 +11,7 @@ use super::avoidance::{Outcome, crosses_multiple};
 use super::body::{Role, TickInput};
 use super::intent::{Rank, Wish};
 use crate::Cause;
-use crate::avoid::{HalfPlane, all_allow, allowed_fraction, nearest_allowed};
+use crate::avoid::{HalfPlane, all_allow, nearest_allowed};
 use crate::ground::WorldGround;
 use crate::motion::PathMove;
 
@@ -25,12 +25,12 @@ const VIGOUR: f32 = 1.2;
 /// The share of its speed that a member gives to a push from the front or the side. The rest takes it aside.
 const BACKING: f32 = 0.8;
 
+/// One at rest gives at least this share of its speed to a push, or that would die out along a chain of them.
+const STIRRING: f32 = 0.2;
+
 /// A member is held up below this share of the speed that it would have alone, and still below the second.
 const SLOW: f32 = 0.35;
 const STILL: f32 = 0.2;
-
-/// A member that may go no faster, in metres a second, cannot move.
-const STOPPED: f32 = 1e-3;
 
 /// A member that makes no progress plans again every so many seconds. It may have been pushed to where
 /// the ground holds it.
@@ -43,6 +43,8 @@ pub(super) struct Push {
     pub(super) away: HalfPlane,
     /// Where the one that pushes is going.
     pub(super) heading: Vec2,
+    /// Whether the push began with one who has arrived, and is only going back to its place.
+    pub(super) is_from_rest: bool,
 }
 
 impl Push {
@@ -80,16 +82,6 @@ impl Constraints {
                 && push.is_none_or(|push| push.away.allows(velocity))
         })
     }
-
-    /// As much of the wish's move along the path as others leave room for, if that is most of it. The path is
-    /// clear of walls, so this still holds where rounding at a seam of the floor makes one seem to be in the way.
-    fn allow_most(&self, wish: &Wish, push: Option<Push>) -> Option<Vec2> {
-        let velocity =
-            wish.path_move.filter(|_| push.is_none() && self.parting.is_empty())?.velocity.xz();
-        let share = allowed_fraction(&self.hard, velocity)
-            .min(allowed_fraction(&self.courtesies, velocity));
-        (share > SLOW).then_some(share * velocity)
-    }
 }
 
 impl Member {
@@ -107,11 +99,7 @@ impl Member {
         }
         match constraints.allow(wish, push) {
             Some(path_move) => path_move.velocity.xz(),
-            None => {
-                let on_path = constraints.allow_most(wish, push);
-                let velocity = self.solve(input, wish, push, constraints);
-                on_path.filter(|_| velocity.length() < STOPPED).unwrap_or(velocity)
-            }
+            None => self.solve(input, wish, push, constraints),
         }
     }
 
@@ -123,6 +111,10 @@ impl Member {
         push: Option<Push>,
         constraints: &mut Constraints,
     ) -> Vec2 {
+        if let Some(arrival) = &mut self.follower.navigator.arrival {
+            // Two whose places are in each other's way would take turns to push. The first to be pushed leaves off.
+            arrival.is_short |= push.is_some_and(|push| push.is_from_rest);
+        }
         let has_moved = !wish.is_rooted && self.step(input, wish, push, constraints);
         let velocity = if has_moved { self.follower.motion.velocity.xz() } else { Vec2::ZERO };
         let outcome = Outcome {
@@ -171,18 +163,13 @@ impl Member {
                     .flatten()
                     .map(|near| near.graph);
             }
-            let (on_path, bodies) = (constraints.allow_most(wish, push), constraints.hard.len());
+
             let velocity = self.solve(input, wish, push, constraints);
             let (motion, Some(walker)) = (&mut self.follower.motion, &self.follower.walker) else {
                 return false;
             };
             let ground = &mut WorldGround { world, walker };
-            match on_path.filter(|_| velocity.length() < STOPPED) {
-                Some(velocity) => {
-                    motion.move_on_path_only(ground, velocity, &constraints.hard[..bodies], dt);
-                }
-                None => _ = motion.move_freely(ground, velocity, &constraints.hard, dt),
-            }
+            motion.move_freely(ground, velocity, &constraints.hard, dt);
         }
         true
     }
@@ -200,13 +187,14 @@ impl Member {
         let Some(walker) = &follower.walker else { return Vec2::ZERO };
         let (speed, mut push) = (follower.motion.gait.speed, push);
         let mut wanted = if push.is_some() { wish.velocity } else { VIGOUR * wish.velocity };
-        if let Some(Push { away, heading }) = push.as_mut().filter(|push| push.opposes(wish)) {
+        if let Some(Push { away, heading, .. }) = push.as_mut().filter(|push| push.opposes(wish)) {
             // From dead ahead it steps to its own right.
             let side = if heading.perp_dot(away.normal) > 0.15 { 1.0 } else { -1.0 };
             // One of a gathering rather moves up, so that the gathering stays round its goal.
             let side = if wish.is_meek { 0.0 } else { side };
             wanted += heading.perp() * side * speed.min(0.3 * speed + 2.0 * away.min_speed);
-            away.min_speed = away.min_speed.min(BACKING * speed);
+            let least = if wish.rank == Rank::Resting { STIRRING * speed } else { 0.0 };
+            away.min_speed = away.min_speed.clamp(least, BACKING * speed);
         }
         let away = push.map(|Push { away, .. }| HalfPlane {
             min_speed: away.min_speed.min(0.99 * speed),

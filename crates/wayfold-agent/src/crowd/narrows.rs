@@ -70,6 +70,24 @@ pub(super) struct Passage<'a> {
     pub(super) is_admitted: bool,
 }
 
+impl Passage<'_> {
+    /// Whether the path ends in it, or so soon after that nobody could get by in between.
+    pub(super) fn holds_goal(&self, motion: &Motion, radius: f32) -> bool {
+        let last = self.spots.iter().rfind(|spot| spot.is_tight(radius));
+        motion.is_path_complete
+            && last.is_some_and(|spot| {
+                spot.along[1] + f64::from(3.0 * radius) >= motion.path.last().along
+            })
+    }
+}
+
+impl Spot {
+    /// Whether two of a radius could not pass each other here.
+    fn is_tight(&self, radius: f32) -> bool {
+        self.width < 4.0 * radius + PASSING_ROOM
+    }
+}
+
 impl Narrows {
     pub(super) fn is_empty(&self) -> bool {
         self.spots.is_empty()
@@ -170,7 +188,7 @@ impl Narrows {
     /// of its path.
     pub(super) fn lie_before_goal(&self, motion: &Motion, radius: f32) -> bool {
         let (here, end) = (motion.path.along_at(motion.position), motion.path.last().along);
-        let is_tight = |spot: &&Spot| spot.width < 4.0 * radius + PASSING_ROOM;
+        let is_tight = |spot: &&Spot| spot.is_tight(radius);
         let Some(last) = self.spots.iter().rfind(is_tight) else { return false };
         // Those with a goal far inside a narrow corridor can only gather in it.
         let is_corridor = self

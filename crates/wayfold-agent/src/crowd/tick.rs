@@ -128,6 +128,7 @@ impl Crowd {
                     awaited: turns.awaited_by(*index),
                     pace: groups.pace(&member.follower),
                     has_range: member.follower.has_range(),
+                    is_returning: member.follower.navigator.has_arrived,
                 };
                 member.steer(&input, &input.bodies[*index], orders, intent, &mut scratch);
                 if intent.contacts.is_empty() {

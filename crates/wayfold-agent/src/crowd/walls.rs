@@ -17,6 +17,9 @@ const SKIN: f32 = 0.004;
 /// One that is less far behind an edge of the navmesh, in metres, is on it. A door is thicker.
 const BEHIND: f32 = 0.015;
 
+/// Two edges run straight on if the sine of the turn between them is less.
+const STRAIGHT: f32 = 0.05;
+
 /// Where walls were listed: on which graph, at which point, and how far around.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Anchor {
@@ -29,11 +32,36 @@ wayfold_core::internal::store_fields!(Anchor { graph, point, range }, |it: &Self
     check_sane("the place of some walls", it.point.extend(it.range).to_array())
 });
 
+#[derive(Clone, Copy, Debug)]
+struct Wall {
+    ends: [Vec2; 2],
+    /// How far the member's middle keeps from it. Where that is 0, the ground lies toward its `perp`.
+    room: f32,
+    joints: [Joint; 2],
+}
+
+impl Wall {
+    fn outward(&self) -> Vec2 {
+        (self.ends[0] - self.ends[1]).normalize_or_zero().perp()
+    }
+}
+
+/// How an edge of the navmesh goes on at one of its ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Joint {
+    /// The next is out of range.
+    Unknown,
+    /// The next goes straight on, or turns inward. A member that slides along must not catch on this end.
+    Flush,
+    /// The ground leads round it, to an edge that faces this way.
+    Corner(Vec2),
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Walls {
     pub(super) anchor: Option<Anchor>,
-    /// Each with how far the member's middle keeps from it. They follow from the anchor, and are not saved.
-    lines: Vec<([Vec2; 2], f32)>,
+    /// They follow from the anchor, and are not saved.
+    lines: Vec<Wall>,
     /// The [serial](crate::Follower::ground_serial) of the ground that those are of.
     serial: Option<u32>,
 }
@@ -65,19 +93,41 @@ impl Walls {
         if self.serial.replace(serial) != Some(serial) || kept.is_none() {
             self.lines.clear();
             ground.walker.edges_near(graph, anchor.point, anchor.range, |ends, room| {
-                self.lines.push((ends, room));
+                self.lines.push(Wall { ends, room, joints: [Joint::Unknown; 2] });
             });
+            find_joints(&mut self.lines);
         }
-        let seen = self.lines.iter().map(|&(ends, room)| (ends.map(|end| end - point.xz()), room));
+        let seen = self
+            .lines
+            .iter()
+            .map(|&wall| Wall { ends: wall.ends.map(|end| end - point.xz()), ..wall });
         planes.extend(
-            seen.filter_map(|(ends, room)| barrier(ends, room, reach, wish))
+            seen.filter_map(|wall| barrier(wall, reach, wish))
                 .map(|(toward, gap)| HalfPlane::limit_approach(toward, gap - SKIN, dt)),
         );
     }
 }
 
+fn find_joints(walls: &mut [Wall]) {
+    for first in 0..walls.len() {
+        for second in 0..walls.len() {
+            let (a, b) = (&walls[first], &walls[second]);
+            if a.room == 0.0
+                && first != second
+                && a.ends[1].distance_squared(b.ends[0]) < SKIN * SKIN
+            {
+                let (a, b) = (a.outward(), b.outward());
+                let is_flush = a.perp_dot(b) > -STRAIGHT && a.dot(b) > -0.9;
+                [walls[first].joints[1], walls[second].joints[0]] =
+                    if is_flush { [Joint::Flush; 2] } else { [b, a].map(Joint::Corner) };
+            }
+        }
+    }
+}
+
 /// The direction and the distance of a line that keeps a member at the origin off a wall, if that is in reach.
-fn barrier([from, to]: [Vec2; 2], room: f32, reach: f32, wish: Vec2) -> Option<(Vec2, f32)> {
+fn barrier(wall: Wall, reach: f32, wish: Vec2) -> Option<(Vec2, f32)> {
+    let Wall { ends: ends @ [from, to], room, joints } = wall;
     let fraction = -from.dot(to - from) / from.distance_squared(to).max(1e-12);
     let (toward, distance) = from.lerp(to, fraction.clamp(0.0, 1.0)).normalize_and_length();
     if distance - room > reach {
@@ -85,14 +135,19 @@ fn barrier([from, to]: [Vec2; 2], room: f32, reach: f32, wish: Vec2) -> Option<(
     } else if room > 0.0 {
         return Some((toward, distance - room));
     }
-    let outward = -(to - from).try_normalize()?.perp();
+    let (outward, end) = (wall.outward(), usize::from(fraction > 0.5));
     let depth = from.dot(outward);
-    if (0.0..=1.0).contains(&fraction) {
+    if let Joint::Corner(other) = joints[end]
+        && ends[end].length() < 2.0 * SKIN
+    {
+        // At the very corner either edge keeps it on the ground, and both would pin it.
+        return (wish.dot(outward) <= wish.dot(other)).then_some((outward, depth));
+    } else if (0.0..=1.0).contains(&fraction) {
         return (depth > -BEHIND).then_some((outward, depth));
     }
-    // Past an end, the edge's own line serves as well as the one through that end.
+    // Past a corner, the edge's own line serves as well as the one through that corner.
     let excess = |(toward, gap): (Vec2, f32)| wish.normalize_or_zero().dot(toward) * reach - gap;
     let lines = [(outward, depth), (toward, distance)];
-    (depth > -SKIN)
-        .then(|| lines[usize::from(distance > 1e-4 && excess(lines[1]) < excess(lines[0]))])
+    let is_corner = joints[end] != Joint::Flush && distance > 1e-4;
+    (depth > -SKIN).then(|| lines[usize::from(is_corner && excess(lines[1]) < excess(lines[0]))])
 }

@@ -56,7 +56,7 @@ pub(crate) struct Navigator {
     /// Its place in a formation, while it follows the route of a group.
     pub(crate) slot: Option<Slot>,
     /// Whether the game has been told of its arrival for this order.
-    pub(super) has_arrived: bool,
+    pub(crate) has_arrived: bool,
     pub(super) renewal: Renewal,
     /// Whether a search that has begun for it is still wanted.
     pub(crate) is_planning: bool,

@@ -9,6 +9,7 @@ use wayfold_core::internal::check;
 use wayfold_query::{RequestError, World};
 
 use super::Follower;
+use super::navigator::Arrival;
 use crate::ground::WorldGround;
 use crate::motion::LinkControl;
 use crate::{Cause, Stuck};
@@ -133,6 +134,13 @@ impl Follower {
             self.navigator.arrive(&mut self.motion);
         } else if self.motion.is_at_end() {
             self.arrive_or_replan(world, dt);
+            // Only one who is kept from going back to its place has a hindrance as it arrives.
+            let is_far = |it: Arrival| {
+                it.is_short && it.position.distance(it.path_end) > self.motion.gait.stray.into()
+            };
+            if let Some(cause) = hindrance.filter(|_| self.navigator.arrival.is_some_and(is_far)) {
+                self.navigator.report_stuck(&mut self.motion, cause);
+            }
         } else {
             self.check_progress(world, dt, hindrance);
         }
@@ -147,6 +155,8 @@ impl Follower {
             > arrival.spot().distance(arrival.position) as f32 + self.motion.gait.stray
         {
             self.navigator.go_back();
+        } else if spot.distance(here) <= self.motion.gait.stray {
+            self.navigator.stuck = None;
         }
     }
 

@@ -286,6 +286,7 @@ impl Motion {
                 let is_on = graph == self.graph || may_be_on(ground, graph, self.point());
                 let y = is_on.then(|| ground.height(graph, to.as_vec3())).flatten()?;
                 let end = to.with_y(y.into());
+
                 ground.can_walk(graph, self.point(), end.as_vec3()).then_some((end, graph))
             })
             .filter(|(end, _)| self.is_cheap_to(ground, end.as_vec3()))

@@ -4,6 +4,7 @@ mod cases;
 mod crowds;
 mod flow;
 mod following;
+mod houses;
 mod links;
 mod live;
 mod orders;

@@ -25,6 +25,7 @@ pub(crate) struct Site {
     pub(crate) world: World,
     pub(crate) crowd: Crowd,
     pub(crate) setting: Setting,
+    placement: Placement,
     /// The least and the greatest corner of each wall.
     walls: Vec<[Vec2; 2]>,
     /// How often each follower has said that it has arrived.
@@ -54,20 +55,34 @@ impl Site {
         walls: Vec<[Vec2; 2]>,
         more: impl IntoIterator<Item = OrientedBox>,
     ) -> Self {
+        Self::around(Vec3::ZERO, setting, half, walls, more)
+    }
+
+    /// The same, with its middle at a point of the world.
+    pub(crate) fn around(
+        middle: Vec3,
+        setting: Setting,
+        half: f32,
+        walls: Vec<[Vec2; 2]>,
+        more: impl IntoIterator<Item = OrientedBox>,
+    ) -> Self {
         let solid = |&[min, max]: &[Vec2; 2]| {
             let (center, size) = (min.midpoint(max), max - min);
             OrientedBox::new([center.x, 3.0, center.y], [size.x, 6.0, size.y])
         };
         let (placement, mut builder) =
-            (Placement::IDENTITY.with_yaw(setting.yaw), World::builder());
+            (Placement::at(middle).with_yaw(setting.yaw), World::builder());
         let boxes = walls.iter().map(solid).chain(more).map(|solid| placement.box_to_world(&solid));
         if setting.is_terrain {
             let ground = Heightfield::flat(2 * half as u32 + 1, 2 * half as u32 + 1).unwrap();
-            let mut terrain = Terrain::builder(ground).origin([-half, 0.0, -half]).build().unwrap();
+            let mut terrain = Terrain::builder(ground)
+                .origin(middle - Vec3::new(half, 0.0, half))
+                .build()
+                .unwrap();
             boxes.for_each(|solid| _ = terrain.add_occluder(solid).unwrap());
             builder.set_terrain(terrain);
         } else {
-            let floor = OrientedBox::new([0.0, -0.1, 0.0], [2.0 * half, 0.2, 2.0 * half]);
+            let floor = OrientedBox::new(middle - 0.1 * Vec3::Y, [2.0 * half, 0.2, 2.0 * half]);
             builder
                 .add_floors(
                     "level",
@@ -79,6 +94,7 @@ impl Site {
             world: builder.build().unwrap(),
             crowd: Crowd::new(),
             setting,
+            placement,
             walls,
             arrivals: Vec::new(),
             longest_wait: 0.0,
@@ -87,12 +103,12 @@ impl Site {
 
     /// A point of the level, in the world.
     pub(crate) fn at(&self, x: f32, z: f32) -> Vec3 {
-        Placement::IDENTITY.with_yaw(self.setting.yaw).to_world(Vec3::new(x, 0.0, z))
+        self.placement.to_world(Vec3::new(x, 0.0, z))
     }
 
     /// Where a follower is in the level.
     pub(crate) fn site_of(&self, follower: &Follower) -> Vec2 {
-        let point = Placement::IDENTITY.with_yaw(self.setting.yaw).to_local(follower.position());
+        let point = self.placement.to_local(follower.position());
         Vec2::new(point.x, point.z)
     }
 
@@ -138,18 +154,20 @@ impl Site {
             let bodies: Vec<_> = self
                 .crowd
                 .iter()
-                .map(|(_, it)| (self.site_of(it), it.radius().unwrap_or(0.0)))
+                .map(|(_, it)| (self.site_of(it), it.radius().unwrap_or(0.0), it.position().y))
                 .collect();
             for (at, (_, follower)) in self.crowd.iter().enumerate() {
-                let (site, radius) = bodies[at];
+                let (site, radius, height) = bodies[at];
                 self.arrivals[at] +=
                     follower.events().iter().filter(|&&event| event == Event::Arrived).count();
                 let to_wall = self
                     .walls
                     .iter()
                     .map(|&[min, max]| site.distance(site.clamp(min, max)) - radius);
-                let to_other =
-                    bodies[..at].iter().map(|&(other, its)| site.distance(other) - radius - its);
+                let to_other = bodies[..at]
+                    .iter()
+                    .filter(|other| (other.2 - height).abs() < 1.5)
+                    .map(|&(other, its, _)| site.distance(other) - radius - its);
                 let gap = to_wall.chain(to_other).fold(f32::MAX, f32::min);
                 if gap < -0.05 {
                     return Err(format!(
@@ -171,8 +189,16 @@ impl Site {
             }
         }
         let late = self.crowd.iter().filter(|(_, it)| it.state() != State::Arrived);
-        let late: Vec<_> =
-            late.map(|(_, it)| format!("{:.1} {}", self.site_of(it), it.state().name())).collect();
+        let late: Vec<_> = late
+            .map(|(_, it)| {
+                format!(
+                    "{:.2} to {:.2?}, {}",
+                    self.placement.to_local(it.position()),
+                    it.goal().map(|goal| self.placement.to_local(goal.point()).to_array()),
+                    it.state().name()
+                )
+            })
+            .collect();
         Err(format!(
             "{:?}: after {limit} s, {} have not arrived: {:?}",
             self.setting,

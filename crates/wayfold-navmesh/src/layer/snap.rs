@@ -1,6 +1,6 @@
 //! Finds the floor that a point belongs to.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Layer, Place, PolygonId, Tile};
 use crate::bake::Doorway;
@@ -77,6 +77,28 @@ impl Layer {
         beside.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.polygon.cmp(&b.1.polygon)));
         let is_clear = |place: &Place| !self.is_walled_off(point, place.point) && allows(place);
         beside.into_iter().map(|(_, place)| place).find(is_clear).or(under)
+    }
+
+    /// The floor that a point is on, or has strayed from by at most `across` in plan and `upright` in height. Beside
+    /// a stair that is the tread abreast of it, though another may be nearer.
+    pub(crate) fn footing(&self, point: Vec3, across: f32, upright: f32) -> Option<Place> {
+        let under = self.under(point).filter(|place| point.y - place.point.y <= upright);
+        if under.is_some_and(|place| point.y - place.point.y <= self.agent.step as f32)
+            || !point.is_finite()
+        {
+            return under;
+        }
+        let near = self.beside(point, Vec2::new(across, upright).length()).into_iter().filter_map(
+            |(_, place)| {
+                let (aside, rise) =
+                    (place.point.xz().distance(point.xz()), (place.point.y - point.y).abs());
+                let excess = (rise - self.agent.step as f32).max(0.0);
+                (aside <= across && rise <= upright && !self.is_walled_off(point, place.point))
+                    .then_some((aside + excess + 0.01 * rise, place))
+            },
+        );
+        near.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.polygon.cmp(&b.1.polygon)))
+            .map(|(_, place)| place)
     }
 
     /// A place as it is in this layer now: itself, unless an edit has changed its polygon.

@@ -1,8 +1,8 @@
 //! A crowd on the island, among trees and rolling carts, watched until all have arrived.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use wayfold_agent::{Crowd, Event, Follower, Gait, State, Tree, Trees};
+use wayfold_agent::{Cause, Crowd, Event, Follower, Gait, State, Tree, Trees};
 use wayfold_import::Island;
 use wayfold_import::scene::Point;
 use wayfold_query::core::glam::Vec3Swizzles;
@@ -106,7 +106,7 @@ impl MarketDay {
         self.followers.iter().for_each(|follower| _ = crowd.add(follower.clone()));
         let dt = f32::from(steps_a_second).recip();
         let mut day = Day { seconds: 0.0, plans: 0, blocked: 0 };
-        let mut faults = BTreeMap::new();
+        let (mut faults, mut arrived) = (BTreeMap::new(), BTreeSet::new());
         for step in 1u32.. {
             day.seconds = step as f32 * dt;
             let is_due = |interval: f32| step % (interval / dt).round() as u32 == 0;
@@ -114,7 +114,10 @@ impl MarketDay {
                 world = self.with_carts_moved(&world, day.seconds)?;
             }
             crowd.step(&world, dt)?;
-            for (_, event) in crowd.events() {
+            for (id, event) in crowd.events() {
+                if event == Event::Arrived && !arrived.insert(id) {
+                    faults.insert(id, format!("{id:?} has arrived twice"));
+                }
                 day.plans += usize::from(event == Event::Planned);
                 day.blocked += usize::from(event == Event::Blocked);
             }
@@ -129,7 +132,7 @@ impl MarketDay {
                 }
             }
             let late: Vec<_> =
-                crowd.iter().filter(|(_, it)| it.state() != State::Arrived).collect();
+                crowd.iter().filter(|(id, it)| !(arrived.contains(id) && is_at_rest(it))).collect();
             if late.is_empty() {
                 break;
             } else if day.seconds > LONGEST {
@@ -169,6 +172,12 @@ impl MarketDay {
         };
         Ok(Some(what))
     }
+}
+
+/// Some goals are on a stair, where two cannot swap. One that has been pushed off may be kept from going back.
+fn is_at_rest(follower: &Follower) -> bool {
+    let is_kept = follower.stuck().is_some_and(|it| matches!(it.cause, Cause::Follower(_)));
+    follower.state() == State::Arrived || is_kept && follower.points_ahead().next().is_none()
 }
 
 fn touches(walls: &[OrientedBox], feet: Vec3, reach: f32) -> bool {

@@ -43,6 +43,8 @@ pub(super) struct Orders {
     pub(super) pace: Option<Pace>,
     /// Whether it has a range to come within, and so is not content to join a gathering outside it.
     pub(super) has_range: bool,
+    /// Whether it has arrived once, and is on its way back to its place.
+    pub(super) is_returning: bool,
 }
 
 /// One member, and all that its wish depends on.

@@ -47,10 +47,11 @@ impl Steering<'_> {
         }
         self.sense_trees(0.8 * self.look_range());
         self.sense_ahead(path_heading);
-        if self.is_goal_taken(orders.has_range) {
+        let keeper = passage.filter(|_| orders.is_returning).and_then(|it| self.keeper_of(&it));
+        if keeper.is_some() || self.is_goal_taken(orders.has_range) {
             self.motion.is_near_enough = true;
             (self.avoidance.held_for, self.avoidance.is_settled) = (0.0, false);
-            return Wish { rank: wish.rank, ..Wish::default() };
+            return Wish { rank: wish.rank, blocker: keeper, ..Wish::default() };
         }
 
         let (aim, pace) = match (self.keep_lane(), orders.pace) {
