@@ -1,88 +1,77 @@
 //! Netpbm's grey images: plain (`P2`) and binary (`P5`).
 
+use std::io::Read;
+
+use image::codecs::pnm::{GraymapHeader, PnmDecoder, PnmHeader};
+use image::{ImageDecoder, ImageResult};
+
 use super::stored::Stored;
 use crate::ImportError;
 use crate::files::File;
-use crate::text::{Line, Text};
-
-const HEADER: [&str; 3] = ["the width", "the height", "the greatest level"];
+use crate::text::Text;
 
 pub(super) fn read(file: &File<'_>) -> Result<Stored, ImportError> {
-    match &file.bytes[..] {
-        [b'P' | b'p', b'5', rest @ ..] => read_binary(file, rest),
-        [b'P', b'1' | b'3' | b'4' | b'6' | b'7', ..] => Err(not_grey(file)),
-        _ => read_plain(file),
+    if file.bytes.starts_with(b"P5") {
+        return decode(file, &file.bytes, |_| None);
     }
-}
-
-fn not_grey(file: &File<'_>) -> ImportError {
-    file.error("this is not a grey PGM, which starts with P2 or P5")
-}
-
-/// The number of samples.
-fn check_header(file: &File<'_>, [columns, rows, most]: [u32; 3]) -> Result<usize, ImportError> {
-    if !(1..=65_535).contains(&most) {
-        return Err(file.error(format_args!("{} is {most}, but must be 1 to 65535", HEADER[2])));
-    }
-    file.sample_count(columns, rows)
-}
-
-fn read_plain(file: &File<'_>) -> Result<Stored, ImportError> {
+    // The decoder takes comments only in the header, and text only as ASCII.
     let text = Text::of(file)?;
-    let mut words = text.lines().flat_map(|line| line.before('#').words());
-    if words.next().is_none_or(|mut word| word.keyword() != "p2") {
-        return Err(not_grey(file));
-    }
-    let mut header = [0; 3];
-    for (value, name) in header.iter_mut().zip(HEADER) {
-        let mut word = words.next().ok_or_else(|| file.error(format_args!("{name} is missing")))?;
-        *value = word.integer(name)?;
-    }
-    let ([columns, rows, most], count) = (header, check_header(file, header)?);
-    let level = |mut word: Line<'_>| match word.integer::<u32>("a level")? {
-        level if level <= most => Ok(level as f32),
-        level => Err(word.error(format_args!("a level is {level}, but the greatest is {most}"))),
+    let lines: Vec<_> =
+        text.lines().map(|line| line.before('#')).filter(|it| !it.text.is_empty()).collect();
+    let plain: String = lines.iter().flat_map(|line| [line.text, "\n"]).collect();
+    let line_at = |read: usize| {
+        let before =
+            plain.as_bytes()[..read.saturating_sub(1)].split(|&byte| byte == b'\n').count() - 1;
+        lines.get(before).map(|line| line.number)
     };
-    let values: Vec<_> = words.by_ref().take(count).map(level).collect::<Result<_, _>>()?;
-    let size = format!("its size is {columns} x {rows} = {count}");
-    match words.next() {
-        Some(word) => Err(word.error(format_args!("there are too many levels: {size}"))),
-        None if values.len() == count => Ok(Stored::new(columns, rows, values)),
-        None => Err(file.error(format_args!("it ends after {} levels, but {size}", values.len()))),
-    }
+    decode(file, plain.to_uppercase().as_bytes(), line_at)
 }
 
-fn read_binary(file: &File<'_>, mut rest: &[u8]) -> Result<Stored, ImportError> {
-    let mut header = [0; 3];
-    for (value, name) in header.iter_mut().zip(HEADER) {
-        let wrong = || file.error(format_args!("{name} is missing, or is not a whole number"));
-        *value = take_number(&mut rest).ok_or_else(wrong)?;
+/// `line_at` gives the line that so many bytes end in.
+fn decode(
+    file: &File<'_>,
+    bytes: &[u8],
+    line_at: impl Fn(usize) -> Option<usize>,
+) -> Result<Stored, ImportError> {
+    let mut rest = bytes;
+    let fault =
+        |rest: &[u8], cause: String| file.error(cause).on_line(line_at(bytes.len() - rest.len()));
+    let header = PnmDecoder::new(&mut rest).map(|decoder| decoder.into_inner().1);
+    let header = header.map_err(|error| fault(rest, format!("this is not a grey PGM: {error}")))?;
+    let not_grey = || file.error("this is not a grey PGM, which starts with P2 or P5");
+    let header @ GraymapHeader { width, height, maxwhite, .. } =
+        *header.as_graymap().ok_or_else(not_grey)?;
+    let count = file.sample_count(width, height)?;
+    let size = format!("its size is {width} x {height} = {count}");
+    if rest.len() < count {
+        return Err(file.error(format_args!("it has {} bytes of levels, but {size}", rest.len())));
     }
-    let ([columns, rows, most], count) = (header, check_header(file, header)?);
-    let length = if most < 256 { count } else { 2 * count };
-    // One blank ends the header, and the first level may look like another.
-    let data = match rest {
-        [b'\r', b'\n', data @ ..] if data.len() == length => data,
-        [blank, data @ ..] if blank.is_ascii_whitespace() && data.len() == length => data,
-        _ => {
-            let given = rest.len().saturating_sub(1);
-            let cause =
-                format!("it has {given} bytes of levels, but {columns} x {rows} take {length}");
-            return Err(file.error(cause));
-        }
-    };
-    let values = match most {
-        ..256 => data.iter().copied().map(f32::from).collect(),
-        _ => data.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair).into()).collect(),
-    };
-    Ok(Stored::new(columns, rows, values))
+    let levels = levels(header, &mut rest);
+    let levels = levels.map_err(|error| match rest {
+        [] => file.error(format_args!("it ends before its last level: {size}")),
+        _ => fault(rest, format!("a level must be a whole number: {error}")),
+    })?;
+    if !rest.is_empty() {
+        return Err(fault(&rest[1..], format!("there are too many levels: {size}")));
+    }
+    if let Some(at) = levels.iter().position(|&level| level > maxwhite as f32) {
+        let (column, row, level) = (at % width as usize, at / width as usize, levels[at]);
+        let place = format!("the level in column {column} of row {row}");
+        return Err(file.error(format_args!("{place} is {level}, but the greatest is {maxwhite}")));
+    }
+    Ok(Stored::new(width, height, levels))
 }
 
-fn take_number(rest: &mut &[u8]) -> Option<u32> {
-    *rest = rest.trim_ascii_start();
-    while rest.starts_with(b"#") {
-        *rest = rest[rest.iter().position(|byte| b"\r\n".contains(byte))?..].trim_ascii_start();
-    }
-    let digits = rest.split_off(..rest.iter().take_while(|byte| byte.is_ascii_digit()).count())?;
-    str::from_utf8(digits).ok()?.parse().ok()
+/// The decoder stretches the levels to the range of their type, so it is told that they fill that already.
+fn levels(header: GraymapHeader, rest: &mut &[u8]) -> ImageResult<Vec<f32>> {
+    let (is_wide, mut full) = (header.maxwhite > 255, Vec::new());
+    PnmHeader::from(GraymapHeader { maxwhite: if is_wide { 65_535 } else { 255 }, ..header })
+        .write(&mut full)?;
+    let decoder = PnmDecoder::new(full.as_slice().chain(rest))?;
+    let mut bytes = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut bytes)?;
+    Ok(match is_wide {
+        true => bytes.as_chunks().0.iter().map(|&pair| u16::from_ne_bytes(pair).into()).collect(),
+        false => bytes.into_iter().map(f32::from).collect(),
+    })
 }

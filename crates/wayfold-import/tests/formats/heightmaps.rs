@@ -138,7 +138,7 @@ fn a_pgm_is_plain_or_binary() {
     for (file, heights) in [
         (PGM.as_bytes(), "1 2 3 / 4 5 1000"),
         (b"P5\n# GIMP\n2 1\n255\n\n ", "10 32"),
-        (b"P5\r\n2 1\r\n65535\r\n\x01\x02\xff\xff", "258 65535"),
+        (b"P5\r\n2 1\r\n65535\n\x01\x02\xff\xff", "258 65535"),
     ] {
         assert_eq!(picture(&read("a.pgm", file).unwrap()), heights);
     }
@@ -192,8 +192,9 @@ fn a_fault_is_named_with_its_file_and_line() {
         ("a.map", MAP.replace("TSW", "TS"), "a.map:6: the row has 2 cells, but width is 3"),
         ("a.map", MAP.replace("TSW", "T?W"), "a.map:6: column 1 is \"?\""),
         ("a.map", MAP.replace("width 3", "width 0"), "a.map: the terrain's size is 0 x 2"),
-        ("a.pgm", PGM.replace("4 5 ", "4 "), "a.pgm: it ends after 5 levels"),
-        ("a.pgm", PGM.replace("4 5 ", "4 5000 "), "a.pgm:6: a level is 5000"),
+        ("a.pgm", PGM.replace("4 5 ", "4 "), "a.pgm: it ends before its last level"),
+        ("a.pgm", PGM.replace("4 5 ", "4 5000 "), "a.pgm: the level in column 1 of row 1 is 5000"),
+        ("a.pgm", "P5 2 1 255\r\nab".into(), "a.pgm: there are too many levels"),
         ("a.pgm", "P5 2 2 255\nabc".into(), "a.pgm: it has 3 bytes of levels"),
         ("N00E000.hgt", "PK and so on".into(), "N00E000.hgt: its 12 bytes are not a square"),
         ("a.jpg", String::new(), "a.jpg: a heightmap must end in"),
