@@ -142,6 +142,15 @@ pub trait Partition: Debug + Send + Sync {
         false
     }
 
+    /// Whether regions share nodes that are no portals, so that a way over portals may not be the best.
+    fn is_compact(&self) -> bool {
+        false
+    }
+
+    /// In a compact partition, visits each node that a region shares along a side, with the region beyond and its
+    /// number there.
+    fn for_each_shared(&self, _region: u32, _visit: &mut dyn FnMut(Local, u32, Local)) {}
+
     /// In a sparse partition, the portal that is nearest along the border to an open, shared node.
     fn stand_in(&self, _region: u32, _node: Local) -> Option<Local> {
         None

@@ -7,12 +7,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::task::{Poll, ready};
 
 use wayfold_core::internal::check;
 use wayfold_core::{Cost, GateId};
 use wayfold_link::Gates;
+use wayfold_world::ProfileChoice;
 
-use crate::{Request, RequestError, Route, Status, World};
+use crate::{Query, Request, RequestError, Route, Status, World};
 
 /// Many branches can lead to the same few routes. So many are followed for each route that is
 /// asked for, and never fewer than every state of nine gates takes.
@@ -96,45 +98,31 @@ impl World {
         most: usize,
         max_nodes: usize,
     ) -> Result<Alternatives, RequestError> {
-        check::that(most > 0, "the most alternatives", most, "1 or more")?;
-        let mut trials = Trials::new(self, request, max_nodes)?;
-        let mut branches = vec![Branch::default()];
-        let (mut queue, mut kept) = (BinaryHeap::new(), Vec::new());
-        let first = trials.best(&[])?;
-        queue.extend(trials.cost(first).map(|cost| Reverse((cost, 0, first))));
-
-        let most_branches = most.saturating_mul(BRANCHES_A_ROUTE).max(FEWEST_BRANCHES);
-        let mut is_capped = false;
-        while let Some(Reverse((_, branch, trial))) = queue.pop() {
-            // A branch that ran out of budget is queued at the least that it could cost.
-            let Ok(found) = &trials.done[trial].outcome else {
-                is_capped = true;
-                break;
-            };
-            trials.keep(&mut kept, trial);
-            if kept.len() > most || branches.len() > most_branches {
-                is_capped = true;
-                break;
-            }
-            let (floor, gates) = (found.route.units(), found.gates.clone());
-            let Branch { shut, mut open } = std::mem::take(&mut branches[branch]);
-            for gate in gates {
-                if !open.contains(&gate) {
-                    let shut = [&shut[..], &[gate]].concat();
-                    let trial = trials.best(&shut)?;
-                    let cost = trials.cost(trial).map(|cost| cost.max(floor));
-                    queue.extend(cost.map(|cost| Reverse((cost, branches.len(), trial))));
-                    branches.push(Branch { shut, open: open.clone() });
-                    open.push(gate);
-                }
+        let mut query = self.alternatives_query(request.clone(), most)?;
+        query.trials.left = max_nodes;
+        loop {
+            if let Poll::Ready(found) = query.resume(usize::MAX) {
+                return found;
             }
         }
+    }
 
-        let status = trials.done[first].outcome.as_ref().err().cloned().unwrap_or(Status::Found);
-        let searches = trials.done.len();
-        let mut found: Vec<_> = trials.done.into_iter().map(|trial| trial.outcome.ok()).collect();
-        let routes = kept.iter().take(most).filter_map(|&trial| found[trial].take()).collect();
-        Ok(Alternatives { status, routes, is_capped, searches })
+    /// As [`Self::alternatives`], as a search to be run a slice at a time.
+    pub fn alternatives_query(
+        &self,
+        request: Request,
+        most: usize,
+    ) -> Result<AlternativesQuery, RequestError> {
+        check::that(most > 0, "the most alternatives", most, "1 or more")?;
+        Ok(AlternativesQuery {
+            trials: Trials::new(self, request)?,
+            most,
+            branches: vec![Branch::default()],
+            tried: 0,
+            queue: BinaryHeap::new(),
+            kept: Vec::new(),
+            is_capped: false,
+        })
     }
 
     /// The same world with every gate open.
@@ -147,18 +135,98 @@ impl World {
     }
 }
 
-#[derive(Default)]
+/// [`Alternatives`] that are searched for a slice at a time, on the snapshot that they began with. How it is
+/// sliced does not change them.
+#[derive(Debug)]
+pub struct AlternativesQuery {
+    trials: Trials,
+    most: usize,
+    branches: Vec<Branch>,
+    /// How many of them have had their trial.
+    tried: usize,
+    /// Those that have yet to be divided, by cost, each with its trial.
+    queue: BinaryHeap<Reverse<(Cost, usize, usize)>>,
+    /// The trials whose routes are alternatives.
+    kept: Vec<usize>,
+    is_capped: bool,
+}
+
+impl AlternativesQuery {
+    /// Does about this much more [`work`](wayfold_core::work), and at least one step. It is counted, and may
+    /// overrun, as in [`Query::resume`].
+    pub fn resume(&mut self, budget: usize) -> Poll<Result<Alternatives, RequestError>> {
+        let pause_at = self.work().saturating_add(budget.max(1));
+        while !self.is_capped {
+            if let Some(Branch { shut, floor, .. }) = self.branches.get(self.tried) {
+                let trial = ready!(self.trials.best(shut, pause_at))?;
+                let cost = self.trials.cost(trial).map(|cost| cost.max(*floor));
+                self.queue.extend(cost.map(|cost| Reverse((cost, self.tried, trial))));
+                self.tried += 1;
+            } else if let Some(Reverse((_, branch, trial))) = self.queue.pop() {
+                self.is_capped = !self.divide(branch, trial);
+            } else {
+                break;
+            }
+        }
+        let done = &self.trials.done;
+        let status = done[0].outcome.as_ref().err().cloned().unwrap_or(Status::Found);
+        let routes =
+            self.kept.iter().take(self.most).filter_map(|&trial| done[trial].outcome.clone().ok());
+        Poll::Ready(Ok(Alternatives {
+            status,
+            routes: routes.collect(),
+            is_capped: self.is_capped,
+            searches: done.len(),
+        }))
+    }
+
+    /// How much work it has done so far.
+    pub fn work(&self) -> usize {
+        self.trials.work
+    }
+
+    /// As [`Query::new_size`].
+    pub(crate) fn new_size(&self) -> Option<&ProfileChoice> {
+        self.trials.search.as_ref()?.new_size()
+    }
+
+    /// Keeps a branch's route, and deals out the states that it does not serve. It returns false at a limit.
+    fn divide(&mut self, branch: usize, trial: usize) -> bool {
+        // A branch that ran out of budget is queued at the least that it could cost.
+        let Ok(found) = &self.trials.done[trial].outcome else { return false };
+        self.trials.keep(&mut self.kept, trial);
+        let most_branches = self.most.saturating_mul(BRANCHES_A_ROUTE).max(FEWEST_BRANCHES);
+        if self.kept.len() > self.most || self.branches.len() > most_branches {
+            return false;
+        }
+        let Branch { shut, mut open, .. } = std::mem::take(&mut self.branches[branch]);
+        for &gate in &found.gates {
+            if !open.contains(&gate) {
+                let (shut, floor) = ([&shut[..], &[gate]].concat(), found.route.units());
+                self.branches.push(Branch { shut, open: open.clone(), floor });
+                open.push(gate);
+            }
+        }
+        true
+    }
+}
+
+#[derive(Debug, Default)]
 struct Branch {
     shut: Vec<GateId>,
     open: Vec<GateId>,
+    /// The cost of the branch that it came from.
+    floor: Cost,
 }
 
 /// One search, with these gates shut and the rest open.
+#[derive(Debug)]
 struct Trial {
     shut: Vec<GateId>,
     outcome: Result<Alternative, Status>,
 }
 
+#[derive(Debug)]
 struct Trials {
     /// Between searches, all its gates are open.
     world: World,
@@ -166,33 +234,56 @@ struct Trials {
     done: Vec<Trial>,
     /// How many more nodes and portals may be expanded.
     left: usize,
+    /// The one that is under way.
+    search: Option<Query>,
+    work: usize,
 }
 
 impl Trials {
-    fn new(world: &World, request: &Request, left: usize) -> Result<Self, RequestError> {
+    fn new(world: &World, request: Request) -> Result<Self, RequestError> {
         request.validate()?;
-        let mut request = request.clone().with_partial(false);
+        let mut request = request.with_partial(false);
         if !request.is_exact() {
             request = request.with_weight(1.0).with_estimate(crate::Estimate::default());
         }
-        Ok(Self { world: world.with_open_gates(), request, done: Vec::new(), left })
+        Ok(Self {
+            world: world.with_open_gates(),
+            request,
+            done: Vec::new(),
+            left: usize::MAX,
+            search: None,
+            work: 0,
+        })
     }
 
     /// A trial that answers for these shut gates. One with fewer shut does, if its route avoids
     /// the others too, or if it had none.
-    fn best(&mut self, shut: &[GateId]) -> Result<usize, RequestError> {
+    fn best(&mut self, shut: &[GateId], pause_at: usize) -> Poll<Result<usize, RequestError>> {
         let answers = |trial: &Trial| {
             let is_spared = |found: &Alternative| !found.gates.iter().any(|it| shut.contains(it));
             is_subset(&trial.shut, shut) && trial.outcome.as_ref().map_or(true, is_spared)
         };
-        if let Some(known) = self.done.iter().position(answers) {
-            return Ok(known);
+        if let Some(known) =
+            self.search.is_none().then(|| self.done.iter().position(answers)).flatten()
+        {
+            return Poll::Ready(Ok(known));
         }
-        self.set(shut, false);
-        self.request.settings.max_nodes = self.request.settings.max_nodes.min(self.left);
-        let answer = self.world.route(&self.request)?;
+        let Some(budget @ 1..) = pause_at.checked_sub(self.work) else { return Poll::Pending };
+        let mut search = match self.search.take() {
+            Some(search) => search,
+            None => {
+                self.set(shut, false);
+                self.request.settings.max_nodes = self.request.settings.max_nodes.min(self.left);
+                let search = self.world.query(self.request.clone());
+                self.set(shut, true);
+                search?
+            }
+        };
+        let (before, poll) = (search.work(), search.resume(budget));
+        self.work += search.work() - before;
+        self.search = poll.is_pending().then_some(search);
+        let answer = ready!(poll)?;
         self.left = self.left.saturating_sub(answer.expanded);
-        self.set(shut, true);
         let goal_index = answer.goal_index.unwrap_or(0);
         let outcome = (answer.into_route()).map(|route| Alternative {
             gates: self.needs(&route),
@@ -200,7 +291,7 @@ impl Trials {
             goal_index,
         });
         self.done.push(Trial { shut: shut.to_vec(), outcome });
-        Ok(self.done.len() - 1)
+        Poll::Ready(Ok(self.done.len() - 1))
     }
 
     /// The least that a trial's route costs, unless it is known to have none.

@@ -52,7 +52,7 @@ pub use {
 
 pub use wayfold_world::navmesh;
 
-pub use alternatives::{Alternative, Alternatives};
+pub use alternatives::{Alternative, Alternatives, AlternativesQuery};
 pub use answer::{Answer, Leg, LegKind, Plan, Reason, Route, Status};
 pub use cache::{CacheCounters, RouteCache};
 pub use course::Course;
@@ -60,7 +60,7 @@ pub use field::{Field, FieldNode, FieldQuery, FieldRequest, Hop, LinkUse, Reach,
 pub use inspect::{
     Blockage, Explanation, Finding, Hindrance, Narrows, Obstruction, Problem, Travel, Walker,
 };
-pub use matrix::CostMatrix;
+pub use matrix::{CostMatrix, MatrixQuery};
 pub use request::{Agent, Method, Request, RequestError};
 #[cfg(feature = "threads")]
 pub use schedule::{BacklogFull, Callbacks, Job, JobError, Task, Workers};

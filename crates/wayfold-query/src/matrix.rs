@@ -3,10 +3,13 @@
 //! Each row is a field's search, which stops when the least key in its queue passes the costs that
 //! are wanted.
 
+use std::task::{Poll, ready};
+
 use wayfold_core::internal::check;
-use wayfold_core::{Cost, CostScale, Direction};
-use wayfold_region::internal::{HierarchyExt, IslandSearch, PortalCosts};
-use wayfold_region::{Address, Island};
+use wayfold_core::{Cost, CostScale, Direction, InvalidValue, work};
+use wayfold_region::Island;
+use wayfold_region::internal::{FieldSearch, HierarchyExt, IslandSearch, PortalCosts};
+use wayfold_world::LayerBuild;
 
 use crate::search::{Context, FIELD_SEARCH, Scratch};
 use crate::{Agent, Nearest, Place, RequestError, World};
@@ -70,65 +73,170 @@ impl World {
         targets: impl IntoIterator<Item = impl Into<Place>>,
         agent: &Agent,
     ) -> Result<CostMatrix, RequestError> {
-        let layer = self.layer(agent)?;
-        let context = Context::new(&self.snapshot, &layer, agent);
-        let snap = |place| context.snap(place, self.snap_distance());
-        let sources: Vec<_> = sources.into_iter().map(Into::into).map(snap).collect();
-        let targets: Vec<_> = targets.into_iter().map(Into::into).map(snap).collect();
-        matrix(&context, &sources, &targets)
-    }
-}
-
-type Snapped = Option<(Nearest, Island)>;
-
-fn matrix(
-    context: &Context<'_>,
-    sources: &[Snapped],
-    targets: &[Snapped],
-) -> Result<CostMatrix, RequestError> {
-    let pairs = sources.len().saturating_mul(targets.len());
-    let expected = format_args!("at most {MOST_PAIRS}");
-    check::that(pairs <= MOST_PAIRS, "sources times targets", pairs, expected)?;
-    let (direction, few, many, strides) = if sources.len() <= targets.len() {
-        (Direction::Forward, sources, targets, [targets.len(), 1])
-    } else {
-        (Direction::Backward, targets, sources, [1, targets.len()])
-    };
-    let (hierarchy, scale) = (&context.layer.hierarchy, context.topology.scale);
-    let many: Vec<_> = on_the_world(context, many)
-        .map(|(at, node, island)| (at, PortalCosts::new(hierarchy, node, direction), island))
-        .collect();
-
-    let mut units = check::room_for(pairs, "sources times targets", pairs)?;
-    units.resize(pairs, Cost::INFINITE);
-    let (mut search, mut island_search) = (Scratch::new(&FIELD_SEARCH), IslandSearch::default());
-    let guard = |crossing| context.extra_units(crossing);
-    for (near, node, island) in on_the_world(context, few) {
-        // Waiting for a cost that never comes would flood the world.
-        let passes = |crossing| guard(crossing).is_some();
-        let reaches = island_search.reachable(hierarchy.islands(), island, direction, passes);
-        search.get().begin(hierarchy, &[node], direction, Cost::INFINITE);
-        for (far, portal_costs, _) in many.iter().filter(|far| reaches(far.2)) {
-            let cost = search.get().cost_at(hierarchy, &guard, portal_costs);
-            if !cost.is_finite() {
-                context.check()?;
-                return Err(scale.overflow().into());
+        let mut query = self.matrix_query(sources, targets, agent.clone())?;
+        loop {
+            if let Poll::Ready(matrix) = query.resume(usize::MAX) {
+                return matrix;
             }
-            units[near * strides[0] + far * strides[1]] = cost;
         }
     }
-    context.check()?;
-    let places = |list: &[Snapped]| list.iter().map(|it| it.map(|(found, _)| found)).collect();
-    Ok(CostMatrix { sources: places(sources), targets: places(targets), units, scale })
+
+    /// As [`Self::cost_matrix`], as a search to be run a slice at a time.
+    pub fn matrix_query(
+        &self,
+        sources: impl IntoIterator<Item = impl Into<Place>>,
+        targets: impl IntoIterator<Item = impl Into<Place>>,
+        agent: Agent,
+    ) -> Result<MatrixQuery, RequestError> {
+        let layer = agent.begin_layer(&self.snapshot)?;
+        let places: [Vec<Place>; 2] = [
+            sources.into_iter().map(Into::into).collect(),
+            targets.into_iter().map(Into::into).collect(),
+        ];
+        let pairs = places[0].len().saturating_mul(places[1].len());
+        check::that(
+            pairs <= MOST_PAIRS,
+            "sources times targets",
+            pairs,
+            format_args!("at most {MOST_PAIRS}"),
+        )?;
+        let mut units = check::room_for(pairs, "sources times targets", pairs)?;
+        units.resize(pairs, Cost::INFINITE);
+        let direction = if places[0].len() <= places[1].len() {
+            Direction::Forward
+        } else {
+            Direction::Backward
+        };
+        let rows = Rows {
+            direction,
+            places,
+            snapped: Default::default(),
+            far_ends: Vec::new(),
+            begun: 0,
+            due: Vec::new(),
+            search: Scratch::new(&FIELD_SEARCH),
+            islands: IslandSearch::default(),
+            units,
+        };
+        Ok(MatrixQuery { world: self.clone(), agent, layer, work: 0, rows: Some(rows) })
+    }
 }
 
-/// The places that are on the world, each with its number.
-fn on_the_world(
-    context: &Context<'_>,
-    places: &[Snapped],
-) -> impl Iterator<Item = (usize, Address, Island)> {
-    let places = places.iter().enumerate();
-    places.filter_map(|(at, it)| it.map(|(found, island)| (at, context.address(&found), island)))
+/// A [`CostMatrix`] that is searched for a slice at a time, on the snapshot that it began with. How it is
+/// sliced does not change it.
+#[derive(Debug)]
+pub struct MatrixQuery {
+    world: World,
+    pub(crate) agent: Agent,
+    pub(crate) layer: LayerBuild,
+    work: usize,
+    /// They go into the matrix at the end.
+    rows: Option<Rows>,
+}
+
+/// One search for each place of the shorter list.
+#[derive(Debug)]
+struct Rows {
+    /// Forward if that is the sources.
+    direction: Direction,
+    /// The sources and the targets.
+    places: [Vec<Place>; 2],
+    snapped: [Vec<Option<(Nearest, Island)>>; 2],
+    /// For each place of the longer list.
+    far_ends: Vec<Option<(PortalCosts, Island)>>,
+    /// How many searches have begun, and the far ends that the last has yet to come to.
+    begun: usize,
+    due: Vec<usize>,
+    search: Scratch<FieldSearch>,
+    islands: IslandSearch,
+    units: Vec<Cost>,
+}
+
+impl MatrixQuery {
+    /// Does about this much more [`work`], and at least one step. It is counted, and may overrun, as in
+    /// [`Query::resume`](crate::Query::resume). It hands the matrix over once, and fails after that.
+    pub fn resume(&mut self, budget: usize) -> Poll<Result<CostMatrix, RequestError>> {
+        let Self { world: World { snapshot }, agent, layer, work, rows } = self;
+        let pause_at = work.saturating_add(budget.max(1));
+        let layer = ready!(snapshot.profiles.resume(&agent.profile, layer, work, pause_at));
+        let context = Context::new(snapshot, &layer, agent);
+        while let Some(open) = rows.as_mut().filter(|rows| !rows.are_done()) {
+            let Some(left @ 1..) = pause_at.checked_sub(*work) else { return Poll::Pending };
+            *work += open.step(&context, left)?;
+        }
+        let Rows { snapped, units, .. } =
+            rows.take().ok_or_else(|| InvalidValue::new("the query", "finished", "under way"))?;
+        let [sources, targets] =
+            snapped.map(|list| list.into_iter().map(|it| Some(it?.0)).collect());
+        Poll::Ready(Ok(CostMatrix { sources, targets, units, scale: context.topology.scale }))
+    }
+
+    /// How much work it has done so far.
+    pub fn work(&self) -> usize {
+        self.work
+    }
+}
+
+impl Rows {
+    /// Which of the two lists is the shorter, and which the longer.
+    fn lists(&self) -> [usize; 2] {
+        if self.direction == Direction::Forward { [0, 1] } else { [1, 0] }
+    }
+
+    fn are_done(&self) -> bool {
+        let [few, many] = self.lists().map(|list| self.places[list].len());
+        self.far_ends.len() == many && self.begun == few && self.due.is_empty()
+    }
+
+    /// Snaps a place, begins a search or goes on with one, and returns the work that it took.
+    fn step(&mut self, context: &Context<'_>, budget: usize) -> Result<usize, RequestError> {
+        let ([few, many], hierarchy, direction) =
+            (self.lists(), &context.layer.hierarchy, self.direction);
+        let (guard, search) = (|crossing| context.extra_units(crossing), self.search.get());
+        let mut snap_next = |list: usize| {
+            let found = context.snap(
+                self.places[list][self.snapped[list].len()],
+                context.snapshot.snap_distance(),
+            );
+            self.snapped[list].push(found);
+            found.map(|(found, island)| (context.address(&found), island))
+        };
+        let work = if self.far_ends.len() < self.places[many].len() {
+            self.far_ends.push(
+                snap_next(many)
+                    .map(|(node, island)| (PortalCosts::new(hierarchy, node, direction), island)),
+            );
+            work::REGION
+        } else if let Some((far, Some((end, _)))) =
+            self.due.last().map(|&far| (far, &self.far_ends[far]))
+        {
+            let before = search.work();
+            if let Poll::Ready(cost) = search.resume_to(hierarchy, &guard, end, budget) {
+                context.check()?;
+                cost.is_finite().then_some(()).ok_or_else(|| context.topology.scale.overflow())?;
+                let pair = [self.begun - 1, far];
+                self.units[pair[few] * self.places[1].len() + pair[many]] = cost;
+                self.due.pop();
+            }
+            search.work() - before + work::NODE
+        } else {
+            self.begun += 1;
+            if let Some((node, island)) = snap_next(few) {
+                // Waiting for a cost that never comes would flood the world.
+                let reaches =
+                    self.islands.reachable(hierarchy.islands(), island, direction, |it| {
+                        guard(it).is_some()
+                    });
+                let is_reached =
+                    |&far: &usize| self.far_ends[far].as_ref().is_some_and(|end| reaches(end.1));
+                self.due.extend((0..self.far_ends.len()).rev().filter(is_reached));
+                search.begin(hierarchy, &[node], direction, Cost::INFINITE);
+            }
+            work::NODE
+        };
+        context.check()?;
+        Ok(work)
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -5,7 +5,7 @@ use std::task::{Poll, ready};
 
 use wayfold_core::Direction;
 use wayfold_region::internal::FieldSearch;
-use wayfold_world::LayerBuild;
+use wayfold_world::{LayerBuild, ProfileChoice};
 
 use super::solved::Solved;
 use super::{Field, FieldRequest, Reach};
@@ -65,6 +65,11 @@ impl<T> FieldQuery<T> {
     /// How much work it has done so far.
     pub fn work(&self) -> usize {
         self.work[0] + self.work[1]
+    }
+
+    /// As [`Query::new_size`](crate::Query::new_size).
+    pub(crate) fn new_size(&self) -> Option<&ProfileChoice> {
+        self.layer.layer().is_none().then_some(&self.request.request.agent.profile)
     }
 
     fn search(&mut self, pause_at: usize) -> Poll<Result<Arc<Solved>, RequestError>> {

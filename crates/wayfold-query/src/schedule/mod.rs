@@ -12,7 +12,9 @@
 //! made from that. A route is searched in slices, so that it can notice a cancellation. No code of
 //! the caller's runs under a lock.
 
+mod lane;
 mod priority;
+mod question;
 mod queue;
 #[cfg(feature = "threads")]
 mod workers;

@@ -1,17 +1,18 @@
 //! One frame's budget, shared among many requests.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::task::Poll;
 
-use slotmap::SlotMap;
+use slotmap::{SlotMap, SparseSecondaryMap};
 use wayfold_core::work;
-use wayfold_world::ProfileChoice;
 
-use crate::{Answer, Plan, Priority, Query, Request, RequestError, Route, Ticket, World};
+use super::lane::{Entry, Lane, Stage, Turn};
+use super::question::{Begin, Outcome, Question};
+use crate::{
+    Agent, Alternatives, Answer, CostMatrix, Field, FieldRequest, Plan, Priority, Reach, Request,
+    RequestError, Route, Ticket, World,
+};
 
-/// How many requests of one priority take turns. Only these hold a search's memory.
-const SEATS: usize = 4;
 /// The work of one turn: enough for most routes, and for a search to warm the caches.
 const TURN: usize = 2 * work::TABLE;
 
@@ -50,49 +51,22 @@ pub struct Queue<T = Route> {
     lanes: [Lane<T>; Priority::COUNT],
     /// By the order in which they finished.
     answered: BTreeMap<u64, (Ticket, Result<Answer<T>, RequestError>)>,
+    /// The results that are no routes.
+    others: SparseSecondaryMap<Ticket, Box<Outcome<T>>>,
     /// The last number that was given to an arrival or an answer.
     serial: u64,
 }
 
-type Begin<T> = fn(&World, Request) -> Result<Query<T>, RequestError>;
-
 /// Where a ticket's request is kept.
 #[derive(Clone, Copy, Debug)]
 enum Place {
-    Lane { priority: Priority, arrival: u64 },
+    Lane {
+        priority: Priority,
+        arrival: u64,
+    },
     Answered(u64),
-}
-
-/// The unanswered requests of one priority.
-#[derive(Debug)]
-struct Lane<T> {
-    /// The first has the next turn.
-    seated: VecDeque<Entry<T>>,
-    /// By arrival.
-    waiting: BTreeMap<u64, Entry<T>>,
-    /// Those whose size is new to their world, by arrival. The first of each size has a seat besides
-    /// the others, and makes its layer.
-    parked: BTreeMap<u64, Entry<T>>,
-    /// How many of the seated were making layers at the last turn.
-    builders: usize,
-}
-
-#[derive(Debug)]
-struct Entry<T> {
-    ticket: Ticket,
-    stage: Stage<T>,
-}
-
-#[derive(Debug)]
-enum Stage<T> {
-    Asked(Box<(World, Request)>),
-    Begun(Box<Query<T>>),
-}
-
-/// How a turn ended.
-enum Turn<T> {
-    Paused(Stage<T>),
-    Answered(Box<Result<Answer<T>, RequestError>>),
+    /// It is answered, and was for no route.
+    Other,
 }
 
 impl Queue {
@@ -117,27 +91,72 @@ impl Queue<Plan> {
 
 impl<T> Queue<T> {
     fn with_begin(begin: Begin<T>) -> Self {
-        let lanes = std::array::from_fn(|_| Lane {
-            seated: VecDeque::new(),
-            waiting: BTreeMap::new(),
-            parked: BTreeMap::new(),
-            builders: 0,
-        });
-        Self { begin, places: SlotMap::default(), lanes, answered: BTreeMap::new(), serial: 0 }
+        let lanes = std::array::from_fn(|_| Lane::new());
+        Self {
+            begin,
+            places: SlotMap::default(),
+            lanes,
+            answered: BTreeMap::new(),
+            others: SparseSecondaryMap::new(),
+            serial: 0,
+        }
     }
 
     /// Adds a request, to be answered on `world`. No work is done until [`Self::run`], so a request
     /// that makes no sense gets its error as its answer.
     pub fn push(&mut self, world: &World, request: Request, priority: Priority) -> Ticket {
-        let arrival = self.next_serial();
-        let ticket = self.places.insert(Place::Lane { priority, arrival });
-        let stage = Stage::Asked(Box::new((world.clone(), request)));
-        self.lanes[priority as usize].waiting.insert(arrival, Entry { ticket, stage });
-        ticket
+        self.ask(world, Question::Route(request), priority)
+    }
+
+    /// As [`Self::push`], for [`World::field`]. [`Self::take_field`] has the result.
+    pub fn push_field(
+        &mut self,
+        world: &World,
+        request: FieldRequest,
+        priority: Priority,
+    ) -> Ticket {
+        self.ask(world, Question::Field(request), priority)
+    }
+
+    /// As [`Self::push`], for [`World::reach`]. [`Self::take_reach`] has the result.
+    pub fn push_reach(
+        &mut self,
+        world: &World,
+        request: FieldRequest,
+        priority: Priority,
+    ) -> Ticket {
+        self.ask(world, Question::Reach(request), priority)
+    }
+
+    /// As [`Self::push`], for [`World::cost_matrix`]. [`Self::take_matrix`] has the result.
+    pub fn push_matrix(
+        &mut self,
+        world: &World,
+        sources: impl IntoIterator<Item = impl Into<crate::Place>>,
+        targets: impl IntoIterator<Item = impl Into<crate::Place>>,
+        agent: Agent,
+        priority: Priority,
+    ) -> Ticket {
+        let places = [
+            sources.into_iter().map(Into::into).collect(),
+            targets.into_iter().map(Into::into).collect(),
+        ];
+        self.ask(world, Question::Matrix(places, agent), priority)
+    }
+
+    /// As [`Self::push`], for [`World::alternatives`]. [`Self::take_alternatives`] has the result.
+    pub fn push_alternatives(
+        &mut self,
+        world: &World,
+        request: Request,
+        most: usize,
+        priority: Priority,
+    ) -> Ticket {
+        self.ask(world, Question::Alternatives(request, most), priority)
     }
 
     /// Works until `budget` units of [`work`] are spent or every request is answered, and returns
-    /// how many were. It overruns by no more than one call of [`Query::resume`] can.
+    /// how many were. It overruns by no more than one call of [`Query::resume`](crate::Query::resume) can.
     ///
     /// If an agent's link cost panics, that request is dropped and the panic goes on. The queue is
     /// still sound, with all its other requests.
@@ -152,11 +171,7 @@ impl<T> Queue<T> {
                 Ok(Turn::Paused(stage)) => {
                     self.lanes[lane].seated.push_back(Entry { ticket, stage });
                 }
-                Ok(Turn::Answered(answer)) => {
-                    let serial = self.next_serial();
-                    self.places[ticket] = Place::Answered(serial);
-                    self.answered.insert(serial, (ticket, *answer));
-                }
+                Ok(Turn::Answered(outcome)) => self.file(ticket, outcome),
                 Err(panic) => {
                     self.places.remove(ticket);
                     resume_unwind(panic);
@@ -166,7 +181,7 @@ impl<T> Queue<T> {
         spent
     }
 
-    /// Takes the answer that has been ready for longest.
+    /// Takes the answer that has been ready for longest, of those that [`Self::push`] asked for.
     pub fn pop(&mut self) -> Option<(Ticket, Result<Answer<T>, RequestError>)> {
         let (_, (ticket, answer)) = self.answered.pop_first()?;
         self.places.remove(ticket);
@@ -180,6 +195,40 @@ impl<T> Queue<T> {
         self.answered.remove(&serial).map(|(_, answer)| answer)
     }
 
+    /// Takes the result of [`Self::push_field`], if it is ready.
+    pub fn take_field(&mut self, ticket: Ticket) -> Option<Result<Field, RequestError>> {
+        self.take_other(
+            ticket,
+            |it| if let Outcome::Field(found) = *it { Ok(found) } else { Err(it) },
+        )
+    }
+
+    /// Takes the result of [`Self::push_reach`], if it is ready.
+    pub fn take_reach(&mut self, ticket: Ticket) -> Option<Result<Reach, RequestError>> {
+        self.take_other(
+            ticket,
+            |it| if let Outcome::Reach(found) = *it { Ok(found) } else { Err(it) },
+        )
+    }
+
+    /// Takes the result of [`Self::push_matrix`], if it is ready.
+    pub fn take_matrix(&mut self, ticket: Ticket) -> Option<Result<CostMatrix, RequestError>> {
+        self.take_other(
+            ticket,
+            |it| if let Outcome::Matrix(found) = *it { Ok(found) } else { Err(it) },
+        )
+    }
+
+    /// Takes the result of [`Self::push_alternatives`], if it is ready.
+    pub fn take_alternatives(
+        &mut self,
+        ticket: Ticket,
+    ) -> Option<Result<Alternatives, RequestError>> {
+        self.take_other(ticket, |it| {
+            if let Outcome::Alternatives(found) = *it { Ok(found) } else { Err(it) }
+        })
+    }
+
     /// Forgets a request, or its answer if it has one. False if the ticket is stale.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
         match self.places.remove(ticket) {
@@ -187,6 +236,7 @@ impl<T> Queue<T> {
                 self.lanes[priority as usize].remove(ticket, arrival).is_some()
             }
             Some(Place::Answered(serial)) => self.answered.remove(&serial).is_some(),
+            Some(Place::Other) => self.others.remove(ticket).is_some(),
             None => false,
         }
     }
@@ -212,12 +262,44 @@ impl<T> Queue<T> {
 
     /// How many requests have no answer yet.
     pub fn backlog(&self) -> usize {
-        self.places.len() - self.answered.len()
+        self.places.len() - self.answered.len() - self.others.len()
     }
 
     /// Whether it holds no request and no answer.
     pub fn is_empty(&self) -> bool {
         self.places.is_empty()
+    }
+
+    fn ask(&mut self, world: &World, question: Question, priority: Priority) -> Ticket {
+        let arrival = self.next_serial();
+        let ticket = self.places.insert(Place::Lane { priority, arrival });
+        let stage = Stage::Asked(Box::new((world.clone(), question)));
+        self.lanes[priority as usize].waiting.insert(arrival, Entry { ticket, stage });
+        ticket
+    }
+
+    fn file(&mut self, ticket: Ticket, outcome: Box<Outcome<T>>) {
+        self.places[ticket] = if let Outcome::Route(answer) = *outcome {
+            let serial = self.next_serial();
+            self.answered.insert(serial, (ticket, answer));
+            Place::Answered(serial)
+        } else {
+            self.others.insert(ticket, outcome);
+            Place::Other
+        };
+    }
+
+    /// `open` hands back a result of another kind.
+    fn take_other<U>(
+        &mut self,
+        ticket: Ticket,
+        open: fn(Box<Outcome<T>>) -> Result<U, Box<Outcome<T>>>,
+    ) -> Option<U> {
+        let found = open(self.others.remove(ticket)?)
+            .map_err(|other| self.others.insert(ticket, other))
+            .ok()?;
+        self.places.remove(ticket);
+        Some(found)
     }
 
     fn next_serial(&mut self) -> u64 {
@@ -228,68 +310,5 @@ impl<T> Queue<T> {
     /// Takes out the request whose turn it is, with the index of its lane.
     fn next_turn(&mut self) -> Option<(usize, Entry<T>)> {
         self.lanes.iter_mut().enumerate().rev().find_map(|(at, lane)| Some((at, lane.pop()?)))
-    }
-}
-
-impl<T> Lane<T> {
-    fn pop(&mut self) -> Option<Entry<T>> {
-        let builders = self.seated.iter().filter_map(|entry| entry.stage.new_size()).count();
-        if builders < std::mem::replace(&mut self.builders, builders) {
-            self.waiting.append(&mut self.parked);
-        }
-        while self.seated.len() < SEATS + self.builders.min(SEATS)
-            && let Some((arrival, entry)) = self.waiting.pop_first()
-        {
-            let size = entry.stage.new_size();
-            if size.is_some()
-                && (self.builders >= SEATS
-                    || self.seated.iter().any(|it| it.stage.new_size() == size))
-            {
-                self.parked.insert(arrival, entry);
-            } else {
-                self.builders += usize::from(size.is_some());
-                self.seated.push_back(entry);
-            }
-        }
-        self.seated.pop_front()
-    }
-
-    fn remove(&mut self, ticket: Ticket, arrival: u64) -> Option<Entry<T>> {
-        match self.seated.iter().position(|entry| entry.ticket == ticket) {
-            Some(seat) => self.seated.remove(seat),
-            None => self.waiting.remove(&arrival).or_else(|| self.parked.remove(&arrival)),
-        }
-    }
-}
-
-impl<T> Stage<T> {
-    /// The size of its agent, while its world has no layer for that.
-    fn new_size(&self) -> Option<&ProfileChoice> {
-        match self {
-            Self::Asked(asked) => {
-                Some(&asked.1.agent.profile).filter(|size| !asked.0.snapshot.profiles.is_made(size))
-            }
-            Self::Begun(query) => query.new_size(),
-        }
-    }
-
-    /// Does about `allowance` of work, and adds it to `spent`. No turn is free, so even a flood of
-    /// bad requests is spread over frames.
-    fn take_turn(self, begin: Begin<T>, allowance: usize, spent: &mut usize) -> Turn<T> {
-        *spent += 1;
-        let mut query = match self {
-            Self::Begun(query) => query,
-            Self::Asked(asked) => match begin(&asked.0, asked.1) {
-                Ok(query) => Box::new(query),
-                Err(error) => return Turn::Answered(Box::new(Err(error))),
-            },
-        };
-        let before = query.work();
-        let poll = query.resume(allowance);
-        *spent += (query.work() - before).saturating_sub(1);
-        match poll {
-            Poll::Ready(answer) => Turn::Answered(Box::new(answer)),
-            Poll::Pending => Turn::Paused(Self::Begun(query)),
-        }
     }
 }

@@ -101,7 +101,23 @@ impl Goals {
                     self.add(context, own, index);
                 } else {
                     let mut cursor = self.cursor;
-                    let poll = cursor.scan(&nearby, budget, |node| self.add(context, node, index));
+                    // A route ends at the first goal that it comes to, so of a wide range it needs only the rim.
+                    let is_hidden = |node| {
+                        start.is_some()
+                            && nearby.is_deep(node)
+                            && !(context.layer.has_crossings()
+                                && context
+                                    .layer
+                                    .hierarchy
+                                    .crossings_at(node, Direction::Backward)
+                                    .next()
+                                    .is_some())
+                    };
+                    let poll = cursor.scan(&nearby, budget, |node| {
+                        if !is_hidden(node) {
+                            self.add(context, node, index);
+                        }
+                    });
                     self.cursor = cursor;
                     ready!(poll);
                     if self.served.last() == Some(&index) {

@@ -3,7 +3,8 @@
 use std::task::Poll;
 
 use wayfold_query::core::{Access, NodeId, Obstacle, OrientedBox, Random};
-use wayfold_query::{Accuracy, Agent, FieldRequest, Hop, Method, Request, Status};
+use wayfold_query::terrain::{Heightfield, Terrain};
+use wayfold_query::{Accuracy, Agent, FieldRequest, Hop, Method, Request, Status, World};
 use wayfold_scenes::has_navmesh;
 use wayfold_scenes::{
     Cell, Edited, Ground, Oracle, Sketch, generated, random_access, random_profile,
@@ -102,7 +103,7 @@ fn through_any_edits_every_agent_reaches_what_dijkstra_does_within_the_bound() {
 }
 
 #[test]
-fn a_field_leads_downhill_from_every_node_that_can_reach_its_target() {
+fn a_field_is_exact_near_its_target_and_leads_downhill_from_every_node_that_can_reach_it() {
     let mut steps = 0;
     for seed in 200..260 {
         let mut random = Random::new(seed);
@@ -125,6 +126,17 @@ fn a_field_leads_downhill_from_every_node_that_can_reach_its_target() {
             assert_eq!(own.is_some(), best[node].is_some(), "seed {seed}, node {node}");
             let Some(own) = own else { continue };
             assert!(Some(own.units.units().into()) >= best[node], "seed {seed}");
+            let is_near = |best: u64| {
+                best as f64
+                    <= 1.5
+                        * f64::from(sketch.tile)
+                        * f64::from(world.terrain().unwrap().cell_size().max_element())
+                        * scale
+            };
+            assert!(
+                !best[node].is_some_and(is_near) || best[node] == Some(own.units.units().into()),
+                "seed {seed}, node {node}"
+            );
             if let Some(Hop { to, .. }) = field.next(terrain, id) {
                 assert!(field.node(to.graph, to.node).unwrap().units < own.units, "seed {seed}");
                 steps += 1;
@@ -229,4 +241,18 @@ fn a_spacing_out_of_range_is_refused() {
     let sketch = Sketch::level(9, 9, |_, _| false);
     let builder = Sketch { accuracy: Accuracy::compact(1), ..sketch }.builder();
     assert!(builder.build().unwrap_err().to_string().contains("from 2 to 32 samples"));
+}
+
+#[test]
+fn neighbours_across_a_border_are_as_near_in_a_matrix_and_in_a_reach_as_they_are() {
+    let mut builder = World::builder();
+    builder.set_terrain(Terrain::new(Heightfield::flat(200, 200).unwrap()));
+    builder.set_accuracy(Accuracy::COMPACT);
+    let (world, from) = (builder.build().unwrap(), [31.0, 4.0]);
+    let costs =
+        world.cost_matrix([from], [[32.0, 4.0], [33.0, 4.0], [70.0, 4.0]], &Agent::new()).unwrap();
+    assert_eq!([0, 1, 2].map(|target| costs.cost(0, target)), [1.0, 2.0, 39.0].map(Some));
+    let reach = world.reach(&FieldRequest::new(from).with_max_cost(5.0)).unwrap();
+    assert_eq!([33.0, 36.0, 37.0].map(|x| reach.cost([x, 4.0])), [Some(2.0), Some(5.0), None]);
+    assert_eq!(reach.route([35.0, 4.0]).unwrap().route().unwrap().length(), 4.0);
 }

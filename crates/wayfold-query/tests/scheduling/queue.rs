@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use wayfold_query::core::work;
-use wayfold_query::{Priority, Queue, RequestError, Ticket};
+use wayfold_query::{Agent, FieldRequest, Priority, Queue, RequestError, Ticket};
 
 use crate::worlds::{PLAIN, ROOMS, long, mixed, panicking, short};
 
@@ -109,4 +109,47 @@ fn a_bad_request_and_a_panicking_link_cost_lose_no_other_request() {
     assert!(matches!(queue.take(bad), Some(Err(RequestError::Invalid(_)))));
     assert_eq!(queue.take(good), Some(ROOMS.route(&short())));
     assert!(!queue.contains(panics) && queue.is_empty());
+}
+
+#[test]
+fn fields_matrices_and_alternatives_share_the_budget_and_come_out_as_from_a_plain_call() {
+    let requests = mixed(6);
+    let places: Vec<_> = requests.iter().map(|request| request.start()).collect();
+    let (wanted, agent) = (FieldRequest::new(places[0]), Agent::new().with_radius(0.3));
+    for budget in [1, 400] {
+        let mut queue = Queue::new();
+        let field = queue.push_field(&ROOMS, wanted.clone(), Priority::Low);
+        let reach = queue.push_reach(&ROOMS, wanted.clone().with_max_cost(30.0), Priority::Normal);
+        let matrix = queue.push_matrix(
+            &ROOMS,
+            places.clone(),
+            places[..2].to_vec(),
+            agent.clone(),
+            Priority::Normal,
+        );
+        let [others, none] = [4, 0]
+            .map(|most| queue.push_alternatives(&ROOMS, requests[1].clone(), most, Priority::Low));
+        let dropped = queue.push_field(&ROOMS, wanted.clone(), Priority::High);
+        while queue.backlog() > 0 {
+            assert!(queue.run(budget) <= budget + work::TABLE + 2 * work::REGION);
+        }
+        assert!(
+            queue.pop().is_none() && queue.take_reach(field).is_none() && queue.cancel(dropped)
+        );
+        assert!(
+            queue
+                .take_field(field)
+                .unwrap()
+                .unwrap()
+                .nodes()
+                .eq(ROOMS.field(&wanted).unwrap().nodes())
+        );
+        assert!(queue.take_reach(reach).unwrap().unwrap().nodes().all(|node| node.cost <= 30.001));
+        assert_eq!(
+            queue.take_matrix(matrix),
+            Some(ROOMS.cost_matrix(places.clone(), places[..2].to_vec(), &agent))
+        );
+        assert_eq!(queue.take_alternatives(others), Some(ROOMS.alternatives(&requests[1], 4)));
+        assert!(queue.take_alternatives(none).unwrap().is_err() && queue.is_empty());
+    }
 }

@@ -59,6 +59,8 @@ pub struct Hierarchy {
     pub(crate) kernels: Kernels,
     /// Whether some graph has been added whose partition is sparse.
     pub(crate) is_sparse: bool,
+    /// Whether one is compact, too.
+    pub(crate) is_compact: bool,
 }
 
 /// One of the graphs, and where its regions start among all the regions.
@@ -98,6 +100,7 @@ impl Hierarchy {
             window: settings.scale.edge(settings.region_width).units() as i32,
             kernels: settings.kernels,
             is_sparse: false,
+            is_compact: false,
         }
     }
 

@@ -87,6 +87,7 @@ impl Revision {
     /// Adds a graph under a free number, with regions from `first_region` on that are free too.
     pub fn add_graph(&mut self, graph: u32, first_region: RegionId, partition: Arc<dyn Partition>) {
         self.next.is_sparse |= partition.is_sparse();
+        self.next.is_compact |= partition.is_compact();
         let entry = GraphEntry { partition, first_region: first_region.0 };
         for (number, id) in (0..).zip(entry.regions()) {
             self.draft(id).reset(Some((graph, number)));

@@ -148,3 +148,19 @@ pub(super) fn stand_in(tiles: &Tiles, tile: Tile, node: Local) -> Option<Local> 
     let portals = set_bits(side.fixed(tiles.spacing) | side.lonely(&rates, tiles.spacing));
     Some(side.local(portals.filter(is_joined).min_by_key(|at| at.abs_diff(sample))?))
 }
+
+pub(super) fn for_each_shared(
+    tiles: &Tiles,
+    region: u32,
+    visit: &mut dyn FnMut(Local, u32, Local),
+) {
+    let tile = tiles.tile(region);
+    for facing in FACING {
+        let Some(far) = tiles.neighbour(tile, facing).map(|by| region.wrapping_add_signed(by))
+        else {
+            continue;
+        };
+        let (here, there) = (Side::new(tile, facing), Side::new(tiles.tile(far), -facing));
+        (0..=here.last).for_each(|sample| visit(here.local(sample), far, there.local(sample)));
+    }
+}

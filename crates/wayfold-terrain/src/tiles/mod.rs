@@ -174,6 +174,14 @@ impl Partition for Tiles {
         self.spacing > 1
     }
 
+    fn is_compact(&self) -> bool {
+        self.spacing > 1
+    }
+
+    fn for_each_shared(&self, region: u32, visit: &mut dyn FnMut(Local, u32, Local)) {
+        border::for_each_shared(self, region, visit);
+    }
+
     fn stand_in(&self, region: u32, node: Local) -> Option<Local> {
         border::stand_in(self, self.tile(region), node)
     }

@@ -80,6 +80,16 @@ impl<'a> Nearby<'a> {
         (is_listed || node.graph == Graphs::TERRAIN) && self.is_in_range(node) && self.counts(node)
     }
 
+    /// Whether a node in range is a cell that no step from out of range leads to.
+    #[inline]
+    pub fn is_deep(&self, node: Address) -> bool {
+        let Some(grid) = self.layer.grid_of(node.graph) else { return false };
+        let (step, slope) = (grid.terrain().cell_size().length(), self.layer.profile.max_slope);
+        // The cosine is above this line, and no platform's rounding shows in that.
+        let level_share = if self.place.is_on_terrain { 1.0 } else { 1.0 - slope / 90.0 };
+        (self.range - self.layer.distance(self.place, node)) * level_share > 2.0 * step
+    }
+
     /// The navmesh has land wherever it has tiles, which counts only where the grid has no open cell.
     #[inline]
     fn counts(&self, at: Address) -> bool {

@@ -1,7 +1,7 @@
 //! The search over portals with no goal and no estimate: the costs between some sources and
 //! everything.
 //!
-//! A field keeps each portal's cost, and which portal gave it that cost. A region is filled in on
+//! It starts from the costs that are [near] the sources. A field keeps each portal's cost, and which portal gave it that cost. A region is filled in on
 //! first use, from the portals whose cost came from outside: a tile by the sweep and one vector
 //! pass for the next steps, any other region by a scan that needs no heap. Each portal has only one
 //! right cost, so neither the slicing nor the order of filling shows in a result.
@@ -10,8 +10,9 @@
 //! field takes the lower, so that every step leads downhill.
 //!
 //! A cost matrix runs the same search, and stops it when the queue's least key passes the costs
-//! that it wants: see [`FieldSearch::cost_at`].
+//! that it wants: see [`FieldSearch::resume_to`].
 
+mod near;
 mod portal_costs;
 mod solved;
 
@@ -20,14 +21,17 @@ pub use solved::RegionField;
 
 use std::task::Poll;
 
-use wayfold_core::internal::partition::{Flood, Local, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes};
 use wayfold_core::internal::with_kernels;
 use wayfold_core::{Cost, Direction, RegionId, work};
 
+use self::near::{NearFlood, NearSheet};
 use super::{Guard, Pass, RegionSearch, SearchSettings};
 use crate::crossing::{Address, CrossingId};
 use crate::hierarchy::Hierarchy;
+
+/// How many sources are located for one [`work::REGION`].
+const SOURCES_A_STEP: usize = 128;
 
 /// The state of one search for a [`RegionField`], and memory to reuse for the next. How it is
 /// sliced does not change its result.
@@ -36,14 +40,11 @@ pub struct FieldSearch {
     /// It has no goal, so its estimates are all zero.
     search: RegionSearch,
     direction: Direction,
-    /// Sorted by region.
-    sources: Vec<(RegionId, Local)>,
-    /// How many of them the search has been given.
-    seeded: usize,
-    /// For each region with sources, in order: the costs from them that stay inside it.
-    sheets: Vec<(RegionId, Sheet)>,
-    seeds: Vec<(Local, i32)>,
-    memory: Flood,
+    /// Those that the near flood has yet to be given.
+    sources: Vec<Address>,
+    near: NearFlood,
+    /// The least id of a near region that the search may still lack the costs of.
+    unseeded: Option<RegionId>,
 }
 
 impl FieldSearch {
@@ -58,11 +59,9 @@ impl FieldSearch {
     ) {
         self.search.clear(hierarchy, SearchSettings::default());
         self.search.best.cost = (limit + Cost::new(1)).units() as i32;
-        self.sources.clear();
-        self.sources.extend(sources.iter().map(|&source| hierarchy.locate(source)));
-        self.sources.sort_unstable();
-        self.sheets.clear();
-        (self.direction, self.seeded) = (direction, 0);
+        sources.clone_into(&mut self.sources);
+        self.near.begin(hierarchy, limit);
+        (self.direction, self.unseeded) = (direction, Some(RegionId(0)));
     }
 
     /// Goes on for about this much [`work`]. `guard` gives the extra cost of a guarded crossing,
@@ -74,8 +73,16 @@ impl FieldSearch {
         work: usize,
     ) -> Poll<()> {
         let pause_at = self.work().saturating_add(work);
-        while self.seeded < self.sources.len() {
-            self.seed_region(hierarchy, guard);
+        while let Some(first) = self.unseeded {
+            if !self.sources.is_empty() {
+                let step = self.sources.drain(self.sources.len().saturating_sub(SOURCES_A_STEP)..);
+                self.search.other_work += work::REGION * step.len() / SOURCES_A_STEP;
+                step.for_each(|source| self.near.add_source(hierarchy, source));
+            } else if self.near.step(hierarchy, guard, self.direction) {
+                self.search.other_work += work::REGION;
+            } else {
+                self.seed_region(hierarchy, guard, first);
+            }
             if self.work() >= pause_at {
                 return Poll::Pending;
             }
@@ -88,24 +95,19 @@ impl FieldSearch {
         self.search.work()
     }
 
-    fn seed_region(&mut self, hierarchy: &Hierarchy, guard: Guard<'_>) {
-        let id = self.sources[self.seeded].0;
-        let together = self.sources[self.seeded..].iter().take_while(|source| source.0 == id);
-        self.seeds.clear();
-        self.seeds.extend(together.map(|source| (source.1, 0)));
-        self.seeded += self.seeds.len();
-
-        let (region, mut sheet) = (hierarchy.region(id), Sheet::default());
-        let (partition, way) = (hierarchy.partition(region), self.direction);
-        partition.spread(region.number, &self.seeds, way, &mut self.memory, &mut sheet);
-        let offers = &mut self.search.offers;
-        offers.resize(region.outline.blocks(), Block::INFINITE);
-        for (slot, portal) in region.outline.portals().iter().enumerate() {
-            *offers.lane_mut(slot) = sheet.costs.get(portal.index()).copied().unwrap_or(INFINITE);
+    /// Gives the search the costs at the portals of the next near region.
+    fn seed_region(&mut self, hierarchy: &Hierarchy, guard: Guard<'_>, first: RegionId) {
+        let next = self.near.sheets.range(first..).next();
+        self.unseeded = next.map(|(id, _)| RegionId(id.0 + 1));
+        let Some((&id, NearSheet { sheet, .. })) = next else { return };
+        let (outline, search, way) =
+            (&hierarchy.region(id).outline, &mut self.search, self.direction);
+        search.offers.resize(outline.blocks(), Block::INFINITE);
+        for (slot, portal) in outline.portals().iter().enumerate() {
+            *search.offers.lane_mut(slot) =
+                sheet.costs.get(portal.index()).copied().unwrap_or(INFINITE);
         }
-        self.sheets.push((id, sheet));
-        self.search.other_work += work::REGION;
-        let search = &mut self.search;
+        search.other_work += work::NODE;
         with_kernels!(hierarchy.kernels, simd => search.seed(Pass { simd, hierarchy, guard, way }, id));
     }
 }

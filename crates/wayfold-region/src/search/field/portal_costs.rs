@@ -1,7 +1,9 @@
 //! The costs at a few nodes, from a search that stops as soon as it knows them.
 
+use std::task::Poll;
+
 use wayfold_core::internal::partition::{Flood, Local};
-use wayfold_core::internal::table::{Block, INFINITE};
+use wayfold_core::internal::table::Block;
 use wayfold_core::{Cost, Direction, RegionId};
 
 use super::FieldSearch;
@@ -33,29 +35,31 @@ impl PortalCosts {
 }
 
 impl FieldSearch {
-    /// Goes on until the cost at a node is known, which for one that cannot be reached is to the
-    /// end. The search must have no limit.
-    pub fn cost_at(
+    /// Goes on for about this much work, or until the cost at a node is known, which for one that cannot be
+    /// reached is at the end. The search must have no limit.
+    pub fn resume_to(
         &mut self,
         hierarchy: &Hierarchy,
         guard: &dyn Fn(CrossingId) -> Option<Cost>,
         target: &PortalCosts,
-    ) -> Cost {
+        work: usize,
+    ) -> Poll<Cost> {
+        let pause_at = self.work().saturating_add(work);
         loop {
-            if self.seeded == self.sources.len() {
+            if self.unseeded.is_none() {
                 // A better way would have a portal in the queue, with a key below this.
                 let cost = self.best_so_far(target);
                 if self.search.frontier.head().is_none_or(|(key, _)| cost <= key) {
-                    return Cost::new(cost as u32);
+                    return Poll::Ready(Cost::new(cost as u32));
                 }
             }
-            let _ = self.resume(hierarchy, guard, STRIDE);
+            let Some(left @ 1..) = pause_at.checked_sub(self.work()) else { return Poll::Pending };
+            let _ = self.resume(hierarchy, guard, STRIDE.min(left));
         }
     }
 
     fn best_so_far(&self, target: &PortalCosts) -> i32 {
-        let inside = self.sheets.binary_search_by_key(&target.region, |sheet| sheet.0);
-        let inside = inside.map_or(INFINITE, |at| self.sheets[at].1.costs[target.node.index()]);
+        let inside = self.near.cost(target.region, target.node);
         let pairs = self.search.flooded(target.region).iter().zip(&target.costs);
         pairs.flat_map(|(a, b)| a.0.iter().zip(&b.0)).map(|(a, b)| a + b).fold(inside, i32::min)
     }

@@ -1,6 +1,7 @@
 //! A field that is known at every portal, and filled in a region at a time.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
@@ -9,6 +10,7 @@ use wayfold_core::internal::table::{Block, LANES, Lanes};
 use wayfold_core::{Cost, Direction, NodeId, RegionId};
 
 use super::FieldSearch;
+use super::near::{NearSheet, Origin};
 use crate::crossing::{Address, CrossingId};
 use crate::hierarchy::Hierarchy;
 use crate::lanes::lanes_of;
@@ -36,8 +38,7 @@ pub struct RegionField {
     outside: Vec<u16>,
     sources: Vec<Block>,
     crossed: Vec<(CrossingId, usize)>,
-    /// As [`FieldSearch::sheets`].
-    sheets: Vec<(RegionId, Sheet)>,
+    near: BTreeMap<RegionId, NearSheet>,
 }
 
 /// A region that the search visited.
@@ -90,7 +91,7 @@ impl FieldSearch {
             outside: frontier.masks.iter().map(|masks| masks.outside).collect(),
             sources: frontier.sources[..frontier.costs.len()].to_vec(),
             crossed: frontier.crossed.clone(),
-            sheets: std::mem::take(&mut self.sheets),
+            near: std::mem::take(&mut self.near.sheets),
         }
     }
 }
@@ -204,7 +205,11 @@ impl RegionField {
         };
         let filled = self.regions.iter().filter_map(|visit| visit.filled.get());
         filled.map(|it| sheet(&it.sheet) + size_of_val(&it.departures[..])).sum::<usize>()
-            + self.sheets.iter().map(|it| sheet(&it.1)).sum::<usize>()
+            + self
+                .near
+                .values()
+                .map(|it| sheet(&it.sheet) + it.entries.len() * size_of::<(Local, i32, Origin)>())
+                .sum::<usize>()
             + size_of_val(&self.regions[..])
             + self.index.allocation_size()
             + self.costs.len() * (2 * size_of::<Block>() + size_of::<u16>())
@@ -252,8 +257,8 @@ impl RegionField {
             (lanes.filter(|&lane| self.costs.lane(lane) < self.cutoff))
                 .map(|lane| (region.outline.portals()[lane - first * LANES], lane))
         };
-        let inside = self.sheets.binary_search_by_key(&visit.region, |sheet| sheet.0);
-        let mut sheet = inside.map(|at| self.sheets[at].1.clone()).unwrap_or_default();
+        let near = self.near.get(&visit.region);
+        let mut sheet = near.map(|near| near.sheet.clone()).unwrap_or_default();
         MEMORY.with_borrow_mut(|(memory, seeds)| {
             seeds.clear();
             seeds.extend(entries().map(|(portal, lane)| (portal, self.costs.lane(lane))));
@@ -262,6 +267,14 @@ impl RegionField {
         });
 
         let mut departures = Vec::with_capacity(entries().count());
+        for (node, &(cost, origin)) in near.iter().flat_map(|near| &near.entries) {
+            let next = &mut sheet.next[node.index()];
+            if u32::from(*next) == node.0 && sheet.costs[node.index()] == cost && cost > 0 {
+                *next = LEAVES | departures.len() as u16;
+                let to = FieldNode { visit: self.index[&origin.region], node: origin.node };
+                departures.push(Departure { crossing: origin.crossing, to });
+            }
+        }
         for (portal, lane) in entries() {
             let next = &mut sheet.next[portal.index()];
             if u32::from(*next) == portal.0 && sheet.costs[portal.index()] > 0 {
