@@ -6,15 +6,16 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::internal::snapshot;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
 
-use crate::container::{ORIGINS, TABLES, WORLD};
+use crate::container::{AGENTS, ORIGINS, TABLES, WORLD};
 use crate::{Fault, FileError, Registry, disk};
 
-/// What a `.wayfold` file holds: a world, and any route tables for it.
+/// What a `.wayfold` file holds: a world, any route tables for it, and any crowd in it.
 ///
 /// The world may have been edited. Loaded, it gives the same answers to the bit, has the same ids,
 /// and hands out the same ones next. The same world makes the same bytes on every run.
@@ -26,10 +27,14 @@ pub struct BakedWorld {
     pub(crate) tables: BTreeMap<String, Arc<[u8]>>,
     /// The fingerprints of the worlds that this one was edited from, oldest first.
     pub(crate) origins: Vec<u128>,
+    pub(crate) crowd: Option<Arc<SavedCrowd>>,
     has_landmarks: bool,
     /// The records of a file that had to be migrated, which its save games are patches to.
     pub(crate) unmigrated: Option<Arc<Records<'static>>>,
 }
+
+/// The bytes of a crowd, and the names of its followers by id.
+pub(crate) type SavedCrowd = (Vec<u8>, Vec<(u64, String)>);
 
 impl BakedWorld {
     /// A world to be saved.
@@ -39,6 +44,7 @@ impl BakedWorld {
             registry: Registry::new(),
             tables: BTreeMap::new(),
             origins: Vec::new(),
+            crowd: None,
             has_landmarks: true,
             unmigrated: None,
         }
@@ -59,6 +65,33 @@ impl BakedWorld {
     pub fn with_table(mut self, name: impl Into<String>, table: &Table) -> Self {
         self.tables.insert(name.into(), table.to_bytes().into());
         self
+    }
+
+    /// Adds a crowd that is in this world, in place of any other, with the names of those followers that have one.
+    pub fn with_crowd(
+        self,
+        crowd: &Crowd,
+        names: impl IntoIterator<Item = (FollowerId, String)>,
+    ) -> Self {
+        let names = names.into_iter().map(|(id, name)| (id.to_bits(), name)).collect();
+        Self { crowd: Some(Arc::new((crowd.to_bytes(&self.world), names))), ..self }
+    }
+
+    /// Leaves the crowd out.
+    pub fn without_crowd(self) -> Self {
+        Self { crowd: None, ..self }
+    }
+
+    /// The crowd, if there is one, and what its followers have lost, as [`Crowd::from_bytes`] says.
+    #[expect(clippy::type_complexity, reason = "it is what a crowd is loaded as")]
+    pub fn crowd(&self) -> Result<Option<(Crowd, Vec<(FollowerId, Loss)>)>, FileError> {
+        Ok(self.crowd.as_ref().map(|saved| Crowd::from_bytes(&saved.0, &self.world)).transpose()?)
+    }
+
+    /// The names of the crowd's followers.
+    pub fn follower_names(&self) -> impl Iterator<Item = (FollowerId, &str)> {
+        let names = self.crowd.iter().flat_map(|saved| &saved.1);
+        names.map(|(id, name)| (FollowerId::from_bits(*id), name.as_str()))
     }
 
     /// Leaves the landmarks out, for a smaller file and a slower load. They are measured again, so
@@ -100,6 +133,9 @@ impl BakedWorld {
         }
         for (key, origin) in (0..).zip(&self.origins) {
             records.put(ORIGINS, key, origin);
+        }
+        if let Some((crowd, names)) = self.crowd.as_deref() {
+            records.add(AGENTS, 0, |out| _ = out.blob(crowd).put(names));
         }
         Ok(WORLD.pack(&records))
     }

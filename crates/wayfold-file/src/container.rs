@@ -26,6 +26,7 @@ pub(crate) struct Format {
 /// A tag, the version of its records, and its flags.
 type Section = (Tag, u32, u32);
 
+pub(crate) const AGENTS: Tag = *b"AGNT";
 pub(crate) const ORIGINS: Tag = *b"ORIG";
 pub(crate) const TABLES: Tag = *b"TABL";
 
@@ -33,6 +34,7 @@ pub(crate) const WORLD: Format = Format {
     name: "baked world",
     magic: *b"WAYFOLD\n",
     sections: &[
+        (AGENTS, 1, 0),
         (*b"BLOK", 1, REQUIRED),
         (*b"EDIT", 1, REQUIRED),
         (*b"FLOR", 1, REQUIRED),

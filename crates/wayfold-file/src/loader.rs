@@ -9,7 +9,7 @@ use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{Progress, Stage};
 use wayfold_world::Snapshot;
 
-use crate::container::{ORIGINS, TABLES, WORLD};
+use crate::container::{AGENTS, ORIGINS, TABLES, WORLD};
 use crate::{BakedWorld, FileError, Registry, disk};
 
 /// Loads a [`BakedWorld`], and checks all of it first. A file that has been cut or changed is
@@ -69,6 +69,8 @@ impl Loader {
         let tables =
             records.read_all(TABLES, |_, input| Ok((input.get()?, input.blob()?.into())))?;
         let origins = records.read_all(ORIGINS, |_, input| input.get())?;
+        let mut crowds =
+            records.read_all(AGENTS, |_, input| Ok((input.blob()?.into(), input.get()?)))?;
         let mut snapshot = Snapshot::load(&records, &self.registry, None)?;
         reporter.finish()?;
         if !self.is_lazy {
@@ -78,14 +80,14 @@ impl Loader {
         let mut baked = BakedWorld::new(snapshot.into());
         baked.unmigrated = is_migrated.then(|| {
             let mut own = Records::default();
-            let of_world = records
-                .iter()
-                .filter(|record| ![TABLES, ORIGINS, Snapshot::LANDMARKS].contains(&record.0));
+            let of_world = records.iter().filter(|record| {
+                ![AGENTS, TABLES, ORIGINS, Snapshot::LANDMARKS].contains(&record.0)
+            });
             of_world.for_each(|(tag, key, bytes)| own.set(tag, key, bytes.to_vec()));
             own.into()
         });
         baked.tables.extend(tables);
-        baked.origins = origins;
+        (baked.origins, baked.crowd) = (origins, crowds.pop().map(Into::into));
         Ok(baked.with_registry(self.registry.clone()))
     }
 }

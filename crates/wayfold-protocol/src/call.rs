@@ -63,6 +63,11 @@ impl Call {
         matches!(self.op, Ok(Op::Edit(_) | Op::Crowd(_)))
     }
 
+    /// Whether it is for the crowd. Such a call changes no world.
+    pub fn is_for_crowd(&self) -> bool {
+        matches!(self.op, Ok(Op::Crowd(_)))
+    }
+
     /// The profile that its agent has, if that is not among the world's named ones. Each such
     /// profile costs a pass over the world, and memory.
     pub fn unnamed_profile(&self, world: &World) -> Option<Profile> {

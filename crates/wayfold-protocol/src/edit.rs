@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wayfold_agent::Crowd;
+use wayfold_agent::{Crowd, FollowerId};
 use wayfold_core::{Obstacle, ObstacleId, OrientedBox, Vec2, Vec3, work};
 use wayfold_query::{Place, World};
 
@@ -37,6 +37,20 @@ impl State {
         // A baked world may bring some.
         let named = world.obstacles().filter_map(|(id, it)| Some((it.name()?.to_owned(), id)));
         Self { obstacles: named.collect(), agents: Agents::new(), world }
+    }
+
+    /// A world with a crowd that was saved. A follower with no name is called by its id.
+    pub fn with_crowd<'a>(
+        world: World,
+        crowd: Crowd,
+        names: impl IntoIterator<Item = (FollowerId, &'a str)>,
+    ) -> Self {
+        Self { agents: Agents::of(&world, crowd, &names.into_iter().collect()), ..Self::new(world) }
+    }
+
+    /// The names of the followers.
+    pub fn names(&self) -> impl Iterator<Item = (FollowerId, &str)> {
+        self.agents.names.iter().map(|(&id, name)| (id, name.as_str()))
     }
 
     /// The latest snapshot.

@@ -27,3 +27,8 @@ pub fn keep_trails(state: &mut State) {
 pub fn into_agents(state: State) -> Agents {
     state.agents
 }
+
+/// Has the crowd of a state go on in a world that was edited elsewhere.
+pub fn set_world(state: &mut State, world: &World) {
+    state.world.clone_from(world);
+}

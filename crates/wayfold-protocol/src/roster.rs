@@ -47,6 +47,16 @@ impl Agents {
         }
     }
 
+    pub(crate) fn of(world: &World, crowd: Crowd, names: &HashMap<FollowerId, &str>) -> Self {
+        let mut agents = Self::new();
+        for (id, follower) in crowd.iter() {
+            let name =
+                names.get(&id).map_or_else(|| id.to_bits().to_string(), |&name| name.to_owned());
+            agents.enlist(id, name, world.unnamed_profile(follower.agent()));
+        }
+        Self { crowd: crowd.with_threads(true), ..agents }
+    }
+
     /// The id of the follower with a name.
     pub(crate) fn id(&self, name: &str) -> Result<FollowerId, InvalidValue> {
         let unknown =
@@ -63,6 +73,10 @@ impl Agents {
         self.remove(&name);
         let (start, id) = (follower.position(), self.crowd.add(follower));
         self.trails.iter_mut().for_each(|trails| _ = trails.insert(id, vec![vec![start]]));
+        self.enlist(id, name, profile);
+    }
+
+    fn enlist(&mut self, id: FollowerId, name: String, profile: Option<Profile>) {
         self.ids.insert(name.clone(), id);
         self.names.insert(id, name);
         let Some(profile) = profile else { return };

@@ -1,6 +1,6 @@
 //! The requests of one call, answered as if one after another.
 //!
-//! Those up to the last edit run in order, under the lock, and are published together. The rest
+//! Those up to the last edit run in order, under the locks that they need, and are published together. The rest
 //! all see one snapshot, so they are spread over the workers.
 
 use std::collections::VecDeque;
@@ -9,7 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::http::StatusCode;
 use serde::Serialize;
-use wayfold_protocol::{Allowance, Call, Fault, Refusal, Reply};
+use tokio::sync::Mutex;
+use wayfold_protocol::internal::set_world;
+use wayfold_protocol::{Allowance, Call, Fault, Refusal, Reply, State};
 use wayfold_query::{Priority, World};
 
 use crate::rejection::{Rejection, status_of};
@@ -75,20 +77,39 @@ async fn edit(
     scribe: Scribe,
     calls: Vec<Call>,
 ) -> Result<(Vec<Line>, World), Rejection> {
-    let mut state = Arc::clone(&turn.service.state).lock_owned().await;
-    // Every other edit waits for this one, so it does not wait behind searches.
-    let editing = turn.submit(Priority::High, move |service, _, allowance| {
+    let lock = async |state: &Arc<Mutex<State>>, is_needed: bool| match is_needed {
+        true => Some(Arc::clone(state).lock_owned().await),
+        false => None,
+    };
+    let mut crowd = lock(&turn.service.crowd, calls.iter().any(Call::is_for_crowd)).await;
+    let mut edits =
+        lock(&turn.service.state, calls.iter().any(|it| it.is_change() && !it.is_for_crowd()))
+            .await;
+    // Others may wait for these locks, so it does not wait behind searches.
+    let editing = turn.submit(Priority::High, move |service, latest, allowance| {
+        let mut world = edits.as_ref().map_or(latest, |state| state.world()).clone();
         let run = |call: Call| {
-            let reply = match scribe.admit(service, state.world(), &call) {
-                Ok(()) => call.run(&mut state, allowance),
-                Err(refusal) => call.refuse(refusal),
+            let state = if call.is_for_crowd() { &mut crowd } else { &mut edits };
+            let reply = match (scribe.admit(service, &world, &call), state) {
+                (Ok(()), Some(state)) => {
+                    set_world(state, &world);
+                    let reply = call.run(state, allowance);
+                    world.clone_from(state.world());
+                    reply
+                }
+                (Ok(()), None) => call.ask(&world, allowance),
+                (Err(refusal), _) => call.refuse(refusal),
             };
-            scribe.write(service, state.world(), reply)
+            scribe.write(service, &world, reply)
         };
         let lines = calls.into_iter().map(run).collect();
-        service.workers.publish(state.world().clone());
-        service.metrics.agents.set(state.crowd().len() as i64);
-        (lines, state.world().clone())
+        if edits.is_some() {
+            service.workers.publish(world.clone());
+        }
+        if let Some(state) = crowd {
+            service.metrics.agents.set(state.crowd().len() as i64);
+        }
+        (lines, world)
     });
     Ok(editing?.await?)
 }

@@ -18,8 +18,8 @@ impl Reloader {
     /// is the new one's. An open viewer keeps its view.
     pub fn replace(&self, world: World) {
         let service = &self.0;
-        let mut state = service.state.blocking_lock();
-        *state = State::new(world.clone());
+        let mut both = [&service.crowd, &service.state].map(|state| state.blocking_lock());
+        both.iter_mut().for_each(|state| **state = State::new(world.clone()));
         service.workers.publish(world);
         service.metrics.agents.set(0);
         // Last, so that whoever reads the new run then gets the new world.

@@ -12,6 +12,7 @@ use wayfold_file::BakedWorld;
 use wayfold_query::{Priority, World};
 
 use crate::rejection::{Rejection, json_response};
+use crate::save_file::with_crowd;
 use crate::service::Service;
 
 /// A world's bytes, which keep the right to save until the last of them has been sent.
@@ -32,8 +33,9 @@ pub(crate) async fn save(
                        GET /v1/world.wayfold";
         return Err(Rejection::new(StatusCode::CONFLICT, message));
     };
-    let version =
-        with_world(service, body, move |world, _right| file.save(world).map(|_| world.version()));
+    let version = with_world(service, body, move |world, crowd, _right| {
+        file.save(world, crowd).map(|_| world.version())
+    });
     let reply = json!({"saved": true, "version": version.await??});
     Ok(json_response(StatusCode::OK, format!("{reply}\n").into()))
 }
@@ -43,8 +45,11 @@ pub(crate) async fn download(
     body: Body,
 ) -> Result<Response, Rejection> {
     let file = service.save_file.clone();
-    let download = with_world(service, body, |world, _right| {
-        let baked = file.map_or_else(|| BakedWorld::new(world.clone()), |file| file.baked(world));
+    let download = with_world(service, body, |world, crowd, _right| {
+        let baked = file.map_or_else(
+            || with_crowd(BakedWorld::new(world.clone()), crowd),
+            |file| file.baked(world, crowd),
+        );
         baked.to_bytes().map(|bytes| Download { bytes, _right })
     });
     let bytes = Bytes::from_owner(download.await?.map_err(Rejection::internal)?);
@@ -55,7 +60,7 @@ pub(crate) async fn download(
 async fn with_world<T: Send + 'static>(
     service: Arc<Service>,
     body: Body,
-    work: impl FnOnce(&World, OwnedSemaphorePermit) -> T + Send + 'static,
+    work: impl FnOnce(&World, &wayfold_protocol::State, OwnedSemaphorePermit) -> T + Send + 'static,
 ) -> Result<T, Rejection> {
     let (turn, _) = service.receive(body).await?;
     let right = Arc::clone(&turn.service.saving).acquire_owned();
@@ -63,7 +68,8 @@ async fn with_world<T: Send + 'static>(
     else {
         return Err(Rejection::new(StatusCode::SERVICE_UNAVAILABLE, "another save is under way"));
     };
-    Ok(turn.submit(Priority::Normal, |_, world, _| work(world, right))?.await?)
+    let crowd = Arc::clone(&turn.service.crowd).lock_owned().await;
+    Ok(turn.submit(Priority::High, move |_, world, _| work(world, &crowd, right))?.await?)
 }
 
 impl AsRef<[u8]> for Download {

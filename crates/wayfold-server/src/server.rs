@@ -9,6 +9,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
+use wayfold_protocol::State;
 use wayfold_query::World;
 
 use crate::save_file::SaveFile;
@@ -47,14 +48,14 @@ impl Server {
     /// [save file](Settings::with_save_file). Once this returns, calls are answered.
     pub fn start(world: World, settings: Settings) -> Result<Self, StartError> {
         settings.validate()?;
-        let (world, claim, file) = match settings.save_place()? {
+        let (start, claim, file) = match settings.save_place()? {
             Some(place) => {
                 let (claim, file) = (place.claim()?, SaveFile::open(place, world)?);
-                (file.world().clone(), Some(claim), Some(file))
+                (file.start()?, Some(claim), Some(file))
             }
-            None => (world, None, None),
+            None => (State::new(world), None, None),
         };
-        let service = Arc::new(Service::new(world, file, settings)?);
+        let service = Arc::new(Service::new(start, file, settings)?);
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(service.workers.threads().div_ceil(WORKERS_A_THREAD))
             .thread_name("wayfold-http")
@@ -91,7 +92,7 @@ impl Server {
         self.service.save_file.is_none().then(|| Reloader(Arc::clone(&self.service)))
     }
 
-    /// Closes the port, waits for the calls that have begun to be answered, and saves any edits that
+    /// Closes the port, waits for the calls that have begun to be answered, and saves any edits and any crowd that
     /// are not saved. It returns the version that it saved, if it had to.
     pub fn stop(mut self) -> Result<Option<u64>, SaveError> {
         self.finish(future::pending())
@@ -120,7 +121,10 @@ impl Server {
         // A supervisor may kill the process before a slow caller is done, so this saves first too.
         // If it fails, the last save tries again.
         let file = self.service.save_file.as_deref();
-        let first = file.map(|file| file.save_edits(&self.service.workers.world()));
+        let first = file.map(|file| {
+            let crowd = self.service.crowd.blocking_lock();
+            file.save_edits(&self.service.workers.world(), &crowd)
+        });
         runtime.block_on(async {
             tokio::select! {
                 _ = serving => {}
@@ -130,8 +134,10 @@ impl Server {
         // With the connections gone no edit can start, and the lock waits for one that has.
         drop(runtime);
         let Some(file) = file else { return Ok(None) };
+        let crowd = self.service.crowd.blocking_lock();
         let world = self.service.state.blocking_lock().world().clone();
-        let last = file.save_edits(&world).map_err(|error| file.rescue(&world, error))?;
+        let last =
+            file.save_edits(&world, &crowd).map_err(|error| file.rescue(&world, &crowd, error))?;
         Ok((last || matches!(first, Some(Ok(true)))).then_some(world.version()))
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Service {
     pub(crate) workers: Workers,
     /// A call waits for this before it takes a worker, so edits never hold up questions.
     pub(crate) state: Arc<Mutex<State>>,
+    /// The crowd has a lock of its own, so that a long step holds up no edit. Who needs both takes this one first.
+    pub(crate) crowd: Arc<Mutex<State>>,
     pub(crate) queue: Arc<Semaphore>,
     pub(crate) connections: Arc<Semaphore>,
     /// One world at a time is held as bytes.
@@ -46,22 +48,24 @@ pub(crate) struct Turn {
 
 impl Service {
     pub(crate) fn new(
-        world: World,
+        start: State,
         save_file: Option<SaveFile>,
         settings: Settings,
     ) -> io::Result<Self> {
-        let limits = settings.limits;
+        let (limits, world, metrics) = (settings.limits, start.world().clone(), Metrics::new());
+        metrics.agents.set(start.crowd().len() as i64);
         Ok(Self {
             run: CurrentRun::new(),
             workers: Workers::new(world.clone(), settings.threads)?,
             state: Arc::new(Mutex::new(State::new(world))),
+            crowd: Arc::new(Mutex::new(start)),
             queue: Arc::new(Semaphore::new(limits.queue)),
             connections: Arc::new(Semaphore::new(limits.connections)),
             saving: Arc::new(Semaphore::new(1)),
             save_file: save_file.map(Arc::new),
             profiles: Profiles::new(limits.request.profiles),
             last_field: LastField::default(),
-            metrics: Metrics::new(),
+            metrics,
             settings,
         })
     }

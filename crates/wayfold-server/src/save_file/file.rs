@@ -1,12 +1,13 @@
 //! The save file: going on from it, and replacing it only with a later version of its world.
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use wayfold_file::{BakedWorld, Fault, FileError, Loader, Relation};
+use wayfold_protocol::State;
 use wayfold_query::World;
 
 use super::{Place, SaveError, SaveFault};
@@ -44,6 +45,8 @@ struct Saved {
     version: u64,
     /// The hash of the file, if there was one.
     hash: Option<u64>,
+    /// That of the crowd, if there was one.
+    crowd: Option<u64>,
 }
 
 impl SaveFile {
@@ -59,63 +62,99 @@ impl SaveFile {
             Ok((None, start.map_err(unsavable)?, None))
         };
         let (hash, start, resumed) = open().map_err(|fault| place.error(fault))?;
-        let saved = Mutex::new(Saved { version: start.world().version(), hash });
+        let saved = Mutex::new(Saved { version: start.world().version(), hash, crowd: None });
         // The source may be this very file, whose edits are then nowhere else.
         let source_version = if resumed.is_some() { 0 } else { version };
         Ok(Self { place, start, source_version, resumed, saved })
     }
 
-    /// The world to start with.
-    pub(crate) fn world(&self) -> &World {
-        self.start.world()
+    /// The world and the crowd to start with.
+    pub(crate) fn start(&self) -> Result<State, SaveError> {
+        let world = self.start.world().clone();
+        let start = match self.start.crowd().map_err(|error| self.place.error(unreadable(error)))? {
+            Some((crowd, _)) => State::with_crowd(world, crowd, self.start.follower_names()),
+            None => State::new(world),
+        };
+        self.saved().crowd = hash_of_crowd(&start, start.world());
+        Ok(start)
     }
 
-    /// What a save of `world` holds.
-    pub(crate) fn baked(&self, world: &World) -> BakedWorld {
-        self.start.clone().with_world(world.clone())
+    /// What a save of `world` and the crowd holds.
+    pub(crate) fn baked(&self, world: &World, crowd: &State) -> BakedWorld {
+        with_crowd(self.start.clone().with_world(world.clone()), crowd)
     }
 
-    /// Makes sure that the file holds `world`, or a later version. It returns whether it had to
+    /// Makes sure that the file holds `world`, or a later version, and the crowd. It returns whether it had to
     /// write.
-    pub(crate) fn save(&self, world: &World) -> Result<bool, SaveError> {
-        self.replace(&mut self.saved(), world).map_err(|fault| self.place.error(fault))
+    pub(crate) fn save(&self, world: &World, crowd: &State) -> Result<bool, SaveError> {
+        self.replace(&mut self.saved(), world, crowd).map_err(|fault| self.place.error(fault))
     }
 
-    /// As [`Self::save`], unless `world` has no edits. Those that were saved count too, since the
-    /// file may have been removed or replaced.
-    pub(crate) fn save_edits(&self, world: &World) -> Result<bool, SaveError> {
-        if world.version() > self.source_version { self.save(world) } else { Ok(false) }
+    /// As [`Self::save`], unless there are no edits and there never was a crowd. Those that were saved count too,
+    /// since the file may have been removed or replaced.
+    pub(crate) fn save_edits(&self, world: &World, crowd: &State) -> Result<bool, SaveError> {
+        let has_crowd = hash_of_crowd(crowd, world).or(self.saved().crowd).is_some();
+        if has_crowd || world.version() > self.source_version {
+            self.save(world, crowd)
+        } else {
+            Ok(false)
+        }
     }
 
     /// Saves to a spare file what could not be saved at the end, and says what became of the edits.
-    pub(crate) fn rescue(&self, world: &World, error: SaveError) -> SaveError {
+    pub(crate) fn rescue(&self, world: &World, crowd: &State, error: SaveError) -> SaveError {
         let cause = Box::new(error.fault);
-        let spare = self.place.spare().filter(|spare| self.baked(world).save(spare).is_ok());
+        let spare = self.place.spare().filter(|spare| self.baked(world, crowd).save(spare).is_ok());
         self.place.error(match spare {
             Some(file) => SaveFault::SavedElsewhere { file, cause },
             None => SaveFault::Lost { cause },
         })
     }
 
-    fn replace(&self, saved: &mut Saved, world: &World) -> Result<bool, SaveFault> {
-        let path = &self.place.path;
+    fn replace(&self, saved: &mut Saved, world: &World, state: &State) -> Result<bool, SaveFault> {
+        let (path, crowd) = (&self.place.path, hash_of_crowd(state, world));
         match hash_of(path).map_err(SaveFault::Unwritable)? {
             Some(hash) if Some(hash) != saved.hash => return Err(SaveFault::Replaced),
-            Some(_) if world.version() <= saved.version => return Ok(false),
+            Some(_)
+                if world.version() < saved.version
+                    || (world.version(), crowd) == (saved.version, saved.crowd) =>
+            {
+                return Ok(false);
+            }
             _ => {}
         }
-        self.baked(world).save(path).map_err(|error| match error.fault {
+        self.baked(world, state).save(path).map_err(|error| match error.fault {
             Fault::Io(cause) => SaveFault::Unwritable(cause),
             fault => unsavable(fault),
         })?;
         let hash = hash_of(path).map_err(SaveFault::Unwritable)?;
-        *saved = Saved { version: world.version(), hash };
+        *saved = Saved { version: world.version(), hash, crowd };
         Ok(true)
     }
 
     fn saved(&self) -> MutexGuard<'_, Saved> {
         self.saved.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A file of a server with no followers and no trees holds no crowd.
+pub(crate) fn with_crowd(baked: BakedWorld, state: &State) -> BakedWorld {
+    match is_deserted(state) {
+        true => baked.without_crowd(),
+        false => {
+            baked.with_crowd(state.crowd(), state.names().map(|(id, name)| (id, name.to_owned())))
+        }
+    }
+}
+
+fn is_deserted(state: &State) -> bool {
+    state.crowd().is_empty() && state.crowd().trees().is_empty()
+}
+
+fn hash_of_crowd(state: &State, world: &World) -> Option<u64> {
+    let mut hasher = (!is_deserted(state)).then(DefaultHasher::new)?;
+    state.crowd().to_bytes(world).hash(&mut hasher);
+    Some(hasher.finish())
 }
 
 /// Loads the file at `path`, if it came from `source`.

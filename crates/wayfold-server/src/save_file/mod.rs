@@ -6,5 +6,5 @@ mod place;
 
 pub use error::{SaveError, SaveFault};
 pub use file::Resumed;
-pub(crate) use file::SaveFile;
+pub(crate) use file::{SaveFile, with_crowd};
 pub(crate) use place::Place;

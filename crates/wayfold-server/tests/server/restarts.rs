@@ -266,3 +266,44 @@ fn every_edit_that_was_answered_is_saved_though_callers_edit_and_save_until_the_
     let answered = callers.into_iter().filter_map(|caller| caller.join().unwrap()).max();
     assert_eq!(Some(open(&file).version()), answered);
 }
+
+#[test]
+fn a_crowd_and_its_trees_go_on_after_a_restart_as_if_there_was_none() {
+    let (world, (_folder, file)) = (meadow(40), folder_and_file());
+    let steady = Stage::of(world.clone(), |settings| settings);
+    let step = json!({"op": "step", "dt": 0.1, "count": 40});
+    let calls = [
+        json!({"op": "add_trees", "at": [[12, 20], [20, 20.2]], "radius": 0.5}),
+        json!({"op": "spawn", "name": "east", "at": [2, 20], "to": [37, 20], "radius": 0.6}),
+        json!({"op": "spawn", "name": "west", "at": [30, 20], "to": [2, 20]}),
+        step.clone(),
+        json!({"op": "set_obstacle", "name": "cart", "center": [25, 20], "radius": 1}),
+        json!({"op": "despawn", "name": "west"}),
+    ];
+    for call in calls {
+        let (stage, batch) = (serve(&world, &file), json!([call, step]));
+        assert_eq!(stage.ask("batch", batch.clone()), steady.ask("batch", batch));
+        assert!(stage.0.stop().unwrap().is_some());
+    }
+    let baked = BakedWorld::open(&file).unwrap();
+    assert!(baked.follower_names().map(|(_, name)| name).eq(["east"]));
+    assert_eq!(baked.crowd().unwrap().unwrap().0.trees().len(), 2);
+}
+
+#[test]
+fn a_long_step_holds_up_no_edit() {
+    let stage = Stage::limited(|limits| limits.timeout *= 100);
+    stage.ask("spawn", json!({"name": "guard", "at": [2, 20]}));
+    stage.ask("order", json!({"name": "guard", "patrol": [[2, 20], [37, 20]]}));
+    let step = json!({"op": "step", "dt": 0.1, "count": 100_000});
+    thread::scope(|scope| {
+        let stepping = scope.spawn(|| stage.ask("batch", json!([step])));
+        let mut versions = Vec::new();
+        while !stepping.is_finished() {
+            versions.push(put(&stage, "cart"));
+        }
+        // The steps were all on the snapshot that they began with.
+        let seen = stepping.join().unwrap()[0]["version"].as_u64().unwrap();
+        assert!(versions.iter().filter(|&&version| version > seen).count() > 5);
+    });
+}
