@@ -153,6 +153,9 @@ impl Pass<'_> {
                 });
             // Each moves once in a tick, so one that is only brushed waits for those who may push it harder.
             while let Some((other, away)) = self.most_in_the_way(member, velocity) {
+                if let Ok([own, theirs]) = self.members.get_disjoint_mut([member, other]) {
+                    theirs.follower.share_doors(&own.follower, input.world);
+                }
                 let heading = velocity.normalize_or(away.normal);
                 self.go(other, Some(Push { away, heading, is_from_rest }), depth + 1);
             }

@@ -181,7 +181,7 @@ impl Narrows {
 
     /// Lets the member through as far as a spot, or takes its turn away.
     pub(super) fn admit_to(&mut self, last: Option<Spot>) {
-        (self.admitted_to, self.waited_for) = (last.map(|spot| spot.along[1]), 0.0);
+        self.admitted_to = last.map(|spot| spot.along[1]);
     }
 
     /// Whether the member has yet to get out of a place that is too narrow for two like it, before the end

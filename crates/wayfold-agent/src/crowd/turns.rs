@@ -65,7 +65,10 @@ impl Turns {
             || body.role == Role::Unyielding && passage.distance < 0.5 * range
         {
             self.holders.push(index);
-            narrows.admit_to(passage.spots.last().copied());
+            // One that loses its turn on the way in has still waited that long.
+            let (last, is_inside) = (passage.spots.last().copied(), passage.is_inside);
+            narrows.admit_to(last);
+            narrows.waited_for = if is_inside { 0.0 } else { narrows.waited_for };
         } else {
             self.askers.extend((passage.distance < range).then_some(index));
             if passage.is_admitted {

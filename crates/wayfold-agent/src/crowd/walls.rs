@@ -140,8 +140,9 @@ fn barrier(wall: Wall, reach: f32, wish: Vec2) -> Option<(Vec2, f32)> {
     if let Joint::Corner(other) = joints[end]
         && ends[end].length() < 2.0 * SKIN
     {
-        // At the very corner either edge keeps it on the ground, and both would pin it.
-        return (wish.dot(outward) <= wish.dot(other)).then_some((outward, depth));
+        // At the very corner both edges would pin it. Either one that it is in front of keeps it on the ground.
+        let rank = |outward: Vec2| (ends[end].dot(outward) < -0.1 * SKIN, wish.dot(outward));
+        return (rank(outward) <= rank(other)).then_some((outward, depth));
     } else if (0.0..=1.0).contains(&fraction) {
         return (depth > -BEHIND).then_some((outward, depth));
     }

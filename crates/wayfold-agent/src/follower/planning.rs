@@ -94,6 +94,18 @@ impl Follower {
         self.motion.mark_doors(&mut WorldGround { world, walker });
     }
 
+    /// Lets a follower at rest be pushed through the doors that another is going through, if it may pass them.
+    /// Otherwise it would be wedged against the leaf.
+    pub(crate) fn share_doors(&mut self, other: &Self, world: &World) {
+        let known = self.gates.len();
+        for gate in other.gates.iter().filter(|_| self.motion.path.is_empty()) {
+            self.gates.extend((!self.gates.contains(gate)).then_some(gate));
+        }
+        if self.gates.len() > known {
+            self.open_doors(world);
+        }
+    }
+
     /// Reads a route, or a failure, from the follower's field. Returns false if a search is needed:
     /// the goal is not a field, or the field's route is blocked in this snapshot.
     fn plan_from_field(&mut self, world: &World) -> bool {

@@ -77,3 +77,41 @@ fn all_arrive_though_some_stand_on_the_stair() {
     let failures: Vec<_> = (0..seeds).filter_map(|seed| fill_house(seed).err()).collect();
     assert!(failures.is_empty(), "{} failed: {failures:#?}", failures.len());
 }
+
+#[test]
+fn a_body_with_inertia_does_not_crawl_along_the_stair() {
+    let mut slow = Vec::new();
+    for seed in 0..40 {
+        let mut random = Random::new(seed);
+        let setting = Setting {
+            is_terrain: false,
+            yaw: random.between(0.0, 360.0),
+            rate: [30.0, 60.0][random.below(2)],
+        };
+        let (site, dt) =
+            (Site::with_boxes(setting, 14.0, Vec::new(), house()), setting.rate.recip());
+        let mut ends = [site.at(random.between(-5.0, 5.0), 2.0), site.at(3.0, 2.0) + 3.0 * Vec3::Y];
+        ends.rotate_left(random.below(2));
+        let gait = Gait::new(random.between(1.4, 4.0))
+            .with_acceleration(random.between(3.0, 10.0))
+            .with_arrival(0.2);
+        let (mut follower, grip) =
+            (Follower::new(ends[0], gait).unwrap(), random.between(4.0, 12.0));
+        follower.set_goal(ends[1]).unwrap();
+        let (mut body, mut velocity, mut seconds) = (ends[0], Vec3::ZERO, 0.0);
+        while follower.state() != State::Arrived && seconds < 60.0 {
+            follower.set_position(body).unwrap();
+            follower.step(&site.world, dt).unwrap();
+            velocity = velocity.lerp(follower.velocity().with_y(0.0), grip * dt);
+            (body, seconds) = (site.slide(body + velocity * dt, &house()), seconds + dt);
+        }
+        if seconds > 6.0 + 2.0 * 25.0 / gait.speed {
+            slow.push(format!(
+                "seed {seed}: {seconds} s, {} {:?}",
+                site.site_of(&follower),
+                follower.stuck()
+            ));
+        }
+    }
+    assert!(slow.is_empty(), "{slow:#?}");
+}

@@ -112,6 +112,22 @@ impl Site {
         Vec2::new(point.x, point.z)
     }
 
+    /// Where a character controller ends that is moved to a point: clear of upright boxes, and on the highest under it.
+    pub(crate) fn slide(&self, to: Vec3, boxes: &[OrientedBox]) -> Vec3 {
+        let (mut feet, mut floor) = (self.placement.to_local(to), 0.0f32);
+        for solid in boxes {
+            let (min, max) = (solid.center - 0.5 * solid.size, solid.center + 0.5 * solid.size);
+            let (away, distance) = (feet - feet.clamp(min, max)).with_y(0.0).normalize_and_length();
+            if max.y <= feet.y + 0.65 {
+                floor =
+                    if distance < 0.05 && max.y < feet.y + 0.45 { floor.max(max.y) } else { floor };
+            } else if min.y < feet.y + 1.8 && distance < 0.35 {
+                feet += away * (0.35 - distance);
+            }
+        }
+        self.placement.to_world(feet.with_y(floor))
+    }
+
     pub(crate) fn sites(&self) -> Vec<Vec2> {
         self.crowd.iter().map(|(_, follower)| self.site_of(follower)).collect()
     }

@@ -11,8 +11,8 @@ use crate::NavStatus;
 /// An entity that walks to its [`NavTarget`](crate::NavTarget), and keeps out of the way of others.
 ///
 /// Write its `Transform` to shove or teleport it. While it crosses a link by itself, only a move of
-/// more than its gait's [`stray`](Gait::stray) counts. If its gait has a
-/// [`turn_rate`](Gait::turn_rate), the plugin turns it to face where it goes. It leaves the crowd when this is removed, or the entity is despawned or disabled.
+/// more than its gait's [`stray`](Gait::stray) counts. The plugin turns it to face where it goes, at its
+/// gait's [`turn_rate`](Gait::turn_rate). It leaves the crowd when this is removed, or the entity is despawned or disabled.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform, NavStatus)]
 #[must_use]
@@ -21,6 +21,7 @@ pub struct NavAgent {
     agent: Agent,
     drive: NavDrive,
     offset: f32,
+    keeps_rotation: bool,
 }
 
 /// Who moves an agent's `Transform`.
@@ -55,6 +56,16 @@ impl NavAgent {
     /// 0 by default.
     pub fn with_offset(self, offset: f32) -> Self {
         Self { offset, ..self }
+    }
+
+    /// Sets whether the plugin turns the entity, as it does by default. Turn that off for a sprite, or to aim.
+    pub fn with_turning(self, is_turned: bool) -> Self {
+        Self { keeps_rotation: !is_turned, ..self }
+    }
+
+    /// Whether the plugin turns the entity.
+    pub fn is_turned(&self) -> bool {
+        !self.keeps_rotation
     }
 
     /// How it moves.

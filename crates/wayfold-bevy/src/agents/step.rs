@@ -33,7 +33,7 @@ pub(crate) fn step(
         let mut now = NavStatus::default();
         if let Some(follower) = crowd.get(member.id).filter(|_| has_stepped) {
             now = NavStatus { state: follower.state(), velocity: follower.velocity() };
-            if agent.gait().turn_rate.is_finite() && follower.velocity() != Vec3::ZERO {
+            if agent.is_turned() && follower.velocity() != Vec3::ZERO {
                 member.turn(&mut transform, follower.heading());
             }
             for &event in follower.events() {

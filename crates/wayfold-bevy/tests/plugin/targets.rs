@@ -87,10 +87,11 @@ fn a_target_that_is_no_number_is_reported_once_and_stops_the_agent() {
 }
 
 #[test]
-fn a_group_marches_together_and_an_agent_with_a_turn_rate_faces_its_way() {
+fn a_group_marches_together_and_agents_face_their_way_unless_told_not_to() {
     let mut stage = Stage::new(plain());
     let march = NavTarget::Group([18.0, 8.0].into(), Formation::Line);
-    let squad = [7.0, 8.0, 9.0].map(|z| stage.spawn((walker(), at([2.0, z]), march.clone())));
+    let squad = [7.0, 8.0, 9.0]
+        .map(|z| stage.spawn((walker().with_turning(z > 7.0), at([2.0, z]), march.clone())));
     let turning = NavAgent::new(walker().gait().with_turn_rate(360.0));
     let archer = stage.spawn((
         turning,
@@ -107,4 +108,5 @@ fn a_group_marches_together_and_an_agent_with_a_turn_rate_faces_its_way() {
     );
     assert_near(stage.get_mut::<Transform>(archer).forward().into(), Vec3::X);
     assert_eq!(stage.get_mut::<Transform>(squad[0]).rotation, Transform::IDENTITY.rotation);
+    assert!(stage.get_mut::<Transform>(squad[1]).forward().x > 0.5);
 }

@@ -110,7 +110,8 @@ impl MarketDay {
         for step in 1u32.. {
             day.seconds = step as f32 * dt;
             let is_due = |interval: f32| step % (interval / dt).round() as u32 == 0;
-            if is_due(CART_INTERVAL) {
+            // The carts stop once all have arrived, and those that they have shoved go back.
+            if is_due(CART_INTERVAL) && arrived.len() < crowd.len() {
                 world = self.with_carts_moved(&world, day.seconds)?;
             }
             crowd.step(&world, dt)?;
