@@ -167,6 +167,9 @@ pub trait Partition: Debug + Send + Sync {
         None
     }
 
+    /// A hash of a region's nodes and of the costs of the steps between them.
+    fn fingerprint(&self, region: u32) -> u128;
+
     /// A region's strongly connected parts, found without a table.
     fn parts(&self, region: u32) -> Parts;
 

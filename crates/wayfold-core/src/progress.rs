@@ -37,6 +37,8 @@ pub enum Stage {
     Tables,
     /// Measuring landmarks.
     Landmarks,
+    /// Building the levels above the regions.
+    Levels,
     /// Searching for the routes of a baked table.
     Routes,
 }
@@ -50,6 +52,7 @@ impl fmt::Display for Stage {
             Self::Regions => "cutting regions",
             Self::Tables => "building tables",
             Self::Landmarks => "measuring landmarks",
+            Self::Levels => "building levels",
             Self::Routes => "finding routes",
         })
     }

@@ -128,6 +128,7 @@ impl BakedWorld {
         if self.has_landmarks {
             snapshot(&self.world).store_landmarks(&mut records);
         }
+        snapshot(&self.world).store_levels(&mut records);
         for (key, (name, table)) in (0..).zip(&self.tables) {
             records.add(TABLES, key, |out| _ = out.put(name).blob(table));
         }

@@ -42,6 +42,7 @@ pub(crate) const WORLD: Format = Format {
         (*b"GATE", 1, REQUIRED),
         (*b"GEOM", 1, REQUIRED),
         (*b"GRPH", 1, REQUIRED),
+        (Snapshot::LEVELS, 1, 0),
         (*b"LINK", 1, REQUIRED),
         (Snapshot::LANDMARKS, 2, 0),
         (*b"OBST", 1, REQUIRED),

@@ -18,8 +18,10 @@ impl<T> Groups<T> {
     pub(crate) fn new(owners: usize, items: impl IntoIterator<Item = (u32, T)>) -> Self {
         let mut items: Vec<_> = items.into_iter().collect();
         items.sort_by_key(|item| item.0);
-        let starts = (0..=owners as u32).map(|at| items.partition_point(|item| item.0 < at) as u32);
-        Self { starts: starts.collect(), items: items.into_iter().map(|item| item.1).collect() }
+        let mut starts = vec![0; owners + 1];
+        items.iter().for_each(|item| starts[item.0 as usize + 1] += 1);
+        (0..owners).for_each(|owner| starts[owner + 1] += starts[owner]);
+        Self { starts, items: items.into_iter().map(|item| item.1).collect() }
     }
 
     #[inline]

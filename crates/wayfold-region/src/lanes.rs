@@ -1,4 +1,13 @@
-//! Masks with one bit for each lane of a vector.
+//! Vectors of costs, and masks with one bit for each lane.
+
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+use wayfold_core::internal::table::Block;
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, block: &Block) -> i32x16<S> {
+    i32x16::load_array_ref(simd, &block.0)
+}
 
 /// The set bits of a mask, lowest first.
 #[inline(always)]

@@ -24,6 +24,8 @@ pub(crate) struct Lattice {
     pub(crate) shortcut: i32,
     /// The least that a metre costs, in a straight line.
     per_metre: f64,
+    /// About how many steps wide a region is.
+    pub(crate) region_width: i32,
 }
 
 impl Lattice {
@@ -32,11 +34,21 @@ impl Lattice {
 
     /// A lattice whose bounds are all 0, until it is given floors.
     pub(crate) fn new(
-        &HierarchySettings { origin, cell, period, scale, .. }: &HierarchySettings,
+        &HierarchySettings { origin, cell, period, scale, region_width, .. }: &HierarchySettings,
     ) -> Self {
+        let region_width = ((region_width / cell.max_element()).round() as i32).max(1);
         let period = (period / cell).round().as_ivec2();
         let period = period.map(|cells| if cells > 0 { cells } else { Self::NEVER });
-        Self { origin, cell, scale, period, straight: IVec2::ZERO, shortcut: 0, per_metre: 0.0 }
+        Self {
+            origin,
+            cell,
+            scale,
+            period,
+            straight: IVec2::ZERO,
+            shortcut: 0,
+            per_metre: 0.0,
+            region_width,
+        }
     }
 
     /// `grid` is the floor of steps between the lattice's points, and `edges` that of all others.
@@ -77,8 +89,12 @@ impl Lattice {
     /// The least that covering so many columns and rows costs, by straight-line distance.
     #[inline(never)]
     pub(crate) fn euclidean(&self, columns: &[i32; LANES], rows: &[i32; LANES]) -> Block {
-        let metres = |lane: usize| self.metres(IVec2::new(columns[lane], rows[lane]));
-        Block(std::array::from_fn(|lane| (metres(lane) * self.per_metre) as i32))
+        Block(std::array::from_fn(|lane| self.straight_line(IVec2::new(columns[lane], rows[lane]))))
+    }
+
+    #[inline]
+    pub(crate) fn straight_line(&self, offset: IVec2) -> i32 {
+        (self.metres(offset) * self.per_metre) as i32
     }
 
     #[inline]

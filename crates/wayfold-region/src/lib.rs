@@ -38,6 +38,7 @@ mod islands;
 mod landmarks;
 mod lanes;
 mod lattice;
+mod levels;
 mod of_graph;
 mod parallel;
 mod plan;

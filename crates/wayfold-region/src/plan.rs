@@ -16,6 +16,8 @@ pub struct Span {
     pub(crate) from: Local,
     /// The slot of the portal where it ends, or `None` if it ends at the goal.
     pub(crate) exit: Option<u16>,
+    /// Its share of the plan's steps, unless its region's table has them.
+    pub(crate) steps: Option<[u32; 2]>,
 }
 
 impl Span {
@@ -26,8 +28,9 @@ impl Span {
     /// Appends the span's nodes after its first. It is a walk along stored hops, not a search.
     #[inline]
     pub(crate) fn refine(&self, hierarchy: &Hierarchy, plan: &Plan, nodes: &mut Vec<NodeId>) {
-        let Some(slot) = self.exit.map(usize::from) else {
-            return nodes.extend(&plan.last_steps);
+        let Some(slot) = self.exit.filter(|_| self.steps.is_none()).map(usize::from) else {
+            let [first, end] = self.steps.unwrap_or_default();
+            return nodes.extend(&plan.steps[first as usize..end as usize]);
         };
         let region = hierarchy.region(self.region);
         let (table, to) = (hierarchy.table(region), region.outline.portals()[slot]);
@@ -40,13 +43,18 @@ impl Span {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     pub(crate) spans: Vec<Span>,
-    /// The steps of the span that ends at the goal. No table holds hops toward that.
-    pub(crate) last_steps: Vec<NodeId>,
+    /// The steps of the span that ends at the goal, toward which no table has hops, and of those that levels gave.
+    pub(crate) steps: Vec<NodeId>,
     pub(crate) end: Address,
     pub(crate) cost: Cost,
 }
 
 impl Plan {
+    pub(crate) fn clear(&mut self) {
+        self.spans.clear();
+        self.steps.clear();
+    }
+
     /// Where it ends.
     pub fn end(&self) -> Address {
         self.end

@@ -47,7 +47,7 @@ pub use lines::{Lines, Piece, share_along};
 pub use place::Place;
 pub use snap::Nearest;
 pub use snapshot::{
-    BaseProfile, Change, GraphView, History, LandmarkRefresh, LayerBuild, ProfileChoice, Profiles,
+    BaseProfile, Change, GraphView, History, LayerBuild, ProfileChoice, Profiles, Refresh,
     Snapshot, Stamp, Summary,
 };
 pub use store::{GraphTypes, LoadedGraph};

@@ -75,6 +75,20 @@ impl Node {
 }
 
 impl TileNodes {
+    /// A hash of all that the costs between its nodes follow from.
+    pub(super) fn fingerprint(&self) -> u128 {
+        let points = self
+            .points
+            .iter()
+            .chain(&self.original_points)
+            .flat_map(|point| point.to_array().map(f32::to_bits));
+        let words =
+            points.chain(self.polygons.iter().flatten().copied()).flat_map(u32::to_le_bytes);
+        let bytes: Vec<_> =
+            words.chain(self.rates.iter().flat_map(|rate| rate.to_le_bytes())).collect();
+        twox_hash::XxHash3_128::oneshot(&bytes)
+    }
+
     /// The nodes of a tile that no obstacle touches.
     pub(super) fn new(
         layer: &Layer,

@@ -44,6 +44,10 @@ impl Partition for Regions {
         self.tile(region).map_or(&[], |tile| &tile.originals)
     }
 
+    fn fingerprint(&self, region: u32) -> u128 {
+        self.tile(region).map_or(0, |tile| tile.fingerprint())
+    }
+
     /// Every edge leads both ways, so a part is all that is connected.
     fn parts(&self, region: u32) -> Parts {
         let Some(tile) = self.tile(region) else { return Parts::default() };

@@ -210,6 +210,13 @@ impl WorldBuilder {
         self.0.tuning.landmarks = count;
     }
 
+    /// Sets whether the named profiles get levels above their regions. Routes cost the same, and long ones are found
+    /// several times as fast. Levels take ten to twenty times as long to bake as all the rest, so they are off by
+    /// default. [`World::refresh_with_levels`] adds them to a running game.
+    pub fn set_levels(&mut self, has_levels: bool) {
+        self.0.has_levels = has_levels;
+    }
+
     /// Sets the dearest route that must be countable. By default it is 256 times the world's
     /// diagonal. A higher one makes the integer costs coarser.
     pub fn set_max_cost(&mut self, max_cost: f64) {

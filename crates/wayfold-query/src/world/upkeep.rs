@@ -1,9 +1,7 @@
-//! The work that an edit may leave for later: tables, and landmarks. Answers are right without
-//! either, only slower.
+//! The work that an edit may leave for later: tables, landmarks and levels. Answers are right without
+//! them, only slower.
 
 use std::task::Poll;
-
-use wayfold_world::LandmarkRefresh;
 
 use super::World;
 
@@ -15,26 +13,44 @@ impl World {
         self.snapshot.build_tables(budget)
     }
 
-    /// Whether an edit has dropped the landmarks of a named profile, so that long routes would be
+    /// Whether an edit has dropped the landmarks of a named profile, or some of its levels, so that long routes would be
     /// quicker after a [`Self::refresh`].
     pub fn needs_refresh(&self) -> bool {
-        self.snapshot.lacks_landmarks()
+        self.snapshot.needs_refresh()
     }
 
     /// Starts on new landmarks, to be measured a slice at a time. That is also worth doing after
     /// edits that raised many costs: the old ones still hold, but know nothing of the new walls.
+    ///
+    /// It also repairs the levels. If only those need it, it leaves the landmarks alone.
     pub fn refresh(&self) -> Refresh {
-        Refresh(LandmarkRefresh::new(&self.snapshot))
+        Refresh(wayfold_world::Refresh::new(&self.snapshot, false))
     }
 
-    /// The next world, with new landmarks measured at once.
+    /// As [`Self::refresh`], and the named profiles get [levels](crate::WorldBuilder::set_levels) if they have none.
+    pub fn refresh_with_levels(&self) -> Refresh {
+        Refresh(wayfold_world::Refresh::new(&self.snapshot, true))
+    }
+
+    /// Whether the named profiles have levels.
+    pub fn has_levels(&self) -> bool {
+        self.snapshot.profiles.default_layer().hierarchy.has_levels()
+    }
+
+    /// The next world, with levels that are built at once, on all cores.
+    #[must_use]
+    pub fn with_levels(&self) -> Self {
+        self.refresh_with_levels().finish(self)
+    }
+
+    /// The next world, refreshed at once.
     #[must_use]
     pub fn refreshed(&self) -> Self {
         self.refresh().finish(self)
     }
 }
 
-/// The work of giving a world landmarks again, after an edit that made some way cheaper. The world
+/// The work of giving a world landmarks again, after an edit that made some way cheaper, and of completing its levels. The world
 /// may be edited meanwhile. They are measured without its obstacles, so moving those never spoils
 /// them.
 ///
@@ -58,7 +74,7 @@ impl World {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Refresh(LandmarkRefresh);
+pub struct Refresh(wayfold_world::Refresh);
 
 impl Refresh {
     /// Does about this much [`work`](wayfold_core::work), and at least one step.

@@ -1,7 +1,8 @@
-//! What huge worlds use: compact accuracy, and tables under a cap.
+//! What huge worlds use: compact accuracy, tables under a cap, and levels.
 
 mod cap;
 mod compact;
+mod levels;
 
 use wayfold_query::core::{Random, Vec3};
 use wayfold_query::{Accuracy, Agent, Request};

@@ -226,6 +226,13 @@ impl Partition for CostedCut {
         Border::default()
     }
 
+    fn fingerprint(&self, region: u32) -> u128 {
+        let nodes = self.cut.regions[region as usize].nodes.iter().map(|node| node.0);
+        let words =
+            nodes.chain(self.arcs(region).flat_map(|(from, to, cost)| [from, to, cost as u32]));
+        XxHash3_128::oneshot(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    }
+
     fn parts(&self, region: u32) -> Parts {
         let arcs: Vec<_> = self.arcs(region).map(|(from, to, _)| (from, to)).collect();
         let (labels, count) =

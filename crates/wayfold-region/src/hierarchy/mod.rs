@@ -34,6 +34,7 @@ use wayfold_core::{Kernels, RegionId};
 use crate::crossing::Address;
 use crate::islands::{Island, IslandSearch, Islands};
 use crate::lattice::Lattice;
+use crate::levels::Levels;
 use crate::region::Region;
 use crate::settings::HierarchySettings;
 
@@ -52,6 +53,7 @@ pub struct Hierarchy {
     pub(crate) set_count: u64,
     pub(crate) islands: Arc<Islands>,
     pub(crate) landmarks: Landmarks,
+    pub(crate) levels: Option<Arc<Levels>>,
     pub(crate) lattice: Lattice,
     pub(crate) tables: Arc<TableCache>,
     /// A search expands a portal with its region's best one if their keys differ by at most this.
@@ -95,6 +97,7 @@ impl Hierarchy {
             set_count: 0,
             islands: Arc::default(),
             landmarks: Landmarks::default(),
+            levels: None,
             lattice: Lattice::new(settings),
             tables: Arc::clone(&settings.tables),
             window: settings.scale.edge(settings.region_width).units() as i32,

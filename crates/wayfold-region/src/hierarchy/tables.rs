@@ -57,6 +57,14 @@ impl Hierarchy {
         }
     }
 
+    /// A region's table, to keep.
+    pub(crate) fn shared_table(&self, region: &Region) -> Arc<Table> {
+        match self.table(region) {
+            TableRef::Cached(table) => table,
+            TableRef::Owned(_) => Arc::clone(region.table.owned().expect("the region owns it")),
+        }
+    }
+
     /// A region's table, and whether it had to be built.
     pub(crate) fn fetch_table<'a>(&self, region: &'a Region) -> (TableRef<'a>, bool) {
         let slot = &region.table;

@@ -63,6 +63,20 @@ pub trait HierarchyExt: Sized {
     /// measured on.
     fn with_stored_landmarks(&self, bytes: &[u8]) -> Option<Self>;
 
+    /// Takes the levels that `other` has, if any, for a `basis` that is this hierarchy without its obstacles. They lack
+    /// the zones in which that differs from the basis that they had.
+    #[must_use]
+    fn with_levels_of(self, other: &Self, basis: &Self) -> Self;
+
+    /// Whether it has levels that are in need of nothing.
+    fn has_all_levels(&self) -> bool;
+
+    /// Writes the levels, if there are any.
+    fn store_levels(&self, out: &mut Writer);
+
+    /// A copy with the levels in `bytes`, if they fit. As with landmarks, a search is safe with any that do.
+    fn with_stored_levels(&self, bytes: &[u8]) -> Option<Self>;
+
     /// Where a span starts.
     fn start_of(&self, span: &Span) -> Address;
 
@@ -110,7 +124,12 @@ impl HierarchyExt for Hierarchy {
         let mut seen = HashSet::new();
         let mut once = |at: *const (), bytes: usize| if seen.insert(at) { bytes } else { 0 };
         let mut total = 0;
-        for Self { regions, islands, landmarks, tables, .. } in hierarchies {
+        for Self { regions, islands, landmarks, levels, tables, .. } in hierarchies {
+            total += levels
+                .iter()
+                .flat_map(|levels| levels.allocations())
+                .map(|(at, n)| once(at, n))
+                .sum::<usize>();
             total += once(Arc::as_ptr(tables).cast(), tables.bytes());
             total +=
                 islands.bytes() + landmarks.allocations().map(|(at, n)| once(at, n)).sum::<usize>();
@@ -145,6 +164,22 @@ impl HierarchyExt for Hierarchy {
 
     fn with_stored_landmarks(&self, bytes: &[u8]) -> Option<Self> {
         self.read_landmarks(bytes)
+    }
+
+    fn with_levels_of(self, other: &Self, basis: &Self) -> Self {
+        self.with_levels_from(other, basis)
+    }
+
+    fn has_all_levels(&self) -> bool {
+        self.has_whole_levels()
+    }
+
+    fn store_levels(&self, out: &mut Writer) {
+        self.write_levels(out);
+    }
+
+    fn with_stored_levels(&self, bytes: &[u8]) -> Option<Self> {
+        self.read_levels(bytes)
     }
 
     #[inline]

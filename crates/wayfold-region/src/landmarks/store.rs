@@ -46,7 +46,7 @@ impl Hierarchy {
         input.is_empty().then(|| Self { landmarks: landmarks.tied_to(self), ..self.clone() })
     }
 
-    fn hash_of_portals(&self) -> u64 {
+    pub(crate) fn hash_of_portals(&self) -> u64 {
         let mut out = Writer::default();
         for (id, region) in (0u32..).zip(self.regions.iter()).filter(|own| !own.1.is_vacant()) {
             out.put(&[id, region.graph, region.number]);

@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::IVec2;
 use wayfold_core::internal::partition::{Local, Parts};
+use wayfold_core::internal::table::{LANES, Lanes};
 use wayfold_core::{Direction, RegionId};
 
 use crate::crossing::{Crossing, CrossingId, Exit};
@@ -80,6 +81,39 @@ impl Region {
     #[inline]
     pub(crate) fn has_crossings(&self) -> bool {
         !(self.exits[0].is_empty() && self.exits[1].is_empty())
+    }
+
+    /// Where the portal in a slot is on the lattice.
+    #[inline]
+    pub(crate) fn point(&self, slot: usize) -> IVec2 {
+        self.origin + IVec2::new(self.outline.columns.lane(slot), self.outline.rows.lane(slot))
+    }
+
+    /// The portal in a slot of this region, whose id that is, and the same in each region that shares it.
+    pub(crate) fn copies(
+        &self,
+        id: RegionId,
+        slot: usize,
+    ) -> impl Iterator<Item = (RegionId, usize)> + '_ {
+        let (outline, block, lane) = (&*self.outline, slot / LANES, slot % LANES);
+        let sides =
+            outline.border.sides.iter().filter(move |side| {
+                usize::from(side.block) == block && side.lanes >> lane & 1 != 0
+            });
+        let sides =
+            sides.map(move |side| (side.neighbour, usize::from(side.far_block) * LANES + lane));
+        let is_jointed = outline.jointed.get(block).is_some_and(|lanes| lanes >> lane & 1 != 0);
+        let joints = if is_jointed { outline.joints_at(slot) } else { &[] };
+        let others =
+            sides.chain(joints.iter().map(|joint| (joint.neighbour, joint.far_slot.into())));
+        [(id, slot)].into_iter().chain(others.map(move |(by, slot)| (neighbour_of(id, by), slot)))
+    }
+
+    /// Whether another revision of it has the same portals and crossings.
+    pub(crate) fn has_border_of(&self, other: &Self) -> bool {
+        (self.graph, self.number, self.origin) == (other.graph, other.number, other.origin)
+            && (&self.outline, &self.exits, &self.crossings)
+                == (&other.outline, &other.exits, &other.crossings)
     }
 
     /// The portals where an agent can stand, each with its slot and its part.

@@ -157,6 +157,10 @@ impl Revision {
     pub fn finish(mut self) -> (Hierarchy, Vec<RegionId>) {
         self.advance(usize::MAX);
         self.changed.sort_unstable();
+        if !self.changed.is_empty() {
+            self.next.levels =
+                self.before.levels.map(|levels| Arc::new(levels.after(&self.next, &self.changed)));
+        }
         (self.next, self.changed)
     }
 

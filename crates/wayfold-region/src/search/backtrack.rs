@@ -1,23 +1,21 @@
 //! From the end of a search back to its start: the plan.
 
-use glam::IVec2;
 use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
 use wayfold_core::{Cost, Outcome};
 
 use super::RegionSearch;
 use super::frontier::Visit;
+use crate::crossing::CrossingId;
 use crate::hierarchy::Hierarchy;
 use crate::lanes::lanes_of;
 use crate::plan::Span;
 use crate::prefetch::prefetch;
-use crate::region::Region;
 
 impl RegionSearch {
     /// Inlined into the vector kernel, so that it may use the instruction that counts bits.
     #[inline(always)]
     pub(super) fn write_plan(&mut self, hierarchy: &Hierarchy) {
-        self.plan.spans.clear();
-        self.plan.last_steps.clear();
+        self.plan.clear();
         let is_found = self.end == Some(Outcome::Found(()));
         let last = if is_found { self.best.lane } else { self.closest_portal(hierarchy) };
         let (mut region, mut from) = (self.ends.start_region, self.ends.start_node);
@@ -28,15 +26,21 @@ impl RegionSearch {
         }
 
         let cost = if is_found {
-            self.ends.finish(hierarchy, self.best.goal, from, &mut self.plan.last_steps);
+            self.ends.finish(hierarchy, self.best.goal, from, &mut self.plan.steps);
             self.best.cost
         } else {
             last.map_or(0, |lane| self.frontier.costs.lane(lane))
         };
         self.plan.cost = Cost::new(cost as u32);
         self.plan.end = hierarchy.address(hierarchy.region(region), from);
-        self.plan.end.node = self.plan.last_steps.last().copied().unwrap_or(self.plan.end.node);
-        self.plan.spans.push(Span { region, crossing: None, from, exit: None });
+        self.plan.end.node = self.plan.steps.last().copied().unwrap_or(self.plan.end.node);
+        self.plan.spans.push(Span {
+            region,
+            crossing: None,
+            from,
+            exit: None,
+            steps: Some([0, self.plan.steps.len() as u32]),
+        });
         if let Some(lane) = last {
             self.walk_back(hierarchy, lane);
         }
@@ -51,11 +55,13 @@ impl RegionSearch {
             let mut crossing = None;
             if self.frontier.masks[lane / LANES].outside >> (lane % LANES) & 1 != 0 {
                 let source = self.frontier.sources.lane(lane);
-                lane = usize::try_from(source).unwrap_or_else(|_| {
-                    let (id, from) = self.frontier.crossed[!source as usize];
-                    crossing = Some(id);
-                    from
-                });
+                (crossing, lane) = match usize::try_from(source)
+                    .map_err(|_| self.frontier.crossed[!source as usize])
+                {
+                    Ok(lane) => (None, lane),
+                    Err((None, exit)) => self.walk_back_over_zones(hierarchy, exit),
+                    Err(crossed) => crossed,
+                };
             }
             let visit = self.frontier.visit_at(lane);
             let exit = lane - visit.lane(0);
@@ -64,10 +70,36 @@ impl RegionSearch {
             let from = entry.map_or(self.ends.start_node, |slot| portals[slot]);
             let (region, next) = (visit.region, entry.map(|slot| visit.lane(slot)));
             if entry != Some(exit) || crossing.is_some() {
-                self.plan.spans.push(Span { region, crossing, from, exit: Some(exit as u16) });
+                self.plan.spans.push(Span {
+                    region,
+                    crossing,
+                    from,
+                    exit: Some(exit as u16),
+                    steps: None,
+                });
             }
             let Some(next) = next else { return };
             lane = next;
+        }
+    }
+
+    /// Adds the spans of the runs that lead to the label of an exit, last first. It returns the lane that the first was
+    /// entered from, and any crossing in between.
+    fn walk_back_over_zones(
+        &mut self,
+        hierarchy: &Hierarchy,
+        mut exit: usize,
+    ) -> (Option<CrossingId>, usize) {
+        let (zones, levels) =
+            (&self.zones, hierarchy.levels.as_deref().expect("a zone is of some levels"));
+        loop {
+            let (label, first) = (zones.labels[exit], self.plan.spans.len());
+            levels.follow(zones.cover.visit_at(exit).place, label.detail as usize, &mut self.plan);
+            self.plan.spans[first..].reverse();
+            match zones.labels[label.source as usize].source {
+                source @ 0.. => exit = source as usize,
+                arrival => return zones.arrivals[!arrival as usize],
+            }
         }
     }
 
@@ -110,10 +142,9 @@ impl RegionSearch {
         let start = hierarchy.partition(region).site(region.number, self.ends.start_node);
         let (mut least, mut closest) = (distance(hierarchy.lattice.place(start).0), None);
         for visit in &self.frontier.visits {
-            let Region { outline, origin, .. } = hierarchy.region(visit.region);
-            for slot in 0..outline.portals().len() {
-                let point =
-                    origin + IVec2::new(outline.columns.lane(slot), outline.rows.lane(slot));
+            let region = hierarchy.region(visit.region);
+            for slot in 0..region.outline.portals().len() {
+                let point = region.point(slot);
                 if self.frontier.costs.lane(visit.lane(slot)) < INFINITE && distance(point) < least
                 {
                     (least, closest) = (distance(point), Some(visit.lane(slot)));

@@ -35,9 +35,11 @@ pub(super) struct Ends {
     /// The cost from each portal of a goal's region to the nearest goal, inside it.
     pub(super) remaining: Vec<Block>,
     located: Vec<(RegionId, Local)>,
-    flood: Flood,
-    /// The goals' region that `flood` is of.
-    flooded: usize,
+    pub(super) flood: Flood,
+    /// The best route that stays inside the start's region.
+    pub(super) inside: Best,
+    /// The goals' region that `flood` is of, unless it has been used for something else.
+    flooded: Option<usize>,
 }
 
 /// Refuses a start or a goal that is no node of the hierarchy.
@@ -55,7 +57,7 @@ pub(super) fn check(
 
 impl Ends {
     pub(super) fn begin(&mut self, hierarchy: &Hierarchy, start: Address, goals: &[Address]) {
-        (self.start, self.floods) = (start, 0);
+        (self.start, self.floods, self.inside) = (start, 0, Best::default());
         (self.start_region, self.start_node) = hierarchy.locate(start);
         self.sort_goals(hierarchy, goals);
         // The landmarks' costs reach the cache while the regions are flooded.
@@ -105,13 +107,14 @@ impl Ends {
         from: Local,
         steps: &mut Vec<NodeId>,
     ) {
-        if self.flooded != goal {
+        if self.flooded != Some(goal) {
             self.flood_goal(hierarchy, goal);
         }
         let region = hierarchy.region(self.goals[goal].region);
         let partition = hierarchy.partition(region);
         partition.flood_to(region.number, from, &mut self.flood);
         partition.follow_flood(region.number, &self.flood, from, steps);
+        self.flooded = None;
     }
 
     fn sort_goals(&mut self, hierarchy: &Hierarchy, goals: &[Address]) {
@@ -142,6 +145,6 @@ impl Ends {
             Direction::Backward,
             &mut self.flood,
         );
-        self.flooded = goal;
+        self.flooded = Some(goal);
     }
 }

@@ -15,10 +15,12 @@ use wayfold_core::internal::table::{Block, INFINITE, LANES};
 use wayfold_core::{Direction, RegionId};
 
 use super::ends::Ends;
-use super::expand::{USUAL, load};
+use super::expand::USUAL;
 use super::{Estimate, SearchSettings};
 use crate::hierarchy::{Hierarchy, UNMEASURED};
+use crate::lanes::load;
 use crate::lattice::Lattice;
+use crate::levels::Built;
 use crate::region::Region;
 
 /// How many of the landmarks' bounds a search uses: those that are highest at its start. Each is
@@ -56,6 +58,10 @@ pub(super) struct Estimator {
     pub(super) target: Target,
     /// For columns that have to be lined up.
     buffer: Vec<Block>,
+    /// For the entries of zones, every column's value at the goal, forward and backward, and their unit. A bound that
+    /// a column does not serve is never above 0.
+    at_goal: [Vec<u16>; 2],
+    quantum: i32,
 }
 
 /// The box around the goals on the lattice, and the slack of rounding them to it.
@@ -90,6 +96,7 @@ impl Estimator {
         }
 
         self.bounds.clear();
+        self.at_goal.iter_mut().for_each(Vec::clear);
         if settings.estimate == Estimate::Landmarks && hierarchy.has_landmarks() {
             self.choose_bounds(simd, hierarchy, ends);
         }
@@ -97,7 +104,8 @@ impl Estimator {
 
     #[inline(always)]
     fn choose_bounds<S: Simd>(&mut self, simd: S, hierarchy: &Hierarchy, ends: &Ends) {
-        let (Self { bounds, buffer, .. }, landmarks) = (self, &hierarchy.landmarks);
+        let (Self { bounds, buffer, at_goal, quantum: units, .. }, landmarks) =
+            (self, &hierarchy.landmarks);
         let unset = |&(column, way): &_| Bound { column, way, at_goal: INFINITE, at_start: 0 };
         bounds.extend(landmarks.bounds.iter().map(unset));
 
@@ -145,9 +153,47 @@ impl Estimator {
             }
             bound.at_start = least.reduce_min();
         }
+        let quantum = hierarchy.levels.as_ref().and_then(|levels| levels.quantum.as_ref());
+        if let Some(quantum) = quantum.filter(|quantum| quantum.is_of(hierarchy)) {
+            at_goal[0].resize(quantum.columns, 0);
+            at_goal[1].resize(quantum.columns, u16::MAX);
+            bounds.iter().for_each(|bound| {
+                at_goal[bound.way as usize][bound.column] = quantum.of(bound.at_goal)
+            });
+            *units = quantum.units;
+        }
         let order = |bound: &Bound| (2 * bound.column + bound.way as usize) as i64;
         bounds.sort_unstable_by_key(|bound| order(bound) - (i64::from(bound.at_start) << 16));
         bounds.truncate(ACTIVE_BOUNDS);
+    }
+
+    /// The estimate at one of a zone's entries.
+    #[inline(always)]
+    pub(super) fn at_entry(
+        &self,
+        lattice: &Lattice,
+        Built { zone, estimates }: &Built,
+        entry: usize,
+    ) -> i32 {
+        let Some(settings) = self.settings else { return 0 };
+        let ([forward, backward], mut most) = (&self.at_goal, 0);
+        let costs = estimates.get(entry * forward.len()..).unwrap_or_default();
+        for ((&cost, &forward), &backward) in costs.iter().zip(forward).zip(backward) {
+            most = most.max(forward.saturating_sub(cost)).max(cost.saturating_sub(backward));
+        }
+        let gap = self.target.gap(lattice.period, zone.entries[entry].point);
+        let distance = match settings.estimate {
+            Estimate::Landmarks | Estimate::Octile => {
+                gap.dot(lattice.straight) - gap.min_element() * lattice.shortcut
+            }
+            Estimate::Manhattan => gap.dot(lattice.straight),
+            Estimate::Euclidean => lattice.straight_line(gap),
+            Estimate::None => 0,
+        };
+        let estimate = (i32::from(most.saturating_sub(1)) * self.quantum)
+            .max(distance - self.target.slack - zone.slack)
+            .min(INFINITE);
+        if settings.weight == 1.0 { estimate } else { weighted(estimate, settings.weight) }
     }
 
     /// Writes an estimate, from 0 to infinity, for each slot of a region.
@@ -185,10 +231,15 @@ impl Estimator {
             distance.max(load(simd, out)).min(INFINITE).store_array(&mut out.0);
         }
         if settings.weight != 1.0 {
-            let weighted = |lane| (f64::from(lane) * f64::from(settings.weight)) as i32;
-            out.iter_mut().for_each(|out| out.0 = out.0.map(|lane| weighted(lane).min(INFINITE)));
+            out.iter_mut()
+                .for_each(|out| out.0 = out.0.map(|lane| weighted(lane, settings.weight)));
         }
     }
+}
+
+#[inline(always)]
+fn weighted(estimate: i32, weight: f32) -> i32 {
+    ((f64::from(estimate) * f64::from(weight)) as i32).min(INFINITE)
 }
 
 /// The highest of some bounds, and of 0, for the first `N` blocks of columns that are `stride`

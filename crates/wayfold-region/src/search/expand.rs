@@ -10,7 +10,7 @@ use wayfold_core::{Direction, RegionId};
 use super::frontier::{Masks, Visit};
 use super::{Best, Guard, RegionSearch};
 use crate::hierarchy::Hierarchy;
-use crate::lanes::lanes_of;
+use crate::lanes::{lanes_of, load};
 use crate::region::Region;
 
 /// The blocks of a usual tile in an exact world. The kernel is compiled a second time for this
@@ -24,11 +24,6 @@ pub(super) struct Pass<'a, S> {
     pub(super) hierarchy: &'a Hierarchy,
     pub(super) guard: Guard<'a>,
     pub(super) way: Direction,
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, block: &Block) -> i32x16<S> {
-    i32x16::load_array_ref(simd, &block.0)
 }
 
 /// `values` in the lanes of `mask`, and the greatest number in the others.

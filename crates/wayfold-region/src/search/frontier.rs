@@ -79,8 +79,8 @@ pub(super) struct Frontier {
     pub(super) estimates: Vec<Block>,
     /// The lane that handed a portal its cost, or the complement of an index into `crossed`.
     pub(super) sources: Vec<Block>,
-    /// Each crossing that improved a portal, with the lane that it left from.
-    pub(super) crossed: Vec<(CrossingId, usize)>,
+    /// Each crossing that improved a portal, with the lane that it left from; or the label of a zone's exit that did.
+    pub(super) crossed: Vec<(Option<CrossingId>, usize)>,
     /// Ranks, with a visit in the low 32 bits. An entry whose visit has another rank by now is
     /// stale.
     queue: Queue,

@@ -14,6 +14,8 @@
 //!    back. Between regions, each portal knows which one gave it its cost. Inside a region, the
 //!    predecessor is the expanded row that adds up.
 //!
+//! With [levels](crate::levels), all but the regions near the ends are crossed [by zones](zones), in the same loop.
+//!
 //! Gates and abilities act only on crossings, which are tested in step 2 and are in no table. So a
 //! door toggles in constant time, and keys cost nothing.
 //!
@@ -22,6 +24,7 @@
 //! more for the usual four blocks, which unrolls it.
 
 mod backtrack;
+mod cover;
 mod ends;
 mod estimate;
 mod expand;
@@ -29,7 +32,9 @@ mod field;
 mod frontier;
 mod propagate;
 mod queue;
+mod recheck;
 mod settings;
+mod zones;
 
 pub use field::{FieldSearch, PortalCosts, RegionField};
 pub use settings::{Estimate, SearchSettings};
@@ -46,6 +51,7 @@ use self::ends::Ends;
 use self::estimate::Estimator;
 use self::expand::Pass;
 use self::frontier::Frontier;
+use self::zones::Zones;
 use crate::crossing::{Address, CrossingId};
 use crate::hierarchy::{Hierarchy, TableRef};
 use crate::lanes::lanes_of;
@@ -64,6 +70,9 @@ const ALL_OPEN: Guard<'static> = &|_| Some(Cost::ZERO);
 #[derive(Debug, Default)]
 pub struct RegionSearch {
     frontier: Frontier,
+    zones: Zones,
+    /// How often it has begun on the levels.
+    searches: u8,
     ends: Ends,
     estimator: Estimator,
     settings: SearchSettings,
@@ -132,11 +141,17 @@ impl RegionSearch {
             return Err(error);
         }
         self.ends.begin(hierarchy, start, goals);
-        (self.needs_seeds, self.is_flood) = (true, false);
+        self.is_flood = false;
+        self.mark_goals(hierarchy);
+        self.begin_on_levels(hierarchy);
+        Ok(())
+    }
+
+    fn mark_goals(&mut self, hierarchy: &Hierarchy) {
         for (index, goal) in self.ends.goals.iter().enumerate() {
             self.frontier.visit(hierarchy, goal.region).1.goal = Some(index as u32);
         }
-        Ok(())
+        self.needs_seeds = true;
     }
 
     /// Goes on for about this much [`work`]; it may overrun by one region's step, or one table.
@@ -152,11 +167,25 @@ impl RegionSearch {
         guard: Guard<'_>,
         budget: usize,
     ) -> Poll<Outcome<()>> {
-        if self.end.is_none() {
-            let pause_at = self.work().saturating_add(budget);
-            let end = self.advance(hierarchy, guard, Direction::Forward, pause_at);
-            self.end = Some(std::task::ready!(end));
-            with_kernels!(hierarchy.kernels, _simd => self.write_plan(hierarchy));
+        let pause_at = self.work().saturating_add(budget);
+        while self.end.is_none() {
+            self.end = Some(std::task::ready!(self.advance(
+                hierarchy,
+                guard,
+                Direction::Forward,
+                pause_at
+            )));
+            let levels = hierarchy.levels.as_deref().filter(|_| self.zones.is_on);
+            if levels.is_none() || !self.zones.cover.is_outdated {
+                with_kernels!(hierarchy.kernels, _simd => self.write_plan(hierarchy));
+                levels
+                    .filter(|_| self.best.cost < INFINITE)
+                    .into_iter()
+                    .for_each(|it| self.recheck(hierarchy, it, guard));
+            }
+            if let Some(levels) = levels.filter(|_| self.zones.cover.is_outdated) {
+                self.restart(hierarchy, levels);
+            }
         }
         self.end.map_or(Poll::Pending, Poll::Ready)
     }
@@ -232,6 +261,7 @@ impl RegionSearch {
         (self.settings, self.best, self.end) = (settings, Best::default(), None);
         (self.expanded, self.other_work, self.is_flood) = (0, 0, true);
         self.pinned_tables.clear();
+        (self.zones.is_on, self.needs_seeds) = (false, false);
     }
 
     /// Sees that a region has its table until the search is done with it, and says whether that
@@ -256,7 +286,8 @@ impl RegionSearch {
     fn prepare(&mut self, hierarchy: &Hierarchy, pause_at: usize) -> Poll<()> {
         while self.work() < pause_at {
             if !self.ends.are_flooded() {
-                self.best = self.ends.flood_next(hierarchy).unwrap_or(self.best);
+                self.ends.inside = self.ends.flood_next(hierarchy).unwrap_or(self.ends.inside);
+                self.best = self.ends.inside;
                 self.other_work += work::REGION;
             } else if !self.pin_table(hierarchy, hierarchy.region(self.ends.start_region)) {
                 return Poll::Ready(());
@@ -287,7 +318,25 @@ impl RegionSearch {
             self.seed(pass, self.ends.start_region);
             self.needs_seeds = false;
         }
-        while let Some(head) = self.frontier.head().filter(|head| head.0 < self.best.cutoff()) {
+        let levels = hierarchy.levels.as_deref().filter(|_| self.zones.is_on);
+        loop {
+            let head = self.frontier.head().filter(|head| head.0 < self.best.cutoff());
+            if let Some(levels) = levels {
+                if self.zones.cover.is_outdated {
+                    break;
+                } else if self
+                    .zones
+                    .head()
+                    .is_some_and(|key| key < head.map_or(self.best.cutoff(), |head| head.0))
+                {
+                    if self.work() >= pause_at {
+                        return Poll::Pending;
+                    }
+                    self.expand_entry(pass, levels);
+                    continue;
+                }
+            }
+            let Some(head) = head else { break };
             if self.work() >= pause_at {
                 return Poll::Pending;
             }

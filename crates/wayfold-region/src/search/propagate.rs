@@ -2,15 +2,16 @@
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
-use wayfold_core::Cost;
 use wayfold_core::internal::partition::SharedSide;
 use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
+use wayfold_core::{Cost, RegionId};
 
 use super::RegionSearch;
-use super::expand::{Pass, load, only};
+use super::expand::{Pass, only};
 use super::frontier::Visit;
 use crate::crossing::Exit;
-use crate::lanes::lanes_of;
+use crate::hierarchy::Hierarchy;
+use crate::lanes::{lanes_of, load};
 use crate::region::{Region, neighbour_of};
 
 impl RegionSearch {
@@ -21,7 +22,18 @@ impl RegionSearch {
         for side in &outline.border.sides {
             let block = first + usize::from(side.block);
             let lanes = self.frontier.masks[block].pending & side.lanes;
-            if lanes != 0 {
+            if lanes == 0 {
+                continue;
+            } else if let Some(zone) = self.zone_over(hierarchy, neighbour(side.neighbour)) {
+                lanes_of(lanes).for_each(|lane| {
+                    self.share_with_zone(
+                        hierarchy,
+                        visit,
+                        usize::from(side.block) * LANES + lane,
+                        zone,
+                    )
+                });
+            } else {
                 let far = self.frontier.visit(hierarchy, neighbour(side.neighbour)).0;
                 self.share(pass.simd, block, far, SharedSide { lanes, ..*side });
             }
@@ -32,15 +44,27 @@ impl RegionSearch {
                 let (cost, estimate) =
                     (self.frontier.costs.lane(lane), self.frontier.estimates.lane(lane));
                 for joint in outline.joints_at(slot) {
-                    let (far, slot) = (neighbour(joint.neighbour), joint.far_slot.into());
-                    self.frontier.offer(hierarchy, far, slot, cost, estimate, lane as i32);
+                    let far = neighbour(joint.neighbour);
+                    match self.zone_over(hierarchy, far) {
+                        Some(zone) => self.share_with_zone(hierarchy, visit, slot, zone),
+                        None => {
+                            _ = self.frontier.offer(
+                                hierarchy,
+                                far,
+                                joint.far_slot.into(),
+                                cost,
+                                estimate,
+                                lane as i32,
+                            )
+                        }
+                    }
                 }
             }
         }
         for exit in region.exits(pass.way) {
             let lane = visit.lane(exit.slot.into());
             if self.frontier.masks[lane / LANES].pending >> (lane % LANES) & 1 != 0 {
-                self.cross(pass, lane, exit);
+                self.cross(pass, visit.region, lane, exit);
             }
         }
     }
@@ -65,17 +89,23 @@ impl RegionSearch {
     }
 
     #[inline(always)]
-    fn cross<S: Simd>(&mut self, pass: Pass<'_, S>, lane: usize, exit: &Exit) {
-        let extra = if exit.guarded { (pass.guard)(exit.id) } else { Some(Cost::ZERO) };
-        let Some(extra) = extra else { return };
+    fn share_with_zone(&mut self, hierarchy: &Hierarchy, visit: Visit, slot: usize, zone: usize) {
+        let (key, lane) = (hierarchy.key_at(visit.region, slot), visit.lane(slot));
+        self.enter_zone(hierarchy, zone, key, self.frontier.costs.lane(lane), (None, lane));
+    }
+
+    #[inline(always)]
+    fn cross<S: Simd>(&mut self, pass: Pass<'_, S>, from: RegionId, lane: usize, exit: &Exit) {
+        let is_guarded = exit.guarded && (!self.zones.is_on || self.zones.cover.is_active(from));
+        let Some(extra) = (if is_guarded { (pass.guard)(exit.id) } else { Some(Cost::ZERO) })
+        else {
+            return;
+        };
         let cost = self.frontier.costs.lane(lane) + (exit.cost + extra).units() as i32;
-        let (hierarchy, id, slot) = (pass.hierarchy, exit.far_region, exit.far_slot.into());
-        let far = self.frontier.visit(hierarchy, id).0;
-        let far_lane = self.estimated(pass, far, hierarchy.region(id)).lane(slot);
-        let (estimate, source) =
-            (self.frontier.estimates.lane(far_lane), !(self.frontier.crossed.len() as i32));
-        if self.frontier.offer(hierarchy, id, slot, cost.min(INFINITE), estimate, source) {
-            self.frontier.crossed.push((exit.id, lane));
+        let (id, slot) = (exit.far_region, exit.far_slot.into());
+        match self.zone_over(pass.hierarchy, id) {
+            Some(_) => self.cross_into_zone(pass, (id, slot), cost.min(INFINITE), (exit.id, lane)),
+            None => self.offer_portal(pass, id, slot, cost, (Some(exit.id), lane)),
         }
     }
 

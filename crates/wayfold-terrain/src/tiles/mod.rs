@@ -194,6 +194,12 @@ impl Partition for Tiles {
         Some((far, self.tile(far).local(IVec2::select(is_low, self.tile(far).last(), place))))
     }
 
+    fn fingerprint(&self, region: u32) -> u128 {
+        let (tile, mut buffer) = (self.tile(region), Vec::new());
+        let open = self.fill_steps(tile, &mut buffer);
+        sweep::content(tile, &sweep::open_cells(tile, &open, Steps::new(tile, &buffer)), &[])
+    }
+
     fn parts(&self, region: u32) -> Parts {
         let tile = self.tile(region);
         parts::parts(tile, tile.open_rows(&self.grid))

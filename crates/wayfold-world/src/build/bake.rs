@@ -50,7 +50,7 @@ impl Blueprint {
         structures.into_iter().for_each(|id| draft.add_links_of(id));
         let (topology, gates, _) = draft.finish()?;
         let topology = Arc::new(topology);
-        let profiles = Arc::new(bake_layers(&topology, named, reporter)?);
+        let profiles = Arc::new(bake_layers(&topology, named, self.has_levels, reporter)?);
         Ok(Snapshot {
             topology,
             profiles,

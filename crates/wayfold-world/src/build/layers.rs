@@ -1,4 +1,4 @@
-//! Baking the named profiles: their regions, then their tables, then their landmarks.
+//! Baking the named profiles: their regions, then their tables, their landmarks, and any levels.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use wayfold_region::internal::LandmarkBuilder;
 use wayfold_terrain::Grid;
 
 use crate::BuildError;
-use crate::layer::{Update, build_tables};
+use crate::layer::{Layer, Update, build_tables};
 use crate::snapshot::Profiles;
 use crate::topology::Topology;
 
@@ -21,6 +21,7 @@ pub(super) type Named = (String, Profile, Option<Grid>);
 pub(super) fn bake_layers(
     topology: &Arc<Topology>,
     named: Vec<Named>,
+    has_levels: bool,
     reporter: &Reporter<'_>,
 ) -> Result<Profiles, BuildError> {
     let mut updates = Vec::new();
@@ -57,8 +58,12 @@ pub(super) fn bake_layers(
             builder.finish_round();
             reporter.advance(1)?;
         }
-        baked.push((name.into(), Arc::new(layer.with_landmarks(builder.finish()))));
+        baked.push((name, layer.with_landmarks(builder.finish())));
     }
     reporter.finish()?;
-    Ok(Profiles::new(baked))
+    let finish = |(name, layer): (String, Layer)| {
+        let layer = if has_levels { layer.with_new_levels(reporter)? } else { layer };
+        Ok((name.into(), Arc::new(layer)))
+    };
+    Ok(Profiles::new(baked.into_iter().map(finish).collect::<Result<_, BuildError>>()?))
 }

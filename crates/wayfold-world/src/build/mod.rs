@@ -34,6 +34,8 @@ pub struct Blueprint {
     pub gates: Vec<(String, Gate)>,
     /// What is chosen about its hierarchies.
     pub tuning: Tuning,
+    /// Whether the named profiles get levels.
+    pub has_levels: bool,
     /// The dearest route that must be countable, unless that is the default.
     pub max_cost: Option<f64>,
 }
@@ -55,6 +57,7 @@ impl Default for Blueprint {
             is_lenient: false,
             gates: Vec::new(),
             tuning: Tuning::default(),
+            has_levels: false,
             max_cost: None,
         }
     }

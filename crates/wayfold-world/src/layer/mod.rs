@@ -6,6 +6,7 @@
 mod costs;
 mod edge;
 mod ground;
+mod levels;
 mod link_ends;
 mod narrows;
 mod nearby;
@@ -65,6 +66,8 @@ pub struct Layer {
     pub floor: CostFloor,
     /// What its own landmarks were measured on. They hold while nothing is cheaper.
     landmark_basis: Option<LandmarkBasis>,
+    /// If it has levels, the layer without obstacles that they are of. That has none itself.
+    bare: Option<Arc<Layer>>,
 }
 
 #[derive(Clone, Debug)]

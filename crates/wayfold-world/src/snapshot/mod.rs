@@ -3,13 +3,14 @@
 mod choice;
 mod history;
 mod profiles;
+mod refresh;
 mod upkeep;
 mod view;
 
 pub use choice::{BaseProfile, ProfileChoice};
 pub use history::{Change, History, Stamp};
 pub use profiles::{LayerBuild, Profiles};
-pub use upkeep::LandmarkRefresh;
+pub use refresh::Refresh;
 pub(crate) use upkeep::MissingTables;
 pub use view::{GraphView, Summary};
 

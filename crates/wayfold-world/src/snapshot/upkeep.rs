@@ -1,16 +1,13 @@
-//! The work that an edit may leave for later: tables, and landmarks. Answers are right without
-//! either, only slower.
+//! The tables that an edit may leave for later. Answers are right without them, only slower.
 
-use std::sync::Arc;
 use std::task::Poll;
 
 use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{RegionId, work};
-use wayfold_region::internal::{HierarchyExt, LandmarkBuilder};
+use wayfold_region::internal::HierarchyExt;
 
-use super::{Change, Snapshot};
-use crate::layer::{Layer, Update, build_tables};
-use crate::topology::Topology;
+use super::Snapshot;
+use crate::layer::build_tables;
 
 /// A bit for each region whose tables an edit has put off.
 #[derive(Clone, Debug, Default)]
@@ -59,97 +56,11 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Whether an edit has dropped the landmarks of a named profile.
-    pub fn lacks_landmarks(&self) -> bool {
-        let lacks = |(_, layer): &(_, Arc<Layer>)| !layer.hierarchy.has_landmarks();
-        self.topology.settings.tuning.landmarks > 0 && self.profiles.named.iter().any(lacks)
-    }
-}
-
-/// The work of measuring landmarks again, which can be done a slice at a time. They are measured
-/// without the obstacles, so moving those never spoils them.
-#[derive(Debug)]
-pub struct LandmarkRefresh {
-    /// The world without its obstacles.
-    bare: Arc<Topology>,
-    due: Vec<Arc<Layer>>,
-    stage: Option<Stage>,
-    done: Vec<Layer>,
-}
-
-#[derive(Debug)]
-enum Stage {
-    Clearing(Box<Update>),
-    Measuring(Box<(Layer, LandmarkBuilder)>),
-}
-
-impl LandmarkRefresh {
-    /// Starts on every named profile of a snapshot.
-    pub fn new(snapshot: &Snapshot) -> Self {
-        let bare = snapshot.topology.without_obstacles();
-        let due = snapshot.profiles.named.iter().map(|named| &named.1);
-        Self { bare: Arc::new(bare), due: due.cloned().collect(), stage: None, done: Vec::new() }
-    }
-
-    /// Does about this much [`work`], and at least one step.
-    pub fn resume(&mut self, budget: usize) -> Poll<()> {
-        let mut spent = 0;
-        while spent < budget.max(1) {
-            let left = budget.saturating_sub(spent);
-            spent += match &mut self.stage {
-                Some(Stage::Clearing(update)) if !update.is_done() => update.advance(left),
-                Some(Stage::Measuring(both)) if !both.1.is_done() => both.1.advance(left),
-                _ => {
-                    if self.next_stage() {
-                        work::REGION
-                    } else {
-                        return Poll::Ready(());
-                    }
-                }
-            };
-        }
-        Poll::Pending
-    }
-
-    /// Does any work that is left, and returns the snapshot after `latest`, with those of the new
-    /// landmarks that still hold there.
-    #[must_use]
-    pub fn finish(mut self, latest: &Snapshot) -> Snapshot {
-        if !Arc::ptr_eq(&self.bare.settings, &latest.topology.settings) {
-            return latest.clone();
-        }
-        while self.next_stage() {}
-        let profiles = latest.profiles.next(|layer| {
-            let own = self.done.iter().find(|done| Arc::ptr_eq(&done.profile, &layer.profile));
-            let own = own.map(|done| Update::between(done, &latest.topology).finish().layer);
-            match own.filter(|own| own.hierarchy.has_landmarks()) {
-                Some(own) => layer.clone().with_landmarks_of(&own),
-                None => layer.clone(),
-            }
-        });
-        Snapshot {
-            profiles: Arc::new(profiles),
-            history: latest.history.with(Change::default()),
-            ..latest.clone()
-        }
-    }
-
-    /// Finishes this stage and begins the next. It returns false if all have been done.
-    fn next_stage(&mut self) -> bool {
-        match self.stage.take() {
-            Some(Stage::Clearing(update)) => {
-                let layer = update.finish().layer;
-                let (count, is_symmetric) =
-                    (self.bare.settings.tuning.landmarks, self.bare.is_symmetric(&layer.profile));
-                let builder = LandmarkBuilder::new(&layer.hierarchy, count, is_symmetric);
-                self.stage = Some(Stage::Measuring(Box::new((layer, builder))));
-            }
-            Some(Stage::Measuring(both)) => self.done.push(both.0.with_landmarks(both.1.finish())),
-            None => {
-                let Some(layer) = self.due.pop() else { return false };
-                self.stage = Some(Stage::Clearing(Box::new(Update::between(&layer, &self.bare))));
-            }
-        }
-        true
+    /// Whether an edit has dropped the landmarks of a named profile, or some of its levels.
+    pub fn needs_refresh(&self) -> bool {
+        let wants_landmarks = self.topology.settings.tuning.landmarks > 0;
+        self.profiles.named.iter().any(|(_, layer)| {
+            wants_landmarks && !layer.hierarchy.has_landmarks() || layer.lacks_zones()
+        })
     }
 }

@@ -35,6 +35,18 @@ impl Snapshot {
     /// The section of the columns. Its version must rise with any change to costs or portals.
     pub const LANDMARKS: Tag = *b"MARK";
 
+    /// The section of the levels. Its version rises with that of the landmarks.
+    pub const LEVELS: Tag = *b"LEVL";
+
+    /// Adds the levels of the profiles that have them.
+    pub fn store_levels(&self, records: &mut Records<'_>) {
+        for (key, (_, layer)) in
+            (0..).zip(&self.profiles.named).filter(|it| it.1.1.hierarchy.has_levels())
+        {
+            records.add(Self::LEVELS, key, |out| layer.hierarchy.store_levels(out));
+        }
+    }
+
     /// Adds the columns of the landmarks.
     pub fn store_landmarks(&self, records: &mut Records<'_>) {
         for (key, (_, layer)) in (0..).zip(&self.profiles.named) {

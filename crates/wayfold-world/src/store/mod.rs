@@ -100,8 +100,17 @@ impl Snapshot {
         let jobs = (0..).zip(named).zip(bases).collect();
         let layers = map_each(jobs, |((at, (name, profile)), basis)| {
             let layer =
-                landmarks::layer(&topology, profile, basis, records.get(Self::LANDMARKS, at));
-            Ok((name.into(), Arc::new(layer?)))
+                landmarks::layer(&topology, profile, basis, records.get(Self::LANDMARKS, at))?;
+            let in_base = base.map(|base| &base.profiles.named[at as usize].1.hierarchy);
+            let layer = match (records.get(Self::LEVELS, at), in_base.filter(|it| it.has_levels()))
+            {
+                (Some(levels), _) => layer.with_stored_levels(levels),
+                (None, Some(in_base)) if !layer.hierarchy.has_levels() => {
+                    layer.clone().with_levels_of(in_base, layer.bare())
+                }
+                (None, _) => layer,
+            };
+            Ok((name.into(), Arc::new(layer)))
         });
         let profiles =
             Arc::new(Profiles::new(layers.into_iter().collect::<Result<_, InvalidValue>>()?));

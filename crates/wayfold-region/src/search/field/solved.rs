@@ -37,7 +37,7 @@ pub struct RegionField {
     costs: Vec<Block>,
     outside: Vec<u16>,
     sources: Vec<Block>,
-    crossed: Vec<(CrossingId, usize)>,
+    crossed: Vec<(Option<CrossingId>, usize)>,
     near: BTreeMap<RegionId, NearSheet>,
 }
 
@@ -294,7 +294,7 @@ impl RegionField {
         let FieldRegion { region, first_block, .. } = self.regions[visit];
         let node = hierarchy.region(region).outline.portals()[lane - first_block as usize * LANES];
         Departure {
-            crossing: crossed.map(|(id, _)| id),
+            crossing: crossed.and_then(|(id, _)| id),
             to: FieldNode { visit: visit as u32, node },
         }
     }

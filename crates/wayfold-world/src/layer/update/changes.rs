@@ -12,6 +12,7 @@ impl Update {
     pub(super) fn follow_changes(&mut self, before: &Topology) {
         let topology = &*Arc::clone(&self.layer.topology);
         self.follow_terrain();
+        self.is_lasting = before.first_mesh_region != topology.first_mesh_region;
         if self.layer.mesh.is_some() && before.first_mesh_region != topology.first_mesh_region {
             self.lift_mesh();
         } else if self.layer.mesh.is_none() {
@@ -21,6 +22,7 @@ impl Update {
         for graph in before.layouts.unshared(&topology.layouts).map(|graph| graph as u32) {
             let [old, new] = [before, topology].map(|topology| topology.layout(graph));
             if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
+                self.is_lasting = true;
                 self.revision.remove_graph(graph);
                 self.plan_graph(graph);
                 // Landmarks are stored by region, so they cannot follow a graph that has moved.
@@ -30,6 +32,7 @@ impl Update {
         }
         self.follow_solids([before, topology]);
         for slot in before.links.all.changed_slots(&topology.links.all) {
+            self.is_lasting = true;
             self.tasks.insert(Task::Link(slot));
             let both = [before, topology].into_iter().filter_map(|it| it.links.all.at(slot));
             both.flat_map(|(_, link)| link.boxes()).for_each(|bounds| self.reanchor(bounds));
@@ -80,6 +83,7 @@ impl Update {
 
     /// Has the tiles, edges and links near a change made again. One that is not lasting is an obstacle's.
     fn look_again(&mut self, bounds: Bounds, is_lasting: bool) {
+        self.is_lasting |= is_lasting;
         self.replan(bounds, is_lasting);
         let (topology, body) = (&*self.layer.topology, self.layer.body());
         // The end of a link may be a cell or a radius from its node.

@@ -33,6 +33,8 @@ pub(crate) struct Update {
     revision: Revision,
     /// Whether some cost has fallen below what the landmarks were measured on.
     is_cheaper: bool,
+    /// Whether more than obstacles have changed.
+    is_lasting: bool,
     /// Whether the floor of the edges may have risen, and so has to be found again.
     has_lost_floor: bool,
     is_mesh_lifted: bool,
@@ -83,6 +85,7 @@ impl Update {
             edge_floor: floor,
             floor,
             landmark_basis: None,
+            bare: None,
         });
         update.grid = draft;
         grid.into_iter().for_each(|grid| update.add_terrain(grid));
@@ -138,6 +141,7 @@ impl Update {
         let layer = Layer { hierarchy, ..self.layer };
         let is_blind = self.is_cheaper || !layer.hierarchy.has_landmarks();
         let layer = if is_blind { layer.without_landmarks() } else { layer };
+        let layer = if self.is_lasting { layer.rebased() } else { layer };
         Updated { layer, regions, has_changed_mesh: self.has_changed_mesh }
     }
 
@@ -150,6 +154,7 @@ impl Update {
             plans: Vec::new(),
             tasks: [Task::Mesh, Task::CostFloors].into(),
             is_cheaper: false,
+            is_lasting: false,
             has_lost_floor: false,
             is_mesh_lifted: false,
             has_changed_mesh: false,

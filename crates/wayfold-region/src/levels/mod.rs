@@ -1,0 +1,140 @@
+//! Levels: coarser layers above the regions, which keep only what long routes use.
+//!
+//! The world is cut into square *zones*, one region wide on the first level and twice as wide on each next. A
+//! zone's *window* is itself and the eight zones around it. A route that starts and ends outside the window is,
+//! inside it, a best way from its rim to its rim. The zone keeps just the *runs* of those ways through itself. Long
+//! routes merge, so on rough ground or among walls a wide zone has few. Each level is worked out from the one below,
+//! and the first from the regions' tables and crossings, so this knows no more of a graph than a search does.
+//!
+//! A search may cross a zone by its runs if no end of the route lies within the windows that went into it. It
+//! takes the widest such zone, and near the ends the regions themselves.
+//!
+//! **Ties** must break alike in every window, or no one route would be kept whole. So each step has a second cost,
+//! and all that ties in both is kept: see [`steps`].
+//!
+//! **Edits.** Levels belong to a *basis*: the hierarchy without obstacles, and with every gate open. Those only
+//! raise costs, so a route that is the best in the basis, and meets none, is the best. A search that finds that it
+//! meets one treats that place as a third end, and starts again. Any other edit makes a new basis, which lacks the
+//! zones that the edit went into. A search goes a level down there, until they are [built](builder) again.
+
+mod builder;
+mod changes;
+mod estimates;
+mod layout;
+mod steps;
+mod store;
+mod way;
+mod window;
+mod zone;
+
+pub use builder::LevelBuilder;
+pub(crate) use estimates::Quantum;
+pub(crate) use layout::{Home, Layout};
+pub(crate) use zone::{Key, Zone};
+
+use std::sync::Arc;
+
+use wayfold_core::RegionId;
+use wayfold_core::internal::ChunkTree;
+
+use crate::hierarchy::Hierarchy;
+
+/// The levels of one hierarchy. A clone shares everything.
+#[derive(Clone, Debug)]
+pub(crate) struct Levels {
+    pub(crate) layout: Layout,
+    /// What the zones were made from. It has no levels of its own.
+    pub(crate) basis: Hierarchy,
+    /// The zone of the first level that each region of the basis is in, unless it has no portals.
+    homes: ChunkTree<Option<Home>>,
+    /// By [`Layout::index`]. If a zone is there, so are all that went into it.
+    zones: ChunkTree<Option<Built>>,
+    /// How many are not.
+    missing: usize,
+    /// The landmarks that the zones' estimates are of, and the unit that they are in.
+    pub(crate) quantum: Option<Quantum>,
+    /// The regions that differ from the basis, each after its home, in order.
+    changed: Arc<[(Option<Home>, RegionId)]>,
+    /// Those of them through which a way may be cheaper than it was.
+    pub(crate) cheaper: Arc<[RegionId]>,
+}
+
+/// A zone, with its [estimates].
+#[derive(Clone, Debug)]
+pub(crate) struct Built {
+    pub(crate) zone: Arc<Zone>,
+    pub(crate) estimates: Arc<[u16]>,
+}
+
+impl Levels {
+    /// Levels that have no zones yet.
+    fn new(basis: &Hierarchy, layout: Layout) -> Self {
+        Self {
+            layout,
+            basis: basis.clone().without_levels(),
+            homes: basis.regions.iter().map(|region| layout.home(region)).collect(),
+            zones: std::iter::repeat_n(None, layout.zone_count()).collect(),
+            missing: layout.zone_count(),
+            quantum: None,
+            changed: Arc::default(),
+            cheaper: Arc::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn home(&self, region: RegionId) -> Option<Home> {
+        *self.homes.get(region.index())?
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<&Built> {
+        self.zones[index].as_ref()
+    }
+
+    /// A zone that is known to be there.
+    #[inline]
+    pub(crate) fn built(&self, index: usize) -> &Built {
+        self.get(index).expect("only zones that are there are visited, or go into others")
+    }
+
+    fn set(&mut self, index: usize, built: Option<Built>) {
+        if built.is_some() || self.get(index).is_some() {
+            self.missing += usize::from(built.is_none());
+            self.missing -=
+                usize::from(std::mem::replace(self.zones.entry(index), built).is_none());
+        }
+    }
+
+    /// The address and size of each allocation, but for those of the basis.
+    pub(crate) fn allocations(&self) -> impl Iterator<Item = (*const (), usize)> + '_ {
+        let lists = self.zones.len() * size_of::<Option<Built>>()
+            + self.homes.len() * size_of::<Option<Home>>();
+        let zones = self.zones.iter().flatten().flat_map(|Built { zone, estimates }| {
+            [
+                (Arc::as_ptr(zone).cast(), zone.bytes()),
+                (Arc::as_ptr(estimates).cast(), size_of_val(&**estimates) + 16),
+            ]
+        });
+        zones.chain([(std::ptr::from_ref(self).cast(), lists)])
+    }
+}
+
+impl Hierarchy {
+    /// Builds levels above the regions, on all cores. Routes cost the same, and long ones are found sooner. It
+    /// takes ten to twenty times as long as the tables did, so give it its [landmarks](Self::with_landmarks) first.
+    #[must_use]
+    pub fn with_levels(self) -> Self {
+        LevelBuilder::new(&self, None).finish()
+    }
+
+    /// Drops the levels, and frees their memory.
+    #[must_use]
+    pub fn without_levels(self) -> Self {
+        Self { levels: None, ..self }
+    }
+
+    /// Whether it has levels, whole or not.
+    pub fn has_levels(&self) -> bool {
+        self.levels.is_some()
+    }
+}

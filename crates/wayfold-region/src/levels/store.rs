@@ -1,0 +1,137 @@
+//! Levels as bytes. Like landmarks they are only ever a shortcut: any that do not fit are ignored.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use twox_hash::XxHash3_128;
+use wayfold_core::internal::bytes::{Reader, Writer};
+use wayfold_core::internal::table::INFINITE;
+use wayfold_core::{Direction, RegionId};
+
+use super::{Key, Layout, Levels, Quantum, Zone};
+use crate::crossing::Address;
+use crate::hierarchy::Hierarchy;
+use crate::parallel;
+use crate::plan::Plan;
+
+impl Hierarchy {
+    /// Writes the levels, if there are any: their layout, and the runs of each zone that is there.
+    pub(crate) fn write_levels(&self, out: &mut Writer) {
+        let Some(levels) = &self.levels else { return };
+        let Layout { width, first, size, .. } = levels.layout;
+        out.put(&levels.basis.hash_of_borders()).put(&[width, first.x, first.y, size.x, size.y]);
+        for built in levels.zones.iter() {
+            out.nested(|out| built.iter().for_each(|built| write_zone(&built.zone, out)));
+        }
+    }
+
+    /// A copy with the levels in `bytes`, unless they were for another basis.
+    pub(crate) fn read_levels(&self, bytes: &[u8]) -> Option<Self> {
+        let mut input = Reader::new(bytes);
+        let (hash, [width, left, top, columns, rows]): (u128, [i32; 5]) = input.get().ok()?;
+        let layout = Layout::new(width, IVec2::new(left, top), IVec2::new(columns, rows))?;
+        (hash == self.hash_of_borders() && layout.zone_count() <= bytes.len()).then_some(())?;
+        let mut levels = Levels::new(self, layout);
+        let most =
+            (0..self.region_count() as u32).map(|id| Quantum::most_in(self, RegionId(id))).max();
+        levels.quantum = Quantum::new(self, most.unwrap_or(0));
+        let blobs: Vec<_> =
+            (0..layout.zone_count()).map(|_| input.blob().ok()).collect::<Option<_>>()?;
+        let stored: Vec<_> = (0..blobs.len()).filter(|&index| !blobs[index].is_empty()).collect();
+        for level in stored.chunk_by(|&a, &b| layout.place(a).0 == layout.place(b).0) {
+            let read = |at: usize| {
+                Some(levels.estimated(Arc::new(levels.read_zone(level[at], blobs[level[at]])?)))
+            };
+            for (&index, built) in level.iter().zip(parallel::map(level.len(), read)) {
+                levels.set(index, Some(built?));
+            }
+        }
+        input.is_empty().then(|| Self { levels: Some(Arc::new(levels)), ..self.clone() })
+    }
+
+    fn hash_of_borders(&self) -> u128 {
+        let mut out = Writer::default();
+        for exit in self.regions.iter().flat_map(|region| region.exits(Direction::Forward)) {
+            out.put(&(exit.id.0, [exit.slot, exit.far_slot], exit.far_region.0, exit.cost.units()));
+        }
+        out.put(&self.hash_of_portals());
+        XxHash3_128::oneshot(&out.into_bytes())
+    }
+}
+
+fn write_zone(zone: &Zone, out: &mut Writer) {
+    let nodes: Vec<_> = zone.nodes().map(|key| key.0).collect();
+    let runs = zone.links().zip(&zone.runs).map(|(link, run)| (link.ends, run.cost, run.way));
+    out.put(&nodes).put(&Vec::from_iter(runs)).blob(&zone.ways).list(&zone.strides);
+}
+
+impl Levels {
+    fn read_zone(&self, index: usize, bytes: &[u8]) -> Option<Zone> {
+        let mut input = Reader::new(bytes);
+        let (nodes, runs): (Vec<u64>, Vec<([u32; 2], i32, u32)>) = input.get().ok()?;
+        let (ways, strides) = (input.blob().ok()?, input.get().ok()?);
+        let key = |node: u32| nodes.get(node as usize).map(|&key| Key(key));
+        let run = |([from, to], cost, way): ([u32; 2], i32, u32)| {
+            ((0..INFINITE).contains(&cost) && (way as usize) < ways.len()).then_some((
+                [key(from)?, key(to)?],
+                cost,
+                way,
+            ))
+        };
+        let runs: Vec<_> = runs.into_iter().map(run).collect::<Option<_>>()?;
+        (input.is_empty() && runs.is_sorted_by(|a, b| a.0 < b.0)).then_some(())?;
+        let place @ (level, at) = self.layout.place(index);
+        let zone = Zone::new(self, place, &runs, ways.into(), strides)?;
+        if let Some(below) = level.checked_sub(1) {
+            let mut window = self.layout.between(below, [2 * at - 2, 2 * at + 3]);
+            window.all(|part| self.get(self.layout.index(below, part)).is_some()).then_some(())?;
+        }
+        let mut plan = Plan::default();
+        let mut is_sound = |(number, run): (usize, &([Key; 2], i32, u32))| {
+            let end = match level.checked_sub(1) {
+                Some(below) => self.end_of_pieces((below, at), &zone, number, run.0[0]),
+                None => self.end_of_spans(&zone, number, run.0[0], &mut plan),
+            };
+            end == Some(run.0[1]) && (1..INFINITE as u32).contains(&zone.tie(number))
+        };
+        runs.iter().enumerate().all(&mut is_sound).then_some(zone)
+    }
+
+    /// Where a run ends, if each of its pieces is a run that starts where the last one ended.
+    fn end_of_pieces(
+        &self,
+        (below, at): (usize, IVec2),
+        zone: &Zone,
+        run: usize,
+        start: Key,
+    ) -> Option<Key> {
+        zone.pieces(run).try_fold(start, |here, (part, run)| {
+            let part = self.layout.between(below, [2 * at + part; 2]).next()?;
+            let zone = &self.get(self.layout.index(below, part))?.zone;
+            zone.runs_from(zone.entry(here)?)
+                .contains(&run)
+                .then(|| zone.exits[zone.runs[run].exit as usize].key)
+        })
+    }
+
+    /// The same for the spans of a run of the first level, whose nodes and crossings must all exist.
+    fn end_of_spans(&self, zone: &Zone, run: usize, start: Key, plan: &mut Plan) -> Option<Key> {
+        plan.clear();
+        zone.follow(&self.basis, run, plan)?;
+        plan.spans.iter().try_fold(start, |here, span| {
+            let (basis, region, [first, end]) =
+                (&self.basis, self.basis.region(span.region), span.steps?);
+            let (steps, exit) = (
+                &plan.steps[first as usize..end as usize],
+                basis.key_at(span.region, span.exit?.into()),
+            );
+            let is_walk = span.start(basis) == here.address()
+                && steps.iter().all(|&node| basis.has_node(Address::new(region.graph, node)))
+                && steps.last().copied().unwrap_or(here.address().node) == exit.address().node;
+            let Some(id) = span.crossing else { return is_walk.then_some(exit) };
+            let mut exits = region.exits(Direction::Forward).iter();
+            let crossing = exits.find(|it| is_walk && it.id == id && Some(it.slot) == span.exit)?;
+            Some(basis.key_at(crossing.far_region, crossing.far_slot.into()))
+        })
+    }
+}
