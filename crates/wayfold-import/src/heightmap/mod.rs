@@ -161,9 +161,9 @@ impl Heightmap {
             Format::Esri => esri::read(&files.open(name)?)?,
             Format::GridMap => grid_map::read(&files.open(name)?)?,
         };
-        let is_settled = settings.cell_size.is_some() && settings.height_scale.is_some();
-        if !is_settled && matches!(format, Format::Png | Format::Tiff | Format::Esri) {
-            sidecars::complete(&mut stored, files, name)?;
+        if matches!(format, Format::Png | Format::Tiff | Format::Esri) {
+            let is_settled = settings.cell_size.is_some() && settings.height_scale.is_some();
+            sidecars::complete(&mut stored, files, name, is_settled)?;
         }
         stored.finish(&path, settings)
     }

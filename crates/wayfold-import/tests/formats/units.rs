@@ -70,3 +70,21 @@ fn the_files_beside_a_map_give_its_pixel_size_and_its_units() {
     let error = read("a.tif", &bare, &[("a.tfw", "10\n0\n")]).unwrap_err().to_string();
     assert_eq!(error, "a.tfw: it has 2 numbers, and must have 6");
 }
+
+#[test]
+fn an_aux_file_gives_all_that_the_format_has_no_place_for() {
+    let with = |items: &str| {
+        let aux = format!(
+            "<PAMDataset><GeoTransform> 5e5, 30, 0, 4e6, 0, -30</GeoTransform>{items}</PAMDataset>"
+        );
+        read("a.tif", &ramp(Geo::default()), &[("a.tif.aux.xml", &aux)])
+    };
+    assert_eq!(measures(with("")), "[30.000, 30.000] 10.000");
+    assert_eq!(measures(with("<Scale>0.1</Scale><Offset>50</Offset>")), "[30.000, 30.000] 51.000");
+    assert_eq!(measures(with("<UnitType>ft</UnitType>")), "[30.000, 30.000] 3.048");
+    let first = |items| with(items).unwrap().heights.height(0, 0);
+    assert!(first("").is_some() && first("<NoDataValue>0.0E+00</NoDataValue>").is_none());
+    assert_eq!(doubt(with(r#"<SRS>GEOGCS["Earth",UNIT["Degree",0.01745]]</SRS>"#)), "cell_size");
+    let error = with("<Scale>big</Scale>").unwrap_err().to_string();
+    assert_eq!(error, "a.tif.aux.xml: its Scale has \"big\" for a number");
+}
