@@ -1,7 +1,9 @@
 //! What a world needs to search floors with its other graphs. It may change in any release.
 
 pub use crate::bake::Bakes;
+pub use crate::bake::ledges_of;
 pub use crate::grid::Square;
+pub use crate::leaps::{Ledge, Surroundings};
 pub use crate::regions::{
     Apron, Crossing, CrossingKind, DoorLink, Regions, Revised, Shrunk, TilePlan,
 };

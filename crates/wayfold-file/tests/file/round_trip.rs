@@ -77,7 +77,12 @@ fn a_random_world_that_was_edited_loads_as_it_was_and_goes_on_alike() {
             sketch.accuracy = Accuracy::compact(4);
             sketch.table_cap = (seed % 3 == 0).then_some(100_000);
         }
-        let mut edited = Edited::new(sketch);
+        let has_levels = seed % 4 == 2;
+        let mut edited =
+            Edited::new(if has_levels && seed < 36 { sketch.with_tile(3) } else { sketch });
+        if has_levels {
+            edited.world = edited.world.with_levels();
+        }
         for round in 0..random.below(6) {
             edited.edit(&mut random, round % 2 == 0);
             if random.chance(0.3) {
@@ -88,6 +93,7 @@ fn a_random_world_that_was_edited_loads_as_it_was_and_goes_on_alike() {
         let file = if seed % 2 == 0 { file } else { file.without_landmarks() };
         let loaded = loader().from_bytes(&file.to_bytes().unwrap()).unwrap().into_world();
         assert_same(&edited.world, &loaded, seed);
+        assert_eq!(loaded.has_levels(), has_levels);
 
         let [own, other] = [&edited.world, &loaded].map(|world| {
             let mut edit = world.edit();
@@ -182,4 +188,22 @@ fn a_load_tells_of_its_tables_and_can_be_cancelled() {
     assert_eq!(last, Some((Stage::Tables, 2, 2)));
     let error = Loader::new().open_with_progress(&path, |_| ControlFlow::Break(())).unwrap_err();
     assert!(matches!(error.fault, Fault::Cancelled), "{error}");
+}
+
+#[test]
+fn floors_that_were_loaded_still_find_their_drops_onto_new_ground() {
+    use wayfold_query::core::OrientedBox;
+    use wayfold_query::waypoint::{Building, GenerateSettings, Geometry};
+    let slab = |center: [f32; 3]| {
+        let geometry = Geometry::new([OrientedBox::new(center, [6.0, 0.2, 6.0])], []).unwrap();
+        Building::generate(geometry, &[], &GenerateSettings::default().with_drops(3.0)).unwrap()
+    };
+    let mut builder = World::builder();
+    builder.add_structure("roof", slab([0.0, 2.4, 0.0])).unwrap();
+    let mut edit = reloaded(&builder.build().unwrap()).edit();
+    edit.add_structure("yard", slab([5.0, -0.1, 0.0])).unwrap();
+    let world = edit.commit().unwrap().0;
+    assert_same(&world, &reloaded(&world), 0);
+    let request = wayfold_query::Request::new([0.0, 2.5, 0.0], [6.0, 0.0, 0.0]);
+    assert_eq!(world.route(&request).unwrap().into_route().unwrap().links().count(), 1);
 }

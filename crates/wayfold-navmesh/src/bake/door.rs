@@ -14,6 +14,9 @@ const OVERLAP: f64 = 0.05;
 /// A leaf with its frame and handles is thinner than this, in metres.
 const THICK: f64 = 0.4;
 
+/// A stair of 45 degrees has an agent's body in the way of a hatch for longer than this, in metres.
+const HATCH_SPACING: f64 = 1.0;
+
 /// The largest door, in metres. Its sill is tried every centimetre.
 const MAX_SIZE: f32 = 1000.0;
 
@@ -28,7 +31,8 @@ pub(crate) struct Doorway {
 
 impl Doorway {
     /// The sheet lies across the direction in which the mesh is thinnest. A thick one has a sheet on
-    /// each side, since it may stand in front of its wall, or be deeper than it is wide.
+    /// each side, since it may stand in front of its wall, or be deeper than it is wide. A hatch, which lies flat, has more across
+    /// its length, since a stair comes up under it.
     pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Vec<Self>, InvalidValue> {
         let size = leaf.bounds().size();
         check::that(
@@ -57,7 +61,14 @@ impl Doorway {
         let lengthwise = |y| sheet([[min.x - OVERLAP, y], [max.x + OVERLAP, y]]);
         let crosswise = |x| sheet([[x, min.y - OVERLAP], [x, max.y + OVERLAP]]);
         Ok(if max.y - min.y > THICK {
-            vec![lengthwise(min.y), lengthwise(max.y), crosswise(min.x), crosswise(max.x)]
+            let gaps = if f64::from(size.y) < THICK {
+                ((max.x - min.x) / HATCH_SPACING).ceil()
+            } else {
+                1.0
+            };
+            let across = (0..=gaps as u32)
+                .map(|at| crosswise(min.x + (max.x - min.x) * f64::from(at) / gaps));
+            [lengthwise(min.y), lengthwise(max.y)].into_iter().chain(across).collect()
         } else {
             vec![lengthwise(middle)]
         })

@@ -12,6 +12,7 @@ use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
 use crate::grid::Square;
 use crate::leap::Leap;
+use crate::leaps::Ledge;
 use crate::plan::Rect;
 
 /// How far floors may stick out past the faces that they lie on, in metres.
@@ -28,6 +29,7 @@ pub struct Floors {
     pub(super) gate_names: Arc<[String]>,
     /// In the frame of the bake.
     pub(crate) leaps: Arc<[(Leap, Limits)]>,
+    pub(super) ledges: Arc<[Ledge]>,
 }
 
 /// All of it is in a frame of its own.
@@ -104,6 +106,7 @@ impl Floors {
             placement: Placement::IDENTITY,
             gate_names: gate_names.into(),
             leaps: Arc::default(),
+            ledges: Arc::default(),
         }
     }
 
@@ -155,12 +158,27 @@ impl Floors {
     pub fn with_given_leaps(self, leaps: impl IntoIterator<Item = (Leap, Limits)>) -> Self {
         let local =
             |(leap, size): (Leap, _)| (leap.moved(|end| self.placement.to_local(end)), size);
-        Self { leaps: leaps.into_iter().map(local).collect(), ..self }
+        Self { leaps: leaps.into_iter().map(local).collect(), ledges: Arc::default(), ..self }
+    }
+
+    pub(crate) fn with_ledges(self, ledges: Vec<Ledge>) -> Self {
+        let local = |ledge: Ledge| Ledge {
+            out: ledge.out.map(|end| self.placement.to_local(end)),
+            ..ledge
+        };
+        Self { ledges: ledges.into_iter().map(local).collect(), ..self }
     }
 
     /// Its boxes, its other faces and the sheets of its doors, indexed for casts.
     pub fn to_geometry(&self) -> Result<Geometry, InvalidValue> {
-        let vertices: Vec<_> = self.triangles().flatten().collect();
+        self.geometry_of(self.triangles())
+    }
+
+    pub(crate) fn geometry_of(
+        &self,
+        triangles: impl Iterator<Item = [Vec3; 3]>,
+    ) -> Result<Geometry, InvalidValue> {
+        let vertices: Vec<_> = triangles.flatten().collect();
         let indices = (0..vertices.len() as u32 / 3).map(|at| [0, 1, 2].map(|on| 3 * at + on));
         Geometry::new(self.boxes(), [Mesh::new(vertices, indices.collect())?])
     }
@@ -170,6 +188,7 @@ impl Floors {
     pub fn bytes(&self) -> usize {
         let Baked { vertices, faces, shells, boxes, doorways, filing, .. } = &*self.baked;
         size_of_val(&*self.leaps)
+            + size_of_val(&*self.ledges)
             + size_of_val(&**vertices)
             + size_of_val(&**faces)
             + size_of_val(&**shells)
@@ -211,6 +230,19 @@ impl Floors {
         })
     }
 
+    pub(crate) fn faces_but_boxes(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+        let Baked { vertices, faces, boxes, .. } = &*self.baked;
+        let faces =
+            faces.iter().filter(|face| face.shell().is_none_or(|shell| shell >= boxes.len()));
+        faces.flat_map(|face| self.halves(face.corners.map(|at| vertices[at as usize])))
+    }
+
+    /// The triangles of a face, where they stand.
+    fn halves(&self, corners: [Vec3; 4]) -> impl Iterator<Item = [Vec3; 3]> + use<> {
+        let [a, b, c, d] = corners.map(|corner| self.placement.to_world(corner));
+        std::iter::once([a, b, c]).chain((c != d).then_some([a, c, d]))
+    }
+
     /// Its doorways where they stand.
     pub(crate) fn doorways(&self) -> impl Iterator<Item = Doorway> + '_ {
         let frame = Frame::of(self.placement);
@@ -223,10 +255,18 @@ impl Floors {
     }
 }
 
+/// The points of some floors from which there may be leaps to other ground, from the smallest agent's.
+pub fn ledges_of(floors: &Floors) -> impl Iterator<Item = Ledge> + '_ {
+    floors
+        .ledges
+        .iter()
+        .map(|&ledge| Ledge { out: ledge.out.map(|end| floors.placement.to_world(end)), ..ledge })
+}
+
 impl PartialEq for Floors {
     fn eq(&self, other: &Self) -> bool {
-        (self.placement, &self.gate_names, &self.leaps)
-            == (other.placement, &other.gate_names, &other.leaps)
+        (self.placement, &self.gate_names, &self.leaps, &self.ledges)
+            == (other.placement, &other.gate_names, &other.leaps, &other.ledges)
             && (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
     }
 }
@@ -238,15 +278,8 @@ impl Solid for Floors {
     }
 
     fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
-        let Baked { vertices, faces, boxes, doorways, .. } = &*self.baked;
-        let faces =
-            faces.iter().filter(|face| face.shell().is_none_or(|shell| shell >= boxes.len()));
-        let faces = faces.map(|face| face.corners.map(|at| vertices[at as usize]));
-        let halves = |corners: [Vec3; 4]| {
-            let [a, b, c, d] = corners.map(|corner| self.placement.to_world(corner));
-            [Some([a, b, c]), (c != d).then_some([a, c, d])]
-        };
-        Box::new(faces.chain(doorways.iter().map(Doorway::sheet)).flat_map(halves).flatten())
+        let sheets = self.baked.doorways.iter().flat_map(|door| self.halves(door.sheet()));
+        Box::new(self.faces_but_boxes().chain(sheets))
     }
 
     fn bounds(&self) -> Bounds {

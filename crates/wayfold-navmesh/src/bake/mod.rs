@@ -19,8 +19,8 @@ mod store;
 
 pub use builder::FloorsBuilder;
 pub(crate) use door::Doorway;
-pub use floors::Floors;
 pub(crate) use floors::PlacedFace;
+pub use floors::{Floors, ledges_of};
 pub(crate) use shells::Shell;
 pub(crate) use soup::Face;
 pub use store::Bakes;

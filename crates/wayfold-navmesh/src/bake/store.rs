@@ -14,6 +14,7 @@ use super::floors::Baked;
 use super::soup::Soup;
 use super::{Doorway, Face, Floors, Shell};
 use crate::leap::Leap;
+use crate::leaps::Ledge;
 
 /// A face's shell is stored in four bytes, which are all ones if it has none.
 impl Store for Face {
@@ -35,6 +36,12 @@ store_fields!(Doorway { ends, bottom, top, gate });
 
 store_fields!(Leap { kind, from, to }, |it: &Self| {
     [it.from, it.to].into_iter().try_for_each(|end| check::point("an end of a leap", end))
+});
+
+store_fields!(Ledge { out, size, step, max_drop, max_jump }, |it: &Self| {
+    it.out.into_iter().try_for_each(|end| check::point("an end of a ledge", end))?;
+    check::not_negative("the step of a ledge", it.step)?;
+    crate::LeapSettings::default().with_drops(it.max_drop).with_jumps(it.max_jump).validate()
 });
 
 /// The bakes that have been written or read so far. The key of one is a hash of its bytes.
@@ -69,6 +76,9 @@ impl Bakes {
             });
         out.nested(|out| {
             _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps);
+            if !floors.ledges.is_empty() {
+                out.put(&floors.ledges);
+            }
         });
     }
 
@@ -78,8 +88,10 @@ impl Bakes {
         input: &mut Reader<'_>,
         records: &Records<'_>,
     ) -> Result<Floors, InvalidValue> {
-        let (key, placement, gate_names, leaps): (u64, _, Arc<[String]>, _) =
-            input.nested(|input| input.get())?;
+        let ((key, placement, gate_names, leaps), ledges): ((u64, _, Arc<[String]>, _), _) = input
+            .nested(|input| {
+                Ok((input.get()?, if input.is_empty() { Arc::default() } else { input.get()? }))
+            })?;
         let baked = match self.read.get(&key) {
             Some(known) => Arc::clone(known),
             None => records.read(Self::TAG, key, read_bake)?,
@@ -88,7 +100,7 @@ impl Bakes {
         let is_sorted = gate_names.is_sorted_by(|a, b| a < b);
         check::that(is_sorted, "the list of gates", "out of order", "in order")?;
         baked.doorways.iter().try_for_each(|door| check_door(door, gate_names.len()))?;
-        Ok(Floors { baked, placement, gate_names, leaps })
+        Ok(Floors { baked, placement, gate_names, leaps, ledges })
     }
 }
 

@@ -3,24 +3,20 @@
 //! From points along each edge of the navmesh, the layer is asked for a place to land straight
 //! ahead. A caster then says whether the body has room on the way there.
 
+mod ledge;
 mod sizes;
+
+pub use ledge::{Ledge, Surroundings};
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
-use wayfold_core::{Body, Caster, InvalidValue, LinkKind};
+use wayfold_core::{Caster, InvalidValue, Limits};
 
 use crate::layer::Layer;
 use crate::leap::Leap;
 
-/// How far apart landings are tried, in metres.
+/// How far apart ledges and landings are tried, in metres.
 const STRIDE: f32 = 0.1;
-
-/// How much farther than its width an agent may go out before it drops, in metres. That clears the
-/// skirting of a wall, or a roof's gutter.
-const OVERSHOOT: f32 = 0.35;
-
-/// The straight pieces that stand for the arc of a jump.
-const ARC_PIECES: u8 = 4;
 
 /// How much smaller a body is cast, in metres, so that a touch does not count.
 const TOUCH: f32 = 0.01;
@@ -65,7 +61,7 @@ impl LeapSettings {
         Self { spacing, ..self }
     }
 
-    fn validate(&self) -> Result<(), InvalidValue> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         check::not_negative("max_drop", self.max_drop)?;
         let (jump, expected) = (self.max_jump, format_args!("from 0 to {MAX_JUMP} m"));
         check::that((0.0..=MAX_JUMP).contains(&jump), "max_jump", jump, expected)?;
@@ -89,77 +85,77 @@ impl Layer {
         solids: &dyn Caster,
         settings: &LeapSettings,
     ) -> Result<Vec<Leap>, InvalidValue> {
+        Ok(self.leaps_and_ledges(solids, settings)?.0)
+    }
+
+    /// The same, and the ledges that are `spacing` apart, from which there may be leaps to other ground.
+    fn leaps_and_ledges(
+        &self,
+        solids: &dyn Caster,
+        settings: &LeapSettings,
+    ) -> Result<(Vec<Leap>, Vec<Ledge>), InvalidValue> {
         settings.validate()?;
-        let finder = Finder { layer: self, solids, settings };
-        let mut leaps = Vec::new();
-        for [a, b] in self.edges() {
-            let (along, length) = (b - a).xz().normalize_and_length();
-            let outward = Vec3::new(along.y, 0.0, -along.x);
+        let around = Surroundings {
+            landing: &|point| Some(self.under(point)?.point),
+            has_ground: &|[top, bottom]| solids.ray(top, bottom).is_some(),
+            solids,
+        };
+        let (mut leaps, mut ledges) = (Vec::new(), Vec::new());
+        for edge @ [a, b] in self.edges() {
+            let ledge_at = |share| self.ledge(edge, share, settings);
+            let leaps_from = |ledge: Ledge| {
+                let is_free = |leap: &Leap| {
+                    let is_blocked = |(body, from, to)| {
+                        self.obstacles().any(|(_, it)| it.blocks(body, from, to))
+                    };
+                    ledge.has_room(solids, &ledge.out)
+                        && !ledge.sweeps(&ledge::way_of(leap)).any(is_blocked)
+                };
+                ledge.leaps(&around).map(|leap| leap.filter(is_free))
+            };
             // A stub of an edge gives no direction to leap in.
-            let count = if length < STRIDE { 0 } else { (length / settings.spacing) as u32 + 1 };
-            for at in 0..count {
-                let point = a.lerp(b, (at as f32 + 0.5) / count as f32);
-                if let Some(from) = self.under(point - outward * TOUCH) {
-                    let drop = finder.drop(from.point, outward);
-                    leaps.extend(drop.into_iter().chain(finder.jump(from.point, outward)));
+            let length = a.xz().distance(b.xz());
+            let count = if length < STRIDE { 0 } else { (length / settings.spacing) as usize + 1 };
+            // Each leap has a stretch of the edge, and takes off as near to its middle as it can.
+            let tries = (0.5 * length / count as f32 / STRIDE) as i32;
+            for stretch in 0..count {
+                let share =
+                    |by: i32| (stretch as f32 + 0.5) / count as f32 + by as f32 * STRIDE / length;
+                ledges
+                    .extend(ledge_at(share(0)).filter(|ledge| ledge.has_room(solids, &ledge.out)));
+                let mut found = [None; 2];
+                for ledge in (0..=2 * tries)
+                    .filter_map(|at| ledge_at(share((at + 1) / 2 * (1 - at % 2 * 2))))
+                {
+                    let [drop, jump] = leaps_from(ledge);
+                    found = [found[0].or(drop), found[1].or(jump)];
+                    if found[0].is_some() >= (settings.max_drop > 0.0)
+                        && found[1].is_some() >= (settings.max_jump > 0.0)
+                    {
+                        break;
+                    }
                 }
+                leaps.extend(found.into_iter().flatten());
             }
         }
-        Ok(leaps)
-    }
-}
-
-struct Finder<'a> {
-    layer: &'a Layer,
-    solids: &'a dyn Caster,
-    settings: &'a LeapSettings,
-}
-
-impl Finder<'_> {
-    fn step(&self) -> f32 {
-        self.layer.agent.step as f32
+        Ok((leaps, ledges))
     }
 
-    /// The floors ahead that are not too far down, from one body's width out to `farthest` more.
-    fn landings(&self, from: Vec3, outward: Vec3, farthest: f32) -> impl Iterator<Item = Vec3> {
-        let nearest = 2.0 * (self.layer.profile().radius + 2.0 * TOUCH);
-        let lowest = from.y - self.settings.max_drop.max(self.step()) - TOUCH;
-        let count = (farthest / STRIDE).ceil().max(1.0) as u32;
-        let ahead = (0..=count).map(move |at| nearest + farthest * at as f32 / count as f32);
-        let floors = ahead.filter_map(move |distance| self.layer.under(from + outward * distance));
-        floors.map(|place| place.point).filter(move |point| point.y >= lowest)
-    }
-
-    fn drop(&self, from: Vec3, outward: Vec3) -> Option<Leap> {
-        let to = self.landings(from, outward, OVERSHOOT).find(|to| to.y < from.y - self.step())?;
-        let leap = Leap { kind: LinkKind::Drop, from, to };
-        self.has_room(&[from, to.with_y(from.y), to]).then_some(leap)
-    }
-
-    fn jump(&self, from: Vec3, outward: Vec3) -> Option<Leap> {
-        let is_over_gap = |to: &Vec3| {
-            let middle = from.midpoint(*to);
-            let [top, bottom] = [from.y + self.step(), to.y.min(from.y) - self.step()];
-            self.solids.ray(middle.with_y(top), middle.with_y(bottom)).is_none()
-        };
-        let farthest = Some(self.settings.max_jump).filter(|&gap| gap > 0.0)?;
-        let to = self.landings(from, outward, farthest).find(is_over_gap)?;
-        let length = from.xz().distance(to.xz());
-        let arc = (0..=ARC_PIECES).map(|at| f32::from(at) / f32::from(ARC_PIECES)).map(|share| {
-            from.lerp(to, share).with_y(from.y.max(to.y) + length * share * (1.0 - share))
-        });
-        let way: Vec<Vec3> = std::iter::once(from).chain(arc).chain([to]).collect();
-        self.has_room(&way).then_some(Leap { kind: LinkKind::Jump, from, to })
-    }
-
-    /// Whether the body, from a step above its feet, touches no solid and no obstacle along a line.
-    fn has_room(&self, way: &[Vec3]) -> bool {
-        let (agent, lift) = (&self.layer.agent, Vec3::Y * self.step());
-        let radius = (agent.radius as f32 - TOUCH).max(TOUCH);
-        let body = Body::new(radius, (agent.height - agent.step) as f32 - TOUCH);
-        way.windows(2).map(|leg| (leg[0] + lift, leg[1] + lift)).all(|(from, to)| {
-            self.solids.sweep(body, from, to).is_none()
-                && !self.layer.obstacles().any(|(_, obstacle)| obstacle.blocks(body, from, to))
+    /// The ledge at a share of an edge, whether or not there is room to go out.
+    fn ledge(&self, [a, b]: [Vec3; 2], share: f32, settings: &LeapSettings) -> Option<Ledge> {
+        let (along, agent) = ((b - a).xz().normalize(), self.profile());
+        let outward = Vec3::new(along.y, 0.0, -along.x);
+        let from = self.under(a.lerp(b, share) - outward * TOUCH)?.point;
+        Some(Ledge {
+            out: [from, from + outward * 2.0 * (agent.radius + 2.0 * TOUCH)],
+            size: size_of_agent(agent),
+            step: self.agent.step as f32,
+            max_drop: settings.max_drop,
+            max_jump: settings.max_jump,
         })
     }
+}
+
+fn size_of_agent(agent: &wayfold_core::Profile) -> Limits {
+    Limits::new(2.0 * agent.radius, agent.height, 0.0, 0.0)
 }

@@ -3,6 +3,7 @@
 mod buildings;
 mod editing;
 mod gaps;
+mod leaps;
 mod lint;
 mod meetings;
 mod parts;

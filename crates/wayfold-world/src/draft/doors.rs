@@ -30,6 +30,7 @@ impl Draft {
         if self.topology.first_nodes.is_empty() {
             reshaped = vec![self.topology.graphs.bounds()];
         }
+        reshaped.iter().for_each(|&bounds| self.land_leaps(bounds));
         for at in 0..reshaped.len() {
             let moved =
                 self.topology.hang_leaves(reshaped[at].grown(GuardedWay::DOOR), &self.gates);

@@ -3,6 +3,7 @@
 mod attach;
 mod doors;
 mod layout;
+mod leaps;
 mod structures;
 
 pub(crate) use attach::Attacher;

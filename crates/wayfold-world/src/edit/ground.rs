@@ -43,6 +43,7 @@ impl SnapshotEdit {
         let bounds = self.terrain()?.set_heights(column, row, heights)?;
         self.draft.change.lowers = true;
         self.note_ground(bounds);
+        self.draft.reshape(bounds.grown(1.0));
         self.draft
             .recast_solids(Bounds { min: bounds.min.with_y(-1e9), max: bounds.max.with_y(1e9) });
         Ok(())

@@ -83,11 +83,8 @@ impl Layer {
 
     pub(super) fn link_costs(&self, stored: &StoredLink) -> LinkCosts {
         let (link, topology) = (&stored.attached, &*self.topology);
-        let doors = if stored.is_walked() {
-            topology.doors_across(stored.way())
-        } else {
-            Default::default()
-        };
+        let way = if stored.is_walked() { Some(stored.way()) } else { stored.body_of_way().next() };
+        let doors = way.map(|way| topology.doors_across(way)).unwrap_or_default();
         let EdgeGates { gates, are_too_many } = stored.gate.into_iter().chain(doors).collect();
         let (floor, is_one_way) = (empty_floor(topology), link.link.one_way);
         let mut costs = LinkCosts {
