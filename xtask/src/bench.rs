@@ -13,7 +13,7 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
         return run(&mut program("scale --side 1000 --queries 200 --only routes"));
     }
     run(&mut cargo("bench -p wayfold-benches --features measure --bench routes"))?;
-    for name in ["ratios", "smoothing", "edits"] {
+    for name in ["ratios", "levels", "smoothing", "edits"] {
         run(program(name).args(on_data()))?;
     }
     for name in ["scale", "towns", "reuse", "workers", "files"] {

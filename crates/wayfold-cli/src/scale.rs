@@ -12,6 +12,7 @@ pub(crate) struct Scale {
     /// Whether it is compact, and then any spacing that was given.
     pub(crate) compact: Option<Option<u32>>,
     pub(crate) table_cap_mb: Option<u32>,
+    pub(crate) levels: bool,
 }
 
 impl Scale {
@@ -21,6 +22,9 @@ impl Scale {
         }
         if let Some(megabytes) = self.table_cap_mb {
             builder.set_table_cap((megabytes as usize).saturating_mul(1_000_000));
+        }
+        if self.levels {
+            builder.set_levels(true);
         }
         advice(builder.table_bytes()).into_iter().for_each(note);
     }
@@ -49,7 +53,7 @@ mod tests {
         builder.set_terrain(Terrain::new(Heightfield::flat(3300, 3300).unwrap()));
         let text = advice(builder.table_bytes()).unwrap();
         assert!(text.contains("1.1 GB") && text.contains("accuracy = \"compact\""), "{text}");
-        Scale { compact: Some(None), table_cap_mb: None }.apply(&mut builder);
+        Scale { compact: Some(None), ..Scale::default() }.apply(&mut builder);
         assert_eq!(advice(builder.table_bytes()), None);
     }
 }

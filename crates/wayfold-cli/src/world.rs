@@ -61,6 +61,9 @@ pub(crate) struct WorldArgs {
     /// Build tables on demand, and keep at most so many megabytes of them
     #[arg(long, value_name = "MB", help_heading = HUGE)]
     table_cap_mb: Option<u32>,
+    /// Build levels above the regions: a longer bake, for quicker long routes
+    #[arg(long, help_heading = HUGE)]
+    levels: bool,
 }
 
 const HEADING: &str = "If WORLD is a bare heightmap";
@@ -116,8 +119,7 @@ impl WorldArgs {
             self.world.display(),
             "a bare heightmap to take these flags",
         )?;
-        let expected =
-            "a scene or a heightmap to take --compact or --table-cap-mb; pass them to bake";
+        let expected = "a scene or a heightmap to take --compact, --table-cap-mb or --levels; pass them to bake";
         check::that(self.scale() == Scale::default(), "WORLD", self.world.display(), expected)?;
         open_baked(&self.world).map(Some)
     }
@@ -138,7 +140,7 @@ impl WorldArgs {
     }
 
     fn scale(&self) -> Scale {
-        Scale { compact: self.compact, table_cap_mb: self.table_cap_mb }
+        Scale { compact: self.compact, table_cap_mb: self.table_cap_mb, levels: self.levels }
     }
 
     fn terrain(&self) -> Result<Terrain, Failure> {

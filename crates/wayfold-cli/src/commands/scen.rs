@@ -29,6 +29,9 @@ pub(crate) struct Scen {
     /// Run only this many queries, at an even stride
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    /// Build levels above the regions
+    #[arg(long)]
+    levels: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -47,6 +50,7 @@ impl Scen {
         let scenario = Scenario::read(&self.scen)?;
         let start = Instant::now();
         let world = self.load(&scenario)?;
+        let world = if self.levels { world.with_levels() } else { world };
         let build_ms = start.elapsed().as_secs_f64() * 1e3;
 
         let Tally { mut micros, wrong, edit_ms } = self.ask(world, &scenario)?;

@@ -12,7 +12,7 @@ use crate::scene::{self, Regions};
 pub(super) const KEYS: [&str; 4] = ["spacing", "tile", "landmarks", "max_cost"];
 
 pub(super) fn apply(regions: &Regions, builder: &mut WorldBuilder) -> Result<(), Fault> {
-    let Regions { accuracy, spacing, tile, landmarks, table_cap_mb, max_cost } = *regions;
+    let Regions { accuracy, spacing, tile, landmarks, levels, table_cap_mb, max_cost } = *regions;
     let key = |name| Key::top("regions").dot(name);
     builder.set_accuracy(match (accuracy, spacing) {
         (scene::Accuracy::Exact, None) => Accuracy::Exact,
@@ -28,6 +28,7 @@ pub(super) fn apply(regions: &Regions, builder: &mut WorldBuilder) -> Result<(),
     if let Some(landmarks) = landmarks {
         builder.set_landmarks(landmarks as usize);
     }
+    builder.set_levels(levels);
     if let Some(megabytes) = table_cap_mb {
         check::not_negative("the cap", megabytes).at(&key("table_cap_mb"))?;
         builder.set_table_cap((megabytes * 1e6) as usize);

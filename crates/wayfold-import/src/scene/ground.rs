@@ -84,6 +84,9 @@ pub struct Regions {
     pub tile: Option<u32>,
     /// How many landmarks each named profile has. 12 by default.
     pub landmarks: Option<u32>,
+    /// Whether to build levels above the regions, for quicker long routes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub levels: bool,
     /// If this is given, tables are built on demand, and at most so many megabytes are kept.
     pub table_cap_mb: Option<f64>,
     /// The dearest route that can be counted. By default it follows from the world's size.

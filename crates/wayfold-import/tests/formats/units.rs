@@ -83,7 +83,7 @@ fn an_aux_file_gives_all_that_the_format_has_no_place_for() {
     assert_eq!(measures(with("<Scale>0.1</Scale><Offset>50</Offset>")), "[30.000, 30.000] 51.000");
     assert_eq!(measures(with("<UnitType>ft</UnitType>")), "[30.000, 30.000] 3.048");
     let first = |items| with(items).unwrap().heights.height(0, 0);
-    assert!(first("").is_some() && first("<NoDataValue>0.0E+00</NoDataValue>").is_none());
+    assert!(first("").is_some() && first("<NoDataValue>1.0E+01</NoDataValue>").is_none());
     assert_eq!(doubt(with(r#"<SRS>GEOGCS["Earth",UNIT["Degree",0.01745]]</SRS>"#)), "cell_size");
     let error = with("<Scale>big</Scale>").unwrap_err().to_string();
     assert_eq!(error, "a.tif.aux.xml: its Scale has \"big\" for a number");

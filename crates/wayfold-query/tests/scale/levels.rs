@@ -42,7 +42,7 @@ impl Twins {
         let agent = Agent::new().with_access(random_access(random, &plain.sketch));
         for _ in 0..12 {
             let [from, to] = [0; 2].map(|_| positions[random.below(positions.len())]);
-            let request = between(from, to, &agent);
+            let request = between(from, to, &agent).with_partial(random.chance(0.3));
             let [own, other] = [levelled, plain].map(|it| it.world.route(&request).unwrap());
             assert_eq!((&own.status, units(&own)), (&other.status, units(&other)), "{label}");
             expanded = [expanded[0] + own.expanded, expanded[1] + other.expanded];
@@ -50,7 +50,9 @@ impl Twins {
             assert!(!plain.world.is_stale(route, &agent), "{label}");
             let slow = sliced(&levelled.world, &request, 1 + random.below(200));
             assert_eq!(slow.route().map(Route::points), Some(route.points()), "{label}");
-            if plain.sketch.accuracy == Accuracy::Exact {
+            if plain.sketch.accuracy == Accuracy::Exact
+                && own.status == wayfold_query::Status::Found
+            {
                 let flat = levelled.world.route(&request.with_method(Method::Dijkstra)).unwrap();
                 assert_eq!(units(&flat), units(&own), "{label}");
             }
@@ -68,7 +70,9 @@ fn costs_are_those_without_levels_through_edits_and_half_done_repairs() {
         if seed % 3 == 2 {
             sketch = Sketch { accuracy: Accuracy::compact(2), ..sketch.with_tile(4) };
         }
-        sketch.table_cap = (seed % 4 == 3).then_some(20_000);
+        // Without a cap, a small open world would seldom use its levels.
+        sketch.table_cap =
+            [None, Some(usize::MAX), Some(usize::MAX), Some(20_000)][seed as usize % 4];
         let (mut twins, mut repair) = (Twins::new(&sketch, seed), None);
         let fresh = twins.compare(&mut random, &format!("seed {seed}"));
         expanded = [expanded[0] + fresh[0], expanded[1] + fresh[1]];
@@ -102,14 +106,17 @@ fn across(side: usize) -> impl Iterator<Item = Request> {
 
 #[test]
 fn a_long_route_expands_far_fewer_portals_and_still_does_among_obstacles() {
-    let plain = generated::maze(257).with_tile(8).world();
+    let plain = generated::maze(256).with_tile(8).world();
     let mut worlds = [plain.with_levels(), plain];
     let mut random = Random::new(1);
     for round in 0..2 {
         let mut expanded = [0; 2];
-        for request in across(257).take(10) {
+        for request in across(256).take(10) {
             let answers = worlds.each_ref().map(|world| world.route(&request).unwrap());
-            assert_eq!(units(&answers[0]), units(&answers[1]));
+            assert_eq!(
+                units(&answers[0]),
+                Some(units(&answers[1]).unwrap_or_else(|| panic!("{}", answers[1].status)))
+            );
             expanded = [0, 1].map(|at| expanded[at] + answers[at].expanded);
         }
         assert!([4, 2][round] * expanded[0] < expanded[1], "{expanded:?}");

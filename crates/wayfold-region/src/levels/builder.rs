@@ -9,7 +9,7 @@ use wayfold_core::{RegionId, work};
 use super::steps::Steps;
 use super::way::WayWriter;
 use super::window::{Draft, Window};
-use super::{Built, Layout, Levels, Quantum, Zone};
+use super::{Built, Columns, Layout, Levels, Zone};
 use crate::components::Groups;
 use crate::hierarchy::Hierarchy;
 use crate::parallel;
@@ -24,8 +24,6 @@ pub struct LevelBuilder {
     levels: Levels,
     /// The regions with each home.
     members: Groups<RegionId>,
-    /// How many regions' landmarks have been looked at, and the highest cost among those, until all have.
-    survey: Option<(u32, i32)>,
     /// Whether the zones that are there have the estimates of other landmarks.
     is_outdated: bool,
     /// The next zone, and its window once that has been begun.
@@ -43,23 +41,16 @@ impl LevelBuilder {
         let known = earlier
             .and_then(|it| it.levels.as_ref())
             .filter(|levels| 2 * levels.layout.zone_count() > layout.zone_count());
-        let levels =
+        let mut levels =
             known.map_or_else(|| Levels::new(basis, layout), |levels| levels.rebased(basis));
         let homes = (0..).zip(levels.homes.iter());
         let homes = homes.filter_map(|(id, &home)| {
             Some((levels.layout.index(0, home?.at()) as u32, RegionId(id)))
         });
         let members = Groups::new(levels.layout.size.element_product() as usize, homes);
-        let is_outdated = !levels.quantum.as_ref().is_some_and(|quantum| quantum.is_of(basis));
-        Self {
-            levels,
-            members,
-            survey: is_outdated.then_some((0, 0)),
-            is_outdated,
-            next: 0,
-            window: None,
-            steps: BTreeMap::new(),
-        }
+        let is_outdated = !levels.columns.as_ref().is_some_and(|columns| columns.are_of(basis));
+        levels.columns = Columns::of(basis);
+        Self { levels, members, is_outdated, next: 0, window: None, steps: BTreeMap::new() }
     }
 
     /// How many zones are left to look at.
@@ -78,9 +69,6 @@ impl LevelBuilder {
 
     /// Builds some zones on all cores, and says how many it has got past.
     pub fn finish_batch(&mut self) -> usize {
-        while self.survey.is_some() {
-            self.step();
-        }
         if self.zones_left() == 0 {
             return 0;
         }
@@ -113,16 +101,6 @@ impl LevelBuilder {
     }
 
     fn step(&mut self) -> usize {
-        let basis = &self.levels.basis;
-        if let Some((region, most)) = self.survey.take() {
-            if (region as usize) < basis.region_count() {
-                self.survey =
-                    Some((region + 1, most.max(Quantum::most_in(basis, RegionId(region)))));
-            } else {
-                self.levels.quantum = Quantum::new(basis, most);
-            }
-            return 4 * work::NODE;
-        }
         if let Some(built) = self.kept(self.next) {
             let work = work::NODE + usize::from(self.is_outdated) * 8 * built.zone.entries.len();
             self.keep(built);
@@ -151,7 +129,7 @@ impl LevelBuilder {
     fn kept(&self, index: usize) -> Option<Built> {
         let built = self.levels.get(index)?;
         Some(if self.is_outdated {
-            self.levels.estimated(Arc::clone(&built.zone))
+            self.levels.estimated(index, Arc::clone(&built.zone))
         } else {
             built.clone()
         })
@@ -233,13 +211,7 @@ impl LevelBuilder {
         };
         let runs: Vec<_> = found.iter().map(write).collect();
         let zone = Zone::new(&self.levels, place, &runs, ways.bytes, ways.strides);
-        self.levels.estimated(Arc::new(zone.expect("a run ends where a way leaves its zone")))
-    }
-}
-
-impl Levels {
-    pub(super) fn estimated(&self, zone: Arc<Zone>) -> Built {
-        let estimates = self.quantum.as_ref().map(|quantum| quantum.gather(&self.basis, &zone));
-        Built { zone, estimates: estimates.unwrap_or_default() }
+        self.levels
+            .estimated(index, Arc::new(zone.expect("a run ends where a way leaves its zone")))
     }
 }

@@ -58,9 +58,10 @@ impl Levels {
         let mut homes = Vec::new();
         for id in differing(&self.basis, basis) {
             let home = basis.regions.get(id.index()).and_then(|region| self.layout.home(region));
-            homes.extend(
-                [std::mem::replace(next.homes.entry(id.index()), home), home].into_iter().flatten(),
-            );
+            let old = std::mem::replace(next.homes.entry(id.index()), home);
+            next.homes_in_use =
+                next.homes_in_use + usize::from(home.is_some()) - usize::from(old.is_some());
+            homes.extend([old, home].into_iter().flatten());
             // The exits of the zones that lead here name its home.
             let neighbours = [&self.basis, basis].into_iter().flat_map(|it| it.neighbours(id));
             homes.extend(
@@ -105,7 +106,7 @@ impl Hierarchy {
         self.levels.as_ref().is_some_and(|levels| {
             levels.missing == 0
                 && (!self.has_landmarks()
-                    || levels.quantum.as_ref().is_some_and(|it| it.is_of(self)))
+                    || levels.columns.as_ref().is_some_and(|it| it.are_of(self)))
         })
     }
 

@@ -19,6 +19,7 @@
 
 mod builder;
 mod changes;
+mod effort;
 mod estimates;
 mod layout;
 mod steps;
@@ -28,7 +29,7 @@ mod window;
 mod zone;
 
 pub use builder::LevelBuilder;
-pub(crate) use estimates::Quantum;
+pub(crate) use estimates::Columns;
 pub(crate) use layout::{Home, Layout};
 pub(crate) use zone::{Key, Zone};
 
@@ -51,8 +52,11 @@ pub(crate) struct Levels {
     zones: ChunkTree<Option<Built>>,
     /// How many are not.
     missing: usize,
-    /// The landmarks that the zones' estimates are of, and the unit that they are in.
-    pub(crate) quantum: Option<Quantum>,
+    /// The [effort] of all the widest zones, and how many regions have a home.
+    top_effort: usize,
+    homes_in_use: usize,
+    /// The landmarks that the zones' estimates are of.
+    pub(crate) columns: Option<Columns>,
     /// The regions that differ from the basis, each after its home, in order.
     changed: Arc<[(Option<Home>, RegionId)]>,
     /// Those of them through which a way may be cheaper than it was.
@@ -63,19 +67,26 @@ pub(crate) struct Levels {
 #[derive(Clone, Debug)]
 pub(crate) struct Built {
     pub(crate) zone: Arc<Zone>,
-    pub(crate) estimates: Arc<[u16]>,
+    pub(crate) estimates: Arc<[i32]>,
+    /// What it takes a search to cross the zone's ground, by its runs or by what is below them, whichever is less.
+    effort: usize,
+    /// Whether that is by its runs.
+    pub(crate) is_thin: bool,
 }
 
 impl Levels {
     /// Levels that have no zones yet.
     fn new(basis: &Hierarchy, layout: Layout) -> Self {
+        let homes: ChunkTree<_> = basis.regions.iter().map(|region| layout.home(region)).collect();
         Self {
             layout,
             basis: basis.clone().without_levels(),
-            homes: basis.regions.iter().map(|region| layout.home(region)).collect(),
+            top_effort: 0,
+            homes_in_use: homes.iter().flatten().count(),
+            homes,
             zones: std::iter::repeat_n(None, layout.zone_count()).collect(),
             missing: layout.zone_count(),
-            quantum: None,
+            columns: Columns::of(basis),
             changed: Arc::default(),
             cheaper: Arc::default(),
         }
@@ -99,6 +110,11 @@ impl Levels {
 
     fn set(&mut self, index: usize, built: Option<Built>) {
         if built.is_some() || self.get(index).is_some() {
+            if self.layout.place(index).0 + 1 == self.layout.levels {
+                let [old, new] =
+                    [self.get(index), built.as_ref()].map(|it| it.map_or(0, |it| it.effort));
+                self.top_effort = self.top_effort + new - old;
+            }
             self.missing += usize::from(built.is_none());
             self.missing -=
                 usize::from(std::mem::replace(self.zones.entry(index), built).is_none());
@@ -109,7 +125,7 @@ impl Levels {
     pub(crate) fn allocations(&self) -> impl Iterator<Item = (*const (), usize)> + '_ {
         let lists = self.zones.len() * size_of::<Option<Built>>()
             + self.homes.len() * size_of::<Option<Home>>();
-        let zones = self.zones.iter().flatten().flat_map(|Built { zone, estimates }| {
+        let zones = self.zones.iter().flatten().flat_map(|Built { zone, estimates, .. }| {
             [
                 (Arc::as_ptr(zone).cast(), zone.bytes()),
                 (Arc::as_ptr(estimates).cast(), size_of_val(&**estimates) + 16),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use twox_hash::XxHash3_128;
+use wayfold_core::Direction;
 use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::table::INFINITE;
-use wayfold_core::{Direction, RegionId};
 
-use super::{Key, Layout, Levels, Quantum, Zone};
+use super::{Key, Layout, Levels, Zone};
 use crate::crossing::Address;
 use crate::hierarchy::Hierarchy;
 use crate::parallel;
@@ -32,16 +32,17 @@ impl Hierarchy {
         let layout = Layout::new(width, IVec2::new(left, top), IVec2::new(columns, rows))?;
         (hash == self.hash_of_borders() && layout.zone_count() <= bytes.len()).then_some(())?;
         let mut levels = Levels::new(self, layout);
-        let most =
-            (0..self.region_count() as u32).map(|id| Quantum::most_in(self, RegionId(id))).max();
-        levels.quantum = Quantum::new(self, most.unwrap_or(0));
         let blobs: Vec<_> =
             (0..layout.zone_count()).map(|_| input.blob().ok()).collect::<Option<_>>()?;
         let stored: Vec<_> = (0..blobs.len()).filter(|&index| !blobs[index].is_empty()).collect();
         for level in stored.chunk_by(|&a, &b| layout.place(a).0 == layout.place(b).0) {
-            let read = |at: usize| {
-                Some(levels.estimated(Arc::new(levels.read_zone(level[at], blobs[level[at]])?)))
-            };
+            let read =
+                |at: usize| {
+                    Some(levels.estimated(
+                        level[at],
+                        Arc::new(levels.read_zone(level[at], blobs[level[at]])?),
+                    ))
+                };
             for (&index, built) in level.iter().zip(parallel::map(level.len(), read)) {
                 levels.set(index, Some(built?));
             }

@@ -48,7 +48,7 @@ pub(crate) struct Zone {
     /// Entry by entry.
     pub(crate) runs: Box<[Run]>,
     pub(crate) exits: Box<[Exit]>,
-    /// The most that rounding an entry to the lattice can add to an estimate.
+    /// The most that rounding an exit to the lattice can add to an estimate.
     pub(crate) slack: i32,
     /// Each run's tie, and its [way](super::way). A search reads neither.
     pub(super) ways: Box<[u8]>,
@@ -59,8 +59,6 @@ pub(crate) struct Zone {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub(crate) key: Key,
-    /// Where it is on the lattice.
-    pub(crate) point: IVec2,
     /// One more than the number of its last run.
     end: u32,
 }
@@ -78,6 +76,8 @@ pub(crate) struct Run {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Exit {
     pub(crate) key: Key,
+    /// Where it is on the lattice.
+    pub(crate) point: IVec2,
     pub(crate) region: RegionId,
     pub(crate) home: Home,
     pub(crate) slot: u16,
@@ -95,25 +95,27 @@ impl Zone {
         ways: Vec<u8>,
         strides: Vec<i32>,
     ) -> Option<Self> {
-        let (basis, mut exits) = (&levels.basis, Vec::new());
+        let (basis, mut exits, mut slack) = (&levels.basis, Vec::new(), 0);
         let mut ends: Vec<_> = runs.iter().map(|run| run.0[1]).collect();
         ends.sort_unstable();
         ends.dedup();
         for key in ends {
             let (id, slot) = basis.find_portal(key)?;
+            let point = basis.region(id).point(slot);
+            slack = slack.max(basis.region(id).outline.slack);
             let copies = basis.region(id).copies(id, slot).filter_map(|(region, slot)| {
                 let home = levels.home(region).filter(|home| home.at() >> level as i32 != at)?;
-                Some(Exit { key, region, home, slot: slot as u16, has_twin: true })
+                Some(Exit { key, point, region, home, slot: slot as u16, has_twin: true })
             });
             exits.extend(copies);
             exits.last_mut().filter(|last| last.key == key)?.has_twin = false;
         }
 
-        let (mut entries, mut slack, mut end) = (Vec::new(), 0, 0);
+        let (mut entries, mut end) = (Vec::new(), 0);
         for own in runs.chunk_by(|a, b| a.0[0] == b.0[0]) {
-            let (id, slot) = basis.find_portal(own[0].0[0])?;
-            (slack, end) = (slack.max(basis.region(id).outline.slack), end + own.len() as u32);
-            entries.push(Entry { key: own[0].0[0], point: basis.region(id).point(slot), end });
+            end += own.len() as u32;
+            entries
+                .push(Entry { key: basis.find_portal(own[0].0[0]).and(Some(own[0].0[0]))?, end });
         }
         let run = |&([_, to], cost, way): &([Key; 2], _, _)| Run {
             cost,

@@ -94,7 +94,7 @@ impl RegionSearch {
             (&self.zones, hierarchy.levels.as_deref().expect("a zone is of some levels"));
         loop {
             let (label, first) = (zones.labels[exit], self.plan.spans.len());
-            levels.follow(zones.cover.visit_at(exit).place, label.detail as usize, &mut self.plan);
+            levels.follow(zones.cover.visit_at(exit).place, label.run as usize, &mut self.plan);
             self.plan.spans[first..].reverse();
             match zones.labels[label.source as usize].source {
                 source @ 0.. => exit = source as usize,

@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use wayfold_core::RegionId;
 
 use crate::hierarchy::Hierarchy;
-use crate::levels::{Home, Layout, Levels};
+use crate::levels::{Built, Home, Layout, Levels};
 
 /// Stands for the visit to a zone that may not be used.
 const BARRED: u32 = u32::MAX;
@@ -122,7 +122,15 @@ impl Cover {
             let [low, high] = Layout::reached_from(level, home);
             at.clamp(low, high) == at
         };
-        let Some(built) = (!self.homes.iter().any(is_near)).then(|| levels.get(index)).flatten()
+        // A region is no quicker than its zone if it may have to build its table, or to become active.
+        let is_due = |built: &&Built| {
+            built.is_thin
+                || level == 0
+                    && (hierarchy.tables.cap().is_some()
+                        || levels.changed_at(Home::new(at)).next().is_some())
+        };
+        let Some(built) =
+            (!self.homes.iter().any(is_near)).then(|| levels.get(index)).flatten().filter(is_due)
         else {
             for region in
                 (level == 0).then(|| levels.changed_at(Home::new(at))).into_iter().flatten()

@@ -58,10 +58,10 @@ pub(super) struct Estimator {
     pub(super) target: Target,
     /// For columns that have to be lined up.
     buffer: Vec<Block>,
-    /// For the entries of zones, every column's value at the goal, forward and backward, and their unit. A bound that
+    /// For the exits of zones, every column's value at the goal, forward and backward. A bound that
     /// a column does not serve is never above 0.
-    at_goal: [Vec<u16>; 2],
-    quantum: i32,
+    at_goal: [Vec<Block>; 2],
+    columns: usize,
 }
 
 /// The box around the goals on the lattice, and the slack of rounding them to it.
@@ -104,7 +104,7 @@ impl Estimator {
 
     #[inline(always)]
     fn choose_bounds<S: Simd>(&mut self, simd: S, hierarchy: &Hierarchy, ends: &Ends) {
-        let (Self { bounds, buffer, at_goal, quantum: units, .. }, landmarks) =
+        let (Self { bounds, buffer, at_goal, columns: count, .. }, landmarks) =
             (self, &hierarchy.landmarks);
         let unset = |&(column, way): &_| Bound { column, way, at_goal: INFINITE, at_start: 0 };
         bounds.extend(landmarks.bounds.iter().map(unset));
@@ -153,35 +153,39 @@ impl Estimator {
             }
             bound.at_start = least.reduce_min();
         }
-        let quantum = hierarchy.levels.as_ref().and_then(|levels| levels.quantum.as_ref());
-        if let Some(quantum) = quantum.filter(|quantum| quantum.is_of(hierarchy)) {
-            at_goal[0].resize(quantum.columns, 0);
-            at_goal[1].resize(quantum.columns, u16::MAX);
-            bounds.iter().for_each(|bound| {
-                at_goal[bound.way as usize][bound.column] = quantum.of(bound.at_goal)
-            });
-            *units = quantum.units;
+        let of_zones = hierarchy.levels.as_ref().and_then(|levels| levels.columns.as_ref());
+        if let Some(columns) = of_zones.filter(|columns| columns.are_of(hierarchy)) {
+            *count = columns.count;
+            at_goal[0].resize(count.div_ceil(LANES), Block::ZERO);
+            at_goal[1].resize(count.div_ceil(LANES), Block::INFINITE);
+            for bound in bounds.iter() {
+                at_goal[bound.way as usize][bound.column / LANES].0[bound.column % LANES] =
+                    bound.at_goal;
+            }
         }
         let order = |bound: &Bound| (2 * bound.column + bound.way as usize) as i64;
         bounds.sort_unstable_by_key(|bound| order(bound) - (i64::from(bound.at_start) << 16));
         bounds.truncate(ACTIVE_BOUNDS);
     }
 
-    /// The estimate at one of a zone's entries.
+    /// The estimate at one of a zone's exits.
     #[inline(always)]
-    pub(super) fn at_entry(
+    pub(super) fn at_exit<S: Simd>(
         &self,
+        simd: S,
         lattice: &Lattice,
-        Built { zone, estimates }: &Built,
-        entry: usize,
+        Built { zone, estimates, .. }: &Built,
+        exit: usize,
     ) -> i32 {
         let Some(settings) = self.settings else { return 0 };
-        let ([forward, backward], mut most) = (&self.at_goal, 0);
-        let costs = estimates.get(entry * forward.len()..).unwrap_or_default();
-        for ((&cost, &forward), &backward) in costs.iter().zip(forward).zip(backward) {
-            most = most.max(forward.saturating_sub(cost)).max(cost.saturating_sub(backward));
+        let ([forward, backward], mut most) = (&self.at_goal, i32x16::splat(simd, 0));
+        let costs = estimates.get(exit * self.columns..).unwrap_or_default().as_chunks::<LANES>().0;
+        for ((costs, forward), backward) in costs.iter().zip(forward).zip(backward) {
+            let costs = i32x16::from_slice(simd, costs);
+            most = most.max(load(simd, forward) - costs).max(costs - load(simd, backward));
         }
-        let gap = self.target.gap(lattice.period, zone.entries[entry].point);
+        let most = most.reduce_max();
+        let gap = self.target.gap(lattice.period, zone.exits[exit].point);
         let distance = match settings.estimate {
             Estimate::Landmarks | Estimate::Octile => {
                 gap.dot(lattice.straight) - gap.min_element() * lattice.shortcut
@@ -190,9 +194,7 @@ impl Estimator {
             Estimate::Euclidean => lattice.straight_line(gap),
             Estimate::None => 0,
         };
-        let estimate = (i32::from(most.saturating_sub(1)) * self.quantum)
-            .max(distance - self.target.slack - zone.slack)
-            .min(INFINITE);
+        let estimate = most.max(distance - self.target.slack - zone.slack).min(INFINITE);
         if settings.weight == 1.0 { estimate } else { weighted(estimate, settings.weight) }
     }
 

@@ -183,7 +183,9 @@ impl RegionSearch {
                     .into_iter()
                     .for_each(|it| self.recheck(hierarchy, it, guard));
             }
-            if let Some(levels) = levels.filter(|_| self.zones.cover.is_outdated) {
+            if let Some(levels) =
+                levels.filter(|_| self.zones.cover.is_outdated || self.best.cost >= INFINITE)
+            {
                 self.restart(hierarchy, levels);
             }
         }
@@ -332,7 +334,7 @@ impl RegionSearch {
                     if self.work() >= pause_at {
                         return Poll::Pending;
                     }
-                    self.expand_entry(pass, levels);
+                    self.expand_zone(pass, levels);
                     continue;
                 }
             }

@@ -9,6 +9,7 @@ use wayfold_core::{Cost, RegionId};
 use super::RegionSearch;
 use super::expand::{Pass, only};
 use super::frontier::Visit;
+use super::zones::Side;
 use crate::crossing::Exit;
 use crate::hierarchy::Hierarchy;
 use crate::lanes::{lanes_of, load};
@@ -25,14 +26,8 @@ impl RegionSearch {
             if lanes == 0 {
                 continue;
             } else if let Some(zone) = self.zone_over(hierarchy, neighbour(side.neighbour)) {
-                lanes_of(lanes).for_each(|lane| {
-                    self.share_with_zone(
-                        hierarchy,
-                        visit,
-                        usize::from(side.block) * LANES + lane,
-                        zone,
-                    )
-                });
+                let rank = self.rank(pass.simd, block, lanes);
+                self.zones.queue_side(Side { visit, block: side.block.into(), lanes, zone }, rank);
             } else {
                 let far = self.frontier.visit(hierarchy, neighbour(side.neighbour)).0;
                 self.share(pass.simd, block, far, SharedSide { lanes, ..*side });
@@ -89,7 +84,13 @@ impl RegionSearch {
     }
 
     #[inline(always)]
-    fn share_with_zone(&mut self, hierarchy: &Hierarchy, visit: Visit, slot: usize, zone: usize) {
+    pub(super) fn share_with_zone(
+        &mut self,
+        hierarchy: &Hierarchy,
+        visit: Visit,
+        slot: usize,
+        zone: usize,
+    ) {
         let (key, lane) = (hierarchy.key_at(visit.region, slot), visit.lane(slot));
         self.enter_zone(hierarchy, zone, key, self.frontier.costs.lane(lane), (None, lane));
     }
@@ -112,11 +113,18 @@ impl RegionSearch {
     /// Queues a visit by the best of some lanes of a block.
     #[inline(always)]
     pub(super) fn enqueue<S: Simd>(&mut self, simd: S, visit: usize, block: usize, lanes: u16) {
+        let [key, estimate] = self.rank(simd, block, lanes);
+        self.frontier.enqueue(visit, key, estimate);
+    }
+
+    /// The least key among some lanes of a block, and the least estimate that goes with it.
+    #[inline(always)]
+    fn rank<S: Simd>(&self, simd: S, block: usize, lanes: u16) -> [i32; 2] {
         let estimates = load(simd, &self.frontier.estimates[block]);
         let keys = only(simd, lanes, load(simd, &self.frontier.costs[block]) + estimates);
         let key = keys.reduce_min();
         let estimate =
             keys.simd_eq(key).select(estimates, i32x16::splat(simd, INFINITE)).reduce_min();
-        self.frontier.enqueue(visit, key, estimate);
+        [key, estimate]
     }
 }

@@ -15,9 +15,10 @@ impl RegionSearch {
     /// Makes the ends active, if the search is to use levels. One that may be cut short does not, since it would have
     /// no portal to show for the zones that it has crossed.
     pub(super) fn begin_on_levels(&mut self, hierarchy: &Hierarchy) {
-        let Some(levels) =
-            hierarchy.levels.as_deref().filter(|_| self.settings.max_nodes == usize::MAX)
-        else {
+        let Some(levels) = hierarchy.levels.as_deref().filter(|levels| {
+            self.settings.max_nodes == usize::MAX
+                && (levels.are_worth_using() || hierarchy.tables.cap().is_some())
+        }) else {
             return;
         };
         let (cover, goals) =
@@ -30,10 +31,11 @@ impl RegionSearch {
         self.zones.restart(levels);
     }
 
-    /// Starts again, with the regions that have become active.
+    /// Starts again, with the regions that have become active. If none has, there was no route, and it goes without
+    /// levels to the portal that is nearest to the goals.
     pub(super) fn restart(&mut self, hierarchy: &Hierarchy, levels: &Levels) {
         self.searches += 1;
-        self.zones.is_on = self.searches <= MOST_SEARCHES;
+        self.zones.is_on = self.zones.cover.is_outdated && self.searches <= MOST_SEARCHES;
         self.zones.restart(levels);
         self.frontier.clear(hierarchy.region_count());
         self.mark_goals(hierarchy);

@@ -1,18 +1,20 @@
 //! The part of a search that crosses zones by their runs.
 //!
-//! A zone has few runs from each entry, so entries are queued one by one. They take their turns among the regions, by
+//! A zone has few runs from each entry, so exits are queued one by one, as are the entries that regions lead to. They take their turns among the regions, by
 //! the same keys. A cost that comes to a portal goes to whatever [covers](super::cover) the regions that have it.
 
 use fearless_simd::Simd;
 use wayfold_core::RegionId;
-use wayfold_core::internal::table::{INFINITE, Lanes};
+use wayfold_core::internal::table::{INFINITE, LANES, Lanes};
 
 use super::RegionSearch;
-use super::cover::Cover;
+use super::cover::{Cover, ZoneVisit};
 use super::expand::Pass;
+use super::frontier::Visit;
 use super::queue::Queue;
 use crate::crossing::CrossingId;
 use crate::hierarchy::Hierarchy;
+use crate::lanes::lanes_of;
 use crate::levels::{Key, Levels};
 
 /// What a search knows about the zones that it has met.
@@ -24,8 +26,22 @@ pub(super) struct Zones {
     pub(super) labels: Vec<Label>,
     /// Each portal of a region that gave an entry its cost: its lane, and any crossing in between.
     pub(super) arrivals: Vec<(Option<CrossingId>, usize)>,
-    /// A key, an estimate, a visit and the label of one of its entries.
+    /// The sides of regions that have new costs for a zone. Most face away from the goal, and never come up.
+    sides: Vec<Side>,
+    /// A key, an estimate, and then a visit and the label of one of its entries or exits, or [`SIDE`] and a side.
     queue: Queue,
+}
+
+/// Stands for a visit in the queue.
+const SIDE: u32 = u32::MAX;
+
+/// Some lanes of one block of a visit to a region, and the visit to a zone that has the same portals.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Side {
+    pub(super) visit: Visit,
+    pub(super) block: usize,
+    pub(super) lanes: u16,
+    pub(super) zone: usize,
 }
 
 /// The best way so far to an entry or an exit.
@@ -34,8 +50,10 @@ pub(super) struct Label {
     cost: i32,
     /// For an exit, the label of an entry. For an entry, that of an exit or the complement of an arrival's number.
     pub(super) source: i32,
-    /// For an exit, the run that leads to it. For an entry, its estimate once it has a cost.
-    pub(super) detail: i32,
+    /// For an exit, the run that leads to it.
+    pub(super) run: u32,
+    /// Known once it has a cost.
+    estimate: i32,
 }
 
 impl Zones {
@@ -43,7 +61,38 @@ impl Zones {
         self.cover.restart(levels);
         self.labels.clear();
         self.arrivals.clear();
+        self.sides.clear();
         self.queue.clear();
+    }
+
+    /// The number of the label of a zone's entry at a portal, if it has one whose cost is above this.
+    #[inline(always)]
+    fn improved(&mut self, levels: &Levels, visit: usize, key: Key, cost: i32) -> Option<usize> {
+        let visit = self.cover.visits[visit];
+        let number = visit.first + levels.built(visit.index).zone.entry(key)?;
+        if self.labels.len() < self.cover.labels {
+            self.labels.resize(
+                self.cover.labels,
+                Label { cost: INFINITE, source: 0, run: 0, estimate: 0 },
+            );
+        }
+        (cost < self.labels[number].cost).then_some(number)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, visit: usize, number: usize, label: Label, cutoff: i32) {
+        self.labels[number] = label;
+        if label.cost + label.estimate < cutoff {
+            let rank = ((label.cost + label.estimate) as u64) << 32 | label.estimate as u64;
+            self.queue.push(u128::from(rank) << 64 | (visit as u128) << 32 | number as u128);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn queue_side(&mut self, side: Side, [key, estimate]: [i32; 2]) {
+        let rank = (key as u64) << 32 | estimate as u64;
+        self.queue.push(u128::from(rank) << 64 | u128::from(SIDE) << 32 | self.sides.len() as u128);
+        self.sides.push(side);
     }
 
     /// The least key in the queue.
@@ -51,9 +100,9 @@ impl Zones {
     pub(super) fn head(&mut self) -> Option<i32> {
         loop {
             let entry = self.queue.peek().filter(|_| self.is_on)?;
-            let (key, Label { cost, detail, .. }) =
-                ((entry >> 96) as i32, self.labels[entry as u32 as usize]);
-            if cost + detail == key {
+            let (key, is_side) = ((entry >> 96) as i32, (entry >> 32) as u32 == SIDE);
+            let is_due = |label: &Label| label.cost + label.estimate == key;
+            if is_side || is_due(&self.labels[entry as u32 as usize]) {
                 return Some(key);
             }
             self.queue.pop();
@@ -80,16 +129,13 @@ impl RegionSearch {
         arrival: (Option<CrossingId>, usize),
     ) {
         let Some(levels) = &hierarchy.levels else { return };
-        if self.offer_entry(
-            hierarchy,
-            levels,
-            visit,
-            key,
-            cost,
-            !(self.zones.arrivals.len() as i32),
-        ) {
-            self.zones.arrivals.push(arrival);
-        }
+        let Some(entry) = self.zones.improved(levels, visit, key, cost) else { return };
+        let [before, estimate] =
+            [&self.frontier.costs, &self.frontier.estimates].map(|lanes| lanes.lane(arrival.1));
+        let (source, estimate) =
+            (!(self.zones.arrivals.len() as i32), (before + estimate - cost).max(0));
+        self.zones.set(visit, entry, Label { cost, source, run: 0, estimate }, self.best.cutoff());
+        self.zones.arrivals.push(arrival);
     }
 
     /// Hands a cost that has come over a crossing to a portal of a covered region, and to the regions that share it.
@@ -116,81 +162,68 @@ impl RegionSearch {
         }
     }
 
-    /// Takes the turn of the entry at the [head](Zones::head) of the queue.
+    /// Takes the turn of the side, the entry or the exit at the [head](Zones::head) of the queue.
     #[inline(always)]
-    pub(super) fn expand_entry<S: Simd>(&mut self, pass: Pass<'_, S>, levels: &Levels) {
-        let Some(entry) = self.zones.queue.peek() else { return };
+    pub(super) fn expand_zone<S: Simd>(&mut self, pass: Pass<'_, S>, levels: &Levels) {
+        let Some(head) = self.zones.queue.peek() else { return };
         self.zones.queue.pop();
+        let (visit, label) = ((head >> 32) as u32 as usize, head as u32 as usize);
+        if visit == SIDE as usize {
+            let Side { visit, block, lanes, zone } = self.zones.sides[label];
+            return lanes_of(lanes).for_each(|lane| {
+                self.share_with_zone(pass.hierarchy, visit, block * LANES + lane, zone)
+            });
+        }
         self.expanded += 1;
-        let (visit, label) =
-            (self.zones.cover.visits[(entry >> 32) as u32 as usize], entry as u32 as usize);
-        let (zone, start) = (&*levels.built(visit.index).zone, self.zones.labels[label].cost);
-        let runs = zone.runs_from(label - visit.first);
-        for (number, run) in runs.clone().zip(&zone.runs[runs]) {
-            let (cost, exit) =
-                (start + run.cost, visit.first + zone.entries.len() + run.exit as usize);
-            if cost >= self.zones.labels[exit].cost {
-                continue;
+        let ZoneVisit { index, first, .. } = self.zones.cover.visits[visit];
+        let (zone, cost) = (&*levels.built(index).zone, self.zones.labels[label].cost);
+        let Some(exit) = (label - first).checked_sub(zone.entries.len()) else {
+            return self.take_runs(pass, levels, visit, label);
+        };
+        for copy in &zone.exits[exit..] {
+            let (id, slot) = (copy.region, usize::from(copy.slot));
+            if let Some(far) = self.zones.cover.over(pass.hierarchy, levels, copy.home) {
+                if let Some(entry) = self.zones.improved(levels, far, copy.key, cost) {
+                    // No key in the queue matches, so any turn that it was waiting for is dropped.
+                    self.zones.labels[entry] =
+                        Label { cost, source: label as i32, run: 0, estimate: -cost - 1 };
+                    self.take_runs(pass, levels, far, entry);
+                }
+            } else if has_portal(pass.hierarchy, id, slot, copy.key) {
+                self.offer_portal(pass, id, slot, cost, (None, label));
             }
-            self.zones.labels[exit] = Label { cost, source: label as i32, detail: number as i32 };
-            for copy in &zone.exits[run.exit as usize..] {
-                let (id, slot) = (copy.region, usize::from(copy.slot));
-                match self.zones.cover.over(pass.hierarchy, levels, copy.home) {
-                    Some(far) => {
-                        _ = self.offer_entry(
-                            pass.hierarchy,
-                            levels,
-                            far,
-                            copy.key,
-                            cost,
-                            exit as i32,
-                        )
-                    }
-                    None if has_portal(pass.hierarchy, id, slot, copy.key) => {
-                        self.offer_portal(pass, id, slot, cost, (None, exit))
-                    }
-                    None => {}
-                }
-                if !copy.has_twin {
-                    break;
-                }
+            if !copy.has_twin {
+                break;
             }
         }
     }
 
-    /// Offers a cost to a zone's entry at a portal, if it has one, and says whether that improved it.
+    /// Offers the cost in the label of an entry to the exits that its runs lead to.
     #[inline(always)]
-    fn offer_entry(
+    fn take_runs<S: Simd>(
         &mut self,
-        hierarchy: &Hierarchy,
+        pass: Pass<'_, S>,
         levels: &Levels,
         visit: usize,
-        key: Key,
-        cost: i32,
-        source: i32,
-    ) -> bool {
-        let Zones { cover, labels, queue, .. } = &mut self.zones;
-        let built = levels.built(cover.visits[visit].index);
-        let Some(entry) = built.zone.entry(key) else { return false };
-        if labels.len() < cover.labels {
-            labels.resize(cover.labels, Label { cost: INFINITE, source: 0, detail: 0 });
+        entry: usize,
+    ) {
+        let ZoneVisit { index, first, .. } = self.zones.cover.visits[visit];
+        let (built, start) = (levels.built(index), self.zones.labels[entry].cost);
+        let first_exit = first + built.zone.entries.len();
+        for run in built.zone.runs_from(entry - first) {
+            let (cost, exit) =
+                (start + built.zone.runs[run].cost, built.zone.runs[run].exit as usize);
+            let known = self.zones.labels[first_exit + exit];
+            if cost < known.cost {
+                let estimate = if known.cost < INFINITE {
+                    known.estimate
+                } else {
+                    self.estimator.at_exit(pass.simd, &pass.hierarchy.lattice, built, exit)
+                };
+                let label = Label { cost, source: entry as i32, run: run as u32, estimate };
+                self.zones.set(visit, first_exit + exit, label, self.best.cutoff());
+            }
         }
-        let number = cover.visits[visit].first + entry;
-        let label = &mut labels[number];
-        if cost >= label.cost {
-            return false;
-        }
-        let estimate = if label.cost < INFINITE {
-            label.detail
-        } else {
-            self.estimator.at_entry(&hierarchy.lattice, built, entry)
-        };
-        *label = Label { cost, source, detail: estimate };
-        if cost + estimate < self.best.cutoff() {
-            let rank = ((cost + estimate) as u64) << 32 | estimate as u64;
-            queue.push(u128::from(rank) << 64 | (visit as u128) << 32 | number as u128);
-        }
-        true
     }
 
     /// Offers a region's portal a cost that has come over a crossing from a lane, or else from the label of an exit.
