@@ -280,3 +280,18 @@ fn any_point_along_a_road_snaps_to_it() {
         assert!((route.length() - f64::from(to - from).abs()).abs() < 1e-3, "{route:?}");
     }
 }
+
+#[test]
+fn a_walk_along_a_blocked_cell_keeps_its_radius_from_the_wall_in_that() {
+    let boxes = [
+        block([16.0, 0.0, 17.9], [20.97, 3.0, 18.1]),
+        block([16.0, -0.2, 16.0], [20.0, 0.1, 18.0]),
+    ];
+    let mut builder = on(plain(48.0, 6.0));
+    builder.add_structure("house", Building::from(Floors::bake(&solid(&boxes)).unwrap())).unwrap();
+    let world = builder.build().unwrap();
+    let (walker, ground) =
+        (world.walker(&Agent::new()).unwrap(), world.graph_id("terrain").unwrap());
+    let along = |x, z| walker.can_walk(ground, Vec3::new(x, 0.0, 19.0), Vec3::new(x, 0.0, z));
+    assert!(!along(21.3, 16.0) && along(21.3, 20.0) && along(21.45, 16.0));
+}

@@ -11,12 +11,16 @@ use crate::region::Region;
 /// After this many searches the levels are given up, as among the shut doors of a town.
 const MOST_SEARCHES: u8 = 12;
 
+/// Nor are they tried if more regions than this may be cheaper than they were, since each of those is like an end.
+const MOST_CHEAPER: usize = 16;
+
 impl RegionSearch {
     /// Makes the ends active, if the search is to use levels. One that may be cut short does not, since it would have
     /// no portal to show for the zones that it has crossed.
     pub(super) fn begin_on_levels(&mut self, hierarchy: &Hierarchy) {
         let Some(levels) = hierarchy.levels.as_deref().filter(|levels| {
             self.settings.max_nodes == usize::MAX
+                && levels.cheaper.len() <= MOST_CHEAPER
                 && (levels.are_worth_using() || hierarchy.tables.cap().is_some())
         }) else {
             return;

@@ -6,6 +6,7 @@ use wayfold_core::internal::check::MAX_COORDINATE;
 use wayfold_navmesh::internal::{LAND, Square};
 use wayfold_navmesh::{Place, Walk};
 use wayfold_terrain::Grid;
+use wayfold_terrain::internal::allows;
 
 use super::{Layer, OpenDoors};
 use crate::topology::Graphs;
@@ -114,25 +115,35 @@ impl Layer {
     #[inline]
     pub fn can_walk_through(&self, graph: u32, [from, to]: [Vec3; 2], doors: &OpenDoors) -> bool {
         let is_on_terrain = |end| graph == Graphs::TERRAIN || self.terrain_underfoot(end).is_some();
-        self.grid()
-            .is_some_and(|grid| is_on_terrain(from) && is_on_terrain(to) && grid.can_walk(from, to))
-            || self.mesh().is_some_and(|mesh| {
-                let start = if graph == Graphs::TERRAIN {
-                    self.footing(graph, from).unwrap_or(from)
-                } else {
-                    from
-                };
-                let on_grid = |run: Run<'_>| {
-                    (!run.grid.can_walk(run.line[0], run.line[1])).then_some(run.line[0])
-                };
-                let end = self.cross_ground([start, to], on_grid, |from, to| {
-                    doors.layer(mesh).end_of_walk(from, to).map(|end| end.point).ok_or(from.point)
-                });
-                end.is_ok_and(|end| {
-                    self.is_level_with(end, to)
-                        || graph == Graphs::TERRAIN && self.terrain_underfoot(end).is_some()
-                })
+        // From beside a blocked cell, a walk that comes no nearer to the cell may yet come nearer to what is in it.
+        let is_for_mesh = |grid| {
+            self.mesh().is_some_and(|mesh| {
+                !allows(grid, [from; 2], [false; 2])
+                    && mesh.under(from).is_some_and(|it| self.is_level_with(it.point, from))
             })
+        };
+        self.grid().is_some_and(|grid| {
+            is_on_terrain(from)
+                && is_on_terrain(to)
+                && grid.can_walk(from, to)
+                && !is_for_mesh(grid)
+        }) || self.mesh().is_some_and(|mesh| {
+            let start = if graph == Graphs::TERRAIN {
+                self.footing(graph, from).unwrap_or(from)
+            } else {
+                from
+            };
+            let on_grid = |run: Run<'_>| {
+                (!run.grid.can_walk(run.line[0], run.line[1])).then_some(run.line[0])
+            };
+            let end = self.cross_ground([start, to], on_grid, |from, to| {
+                doors.layer(mesh).end_of_walk(from, to).map(|end| end.point).ok_or(from.point)
+            });
+            end.is_ok_and(|end| {
+                self.is_level_with(end, to)
+                    || graph == Graphs::TERRAIN && self.terrain_underfoot(end).is_some()
+            })
+        })
     }
 
     /// Where a walk has arrived, or else where it has stopped.
