@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use clap::Parser;
 use rayon::ThreadPoolBuilder;
-use wayfold_query::core::{Obstacle, Random};
+use wayfold_query::core::{Obstacle, Random, Vec3};
 use wayfold_query::{Accuracy, Request, Status, World, WorldBuilder};
 use wayfold_scenes::bench::workload::{MAPS, Options, Workload};
 use wayfold_scenes::bench::{Failure, timed};
@@ -93,24 +93,42 @@ fn island(name: &str, baked: &[(World, f64); 2], queries: usize) -> Result<(), F
     let requests: Vec<_> = requests.take(queries).collect();
     let before = row(name, baked, &requests)?;
 
-    // Each obstacle stands on one of the routes.
-    let (mut worlds, mut seconds) = (baked.clone().map(|it| it.0), [0.0; 2]);
-    for request in requests.iter().take(OBSTACLES) {
+    let middle = |request| {
         let route = baked[0].0.route(request)?.into_route()?;
-        let center = route.points()[route.points().len() / 2];
-        for (world, seconds) in worlds.iter_mut().zip(&mut seconds) {
-            let (next, more) = timed(|| {
+        Ok(route.points()[route.points().len() / 2])
+    };
+    let on_routes: Vec<_> =
+        requests.iter().take(OBSTACLES).map(middle).collect::<Result<_, Failure>>()?;
+    let terrain = baked[0].0.terrain().ok_or("no terrain")?;
+    let anywhere =
+        std::iter::repeat_with(place).filter_map(|[x, z]| terrain.sample(x as u32, z as u32));
+    for (name, centers) in
+        [("anywhere", anywhere.take(OBSTACLES).collect()), ("on the routes", on_routes)]
+    {
+        let (worlds, [plain, levelled]) = with_obstacles(baked, &centers)?;
+        let slower = race(worlds.each_ref(), &requests)?[1][1] / before;
+        println!(
+            "An obstacle takes {plain:.0} us, and {levelled:.0} us with levels. Among {OBSTACLES} {name}, their p99 is x {slower:.2}."
+        );
+    }
+    Ok(())
+}
+
+/// Both worlds with the obstacles, and the mean microseconds that an edit has taken in each.
+fn with_obstacles(
+    baked: &[(World, f64); 2],
+    centers: &[Vec3],
+) -> Result<([World; 2], [f64; 2]), Failure> {
+    let (mut worlds, mut micros) = (baked.clone().map(|it| it.0), [0.0; 2]);
+    for (world, micros) in worlds.iter_mut().zip(&mut micros) {
+        for &center in centers {
+            let (next, seconds) = timed(|| {
                 let mut edit = world.edit();
                 edit.add_obstacle(Obstacle::circle(center, 1.0, 4.0))?;
                 edit.commit()
             });
-            (*world, *seconds) = (next?.0, *seconds + more);
+            (*world, *micros) = (next?.0, *micros + 1e6 * seconds / centers.len() as f64);
         }
     }
-    let [plain, levelled] = seconds.map(|all| 1e6 * all / OBSTACLES.min(queries) as f64);
-    let slower = race(worlds.each_ref(), &requests)?[1][1] / before;
-    println!(
-        "An obstacle takes {plain:.0} us, and {levelled:.0} us with levels. Among {OBSTACLES}, their p99 is x {slower:.2}."
-    );
-    Ok(())
+    Ok((worlds, micros))
 }

@@ -3,7 +3,7 @@
 pub use crate::bake::Bakes;
 pub use crate::bake::ledges_of;
 pub use crate::grid::Square;
-pub use crate::leaps::{Ledge, Surroundings};
+pub use crate::ledge::{Ledge, Surroundings};
 pub use crate::regions::{
     Apron, Crossing, CrossingKind, DoorLink, Regions, Revised, Shrunk, TilePlan,
 };

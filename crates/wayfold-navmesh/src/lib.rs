@@ -19,6 +19,7 @@ pub mod internal;
 mod layer;
 mod leap;
 mod leaps;
+mod ledge;
 mod parallel;
 mod plan;
 mod queue;

@@ -61,7 +61,7 @@ pub use inspect::{
     Blockage, Explanation, Finding, Hindrance, Narrows, Obstruction, Problem, Travel, Walker,
 };
 pub use matrix::{CostMatrix, MatrixQuery};
-pub use request::{Agent, Method, Request, RequestError};
+pub use request::{Agent, Method, Request, RequestError, WorldGraph};
 #[cfg(feature = "threads")]
 pub use schedule::{BacklogFull, Callbacks, Job, JobError, Task, Workers};
 pub use schedule::{Priority, Queue, Ticket};

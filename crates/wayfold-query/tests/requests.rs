@@ -1,6 +1,8 @@
 //! What a request can ask for, and what it is told when that makes no sense.
 
-use wayfold_query::core::{LinkKind, LinkKinds, NodeId, OrientedBox, Profile, Vec3};
+use wayfold_query::core::{
+    Estimator, Graph, LinkKind, LinkKinds, NodeId, OrientedBox, Profile, Vec3,
+};
 use wayfold_query::link::{Link, LinkEnd};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{WaypointEdge, WaypointGraph};
@@ -319,4 +321,45 @@ fn the_euclidean_estimate_is_exact_for_waypoints_between_large_cells() {
         .with_smooth(false)
         .with_estimate(Estimate::Euclidean);
     assert_eq!(builder.build().unwrap().route(&request).unwrap().into_route().unwrap().cost(), 2.0);
+}
+
+/// The straight line, so many times over.
+struct Straight(f64);
+
+impl<G: Graph> Estimator<G> for Straight {
+    fn estimate(&self, graph: &G, from: NodeId, to: NodeId) -> f64 {
+        self.0 * graph.offset(from, to).length()
+    }
+
+    fn is_exact(&self) -> bool {
+        self.0 <= 1.0
+    }
+}
+
+#[test]
+fn an_estimator_of_the_users_own_steers_the_search_and_says_whether_it_is_exact() {
+    let world = wayfold_scenes::generated::scattered(65).world();
+    let request = Request::new([3.0, 4.0], [60.0, 50.0]).with_smooth(false);
+    let best = world.route(&request).unwrap().into_route().unwrap().units();
+    let [blind, fair, greedy] = [0.0, 0.99, 3.0]
+        .map(|it| world.route(&request.clone().with_estimator(Straight(it))).unwrap());
+    assert!(blind.expanded > fair.expanded && fair.expanded > greedy.expanded);
+    assert_eq!([blind.exact, fair.exact, greedy.exact], [true, true, false]);
+    assert_eq!(fair.route().unwrap().units(), best);
+    assert!(world.route(&request.with_estimator(Straight(f64::NAN))).is_err());
+}
+
+#[test]
+fn a_weight_above_one_expands_no_more_portals() {
+    let world = wayfold_scenes::generated::weighted(257).world();
+    let expanded = |weight| {
+        let routes = (0..20u8).map(|at| {
+            Request::new([12.0 * f32::from(at), 5.0], [250.0 - 9.0 * f32::from(at), 250.0])
+        });
+        routes.map(|it| world.route(&it.with_weight(weight)).unwrap().expanded).sum::<usize>()
+    };
+    let exact = expanded(1.0);
+    for weight in [1.005, 1.05, 1.1, 1.2, 1.5, 3.0] {
+        assert!(expanded(weight) <= exact, "{weight}");
+    }
 }

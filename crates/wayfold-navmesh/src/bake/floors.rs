@@ -12,7 +12,7 @@ use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
 use crate::grid::Square;
 use crate::leap::Leap;
-use crate::leaps::Ledge;
+use crate::ledge::Ledge;
 use crate::plan::Rect;
 
 /// How far floors may stick out past the faces that they lie on, in metres.

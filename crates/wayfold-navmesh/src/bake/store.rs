@@ -14,7 +14,7 @@ use super::floors::Baked;
 use super::soup::Soup;
 use super::{Doorway, Face, Floors, Shell};
 use crate::leap::Leap;
-use crate::leaps::Ledge;
+use crate::ledge::{Ledge, MAX_JUMP};
 
 /// A face's shell is stored in four bytes, which are all ones if it has none.
 impl Store for Face {
@@ -41,7 +41,9 @@ store_fields!(Leap { kind, from, to }, |it: &Self| {
 store_fields!(Ledge { out, size, step, max_drop, max_jump }, |it: &Self| {
     it.out.into_iter().try_for_each(|end| check::point("an end of a ledge", end))?;
     check::not_negative("the step of a ledge", it.step)?;
-    crate::LeapSettings::default().with_drops(it.max_drop).with_jumps(it.max_jump).validate()
+    check::not_negative("the drop from a ledge", it.max_drop)?;
+    let expected = format_args!("from 0 to {MAX_JUMP} m");
+    check::that((0.0..=MAX_JUMP).contains(&it.max_jump), "a jump", it.max_jump, expected)
 });
 
 /// The bakes that have been written or read so far. The key of one is a hash of its bytes.

@@ -3,10 +3,7 @@
 //! From points along each edge of the navmesh, the layer is asked for a place to land straight
 //! ahead. A caster then says whether the body has room on the way there.
 
-mod ledge;
 mod sizes;
-
-pub use ledge::{Ledge, Surroundings};
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
@@ -14,15 +11,7 @@ use wayfold_core::{Caster, InvalidValue, Limits};
 
 use crate::layer::Layer;
 use crate::leap::Leap;
-
-/// How far apart ledges and landings are tried, in metres.
-const STRIDE: f32 = 0.1;
-
-/// How much smaller a body is cast, in metres, so that a touch does not count.
-const TOUCH: f32 = 0.01;
-
-/// The widest gap that may be asked for, in metres.
-const MAX_JUMP: f32 = 100.0;
+use crate::ledge::{self, Ledge, MAX_JUMP, STRIDE, Surroundings, TOUCH};
 
 /// Which drops and jumps to look for. By default, none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +50,7 @@ impl LeapSettings {
         Self { spacing, ..self }
     }
 
-    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
+    fn validate(&self) -> Result<(), InvalidValue> {
         check::not_negative("max_drop", self.max_drop)?;
         let (jump, expected) = (self.max_jump, format_args!("from 0 to {MAX_JUMP} m"));
         check::that((0.0..=MAX_JUMP).contains(&jump), "max_jump", jump, expected)?;

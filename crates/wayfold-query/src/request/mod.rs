@@ -2,17 +2,23 @@
 
 mod agent;
 mod error;
+mod estimator;
 #[cfg(feature = "serde")]
 mod forms;
 
 pub use agent::Agent;
 pub use error::RequestError;
+pub use estimator::WorldGraph;
 
-use wayfold_core::InvalidValue;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
 use wayfold_core::internal::check;
+use wayfold_core::{Estimator, InvalidValue};
 use wayfold_region::{Estimate, SearchSettings};
 use wayfold_world::Snapshot;
 
+use self::estimator::OwnEstimator;
 use crate::Place;
 
 /// Which search answers a request. With an exact estimate, all give the same cost.
@@ -58,6 +64,7 @@ pub struct Request {
     pub(crate) smooth: bool,
     pub(crate) method: Method,
     pub(crate) settings: SearchSettings,
+    pub(crate) estimator: Option<OwnEstimator>,
 }
 
 impl Request {
@@ -83,6 +90,7 @@ impl Request {
             smooth: true,
             method: Method::default(),
             settings: SearchSettings::default(),
+            estimator: None,
         }
     }
 
@@ -117,13 +125,23 @@ impl Request {
 
     /// Picks the search.
     pub fn with_method(self, method: Method) -> Self {
-        Self { method, ..self }
+        Self { method, estimator: self.estimator.filter(|_| method == Method::AStar), ..self }
     }
 
     /// Picks the estimate. [`Method::AStar`] has no landmarks, and uses distance for them.
     pub fn with_estimate(mut self, estimate: Estimate) -> Self {
-        self.settings.estimate = estimate;
+        (self.settings.estimate, self.estimator) = (estimate, None);
         self
+    }
+
+    /// Picks [`Method::AStar`], with an estimator of your own. A plan is over regions, and does without it; nor does serde
+    /// write it.
+    pub fn with_estimator(
+        self,
+        estimator: impl for<'a> Estimator<WorldGraph<'a>> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let request = self.with_method(Method::AStar).with_estimate(Estimate::default());
+        Self { estimator: Some(OwnEstimator(Arc::new(estimator))), ..request }
     }
 
     /// Multiplies the estimate. Above 1 the search is quicker, and the route costs at most that
@@ -156,6 +174,7 @@ impl Request {
 
     pub(crate) fn is_exact(&self) -> bool {
         self.search_settings().is_exact()
+            && self.estimator.as_ref().is_none_or(|own| own.0.is_exact())
     }
 
     pub(crate) fn search_settings(&self) -> SearchSettings {

@@ -23,6 +23,10 @@ pub(super) enum Question {
 
 /// A question that has been begun.
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a queue has few searches under way, and boxes would allocate"
+)]
 pub(super) enum Search<T> {
     Route(Query<T>),
     Field(FieldQuery),

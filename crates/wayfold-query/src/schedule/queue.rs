@@ -293,7 +293,7 @@ impl<T> Queue<T> {
     fn take_other<U>(
         &mut self,
         ticket: Ticket,
-        open: fn(Box<Outcome<T>>) -> Result<U, Box<Outcome<T>>>,
+        open: impl FnOnce(Box<Outcome<T>>) -> Result<U, Box<Outcome<T>>>,
     ) -> Option<U> {
         let found = open(self.others.remove(ticket)?)
             .map_err(|other| self.others.insert(ticket, other))

@@ -4,11 +4,12 @@ use std::task::Poll;
 
 use glam::{DVec3, Vec3};
 use wayfold_core::{CostFloor, CostScale, Direction, Edge, Estimator, Graph, NodeId, Probe, Snap};
+use wayfold_region::Estimate;
 use wayfold_region::internal::HierarchyExt;
-use wayfold_region::{Estimate, SearchSettings};
 use wayfold_world::FlatNodes;
 
 use super::Context;
+use crate::{Request, WorldGraph};
 
 /// Every graph's nodes in one run, with the edges and crossings that an agent can take.
 pub(crate) struct FlatGraph<'a> {
@@ -73,13 +74,16 @@ impl Graph for FlatGraph<'_> {
 }
 
 /// A request's estimate and weight, applied node by node.
-pub(crate) struct RequestEstimator(pub(crate) SearchSettings);
+pub(crate) struct RequestEstimator<'a>(pub(crate) &'a Request);
 
-impl Estimator<FlatGraph<'_>> for RequestEstimator {
+impl Estimator<FlatGraph<'_>> for RequestEstimator<'_> {
     #[inline]
     fn estimate(&self, graph: &FlatGraph<'_>, from: NodeId, to: NodeId) -> f64 {
-        let floor = &graph.context.layer.floor;
-        let distance = match self.0.estimate {
+        let (floor, settings) = (&graph.context.layer.floor, self.0.search_settings());
+        if let Some(own) = &self.0.estimator {
+            return own.0.estimate(&WorldGraph(graph), from, to) * f64::from(settings.weight);
+        }
+        let distance = match settings.estimate {
             Estimate::None => return 0.0,
             Estimate::Manhattan => floor.manhattan(graph.offset(from, to)),
             Estimate::Octile => floor.octile(graph.offset(from, to)),
@@ -88,7 +92,7 @@ impl Estimator<FlatGraph<'_>> for RequestEstimator {
             }
             _ => floor.euclidean(graph.offset(from, to)),
         };
-        distance * f64::from(self.0.weight)
+        distance * f64::from(settings.weight)
     }
 
     fn is_exact(&self) -> bool {

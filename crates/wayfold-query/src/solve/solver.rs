@@ -448,8 +448,7 @@ impl Solver {
         request: &Request,
         nodes: usize,
     ) -> Poll<Result<(), RequestError>> {
-        let (flat, estimator) =
-            (FlatGraph::new(context), RequestEstimator(request.search_settings()));
+        let (flat, estimator) = (FlatGraph::new(context), RequestEstimator(request));
         let outcome = ready!(self.flat.resume(&flat, &estimator, nodes))?;
         (self.expanded, self.work) = (self.flat.expanded(), self.work());
         if let (Stage::ShortHop, Outcome::OutOfBudget, Some(start)) =

@@ -1,4 +1,6 @@
 //! Levels change no cost, whatever the world is made of and whatever has happened to it.
+//!
+//! `SEEDS=2000 cargo test --test scale levels` tries more worlds.
 
 use std::task::Poll;
 

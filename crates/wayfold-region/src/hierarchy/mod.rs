@@ -19,6 +19,7 @@
 mod dump;
 mod landmark_costs;
 mod tables;
+pub(crate) mod zones;
 
 pub(crate) use landmark_costs::{Landmarks, UNMEASURED};
 pub(crate) use tables::TableRef;
@@ -31,10 +32,10 @@ use wayfold_core::internal::partition::{Local, Partition};
 use wayfold_core::internal::table::TableCache;
 use wayfold_core::{Kernels, RegionId};
 
+use self::zones::Levels;
 use crate::crossing::Address;
 use crate::islands::{Island, IslandSearch, Islands};
 use crate::lattice::Lattice;
-use crate::levels::Levels;
 use crate::region::Region;
 use crate::settings::HierarchySettings;
 

@@ -34,11 +34,11 @@ pub struct LandmarkBuilder {
     /// How many open portals each island has.
     sizes: HashMap<Island, i32>,
     states: Vec<RegionState>,
-    /// On each landmass, the portal that is farthest from its landmarks so far.
+    /// On each landmass, the portal that would make the best next landmark.
     farthest: HashMap<u64, Candidate>,
 }
 
-/// A distance, and then the earliest portal that has it.
+/// A merit, and then the earliest portal that has it.
 type Candidate = (i32, Reverse<(RegionId, usize)>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ struct RegionState {
     blocks: usize,
     /// The open portals, sorted by part.
     portals: Vec<Portal>,
-    /// For each part with a portal: its island, and its portal farthest from the landmarks.
+    /// For each part with a portal: its island, and its best portal.
     parts: Vec<(Island, Candidate)>,
     columns: Vec<Block>,
 }
@@ -67,8 +67,23 @@ struct RegionState {
 struct Portal {
     slot: usize,
     part: u16,
-    /// The cost of the round trip to the nearest landmark.
+    /// The cost of the round trip to the nearest landmark, and to the farthest.
     distance: i32,
+    span: i32,
+}
+
+impl Portal {
+    /// How good a landmark it would make. One on the rim, which is far from some landmark, lies behind more routes than
+    /// one in the middle. The bits of a positive number rise with it.
+    fn merit(&self) -> i32 {
+        let rim = self.span.max(1) as f32 * 1e-6;
+        let rim = rim * rim;
+        if self.distance > 0 {
+            (self.distance as f32 * rim * rim).to_bits() as i32
+        } else {
+            self.distance
+        }
+    }
 }
 
 impl RegionState {
@@ -87,9 +102,14 @@ impl RegionState {
         }
         let flooded = columns[first..].chunks((*blocks).max(1));
         for (own, (island, farthest)) in portals.chunk_by_mut(|a, b| a.part == b.part).zip(parts) {
-            let candidates = own.iter_mut().map(|Portal { slot, distance, .. }| {
+            let candidates = own.iter_mut().map(|portal| {
+                let Portal { slot, distance, span, .. } = portal;
                 let ways = flooded.clone().map(|column| column.lane(*slot));
-                *distance = match ways.reduce(|there, back| there + back) {
+                let trip = ways.reduce(|there, back| there + back);
+                *span = trip
+                    .filter(|&trip| round >= 2 && trip < INFINITE)
+                    .map_or(*span, |trip| trip.max(*span));
+                *distance = match trip {
                     // Until there is a landmark, portals on the largest islands come first.
                     None => sizes[&*island],
                     // A dead end would make a poor landmark: nothing can be reached from it.
@@ -97,7 +117,7 @@ impl RegionState {
                     Some(trip) if round <= 2 => trip,
                     Some(trip) => trip.min(*distance),
                 };
-                (*distance, Reverse((*id, *slot)))
+                (portal.merit(), Reverse((*id, portal.slot)))
             });
             *farthest = candidates.max().unwrap_or_default();
         }
@@ -226,7 +246,7 @@ impl LandmarkBuilder {
         let (region, islands) = (&self.hierarchy.regions[at], &self.hierarchy.islands);
         let mut portals: Vec<_> = region
             .open_portals()
-            .map(|(slot, _, part)| Portal { slot, part, distance: 0 })
+            .map(|(slot, _, part)| Portal { slot, part, distance: 0, span: 0 })
             .collect();
         portals.sort_by_key(|portal| portal.part);
         let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {

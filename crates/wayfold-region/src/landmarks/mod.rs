@@ -1,6 +1,6 @@
 //! Landmarks: costs from and to a few far portals, which bound the cost between any two.
 //!
-//! They are picked farthest first, and a named profile has 12 by default. A landmark `L` is one
+//! Each is picked far from those before and near the rim, and a named profile has 12 by default. A landmark `L` is one
 //! portal on each landmass, so every landmass has all 12. A column holds, for every portal `v`,
 //! either `d(L, v)` or `d(v, L)`. Where costs are the same both ways, one column serves for both.
 //!
@@ -24,7 +24,7 @@ pub use builder::LandmarkBuilder;
 use crate::hierarchy::Hierarchy;
 
 impl Hierarchy {
-    /// Builds every table, and picks `count` landmarks, each as far as can be from those before.
+    /// Builds every table, and picks `count` landmarks, each far from those before.
     /// They replace any that the hierarchy had. Each takes two searches of the whole hierarchy, and
     /// eight bytes for every portal.
     ///

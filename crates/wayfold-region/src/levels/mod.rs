@@ -18,126 +18,20 @@
 //! zones that the edit went into. A search goes a level down there, until they are [built](builder) again.
 
 mod builder;
-mod changes;
-mod effort;
-mod estimates;
-mod layout;
 mod steps;
 mod store;
 mod way;
 mod window;
-mod zone;
 
 pub use builder::LevelBuilder;
-pub(crate) use estimates::Columns;
-pub(crate) use layout::{Home, Layout};
-pub(crate) use zone::{Key, Zone};
 
-use std::sync::Arc;
-
-use wayfold_core::RegionId;
-use wayfold_core::internal::ChunkTree;
+pub(crate) use crate::hierarchy::zones::{Built, Columns, Home, Key, Layout, Levels, Link, Zone};
 
 use crate::hierarchy::Hierarchy;
 
-/// The levels of one hierarchy. A clone shares everything.
-#[derive(Clone, Debug)]
-pub(crate) struct Levels {
-    pub(crate) layout: Layout,
-    /// What the zones were made from. It has no levels of its own.
-    pub(crate) basis: Hierarchy,
-    /// The zone of the first level that each region of the basis is in, unless it has no portals.
-    homes: ChunkTree<Option<Home>>,
-    /// By [`Layout::index`]. If a zone is there, so are all that went into it.
-    zones: ChunkTree<Option<Built>>,
-    /// How many are not.
-    missing: usize,
-    /// The [effort] of all the widest zones, and how many regions have a home.
-    top_effort: usize,
-    homes_in_use: usize,
-    /// The landmarks that the zones' estimates are of.
-    pub(crate) columns: Option<Columns>,
-    /// The regions that differ from the basis, each after its home, in order.
-    changed: Arc<[(Option<Home>, RegionId)]>,
-    /// Those of them through which a way may be cheaper than it was.
-    pub(crate) cheaper: Arc<[RegionId]>,
-}
-
-/// A zone, with its [estimates].
-#[derive(Clone, Debug)]
-pub(crate) struct Built {
-    pub(crate) zone: Arc<Zone>,
-    pub(crate) estimates: Arc<[i32]>,
-    /// What it takes a search to cross the zone's ground, by its runs or by what is below them, whichever is less.
-    effort: usize,
-    /// Whether that is by its runs.
-    pub(crate) is_thin: bool,
-}
-
-impl Levels {
-    /// Levels that have no zones yet.
-    fn new(basis: &Hierarchy, layout: Layout) -> Self {
-        let homes: ChunkTree<_> = basis.regions.iter().map(|region| layout.home(region)).collect();
-        Self {
-            layout,
-            basis: basis.clone().without_levels(),
-            top_effort: 0,
-            homes_in_use: homes.iter().flatten().count(),
-            homes,
-            zones: std::iter::repeat_n(None, layout.zone_count()).collect(),
-            missing: layout.zone_count(),
-            columns: Columns::of(basis),
-            changed: Arc::default(),
-            cheaper: Arc::default(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn home(&self, region: RegionId) -> Option<Home> {
-        *self.homes.get(region.index())?
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> Option<&Built> {
-        self.zones[index].as_ref()
-    }
-
-    /// A zone that is known to be there.
-    #[inline]
-    pub(crate) fn built(&self, index: usize) -> &Built {
-        self.get(index).expect("only zones that are there are visited, or go into others")
-    }
-
-    fn set(&mut self, index: usize, built: Option<Built>) {
-        if built.is_some() || self.get(index).is_some() {
-            if self.layout.place(index).0 + 1 == self.layout.levels {
-                let [old, new] =
-                    [self.get(index), built.as_ref()].map(|it| it.map_or(0, |it| it.effort));
-                self.top_effort = self.top_effort + new - old;
-            }
-            self.missing += usize::from(built.is_none());
-            self.missing -=
-                usize::from(std::mem::replace(self.zones.entry(index), built).is_none());
-        }
-    }
-
-    /// The address and size of each allocation, but for those of the basis.
-    pub(crate) fn allocations(&self) -> impl Iterator<Item = (*const (), usize)> + '_ {
-        let lists = self.zones.len() * size_of::<Option<Built>>()
-            + self.homes.len() * size_of::<Option<Home>>();
-        let zones = self.zones.iter().flatten().flat_map(|Built { zone, estimates, .. }| {
-            [
-                (Arc::as_ptr(zone).cast(), zone.bytes()),
-                (Arc::as_ptr(estimates).cast(), size_of_val(&**estimates) + 16),
-            ]
-        });
-        zones.chain([(std::ptr::from_ref(self).cast(), lists)])
-    }
-}
-
 impl Hierarchy {
     /// Builds levels above the regions, on all cores. Routes cost the same, and long ones are found sooner. It
-    /// takes ten to twenty times as long as the tables did, so give it its [landmarks](Self::with_landmarks) first.
+    /// takes far longer than the tables did, so give it its [landmarks](Self::with_landmarks) first.
     #[must_use]
     pub fn with_levels(self) -> Self {
         LevelBuilder::new(&self, None).finish()

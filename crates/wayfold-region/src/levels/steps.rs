@@ -15,9 +15,7 @@ use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table};
 use wayfold_core::internal::with_kernels;
 use wayfold_core::{Direction, RegionId};
 
-use super::Home;
-use super::window::Link;
-use super::zone::Key;
+use super::{Home, Key, Link};
 use crate::crossing::CrossingId;
 use crate::hierarchy::Hierarchy;
 use crate::lanes::load;

@@ -69,7 +69,8 @@ fn write_zone(zone: &Zone, out: &mut Writer) {
 impl Levels {
     fn read_zone(&self, index: usize, bytes: &[u8]) -> Option<Zone> {
         let mut input = Reader::new(bytes);
-        let (nodes, runs): (Vec<u64>, Vec<([u32; 2], i32, u32)>) = input.get().ok()?;
+        let nodes: Vec<u64> = input.get().ok()?;
+        let runs: Vec<([u32; 2], i32, u32)> = input.get().ok()?;
         let (ways, strides) = (input.blob().ok()?, input.get().ok()?);
         let key = |node: u32| nodes.get(node as usize).map(|&key| Key(key));
         let run = |([from, to], cost, way): ([u32; 2], i32, u32)| {

@@ -121,7 +121,7 @@ impl Zone {
         Numbers(self.ways[self.runs[run].way as usize..].iter())
     }
 
-    pub(super) fn tie(&self, run: usize) -> u32 {
+    pub(crate) fn tie(&self, run: usize) -> u32 {
         self.numbers(run).next().unwrap_or(0) as u32
     }
 

@@ -16,20 +16,12 @@ use wayfold_core::internal::with_kernels;
 use wayfold_core::{Direction, Kernels};
 
 use super::Levels;
-use super::zone::Key;
+use super::{Key, Link};
 use crate::components::Groups;
 use crate::lanes::load;
 
 /// How many links are scanned in one unit of work.
 const LINKS_A_UNIT: usize = 16;
-
-/// A step, or a run of the level below, between two nodes of a list.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
-    pub(super) ends: [u32; 2],
-    pub(super) cost: i32,
-    pub(super) tie: u32,
-}
 
 /// A link of the zone in the middle: which of its parts has it, and its number there.
 pub(super) type Piece = (u8, u32);

@@ -27,6 +27,11 @@ use crate::region::Region;
 /// one more fetch from memory for every region.
 const ACTIVE_BOUNDS: usize = 9;
 
+/// A smaller weight counts as 1, since it would have regions come up again and spare none. A greater one than the most
+/// would make no other choice.
+const LEAST_WEIGHT: f32 = 1.1;
+const MOST_WEIGHT: f32 = 1000.0;
+
 /// One landmark's bound at a portal `v`.
 ///
 /// With `g(p)` the cost from a portal of a goal's region to that goal, it is
@@ -54,6 +59,8 @@ impl Bound {
 pub(super) struct Estimator {
     /// `None` if there is no goal, as in a flood.
     settings: Option<SearchSettings>,
+    /// In 1024ths, unless it counts as 1.
+    weight: Option<i32>,
     bounds: Vec<Bound>,
     pub(super) target: Target,
     /// For columns that have to be lined up.
@@ -84,6 +91,8 @@ impl Estimator {
         settings: SearchSettings,
     ) {
         self.settings = Some(settings).filter(|_| !ends.goals.is_empty());
+        let is_slight = (1.0..LEAST_WEIGHT).contains(&settings.weight);
+        self.weight = (!is_slight).then_some((settings.weight.min(MOST_WEIGHT) * 1024.0) as i32);
         self.target = Target { low: IVec2::MAX, high: IVec2::MIN, ..Target::default() };
         for goal in &ends.goals {
             let region = hierarchy.region(goal.region);
@@ -195,7 +204,7 @@ impl Estimator {
             Estimate::None => 0,
         };
         let estimate = most.max(distance - self.target.slack - zone.slack).min(INFINITE);
-        if settings.weight == 1.0 { estimate } else { weighted(estimate, settings.weight) }
+        self.weight.map_or(estimate, |weight| weighted(estimate, weight))
     }
 
     /// Writes an estimate, from 0 to infinity, for each slot of a region.
@@ -232,16 +241,15 @@ impl Estimator {
                 distance(simd, &hierarchy.lattice, gap, settings.estimate) - target.slack;
             distance.max(load(simd, out)).min(INFINITE).store_array(&mut out.0);
         }
-        if settings.weight != 1.0 {
-            out.iter_mut()
-                .for_each(|out| out.0 = out.0.map(|lane| weighted(lane, settings.weight)));
+        if let Some(weight) = self.weight {
+            out.iter_mut().for_each(|out| out.0 = out.0.map(|lane| weighted(lane, weight)));
         }
     }
 }
 
 #[inline(always)]
-fn weighted(estimate: i32, weight: f32) -> i32 {
-    ((f64::from(estimate) * f64::from(weight)) as i32).min(INFINITE)
+fn weighted(estimate: i32, weight: i32) -> i32 {
+    ((u64::from(estimate as u32) * u64::from(weight as u32)) >> 10).min(INFINITE as u64) as i32
 }
 
 /// The highest of some bounds, and of 0, for the first `N` blocks of columns that are `stride`

@@ -50,7 +50,7 @@ impl RegionSearch {
                                 cost,
                                 estimate,
                                 lane as i32,
-                            )
+                            );
                         }
                     }
                 }

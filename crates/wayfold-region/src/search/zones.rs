@@ -152,10 +152,10 @@ impl RegionSearch {
         for (id, slot) in basis.region(id).copies(id, slot) {
             match self.zone_over(pass.hierarchy, id) {
                 Some(visit) => {
-                    self.enter_zone(pass.hierarchy, visit, key, cost, (Some(crossing), lane))
+                    self.enter_zone(pass.hierarchy, visit, key, cost, (Some(crossing), lane));
                 }
                 None if has_portal(pass.hierarchy, id, slot, key) => {
-                    self.offer_portal(pass, id, slot, cost, (Some(crossing), lane))
+                    self.offer_portal(pass, id, slot, cost, (Some(crossing), lane));
                 }
                 None => {}
             }
@@ -171,7 +171,7 @@ impl RegionSearch {
         if visit == SIDE as usize {
             let Side { visit, block, lanes, zone } = self.zones.sides[label];
             return lanes_of(lanes).for_each(|lane| {
-                self.share_with_zone(pass.hierarchy, visit, block * LANES + lane, zone)
+                self.share_with_zone(pass.hierarchy, visit, block * LANES + lane, zone);
             });
         }
         self.expanded += 1;

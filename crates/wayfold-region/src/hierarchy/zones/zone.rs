@@ -5,7 +5,6 @@ use std::ops::Range;
 use glam::IVec2;
 use wayfold_core::{NodeId, RegionId};
 
-use super::window::Link;
 use super::{Home, Levels};
 use crate::crossing::Address;
 use crate::hierarchy::Hierarchy;
@@ -13,10 +12,10 @@ use crate::hierarchy::Hierarchy;
 /// A portal's address as one number, which is the same in each region that shares it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C, packed(4))]
-pub(crate) struct Key(pub(super) u64);
+pub(crate) struct Key(pub(crate) u64);
 
 impl Key {
-    pub(super) fn address(self) -> Address {
+    pub(crate) fn address(self) -> Address {
         Address::new((self.0 >> 32) as u32, NodeId(self.0 as u32))
     }
 }
@@ -30,15 +29,23 @@ impl Hierarchy {
     }
 
     /// The home region of a node, and its slot there, if it is an open portal.
-    pub(super) fn find_portal(&self, key: Key) -> Option<(RegionId, usize)> {
+    pub(crate) fn find_portal(&self, key: Key) -> Option<(RegionId, usize)> {
         let (id, node) = self.has_node(key.address()).then(|| self.locate(key.address()))?;
         let region = self.region(id);
         Some((id, region.parts.of(node).and(region.outline.slot_of(node))?))
     }
 
-    pub(super) fn portal_of(&self, key: Key) -> (RegionId, usize) {
+    pub(crate) fn portal_of(&self, key: Key) -> (RegionId, usize) {
         self.find_portal(key).expect("steps and runs are between open portals")
     }
+}
+
+/// A step, or a run of the level below, between two nodes of a list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub(crate) ends: [u32; 2],
+    pub(crate) cost: i32,
+    pub(crate) tie: u32,
 }
 
 #[derive(Debug, Default)]
@@ -50,9 +57,9 @@ pub(crate) struct Zone {
     pub(crate) exits: Box<[Exit]>,
     /// The most that rounding an exit to the lattice can add to an estimate.
     pub(crate) slack: i32,
-    /// Each run's tie, and its [way](super::way). A search reads neither.
-    pub(super) ways: Box<[u8]>,
-    pub(super) strides: Box<[i32]>,
+    /// Each run's tie, and its way. A search reads neither.
+    pub(crate) ways: Box<[u8]>,
+    pub(crate) strides: Box<[i32]>,
 }
 
 /// A portal at which runs start.
@@ -69,7 +76,7 @@ pub(crate) struct Run {
     /// The first of the exits for the portal that it ends at.
     pub(crate) exit: u32,
     /// Where it starts in [`Zone::ways`].
-    pub(super) way: u32,
+    pub(crate) way: u32,
 }
 
 /// A portal at which runs end, in one of the regions outside the zone that have it.
@@ -88,7 +95,7 @@ pub(crate) struct Exit {
 impl Zone {
     /// The zone at a place of a level, with runs between these portals. They are in order, and each has its cost and
     /// the start of its way. It is `None` if one does not lead out of the zone.
-    pub(super) fn new(
+    pub(crate) fn new(
         levels: &Levels,
         (level, at): (usize, IVec2),
         runs: &[([Key; 2], i32, u32)],
@@ -145,12 +152,12 @@ impl Zone {
     }
 
     /// The entries and then the exits.
-    pub(super) fn nodes(&self) -> impl Iterator<Item = Key> + '_ {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = Key> + '_ {
         self.entries.iter().map(|entry| entry.key).chain(self.exits.iter().map(|exit| exit.key))
     }
 
     /// The runs, between those nodes.
-    pub(super) fn links(&self) -> impl Iterator<Item = Link> + '_ {
+    pub(crate) fn links(&self) -> impl Iterator<Item = Link> + '_ {
         let runs = (0..self.entries.len())
             .flat_map(|entry| self.runs_from(entry).map(move |run| (entry, run)));
         runs.map(|(entry, run)| {
@@ -163,7 +170,7 @@ impl Zone {
         })
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let lists =
             size_of_val(&*self.entries) + size_of_val(&*self.runs) + size_of_val(&*self.exits);
         size_of::<Self>() + lists + self.ways.len() + size_of_val(&*self.strides)

@@ -20,7 +20,7 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn of(hierarchy: &Hierarchy) -> Option<Self> {
+    pub(crate) fn of(hierarchy: &Hierarchy) -> Option<Self> {
         let bounds = Arc::clone(&hierarchy.landmarks.bounds);
         Some(Self { count: bounds.iter().map(|bound| bound.0 + 1).max()?, bounds })
     }
@@ -32,7 +32,7 @@ impl Columns {
 
     /// The costs at each exit of a zone, and enough more to read the last by whole blocks; or none, if one has not been
     /// measured.
-    pub(super) fn gather(&self, basis: &Hierarchy, zone: &Zone) -> Arc<[i32]> {
+    pub(crate) fn gather(&self, basis: &Hierarchy, zone: &Zone) -> Arc<[i32]> {
         let (mut costs, mut buffer) = (Vec::new(), Vec::new());
         for exit in &zone.exits {
             let (id, slot) = basis.portal_of(exit.key);

@@ -14,7 +14,7 @@ const LEAST_GAIN: usize = 12;
 
 impl Levels {
     /// A zone for a place, all of whose parts are there.
-    pub(super) fn estimated(&self, index: usize, zone: Arc<Zone>) -> Built {
+    pub(crate) fn estimated(&self, index: usize, zone: Arc<Zone>) -> Built {
         let estimates = self.columns.as_ref().map(|columns| columns.gather(&self.basis, &zone));
         let (own, (level, at)) =
             (ENTRY_EFFORT * zone.entries.len() + zone.runs.len(), self.layout.place(index));

@@ -3,8 +3,16 @@
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::{Body, Bounds, Caster, Limits, LinkKind};
 
-use super::{STRIDE, TOUCH};
 use crate::leap::Leap;
+
+/// How far apart ledges and landings are tried, in metres.
+pub(crate) const STRIDE: f32 = 0.1;
+
+/// How much smaller a body is cast, in metres, so that a touch does not count.
+pub(crate) const TOUCH: f32 = 0.01;
+
+/// The widest gap that may be asked for, in metres.
+pub(crate) const MAX_JUMP: f32 = 100.0;
 
 /// How much farther than its width an agent may go out before it drops, in metres. That clears the
 /// skirting of a wall, or a roof's gutter.
@@ -97,19 +105,19 @@ impl Ledge {
     }
 
     /// The agent's body from a step above its feet, and the legs on which that goes along a way.
-    pub(super) fn sweeps(&self, way: &[Vec3]) -> impl Iterator<Item = (Body, Vec3, Vec3)> {
+    pub(crate) fn sweeps(&self, way: &[Vec3]) -> impl Iterator<Item = (Body, Vec3, Vec3)> {
         let (radius, lift) = ((0.5 * self.size.width - TOUCH).max(TOUCH), Vec3::Y * self.step);
         let body = Body::new(radius, self.size.headroom - self.step - TOUCH);
         way.windows(2).map(move |leg| (body, leg[0] + lift, leg[1] + lift))
     }
 
-    pub(super) fn has_room(&self, solids: &dyn Caster, way: &[Vec3]) -> bool {
+    pub(crate) fn has_room(&self, solids: &dyn Caster, way: &[Vec3]) -> bool {
         self.sweeps(way).all(|(body, from, to)| solids.sweep(body, from, to).is_none())
     }
 }
 
 /// The line that the feet take.
-pub(super) fn way_of(&Leap { kind, from, to }: &Leap) -> Vec<Vec3> {
+pub(crate) fn way_of(&Leap { kind, from, to }: &Leap) -> Vec<Vec3> {
     if kind == LinkKind::Drop {
         return vec![from, to.with_y(from.y), to];
     }

@@ -51,7 +51,7 @@ impl Levels {
     }
 
     /// The levels of another basis, without the zones that what differs has gone into.
-    pub(super) fn rebased(&self, basis: &Hierarchy) -> Self {
+    pub(crate) fn rebased(&self, basis: &Hierarchy) -> Self {
         let (changed, cheaper) = Default::default();
         let mut next =
             Self { basis: basis.clone().without_levels(), changed, cheaper, ..self.clone() };

@@ -36,10 +36,10 @@ impl Home {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// The side of a zone of the first level, in steps of the lattice, and the first such zone's place on it.
-    pub(super) width: i32,
-    pub(super) first: IVec2,
+    pub(crate) width: i32,
+    pub(crate) first: IVec2,
     /// How many of them there are along each axis.
-    pub(super) size: IVec2,
+    pub(crate) size: IVec2,
     pub(crate) levels: usize,
     /// The index of each level's first zone, and then how many there are.
     starts: [u32; MOST_LEVELS + 1],
@@ -47,7 +47,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The layout with about one region in each zone of the first level.
-    pub(super) fn of(hierarchy: &Hierarchy) -> Self {
+    pub(crate) fn of(hierarchy: &Hierarchy) -> Self {
         let middles: Vec<_> = hierarchy.regions.iter().filter_map(middle).collect();
         let [low, high] = [IVec2::min, IVec2::max]
             .map(|pick| middles.iter().copied().reduce(pick).unwrap_or_default());
@@ -63,7 +63,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn new(width: i32, first: IVec2, size: IVec2) -> Option<Self> {
+    pub(crate) fn new(width: i32, first: IVec2, size: IVec2) -> Option<Self> {
         (width > 0
             && size.min_element() > 0
             && size.max_element() <= MOST_ZONES
@@ -120,7 +120,7 @@ impl Layout {
         [home.at() - margin, home.at() + margin].map(|corner| corner >> level as i32)
     }
 
-    pub(super) fn home(&self, region: &Region) -> Option<Home> {
+    pub(crate) fn home(&self, region: &Region) -> Option<Home> {
         let at = middle(region)?.div_euclid(IVec2::splat(self.width)) - self.first;
         Some(Home::new(at.clamp(IVec2::ZERO, self.size - 1)))
     }
