@@ -346,7 +346,8 @@ fn an_estimator_of_the_users_own_steers_the_search_and_says_whether_it_is_exact(
     assert!(blind.expanded > fair.expanded && fair.expanded > greedy.expanded);
     assert_eq!([blind.exact, fair.exact, greedy.exact], [true, true, false]);
     assert_eq!(fair.route().unwrap().units(), best);
-    assert!(world.route(&request.with_estimator(Straight(f64::NAN))).is_err());
+    let senseless = world.route(&request.with_estimator(Straight(f64::NAN))).unwrap();
+    assert_eq!(senseless.into_route().unwrap().units(), best);
 }
 
 #[test]

@@ -63,13 +63,13 @@ fn it_stops_short_by_its_arrival_distance() {
 fn a_long_walk_is_held_a_stretch_at_a_time_and_is_as_short_as_the_route() {
     let mut random = Random::new(5);
     let row = |_| {
-        (0..200)
-            .map(|x| if (5..195).contains(&x) && random.chance(0.1) { '#' } else { '.' })
+        (0..300)
+            .map(|x| if (5..295).contains(&x) && random.chance(0.1) { '#' } else { '.' })
             .collect()
     };
     let rows: Vec<String> = (0..40).map(row).collect();
     let world = map(&rows.iter().map(String::as_str).collect::<Vec<_>>());
-    let (from, to) = (at(0.0, 3.0), at(199.0, 36.0));
+    let (from, to) = (at(0.0, 3.0), at(299.0, 36.0));
     let mut follower = follower_to(from, to, Gait::new(5.0));
     let walk = Walk::of(&mut follower, &world, 0.02);
     let length = world.route(&Request::new(from, to)).unwrap().route().unwrap().length() as f32;

@@ -1,6 +1,6 @@
 //! Levels change no cost, whatever the world is made of and whatever has happened to it.
 //!
-//! `SEEDS=2000 cargo test --test scale levels` tries more worlds.
+//! `SEEDS=0..2000 cargo test --test scale levels` tries more worlds.
 
 use std::task::Poll;
 
@@ -66,7 +66,9 @@ impl Twins {
 #[test]
 fn costs_are_those_without_levels_through_edits_and_half_done_repairs() {
     let mut expanded = [0; 2];
-    for seed in 0..std::env::var("SEEDS").map_or(90, |it| it.parse().unwrap()) {
+    let seeds = std::env::var("SEEDS").unwrap_or("0..90".to_owned());
+    let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut random = Random::new(seed);
         let mut sketch = random_sketch(&mut random).with_tile([2, 2, 3, 4][random.below(4)]);
         if seed % 3 == 2 {
