@@ -12,7 +12,7 @@ use crate::region::Region;
 const MOST_SEARCHES: u8 = 12;
 
 /// Nor are they tried if more regions than this may be cheaper than they were, since each of those is like an end.
-const MOST_CHEAPER: usize = 16;
+const MOST_CHEAPER: usize = 32;
 
 impl RegionSearch {
     /// Makes the ends active, if the search is to use levels. One that may be cut short does not, since it would have

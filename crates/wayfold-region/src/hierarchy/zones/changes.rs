@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfold_core::RegionId;
+use wayfold_core::{Direction, RegionId};
 
 use super::{Home, Layout, Levels};
+use crate::crossing::Exit;
 use crate::hierarchy::Hierarchy;
 use crate::region::Region;
 
@@ -35,18 +36,25 @@ impl Levels {
         let kept = self.changed.iter().copied().filter(|change| is_kept(&change.1));
         let mut changed: Vec<_> = kept.chain(new.iter().map(|&id| (self.home(id), id))).collect();
         changed.sort();
-        // Where only some of a border's nodes are portals, a new one may spare a detour.
-        let has_new_portals = |id: &RegionId| {
-            let [then, now] = [&self.basis, hierarchy]
-                .map(|it| it.regions.get(id.index()).map(|region| region.outline.portals()));
-            hierarchy.is_compact && then != now
+        // A new portal may spare a detour, and a new crossing may lead where there was no way.
+        let has_new_ways = |id: &RegionId| {
+            let [then, now] = [&self.basis, hierarchy].map(|it| it.regions.get(id.index()));
+            let is_known = |then: &Region, exit: &Exit| {
+                then.exits(Direction::Forward).iter().any(|it| it.id == exit.id)
+            };
+            now.filter(|now| !now.is_vacant()).is_some_and(|now| {
+                then.is_none_or(|then| {
+                    then.outline.portals() != now.outline.portals()
+                        || !now.exits(Direction::Forward).iter().all(|exit| is_known(then, exit))
+                })
+            })
         };
         let cheaper = self
             .cheaper
             .iter()
             .copied()
             .filter(is_kept)
-            .chain(new.into_iter().filter(has_new_portals));
+            .chain(new.into_iter().filter(has_new_ways));
         Self { changed: changed.into(), cheaper: cheaper.collect(), ..self.clone() }
     }
 
