@@ -170,7 +170,8 @@ fn no_route_or_agent_enters_a_solid_and_hardly_a_way_is_missed() {
     let seeds = std::env::var("WORLDS").unwrap_or("0..300".to_owned());
     let (first, end) = seeds.split_once("..").expect("WORLDS is a range of seeds");
     let mut tally = Tally::default();
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    // In the last two, an obstacle's navmesh has a way that the landmarks do not know.
+    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain([12_611, 21_650]) {
         let mut trial = Trial::new(seed);
         for (round, changes) in [6, 3].into_iter().enumerate() {
             trial.edit(changes);

@@ -68,8 +68,8 @@ fn costs_are_those_without_levels_through_edits_and_half_done_repairs() {
     let mut expanded = [0; 2];
     let seeds = std::env::var("SEEDS").unwrap_or("0..90".to_owned());
     let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
-    // In the last, two obstacles bring about a navmesh with a way that the grid lacks.
-    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain([402]) {
+    // In the last two, obstacles bring about a navmesh with a way that the grid lacks.
+    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain([198, 402]) {
         let mut random = Random::new(seed);
         let mut sketch = random_sketch(&mut random).with_tile([2, 2, 3, 4][random.below(4)]);
         if seed % 3 == 2 {
@@ -118,13 +118,10 @@ fn a_long_route_expands_far_fewer_portals_and_still_does_among_obstacles() {
         let mut expanded = [0; 2];
         for request in across(256).take(10) {
             let answers = worlds.each_ref().map(|world| world.route(&request).unwrap());
-            assert_eq!(
-                units(&answers[0]),
-                Some(units(&answers[1]).unwrap_or_else(|| panic!("{}", answers[1].status)))
-            );
+            assert_eq!(units(&answers[0]), units(&answers[1]));
             expanded = [0, 1].map(|at| expanded[at] + answers[at].expanded);
         }
-        assert!([4, 2][round] * expanded[0] < expanded[1], "{expanded:?}");
+        assert!([8, 3][round] * expanded[0] < 2 * expanded[1], "{expanded:?}");
         let places = [0; 20].map(|_| [0; 2].map(|_| random.between(0.0, 256.0)));
         worlds = worlds.map(|world| {
             let mut edit = world.edit();

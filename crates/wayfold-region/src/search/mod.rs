@@ -77,6 +77,7 @@ pub struct RegionSearch {
     estimator: Estimator,
     settings: SearchSettings,
     best: Best,
+
     expanded: usize,
     /// The work of flooding the ends' regions and of building tables.
     other_work: usize,
@@ -183,10 +184,11 @@ impl RegionSearch {
                     .into_iter()
                     .for_each(|it| self.recheck(hierarchy, it, guard));
             }
-            if let Some(levels) =
-                levels.filter(|_| self.zones.cover.is_outdated || self.best.cost >= INFINITE)
-            {
-                self.restart(hierarchy, levels);
+            if levels.is_some() && (self.zones.cover.is_outdated || self.best.cost >= INFINITE) {
+                self.restart(hierarchy);
+            } else if self.has_left_landmarks(hierarchy) {
+                self.settings.estimate = Estimate::Octile;
+                self.begin_again(hierarchy);
             }
         }
         self.end.map_or(Poll::Pending, Poll::Ready)
@@ -347,6 +349,7 @@ impl RegionSearch {
                 continue;
             }
             self.frontier.pop(head.1);
+
             if !self.expand(pass, head, region) {
                 return Poll::Ready(Outcome::OutOfBudget);
             }

@@ -167,6 +167,7 @@ impl RegionSearch {
     pub(super) fn expand_zone<S: Simd>(&mut self, pass: Pass<'_, S>, levels: &Levels) {
         let Some(head) = self.zones.queue.peek() else { return };
         self.zones.queue.pop();
+
         let (visit, label) = ((head >> 32) as u32 as usize, head as u32 as usize);
         if visit == SIDE as usize {
             let Side { visit, block, lanes, zone } = self.zones.sides[label];
