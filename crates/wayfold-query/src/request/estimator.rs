@@ -28,7 +28,13 @@ impl fmt::Debug for OwnEstimator {
 
 /// A whole world as one [`Graph`], with the edges and links that a request's agent can take.
 #[derive(Clone, Copy)]
-pub struct WorldGraph<'a>(pub(crate) &'a dyn AnyGraph);
+pub struct WorldGraph<'a> {
+    pub(crate) graph: &'a dyn Graph,
+    pub(crate) neighbours: Neighbours<'a>,
+}
+
+/// [`Graph::neighbours`], which a trait object lacks.
+type Neighbours<'a> = &'a dyn Fn(NodeId, Direction, &mut dyn FnMut(Edge)) -> Poll<()>;
 
 impl fmt::Debug for WorldGraph<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -36,79 +42,32 @@ impl fmt::Debug for WorldGraph<'_> {
     }
 }
 
-/// A [`Graph`] that can be a trait object.
-pub(crate) trait AnyGraph {
-    fn any_node_count(&self) -> usize;
-    fn any_position(&self, node: NodeId) -> Vec3;
-    fn any_nearest(&self, probe: &Probe<'_>) -> Option<Snap>;
-    fn any_cost_floor(&self) -> CostFloor;
-    fn any_cost_scale(&self) -> CostScale;
-    fn any_offset(&self, from: NodeId, to: NodeId) -> DVec3;
-    fn any_neighbours(&self, node: NodeId, way: Direction, visit: &mut dyn FnMut(Edge))
-    -> Poll<()>;
-}
-
-impl<G: Graph> AnyGraph for G {
-    fn any_node_count(&self) -> usize {
-        self.node_count()
-    }
-
-    fn any_position(&self, node: NodeId) -> Vec3 {
-        self.position(node)
-    }
-
-    fn any_nearest(&self, probe: &Probe<'_>) -> Option<Snap> {
-        self.nearest(probe)
-    }
-
-    fn any_cost_floor(&self) -> CostFloor {
-        self.cost_floor()
-    }
-
-    fn any_cost_scale(&self) -> CostScale {
-        self.cost_scale()
-    }
-
-    fn any_offset(&self, from: NodeId, to: NodeId) -> DVec3 {
-        self.offset(from, to)
-    }
-
-    fn any_neighbours(
-        &self,
-        node: NodeId,
-        way: Direction,
-        visit: &mut dyn FnMut(Edge),
-    ) -> Poll<()> {
-        self.neighbours(node, way, visit)
-    }
-}
-
 impl Graph for WorldGraph<'_> {
     fn node_count(&self) -> usize {
-        self.0.any_node_count()
+        self.graph.node_count()
     }
 
     fn position(&self, node: NodeId) -> Vec3 {
-        self.0.any_position(node)
+        self.graph.position(node)
     }
 
     fn nearest(&self, probe: &Probe<'_>) -> Option<Snap> {
-        self.0.any_nearest(probe)
+        self.graph.nearest(probe)
     }
 
     fn cost_floor(&self) -> CostFloor {
-        self.0.any_cost_floor()
+        self.graph.cost_floor()
     }
 
     fn cost_scale(&self) -> CostScale {
-        self.0.any_cost_scale()
+        self.graph.cost_scale()
     }
 
     fn offset(&self, from: NodeId, to: NodeId) -> DVec3 {
-        self.0.any_offset(from, to)
+        self.graph.offset(from, to)
     }
 
     fn neighbours(&self, node: NodeId, way: Direction, mut visit: impl FnMut(Edge)) -> Poll<()> {
-        self.0.any_neighbours(node, way, &mut visit)
+        (self.neighbours)(node, way, &mut visit)
     }
 }

@@ -81,7 +81,11 @@ impl Estimator<FlatGraph<'_>> for RequestEstimator<'_> {
     fn estimate(&self, graph: &FlatGraph<'_>, from: NodeId, to: NodeId) -> f64 {
         let (floor, settings) = (&graph.context.layer.floor, self.0.search_settings());
         if let Some(own) = &self.0.estimator {
-            return own.0.estimate(&WorldGraph(graph), from, to) * f64::from(settings.weight);
+            let world = WorldGraph {
+                graph,
+                neighbours: &|node, way, visit| graph.neighbours(node, way, visit),
+            };
+            return own.0.estimate(&world, from, to) * f64::from(settings.weight);
         }
         let distance = match settings.estimate {
             Estimate::None => return 0.0,
