@@ -9,5 +9,5 @@ pub use crate::regions::{
 };
 pub use crate::route::Stride;
 pub use crate::scenery::{
-    LAND, Land, Part, Role, Scenery, Shadow, floor_heights, level_faces, squares_of,
+    LAND, Land, Part, Role, Scenery, Shadow, floor_heights, level_faces, shrunk_by, squares_of,
 };

@@ -112,9 +112,7 @@ impl Loader<'_> {
             let footprint = OrientedBox::new(center, size).with_yaw(paint.yaw);
             let footprint =
                 footprint.validate().at(&key).map(|()| placement.box_to_local(&footprint))?;
-            let column =
-                Bounds { min: bounds.min.with_y(f32::MIN), max: bounds.max.with_y(f32::MAX) };
-            if footprint.bounds().intersects(&column) {
+            if footprint.bounds().grown(1.0).intersects(&bounds) {
                 paints.push((self.area(&paint.area, &key.dot("area"))?, footprint));
             }
         }

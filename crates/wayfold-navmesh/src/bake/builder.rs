@@ -39,8 +39,8 @@ impl FloorsBuilder {
         self
     }
 
-    /// Gives an area to the floors over and under a box, which may be turned about the vertical. Of
-    /// two such, the later shows.
+    /// Gives an area to the floors in a box, or up to 0.4 m above or below it. The box may be turned
+    /// about the vertical. Of two such, the later shows.
     pub fn paint(mut self, area: AreaId, footprint: OrientedBox) -> Self {
         self.paints.push((area, footprint));
         self

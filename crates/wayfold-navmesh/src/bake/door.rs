@@ -31,8 +31,8 @@ pub(crate) struct Doorway {
 
 impl Doorway {
     /// The sheet lies across the direction in which the mesh is thinnest. A thick one has a sheet on
-    /// each side, since it may stand in front of its wall, or be deeper than it is wide. A hatch, which lies flat, has more across
-    /// its length, since a stair comes up under it.
+    /// each side, since it may stand in front of its wall, or be deeper than it is wide. A hatch, which lies flat, has more
+    /// both ways, since a stair comes up under it.
     pub(super) fn through(leaf: &Mesh, gate: GateId) -> Result<Vec<Self>, InvalidValue> {
         let size = leaf.bounds().size();
         check::that(
@@ -60,15 +60,16 @@ impl Doorway {
         };
         let lengthwise = |y| sheet([[min.x - OVERLAP, y], [max.x + OVERLAP, y]]);
         let crosswise = |x| sheet([[x, min.y - OVERLAP], [x, max.y + OVERLAP]]);
+        let spread = |low: f64, high: f64| {
+            let is_hatch = f64::from(size.y) < THICK;
+            let gaps = if is_hatch { ((high - low) / HATCH_SPACING).ceil() } else { 1.0 };
+            (0..=gaps as u32).map(move |at| low + (high - low) * f64::from(at) / gaps)
+        };
         Ok(if max.y - min.y > THICK {
-            let gaps = if f64::from(size.y) < THICK {
-                ((max.x - min.x) / HATCH_SPACING).ceil()
-            } else {
-                1.0
-            };
-            let across = (0..=gaps as u32)
-                .map(|at| crosswise(min.x + (max.x - min.x) * f64::from(at) / gaps));
-            [lengthwise(min.y), lengthwise(max.y)].into_iter().chain(across).collect()
+            spread(min.y, max.y)
+                .map(lengthwise)
+                .chain(spread(min.x, max.x).map(crosswise))
+                .collect()
         } else {
             vec![lengthwise(middle)]
         })

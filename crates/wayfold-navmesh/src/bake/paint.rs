@@ -1,19 +1,28 @@
-//! Cuts faces along the sides of a footprint, and gives the parts inside it an area.
+//! Cuts faces along the sides of a box, and gives the parts inside it an area.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::{AreaId, OrientedBox};
+use wayfold_core::{AreaId, Bounds, OrientedBox};
 
 use super::soup::{Face, Soup};
 use crate::plan::{convex, sides};
 
+/// A box paints the floors that are this far above or below it too, in metres, so it may be thin.
+const MARGIN: f64 = 0.4;
+
 pub(super) fn apply(soup: &mut Soup, area: AreaId, footprint: &OrientedBox) {
     let outline = convex::hull(footprint.corners().map(|at| at.xz().as_dvec2()).into());
+    let Bounds { min, max } = footprint.bounds();
+    // Each is the normal and the offset of a plane that has the box on its positive side.
+    let upright =
+        sides(&outline).map(|[a, b]| ((b - a).perp().extend(0.0).xzy(), -(b - a).perp_dot(a)));
+    let level = [(DVec3::Y, MARGIN - f64::from(min.y)), (DVec3::NEG_Y, MARGIN + f64::from(max.y))];
+    let planes = Vec::from_iter(level.into_iter().chain(upright));
     for face in std::mem::take(&mut soup.faces) {
         let corner = |&at: &u32| soup.vertices[at as usize].as_dvec3();
         let (mut inside, mut outside): (Vec<_>, Vec<Vec<_>>) =
             (face.corners().iter().map(corner).collect(), Vec::new());
-        for [a, b] in sides(&outline) {
-            let depth = |at: DVec3| (b - a).perp_dot(at.xz() - a);
+        for &(normal, offset) in &planes {
+            let depth = |at: DVec3| normal.dot(at) + offset;
             if inside.iter().any(|&at| depth(at) < 0.0) {
                 let mut part = inside.clone();
                 convex::clip(&mut part, |at| -depth(at));

@@ -1,9 +1,11 @@
 //! Drops and jumps: one-way connections between the edges of a layer.
 //!
 //! From points along each edge of the navmesh, the layer is asked for a place to land straight
-//! ahead. A caster then says whether the body has room on the way there.
+//! ahead, and from each outer corner for one in a fan of directions. A caster then says whether the body has room on the way there.
 
 mod sizes;
+
+use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::check;
@@ -12,6 +14,12 @@ use wayfold_core::{Caster, InvalidValue, Limits};
 use crate::layer::Layer;
 use crate::leap::Leap;
 use crate::ledge::{self, Ledge, MAX_JUMP, STRIDE, Surroundings, TOUCH};
+
+/// Jumps from a corner are tried between so many parts of its angle.
+const FAN: u8 = 8;
+
+/// The sine of the least turn that makes a corner.
+const LEAST_TURN: f32 = 0.5;
 
 /// Which drops and jumps to look for. By default, none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,17 +98,19 @@ impl Layer {
             solids,
         };
         let (mut leaps, mut ledges) = (Vec::new(), Vec::new());
+        let leaps_from = |ledge: Ledge| {
+            let is_free = |leap: &Leap| {
+                let is_blocked =
+                    |(body, from, to)| self.obstacles().any(|(_, it)| it.blocks(body, from, to));
+                ledge.has_room(solids, &ledge.out)
+                    && !ledge.sweeps(&ledge::way_of(leap)).any(is_blocked)
+            };
+            ledge.leaps(&around).map(|leap| leap.filter(is_free))
+        };
         for edge @ [a, b] in self.edges() {
-            let ledge_at = |share| self.ledge(edge, share, settings);
-            let leaps_from = |ledge: Ledge| {
-                let is_free = |leap: &Leap| {
-                    let is_blocked = |(body, from, to)| {
-                        self.obstacles().any(|(_, it)| it.blocks(body, from, to))
-                    };
-                    ledge.has_room(solids, &ledge.out)
-                        && !ledge.sweeps(&ledge::way_of(leap)).any(is_blocked)
-                };
-                ledge.leaps(&around).map(|leap| leap.filter(is_free))
+            let ledge_at = |share| {
+                let outward = outward(edge);
+                self.ledge(a.lerp(b, share), [outward; 2], 1.0, settings)
             };
             // A stub of an edge gives no direction to leap in.
             let length = a.xz().distance(b.xz());
@@ -127,22 +137,56 @@ impl Layer {
                 leaps.extend(found.into_iter().flatten());
             }
         }
+        let corners = if settings.max_jump > 0.0 { self.outer_corners() } else { Vec::new() };
+        for (corner, sides @ [first, second]) in corners {
+            let middle = (first + second).normalize();
+            let fan = (1..FAN).filter_map(|at| {
+                let outward = first.lerp(second, f32::from(at) / f32::from(FAN)).normalize();
+                let slant = sides.map(|side| side.dot(outward)).into_iter().fold(0.0, f32::max);
+                self.ledge(corner, [outward, middle], slant.max(0.5), settings)
+            });
+            let fan = Vec::from_iter(fan.filter(|ledge| ledge.has_room(solids, &ledge.out)));
+            let length = |leap: &Leap| leap.from.distance(leap.to).to_bits();
+            leaps.extend(fan.iter().filter_map(|&ledge| leaps_from(ledge)[1]).min_by_key(length));
+            ledges.extend(fan.into_iter().skip(1).step_by(2));
+        }
         Ok((leaps, ledges))
     }
 
-    /// The ledge at a share of an edge, whether or not there is room to go out.
-    fn ledge(&self, [a, b]: [Vec3; 2], share: f32, settings: &LeapSettings) -> Option<Ledge> {
-        let (along, agent) = ((b - a).xz().normalize(), self.profile());
-        let outward = Vec3::new(along.y, 0.0, -along.x);
-        let from = self.under(a.lerp(b, share) - outward * TOUCH)?.point;
+    /// Each point at which the edges turn round the floor, with the way out over each of the two.
+    fn outer_corners(&self) -> Vec<(Vec3, [Vec3; 2])> {
+        let key = |point: Vec3| (point * Vec3::new(20.0, 2.0, 20.0)).round().as_ivec3().to_array();
+        let edges = || self.edges().filter(|[a, b]| a.xz().distance(b.xz()) >= STRIDE);
+        let starts = BTreeMap::from_iter(edges().map(|edge| (key(edge[0]), outward(edge))));
+        let corners = edges()
+            .filter_map(|edge| Some((edge[1], [outward(edge), *starts.get(&key(edge[1]))?])));
+        corners.filter(|(_, [a, b])| a.xz().perp_dot(b.xz()) >= LEAST_TURN).collect()
+    }
+
+    /// The ledge at a point of the edges, whether or not there is room to go out. The agent leaps `outward`, whose
+    /// cosine to the nearest way straight out is `slant`, and the floor lies against `away`.
+    fn ledge(
+        &self,
+        point: Vec3,
+        [outward, away]: [Vec3; 2],
+        slant: f32,
+        settings: &LeapSettings,
+    ) -> Option<Ledge> {
+        let (from, agent) = (self.under(point - away * TOUCH)?.point, self.profile());
         Some(Ledge {
-            out: [from, from + outward * 2.0 * (agent.radius + 2.0 * TOUCH)],
+            out: [from, from + outward * 2.0 * (agent.radius + 2.0 * TOUCH) / slant],
             size: size_of_agent(agent),
             step: self.agent.step as f32,
             max_drop: settings.max_drop,
             max_jump: settings.max_jump,
         })
     }
+}
+
+/// The level way out over an edge.
+fn outward([a, b]: [Vec3; 2]) -> Vec3 {
+    let along = (b - a).xz().normalize();
+    Vec3::new(along.y, 0.0, -along.x)
 }
 
 fn size_of_agent(agent: &wayfold_core::Profile) -> Limits {

@@ -108,6 +108,11 @@ impl Floors {
     }
 }
 
+/// The radius that some floors were baked for, if they are an engine's navmesh, and else 0.
+pub fn shrunk_by(floors: &Floors) -> f32 {
+    floors.baked.shrunk_by.unwrap_or(0.0)
+}
+
 /// The tiles that some floors may reach into, in order.
 pub fn squares_of(floors: &Floors) -> Vec<Square> {
     floors.squares()
