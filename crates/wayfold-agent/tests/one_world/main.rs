@@ -21,6 +21,16 @@ const SIDE: f32 = 24.0;
 const INSIDE: f64 = 0.05;
 const TO_SPARE: f64 = 0.1;
 
+/// The seeds of rare worlds, which are always run.
+const HARD: [&[u64]; 3] = [
+    // An obstacle's navmesh has a way that the landmarks do not know.
+    &[12_611, 21_650],
+    // A door link passes several openings, or a road runs beside it.
+    &[15_157, 18_393, 25_167, 25_297],
+    // An agent starts beside an edge that leads nowhere.
+    &[6_363, 9_571, 33_819, 38_382, 39_449],
+];
+
 #[derive(Debug, Default)]
 struct Tally {
     routes: usize,
@@ -170,8 +180,10 @@ fn no_route_or_agent_enters_a_solid_and_hardly_a_way_is_missed() {
     let seeds = std::env::var("WORLDS").unwrap_or("0..300".to_owned());
     let (first, end) = seeds.split_once("..").expect("WORLDS is a range of seeds");
     let mut tally = Tally::default();
-    // In the last two, an obstacle's navmesh has a way that the landmarks do not know.
-    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain([12_611, 21_650]) {
+
+    for seed in
+        (first.parse().unwrap()..end.parse().unwrap()).chain(HARD.into_iter().flatten().copied())
+    {
         let mut trial = Trial::new(seed);
         for (round, changes) in [6, 3].into_iter().enumerate() {
             trial.edit(changes);

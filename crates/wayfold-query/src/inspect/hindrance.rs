@@ -125,7 +125,9 @@ impl World {
                     .map(move |at| [at, at + 1].map(|end| from.lerp(to, end as f32 / count)))
             });
 
-        Ok(layer.narrowest(pieces, 2.0 * most + 0.04).map(|(point, width)| Narrows {
+        let open =
+            self.gates().ids().filter(|&gate| self.gates().lets_through(gate, &agent.access));
+        Ok(layer.narrowest(pieces, 2.0 * most + 0.04, open).map(|(point, width)| Narrows {
             point,
             radius: ((0.5 * width - 0.01) * 100.0).floor().max(0.0) / 100.0,
         }))

@@ -15,6 +15,8 @@ pub(crate) struct Corner {
     /// Whether moving the point may yet make the route cheaper.
     pub(super) may_improve: bool,
     pub(crate) segment: Segment,
+    /// Whether the segment [is a way through a door](wayfold_world::Passage::is_way).
+    pub(super) is_way: bool,
     /// What the segment costs.
     pub(crate) cost: f64,
     /// The number of the graph whose ground the segment is on.

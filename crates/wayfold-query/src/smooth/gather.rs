@@ -6,6 +6,7 @@ use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_world::{LayerEdgeId, Lines, Passage, Piece, share_along};
 
+use super::doors::shorten_ways;
 use super::{Corner, Segment};
 use crate::Nearest;
 use crate::search::{Context, NodePath, PathPart};
@@ -58,6 +59,9 @@ pub(super) fn gather(
     }
     list.add_stub(context.address(&goal), [goal.point; 2], true);
     list.unwrap_to(last, goal.point);
+    if layer.has_mesh() {
+        shorten_ways(&list.lines, list.corners);
+    }
     if layer.cut(first).is_some() || layer.cut(last).is_some() {
         leave_out_turns(corners);
     }
@@ -78,6 +82,7 @@ impl CornerList<'_> {
             point: point + self.shift,
             is_given: false,
             may_improve: true,
+            is_way: false,
             segment,
             cost,
             graph,
@@ -190,7 +195,7 @@ impl CornerList<'_> {
     fn add_crossing(&mut self, crossing: CrossingId) {
         let (context, edge) = (self.context, &self.context.layer.edge(crossing));
         let (layer, before, after) = (context.layer, edge.from.graph, edge.to.graph);
-        let Some(Passage { link: id, direction, kind, ends: [on, off], costs }) =
+        let Some(Passage { link: id, direction, kind, ends: [on, off], costs, is_way }) =
             layer.passage(edge)
         else {
             if before != after {
@@ -224,7 +229,12 @@ impl CornerList<'_> {
         self.unwrap_to(before, on);
         let own =
             part(self, own_ground, off, costs[1] + context.link_cost(edge).unwrap_or(0.0), false);
-        self.push(Corner { gates: edge.gates, is_fixed: own.is_fixed || !is_plain_walk, ..own });
+        self.push(Corner {
+            gates: edge.gates,
+            is_fixed: own.is_fixed || !is_plain_walk,
+            is_way,
+            ..own
+        });
         self.push(Corner {
             is_given: false,
             ..part(self, after, layer.position(edge.to), costs[2], true)

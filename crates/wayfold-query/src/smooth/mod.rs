@@ -12,6 +12,7 @@
 //! after each, and the work can be sliced.
 
 mod corner;
+mod doors;
 mod gather;
 mod skip;
 mod tighten;

@@ -106,7 +106,7 @@ impl Writer<'_> {
         let (context, edge) = (self.context, &self.context.layer.edge(crossing));
         let (before, after, end) =
             (self.walking(edge.from), self.walking(edge.to), context.layer.position(edge.to));
-        let Some(Passage { link, direction, kind, ends: [on, off], costs }) =
+        let Some(Passage { link, direction, kind, ends: [on, off], costs, .. }) =
             context.layer.passage(edge)
         else {
             let (cost, is_listed) =

@@ -4,7 +4,7 @@ use wayfold_query::core::{LinkKind, OrientedBox, Placement, Vec3};
 use wayfold_query::link::Gate;
 use wayfold_query::terrain::Heightfield;
 use wayfold_query::waypoint::{Building, Door, GenerateSettings, Mesh};
-use wayfold_query::{Request, World};
+use wayfold_query::{Agent, Request, World};
 
 use crate::parts::*;
 
@@ -111,4 +111,39 @@ fn a_shut_hatch_closes_the_stair_under_it() {
     );
     assert!(links(&world, [-8.0, 0.0, 0.0], [8.0, 2.88, 0.0]).is_some());
     assert_eq!(links(&with_door_shut(&world), [-8.0, 0.0, 0.0], [8.0, 2.88, 0.0]), None);
+}
+
+#[test]
+fn a_jump_leads_from_corner_to_corner_if_the_gap_is_short_enough() {
+    let home = block([-6.0, -0.2, -3.0], [0.0, 0.0, 0.0]);
+    for ([x, z], is_near) in
+        [([0.6, 0.6], true), ([0.4, 1.0], true), ([1.0, 0.3], true), ([1.3, 1.3], false)]
+    {
+        let other = block([x, -0.2, z], [6.0, 0.0, 4.0]);
+        let ends = [Vec3::new(-4.0, 0.0, -1.5), Vec3::new(4.0, 0.0, 2.5)];
+        let (world, wanted) = (alone(&[home, other], None), is_near.then(|| vec![LinkKind::Jump]));
+        assert_eq!(links(&world, ends[0], ends[1]), wanted, "{x}, {z}");
+        assert_eq!(links(&world, ends[1], ends[0]), wanted, "{x}, {z}");
+    }
+}
+
+#[test]
+fn a_route_does_not_turn_back_at_a_door_that_is_near_an_end_or_another_door() {
+    let walls = [-1.0, 1.0].map(|side| OrientedBox::new([0.0, 1.5, 1.75 * side], [0.2, 3.0, 2.5]));
+    let boxes = [block([-10.0, -0.2, -3.0], [10.0, 0.0, 3.0]), walls[0], walls[1]];
+    for thickness in [0.04, 0.6] {
+        let world = alone(&boxes, Some(OrientedBox::new([0.0, 1.05, 0.0], [thickness, 2.1, 1.1])));
+        let beside = 0.5 * thickness + 0.08;
+        for [from, to] in [[-beside, beside], [-3.0, beside], [-beside, 8.0], [8.0, -8.0]] {
+            let request = Request::new([from, 0.0, 0.0], [to, 0.0, 0.0]);
+            let route = world.route(&request).unwrap().into_route().unwrap();
+            let straight = f64::from(to - from).abs();
+            assert!((route.length() - straight).abs() < 0.01, "{:?}", route.points());
+            assert!((route.cost() - straight).abs() < 0.01 && route.links().count() > 0);
+            let far = OrientedBox::new([3.0, 1.0, 2.0], [0.5; 3]);
+            let later = edited(&world, |edit| edit.add_obstacle(far).unwrap()).0;
+            assert!(!later.is_stale(&route, &Agent::new()));
+            assert!(with_door_shut(&world).is_stale(&route, &Agent::new()));
+        }
+    }
 }

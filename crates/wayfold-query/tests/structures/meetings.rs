@@ -295,3 +295,18 @@ fn a_walk_along_a_blocked_cell_keeps_its_radius_from_the_wall_in_that() {
     let along = |x, z| walker.can_walk(ground, Vec3::new(x, 0.0, 19.0), Vec3::new(x, 0.0, z));
     assert!(!along(21.3, 16.0) && along(21.3, 20.0) && along(21.45, 16.0));
 }
+
+#[test]
+fn paint_keeps_to_its_storey() {
+    let storeys = [0.0, 3.0].map(|y| block([-10.0, y - 0.2, -3.0], [10.0, y, 3.0]));
+    let mut builder = World::builder();
+    let lava = builder.add_area("lava", 5.0).unwrap();
+    let floors = Floors::builder().geometry(&solid(&storeys));
+    let floors = floors.paint(lava, OrientedBox::new([0.0; 3], [2.0, 0.1, 6.0]));
+    builder.add_floors("level", floors.bake().unwrap()).unwrap();
+    let world = builder.build().unwrap();
+    for (y, cost) in [(0.0, 24.0), (3.0, 16.0)] {
+        let answer = world.route(&Request::new([-8.0, y, 0.0], [8.0, y, 0.0])).unwrap();
+        assert!((answer.route().unwrap().cost() - cost).abs() < 0.1, "at {y} m");
+    }
+}

@@ -1,6 +1,6 @@
 //! What is said of a goal that cannot be reached, and how near a partial route gets.
 
-use wayfold_query::core::{Obstacle, Placement, Vec3};
+use wayfold_query::core::{AreaId, Obstacle, OrientedBox, Placement, Vec3};
 use wayfold_query::link::Gate;
 use wayfold_query::navmesh::Floors;
 use wayfold_query::waypoint::Mesh;
@@ -84,4 +84,24 @@ fn a_partial_route_ends_at_the_shut_door_and_not_on_the_storey_below() {
     let answer = builder.build().unwrap().route(&request).unwrap();
     let end = *answer.partial().unwrap().points().last().unwrap();
     assert!(end.y > 2.9 && (6.4..7.0).contains(&end.x), "{end}");
+}
+
+#[test]
+fn the_radius_that_passes_counts_no_open_door_and_all_that_a_navmesh_was_shrunk_by() {
+    let walls = [-1.0, 1.0].map(|side| OrientedBox::new([0.0, 1.5, 1.75 * side], [0.2, 3.0, 2.5]));
+    let level = solid(&[block([-10.0, -0.2, -3.0], [10.0, 0.0, 3.0]), walls[0], walls[1]]);
+    let leaf = Mesh::from_box(&block([0.1, 0.0, -0.6], [0.15, 2.1, 0.6])).unwrap();
+    let with_door = Floors::builder().geometry(&level).door("door", &leaf).bake().unwrap();
+    let strip = |[left, right]: [f32; 2], half: f32| {
+        let corners = [[left, -half], [left, half], [right, half], [right, -half]];
+        (corners.map(|[x, z]| Vec3::new(x, 0.0, z)), AreaId::GROUND)
+    };
+    let strips = [strip([-10.0, 0.0], 1.0), strip([0.0, 5.0], 0.1), strip([5.0, 10.0], 1.0)];
+    for floors in [with_door, Floors::from_navmesh(strips, 0.4).unwrap()] {
+        let mut builder = World::builder();
+        builder.add_floors("level", floors).unwrap();
+        let request = Request::new([-8.0, 0.0, 0.0], [8.0, 0.0, 0.0]).with_agent(of_radius(0.6));
+        let narrows = builder.build().unwrap().hindrance(&request).unwrap().narrowest.unwrap();
+        assert!((0.47..=0.5).contains(&narrows.radius), "{narrows}");
+    }
 }

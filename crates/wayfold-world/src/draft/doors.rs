@@ -111,10 +111,8 @@ impl Topology {
             }));
         }
         let mut wanted = Vec::new();
-        for leaf in ways
-            .into_iter()
-            .filter(|way| is_inside(way.ends))
-            .filter_map(|way| Leaf::new(self, way))
+        for leaf in
+            ways.into_iter().filter(|way| is_inside(way.ends)).flat_map(|way| Leaf::all(self, way))
         {
             wanted.extend((!wanted.contains(&leaf)).then_some(leaf));
         }

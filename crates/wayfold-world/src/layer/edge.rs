@@ -1,5 +1,7 @@
 //! What the crossings of a layer's hierarchy stand for.
 
+use glam::Vec3Swizzles;
+use wayfold_core::internal::distance_to_segment;
 use wayfold_core::{Cost, Direction, GateId, LinkId, LinkKind, Vec3};
 use wayfold_navmesh::internal::{self as navmesh, CrossingKind, Regions};
 use wayfold_region::Address;
@@ -69,6 +71,8 @@ pub struct Passage {
     pub ends: [Vec3; 2],
     /// What the three parts cost.
     pub costs: [f64; 3],
+    /// Whether it is a way through a door of the navmesh, whose ends may be anywhere on its line.
+    pub is_way: bool,
 }
 
 const LINK: u64 = 1 << 63;
@@ -187,14 +191,21 @@ impl Layer {
         let (kind, (on, off)) = (stored.attached.link.kind, stored.attached.ends(direction));
         if edge.is_way {
             let ends = [edge.from, edge.to].map(|end| self.position(end));
-            return Some(Passage { link, direction, kind, ends, costs: [0.0, edge.cost?, 0.0] });
+            return Some(Passage {
+                link,
+                direction,
+                kind,
+                ends,
+                costs: [0.0, edge.cost?, 0.0],
+                is_way: true,
+            });
         }
         let costs = stored.attached.costs_between(
             &self.anchor_at(on, edge.from),
             &self.anchor_at(off, edge.to),
             &self.profile,
         )?;
-        Some(Passage { link, direction, kind, ends: [on.point, off.point], costs })
+        Some(Passage { link, direction, kind, ends: [on.point, off.point], costs, is_way: false })
     }
 
     /// The edge that a link is when it is taken one way, by a route that has these points.
@@ -208,7 +219,12 @@ impl Layer {
         let is_passed = |at: Vec3| points.iter().any(|point| point.distance(at) < 0.05);
         let is_there = |way: &navmesh::Crossing| {
             let edge = self.mesh_edge(*way);
-            edge.link == Some((id, direction)) && is_passed(self.position(edge.to))
+            let [from, to] = [edge.from, edge.to].map(|end| self.position(end));
+            let is_on_it = |point: &Vec3| {
+                (point.y - from.y).abs() < self.profile.height
+                    && distance_to_segment(point.xz(), [from.xz(), to.xz()]) < 0.05
+            };
+            edge.link == Some((id, direction)) && points.iter().all(is_on_it)
         };
         let around = wayfold_core::Bounds::around(points.iter().copied()).grown(1.0);
         let way = self

@@ -173,10 +173,11 @@ impl Layer {
         &self,
         point: Vec3,
         range: f32,
+        doors: &OpenDoors,
         mut visit: impl FnMut([Vec2; 2]),
     ) {
         match self.mesh().filter(|mesh| mesh.plan(Square::at(point.xz().as_dvec2())).is_some()) {
-            Some(mesh) => mesh.layer().walls_near(point, range, &self.profile, &mut visit),
+            Some(mesh) => doors.layer(mesh).walls_near(point, range, &self.profile, &mut visit),
             None => {
                 self.grid().into_iter().for_each(|grid| grid.walls_near(point, range, &mut visit));
             }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::{BarrierKind, Bounds, GraphId, OccluderId, Probe, Surface};
 use wayfold_navmesh::internal::LAND;
 
-use super::Layer;
+use super::{Layer, OpenDoors};
 use crate::Place;
 use crate::topology::Graphs;
 
@@ -87,7 +87,7 @@ impl Layer {
         mut visit: impl FnMut([Vec2; 2]),
     ) {
         if self.is_ground(graph) {
-            self.walls_on_ground(point, range, visit);
+            self.walls_on_ground(point, range, &OpenDoors::default(), visit);
         } else if let Some(surface) = self.surface(graph) {
             surface.walls_near(point, range, &self.profile, &mut visit);
         }

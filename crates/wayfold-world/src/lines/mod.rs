@@ -93,6 +93,12 @@ impl<'a> Lines<'a> {
         layer.surface(graph)?.ground(point, step, &layer.profile)
     }
 
+    /// Where a straight walk on the navmesh ends, if it arrives with every door shut.
+    pub fn end_on_mesh(&self, [from, to]: [Vec3; 2]) -> Option<Vec3> {
+        let mesh = self.layer.mesh()?.layer();
+        Some(to.with_y(mesh.end_of_walk(mesh.start(from)?, to)?.point.y))
+    }
+
     /// The point near `guess` at which a walk on one graph's ground can go on over another's.
     pub fn shared_ground(&self, graphs: [u32; 2], guess: Vec3) -> Option<Vec3> {
         let (layer, profile) = (self.layer, &*self.layer.profile);

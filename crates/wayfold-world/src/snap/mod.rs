@@ -4,7 +4,7 @@ mod ground;
 mod listed;
 mod squeeze;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{Body, Bounds, End, Graph, GraphId, NodeId, Probe, Profile, Snap, Surface};
 use wayfold_navmesh::internal::Regions;
@@ -65,7 +65,8 @@ impl Snapper<'_> {
     /// The best node of any graph, or of the graph numbered `only`.
     ///
     /// Ground on the place's own level beats ground below, and that beats ground above, however near
-    /// their nodes. On one level, the nearest node wins, with a penalty for moving the place to get there.
+    /// their nodes. On one level, ground right under the place beats any that it has to be moved to. Then the nearest
+    /// node wins, with a penalty for moving the place to get there.
     pub(crate) fn snap(&self, place: Place, within: f32, only: Option<u32>) -> Option<Nearest> {
         place.point.is_finite().then_some(())?;
         let (graphs, on_ground) = (&self.topology.graphs, self.on_ground(place, within, only));
@@ -97,7 +98,8 @@ impl Snapper<'_> {
             } else {
                 found.point.distance(found.position)
             };
-            (rise > step, level, walk + (1.0 + MOVE_PENALTY) * found.moved)
+            let is_aside = found.point.xz().distance(point.xz()) > Probe::TOLERANCE;
+            (rise > step, level, is_aside, walk + (1.0 + MOVE_PENALTY) * found.moved)
         };
         if rank(&second) < rank(&first) { second } else { first }
     }

@@ -8,15 +8,13 @@
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::{ChunkMap, distance_to_segment};
 use wayfold_core::{Bounds, GateId, OrientedBox, Profile};
-use wayfold_navmesh::internal::Shadow;
+
 use wayfold_terrain::Terrain;
 use wayfold_terrain::internal::set_leaf;
 
 use super::Topology;
+use super::openings::openings;
 use crate::spatial_hash::SpatialHash;
-
-/// How many of the walls nearest to a way are tried as the posts of its leaf.
-const MOST_POSTS: usize = 48;
 
 /// Two ways whose ends are this near, in metres, are two ways to pass one door.
 const SAME_DOOR: f32 = 1.0;
@@ -60,67 +58,34 @@ impl Leaf {
         self.is_door.then(|| self.gate.unwrap_or(Self::NO_GATE))
     }
 
-    /// The leaf across the narrowest opening that a way passes through, if there is one.
-    pub(crate) fn new(
+    /// The leaves across the [openings] that a way passes through.
+    pub(crate) fn all(
         topology: &Topology,
         GuardedWay { ends, gate, widest, is_door }: GuardedWay,
-    ) -> Option<Self> {
+    ) -> Vec<Self> {
         let (shadows, height) =
             (topology.shadows(ends, widest, &Profile::DEFAULT), Profile::DEFAULT.height);
-        // A way through a wall, or through a door that has a shape, needs no opening.
-        shadows
-            .iter()
-            .all(|wall| wall.distance(ends.map(|end| end.xz().as_dvec2())) > 0.0)
-            .then_some(())?;
-        topology.doors_with_shapes_across(ends).is_empty().then_some(())?;
-        let [a, b] = narrowest_span(&shadows, ends, widest)?;
-        let (site, rise) = (a.midpoint(b).as_vec2(), (ends[1].y - ends[0].y).abs());
-        let center = Vec3::new(site.x, ends[0].y.midpoint(ends[1].y) + 0.25 * height, site.y);
-        let solid = OrientedBox::new(center, [a.distance(b) as f32, 1.5 * height + rise, 0.01]);
-        Some(Self {
-            way: ends,
-            gate,
-            is_door,
-            solid: solid.with_yaw((a.y - b.y).atan2(b.x - a.x).to_degrees() as f32),
-        })
+        let walk = ends.map(|end| end.xz().as_dvec2());
+        // A way through a wall, or through its own door that has a shape, needs no opening.
+        let is_own = |door: &GateId| gate.is_none_or(|gate| gate == *door);
+        if shadows.iter().any(|wall| wall.distance(walk) == 0.0)
+            || topology.doors_with_shapes_across(ends).iter().any(is_own)
+        {
+            return Vec::new();
+        }
+        let leaf = |[a, b]: [DVec2; 2]| {
+            let (site, rise) = (a.midpoint(b).as_vec2(), (ends[1].y - ends[0].y).abs());
+            let center = Vec3::new(site.x, ends[0].y.midpoint(ends[1].y) + 0.25 * height, site.y);
+            let solid = OrientedBox::new(center, [a.distance(b) as f32, 1.5 * height + rise, 0.01]);
+            let yaw = (a.y - b.y).atan2(b.x - a.x).to_degrees() as f32;
+            Self { way: ends, gate, is_door, solid: solid.with_yaw(yaw) }
+        };
+        openings(&shadows, walk, widest.into()).map(leaf).collect()
     }
 
     fn bounds(&self) -> Bounds {
         self.solid.bounds().union(Bounds::around(self.way))
     }
-}
-
-/// The shortest line from a wall on one side of a way to a wall on the other, up to `widest`.
-fn narrowest_span(shadows: &[Shadow], way: [Vec3; 2], widest: f32) -> Option<[DVec2; 2]> {
-    let walk = way.map(|end| end.xz().as_dvec2());
-    let mut walls: Vec<_> = shadows.iter().map(|wall| (wall.distance(walk), wall)).collect();
-    walls.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let [left, right] = [1.0, -1.0].map(|side: f64| {
-        let is_beside = |wall: &&Shadow| {
-            wall.corners().iter().any(|&at| side * (walk[1] - walk[0]).perp_dot(at - walk[0]) > 0.0)
-        };
-        Vec::from_iter(walls.iter().map(|&(_, wall)| wall).filter(is_beside).take(MOST_POSTS))
-    });
-    let spans = [[&left, &right], [&right, &left]].into_iter().flat_map(|[near, far]| {
-        let posts = near.iter().flat_map(|wall| wall.corners());
-        posts.flat_map(move |&post| far.iter().map(move |wall| [post, wall.nearest(post)]))
-    });
-    // Along a passage there is no corner near the way.
-    let middle = walk[0].midpoint(walk[1]);
-    let abreast =
-        left.first().zip(right.first()).map(|(a, b)| [a.nearest(middle), b.nearest(middle)]);
-    let width = |[a, b]: [DVec2; 2]| a.distance(b);
-    let spans = abreast
-        .into_iter()
-        .chain(spans)
-        .filter(|&span| width(span) <= widest.into() && parts(span, walk) && parts(walk, span));
-    spans.min_by(|&a, &b| width(a).total_cmp(&width(b)))
-}
-
-/// Whether the line through one segment has an end of the other on each side, or on it.
-pub(crate) fn parts([from, to]: [DVec2; 2], ends: [DVec2; 2]) -> bool {
-    let [a, b] = ends.map(|end| (to - from).perp_dot(end - from));
-    a * b <= 0.0 && a != b
 }
 
 #[derive(Clone, Debug, Default)]
@@ -135,9 +100,12 @@ impl Leaves {
         self.index.near(bounds).map(|id| (id, &self.all[id]))
     }
 
-    /// Those that a straight walk passes through, unless it is another way through the same door.
+    /// Those that a straight walk passes through. A guarded way passes none of another through the same door.
     pub(crate) fn across(&self, [from, to]: [Vec3; 2]) -> impl Iterator<Item = &Leaf> {
-        let is_twin = move |[a, b]: [Vec3; 2]| a.distance(from).max(b.distance(to)) <= SAME_DOOR;
+        let is_twin = move |[a, b]: [Vec3; 2]| {
+            a.distance(from).max(b.distance(to)) <= SAME_DOOR
+                && self.on([from, to]).or_else(|| self.on([to, from])).is_some()
+        };
         let near = self.near(Bounds::around([from, to]).grown(1.0)).map(|(_, leaf)| leaf);
         near.filter(move |&&Leaf { way: [a, b], solid, .. }| {
             !is_twin([a, b])
@@ -146,9 +114,10 @@ impl Leaves {
         })
     }
 
-    /// The leaf of a way.
+    /// The narrowest leaf of a way.
     pub(crate) fn on(&self, way: [Vec3; 2]) -> Option<&Leaf> {
-        self.near(Bounds::around(way)).map(|(_, leaf)| leaf).find(|leaf| leaf.way == way)
+        let near = self.near(Bounds::around(way)).map(|(_, leaf)| leaf);
+        near.filter(|leaf| leaf.way == way).min_by_key(|leaf| leaf.solid.size.x.to_bits())
     }
 
     /// How far a way has to keep from walls for an agent, if that fits the opening. The only way through, if it is off
