@@ -23,6 +23,7 @@ pub(crate) fn bench(data: Option<&Path>, is_quick: bool) -> Outcome {
         run(cargo("run --release -p wayfold-navmesh-bench --")
             .arg(data)
             .args(["--scaling", "--crowds"]))?;
+        run(cargo("run --release -p wayfold-navmesh-bench --").arg(data).arg("--grids"))?;
     }
     run(&mut program("crowds"))
 }

@@ -10,6 +10,9 @@ use tempfile::TempDir;
 use crate::Outcome;
 use crate::level::Level;
 
+/// The cells along a tile, for a level that needs tiles.
+const TILE: u32 = 512;
+
 /// The compiled program, in a folder that also holds its files.
 pub(crate) struct Peer(TempDir);
 
@@ -52,7 +55,7 @@ impl Peer {
         Ok(peer)
     }
 
-    /// Bakes a level. The other methods then work on that one.
+    /// Bakes a level, as one mesh unless it is too large for that. The other methods then work on it.
     pub(crate) fn bake(&self, level: &Level) -> Outcome<PeerBake> {
         let mut obj = String::new();
         for triangle in &level.triangles {
@@ -60,7 +63,9 @@ impl Peer {
             obj.push_str("f -3 -2 -1\n");
         }
         self.write("level.obj", &obj)?;
-        Ok(serde_json::from_str(&self.run(&format!("bake level.obj level.nav {}", flags(level)))?)?)
+        let bake =
+            |tile| self.run(&format!("bake level.obj level.nav --tile {tile} {}", flags(level)));
+        Ok(serde_json::from_str(&bake(0).or_else(|_| bake(TILE))?)?)
     }
 
     /// Random pairs of points on Detour's mesh. [`Self::routes`] then joins those.
@@ -69,6 +74,13 @@ impl Peer {
         self.write("pairs", &text)?;
         let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
         Ok(numbers.chunks(6).map(|six| [&six[..3], &six[3..]].map(Vec3::from_slice)).collect())
+    }
+
+    /// Gives [`Self::routes`] these pairs.
+    pub(crate) fn set_pairs(&self, pairs: &[[Vec3; 2]]) -> Outcome {
+        let line =
+            |[a, b]: &[Vec3; 2]| format!("{} {} {} {} {} {}\n", a.x, a.y, a.z, b.x, b.y, b.z);
+        self.write("pairs", &pairs.iter().map(line).collect::<String>())
     }
 
     pub(crate) fn routes(&self, rounds: usize, snap: f32) -> Outcome<Vec<PeerRoute>> {
@@ -93,11 +105,9 @@ impl Peer {
         speed: f32,
         seconds: f32,
     ) -> Outcome<PeerCrowd> {
-        let line =
-            |[a, b]: &[Vec3; 2]| format!("{} {} {} {} {} {}\n", a.x, a.y, a.z, b.x, b.y, b.z);
-        self.write("errands", &pairs.iter().map(line).collect::<String>())?;
+        self.set_pairs(pairs)?;
         Ok(serde_json::from_str(
-            &self.run(&format!("crowd level.nav errands --speed {speed} --limit {seconds}"))?,
+            &self.run(&format!("crowd level.nav pairs --speed {speed} --limit {seconds}"))?,
         )?)
     }
 

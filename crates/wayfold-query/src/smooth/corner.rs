@@ -14,6 +14,8 @@ pub(crate) struct Corner {
     pub(crate) is_given: bool,
     /// Whether moving the point may yet make the route cheaper.
     pub(super) may_improve: bool,
+    /// Whether the grid has pulled the route taut round it, so that no line would skip it.
+    pub(super) is_taut: bool,
     pub(crate) segment: Segment,
     /// Whether the segment [is a way through a door](wayfold_world::Passage::is_way).
     pub(super) is_way: bool,

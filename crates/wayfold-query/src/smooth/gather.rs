@@ -82,6 +82,7 @@ impl CornerList<'_> {
             point: point + self.shift,
             is_given: false,
             may_improve: true,
+            is_taut: false,
             is_way: false,
             segment,
             cost,
@@ -142,6 +143,15 @@ impl CornerList<'_> {
         layer.pieces(graph, nodes, [self.last_point(), end], |piece, cost| match piece {
             Piece::Line(point) => {
                 self.corners.push(Corner { point: *last_line.insert(point), cost, ..line });
+            }
+            Piece::Bend(point) => {
+                self.corners.push(Corner {
+                    point,
+                    cost,
+                    may_improve: false,
+                    is_taut: true,
+                    ..line
+                });
             }
             Piece::Taut { to, owner, .. } if !meets_grid => {
                 self.push(Corner {

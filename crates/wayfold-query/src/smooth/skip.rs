@@ -27,8 +27,12 @@ impl Skipper {
     ) {
         let (from, is_first) = (new[new.len() - 1], self.end <= *next);
         if is_first {
-            self.end =
-                *next + 1 + old[*next..].windows(2).take_while(|it| it[0].joins(&it[1])).count();
+            self.end = *next
+                + 1
+                + old[*next..]
+                    .windows(2)
+                    .take_while(|it| !it[0].is_taut && it[0].joins(&it[1]))
+                    .count();
         }
         let (ahead, good) = (&old[*next..self.end], self.good.map_or(0, |good| good.0));
         let most = ahead.len() - 1;

@@ -11,6 +11,7 @@ mod rules;
 mod scan;
 mod sight;
 mod snap;
+mod straighten;
 mod surface;
 mod taut;
 mod trace;
@@ -23,6 +24,7 @@ pub use apron::{
 pub use draft::GridDraft;
 pub use rules::Closed;
 pub use sight::{allows, still_allows};
+pub use straighten::{Straightener, can_straighten, straighten};
 pub use taut::{Posts, pull_taut};
 pub use trace::Measure;
 

@@ -63,7 +63,7 @@ impl Grid {
 
     /// Whether the agent's radius closes cells that are not blocked.
     #[inline]
-    fn is_wide(&self) -> bool {
+    pub(super) fn is_wide(&self) -> bool {
         self.rules.reach.cells() != IVec2::ZERO
     }
 

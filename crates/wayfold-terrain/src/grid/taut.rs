@@ -101,10 +101,16 @@ impl Tether {
 
     /// The corner of the octagon around a post that lies farthest `out`.
     fn corner(&self, Post { middle, gap }: Post, out: DVec2) -> DVec2 {
-        // An agent of no width needs only one bend at a corner.
-        let short = if gap > self.graze { std::f64::consts::SQRT_2 - 1.0 } else { 1.0 };
-        let shape =
-            if out.x.abs() > out.y.abs() { DVec2::new(1.0, short) } else { DVec2::new(short, 1.0) };
-        middle + out.signum() * (self.half + shape * (gap + self.graze))
+        let offset = octagon(gap, self.graze)[usize::from(out.x.abs() <= out.y.abs())];
+        middle + out.signum() * (self.half + offset)
     }
+}
+
+/// From the corner of a cell to the two points at which a line that keeps `gap` from it bends, in metres: the one
+/// that is farther along x, and the one that is farther along z.
+#[inline]
+pub(super) fn octagon(gap: f64, graze: f64) -> [DVec2; 2] {
+    // An agent of no width needs only one bend at a corner.
+    let short = if gap > graze { std::f64::consts::SQRT_2 - 1.0 } else { 1.0 };
+    [DVec2::new(1.0, short), DVec2::new(short, 1.0)].map(|shape| shape * (gap + graze))
 }

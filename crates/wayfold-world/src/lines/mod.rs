@@ -20,7 +20,7 @@ use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{Posts, allows, pull_taut, still_allows};
 
 use self::heights::HeightFilter;
-use self::pieces::with_router;
+use self::pieces::{Memory, with_memory};
 use crate::layer::{Layer, Run, end_of};
 use crate::topology::{Graphs, is_plain_edge};
 
@@ -266,7 +266,7 @@ impl<'a> Lines<'a> {
             self.layer.mesh().filter(|_| graphs.iter().all(|&it| self.layer.is_ground(it)))
         {
             self.work.set(self.work() + 2 * WALK);
-            with_router(|router| mesh.pull_taut(router, bend, visit));
+            with_memory(|Memory { router, .. }| mesh.pull_taut(router, bend, visit));
         }
     }
 
@@ -302,7 +302,7 @@ impl<'a> Lines<'a> {
         let on_mesh = |from: wayfold_navmesh::Place, to| {
             let mut last = from.point;
             owner.set(mesh.owner_at(&from));
-            with_router(|router| {
+            with_memory(|Memory { router, .. }| {
                 mesh.trace(router, from, to, |stride| {
                     owner.set(stride.owner);
                     visit.borrow_mut()(

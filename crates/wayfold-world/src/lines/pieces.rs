@@ -3,9 +3,10 @@
 use std::cell::Cell;
 
 use glam::Vec3;
-use wayfold_core::NodeId;
+use wayfold_core::{Graph, NodeId};
 use wayfold_navmesh::Router;
 use wayfold_navmesh::internal::Stride;
+use wayfold_terrain::internal::{Straightener, can_straighten, straighten};
 
 use crate::layer::{Layer, Nodes};
 
@@ -14,6 +15,8 @@ use crate::layer::{Layer, Nodes};
 pub enum Piece {
     /// A line to this point, which may lie beyond a seam.
     Line(Vec3),
+    /// A line on the grid to a bend that nothing would shorten while the ends of the walk stay.
+    Bend(Vec3),
     /// A line on the navmesh, as short as it can be between the ends of the walk.
     Taut {
         /// Where it ends.
@@ -27,14 +30,20 @@ pub enum Piece {
     Edge([NodeId; 2]),
 }
 
-/// Lends the thread's router, so that a warm query allocates none.
-pub(super) fn with_router<T>(work: impl FnOnce(&mut Router) -> T) -> T {
+/// What a thread keeps, so that a warm query allocates none of it.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub(super) router: Router,
+    straightener: Straightener,
+}
+
+pub(super) fn with_memory<T>(work: impl FnOnce(&mut Memory) -> T) -> T {
     thread_local! {
-        static SPARE: Cell<Option<Box<Router>>> = const { Cell::new(None) };
+        static SPARE: Cell<Option<Box<Memory>>> = const { Cell::new(None) };
     }
-    let mut router = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-    let done = work(&mut router);
-    let _ = SPARE.try_with(|spare| spare.set(Some(router)));
+    let mut memory = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    let done = work(&mut memory);
+    let _ = SPARE.try_with(|spare| spare.set(Some(memory)));
     done
 }
 
@@ -51,8 +60,24 @@ impl Layer {
         mut visit: impl FnMut(Piece, f64),
     ) {
         match self.nodes(graph) {
+            // A compact world's path has detours, which may go round blocked cells.
+            Some(Nodes::Cells(grid)) if self.topology.is_exact() && can_straighten(grid) => {
+                let (rate, mut from) =
+                    (grid.rate_throughout().unwrap_or(1.0), grid.position(nodes[0]));
+                let end = grid.position(nodes[nodes.len() - 1]);
+                with_memory(|memory| {
+                    straighten(grid, nodes, &mut memory.straightener, |to| {
+                        let length =
+                            std::mem::replace(&mut from, to).as_dvec3().distance(to.as_dvec3());
+                        visit(
+                            if to == end { Piece::Line(to) } else { Piece::Bend(to) },
+                            rate * length,
+                        );
+                    })
+                });
+            }
             Some(Nodes::Cells(grid)) => grid.turns(nodes, |to, cost| visit(Piece::Line(to), cost)),
-            Some(Nodes::Mesh(mesh)) => with_router(|router| {
+            Some(Nodes::Mesh(mesh)) => with_memory(|Memory { router, .. }| {
                 let mut from = ends[0];
                 mesh.straighten(
                     router,
