@@ -14,7 +14,7 @@ use wayfold_core::internal::check;
 use wayfold_query::{Field, RequestError, World};
 
 /// Raise this when the format of the detail changes, which includes that of `Route` and `Course`.
-const DETAIL_VERSION: u32 = 2;
+const DETAIL_VERSION: u32 = 3;
 
 /// What a follower could not bring back from a save.
 #[derive(Clone, Debug, PartialEq)]

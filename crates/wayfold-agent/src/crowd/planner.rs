@@ -8,6 +8,7 @@ use wayfold_core::work;
 use wayfold_query::{Place, Plan, Query, Request, RequestError, World};
 
 use super::{Member, Members};
+use crate::follower::Refuge;
 use crate::pending::Pending;
 use crate::{Follower, FollowerId};
 
@@ -24,6 +25,8 @@ pub(super) struct Planner {
     /// How far the search for the first in the queue has come, if it has begun.
     pub(super) begun: Option<Begun>,
     query: Pending<(Request, Query<Plan>)>,
+    /// For one who flees, the search that comes before that.
+    refuge: Pending<Refuge>,
     /// The search that makes the layer for a size which is new to the world, and whose size that is.
     /// It has what the plans leave of the budget, so it holds up nobody else.
     sizing: Pending<Query<Plan>>,
@@ -68,7 +71,7 @@ impl Planner {
                 *is_queued = false;
             }
             self.queue.pop_front();
-            (self.begun, self.query) = (None, Pending::default());
+            (self.begun, self.query, self.refuge) = Default::default();
         }
         let newcomer =
             self.newcomer.take().and_then(|id| members.get(id)).map(|member| &member.follower);
@@ -91,6 +94,9 @@ impl Planner {
     ) -> Result<Poll<()>, RequestError> {
         if !follower.wants_plan() || follower.walker.is_none() {
             return Ok(Poll::Ready(()));
+        }
+        if let Some(flight) = follower.due_flight() {
+            return self.find_refuge(world, follower, flight, budget).map(|()| Poll::Pending);
         }
         let (request, mut query) =
             match (self.begun.filter(|_| follower.navigator.is_planning), self.query.take()) {
@@ -127,6 +133,39 @@ impl Planner {
         self.spent = self.spent.saturating_add(PLAN_OVERHEAD);
         follower.take_plan(world, &request, answer?);
         Ok(Poll::Ready(()))
+    }
+
+    /// Goes on with the search for the place that a follower flees to.
+    fn find_refuge(
+        &mut self,
+        world: &World,
+        follower: &mut Follower,
+        flight: (Place, f64),
+        budget: usize,
+    ) -> Result<(), RequestError> {
+        let begun = self.begun.take().filter(|_| follower.navigator.is_planning);
+        let mut refuge = match self.refuge.take().filter(|_| begun.is_some()) {
+            Some(refuge) => refuge,
+            None => {
+                let here = begun.map_or(follower.position(), |it| it.from.point());
+                let mut refuge = Refuge::new(world, follower.agent(), here, flight)?;
+                _ = begun.map(|it| refuge.resume(it.work));
+                refuge
+            }
+        };
+        let before = refuge.work();
+        let poll = refuge.resume(budget);
+        self.spent = self.spent.saturating_add((refuge.work() - before).max(1));
+        follower.navigator.is_planning = poll.is_pending();
+        match poll {
+            Poll::Ready(place) => follower.head_for(place?),
+            Poll::Pending => {
+                self.begun =
+                    Some(Begun { from: refuge.start().into(), to: flight.0, work: refuge.work() });
+                self.refuge = Pending::new(refuge);
+            }
+        }
+        Ok(())
     }
 
     /// Goes on with the layer for a follower's size. Any request for it makes that first.

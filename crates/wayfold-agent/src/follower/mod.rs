@@ -16,6 +16,7 @@ mod live;
 mod navigator;
 mod orders;
 mod planning;
+mod refuge;
 mod save;
 mod step;
 
@@ -28,6 +29,7 @@ use wayfold_terrain::live::Budget;
 use self::navigator::{Goal, Navigator};
 pub(crate) use self::orders::Slot;
 
+pub(crate) use self::refuge::Refuge;
 pub(crate) use self::step::split_into_ticks;
 use crate::ground::WorldGround;
 use crate::motion::{LinkControl, Motion};

@@ -100,6 +100,14 @@ impl Navigator {
         }
     }
 
+    /// The points of its stretches, with each that two share once.
+    pub(super) fn points(&self) -> impl Iterator<Item = Vec3> + '_ {
+        let first = self.stretches.first().map(|(_, route)| route.points()[0]);
+        first
+            .into_iter()
+            .chain(self.stretches.iter().flat_map(|(_, route)| &route.points()[1..]).copied())
+    }
+
     /// Reads the fields that every tick uses, to bring them into the cache.
     #[inline]
     pub(crate) fn prefetch(&self) {

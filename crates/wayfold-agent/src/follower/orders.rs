@@ -1,19 +1,18 @@
 //! From an order to the place that a follower heads for next.
 
+use std::task::Poll;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{InvalidValue, Probe, work};
-use wayfold_query::{FieldNode, FieldRequest, Place, RequestError, Route, World};
+use wayfold_query::{Place, RequestError, Route, World};
 
-use super::Follower;
 use super::navigator::{Arrival, Goal};
+use super::{Follower, Refuge};
 use crate::ground::WorldGround;
 use crate::order::Task;
 use crate::save::check_sane;
 use crate::{FollowerId, Order};
-
-/// The most by which a cost over nodes exceeds the walk that it stands for, as a factor.
-const NODE_DETOUR: f64 = 1.1;
 
 /// How many places a wanderer tries, before it takes the one that is nearest to its circle.
 const WANDER_DRAWS: u64 = 16;
@@ -194,16 +193,35 @@ impl Follower {
         let (place, work) = match errand.order.task {
             Task::GoTo(place) => (place, 0),
             Task::Chase(_) => (here.into(), 0),
-            Task::Flee { from, distance } => self.refuge(world, from, distance.into())?,
+            Task::Flee { from, distance } => {
+                let mut refuge = Refuge::new(world, self.agent(), here, (from, distance.into()))?;
+                loop {
+                    if let Poll::Ready(place) = refuge.resume(usize::MAX) {
+                        break (place?, refuge.work());
+                    }
+                }
+            }
             Task::Wander { center, radius, seed } => {
                 let seed = seed.wrapping_add(errand.visits.wrapping_mul(0x9e37_79b9_7f4a_7c15));
                 (self.random_place(world, seed, center, radius)?, work::REGION)
             }
             Task::Patrol(ref places) => (places[(errand.visits % places.len() as u64) as usize], 0),
         };
+        self.head_for(place);
+        Ok(work)
+    }
+
+    /// The threat and the distance of an order to flee, while its place has yet to be chosen.
+    pub(crate) fn due_flight(&self) -> Option<(Place, f64)> {
+        let errand = self.navigator.errand.as_ref().filter(|errand| errand.is_due)?;
+        let Task::Flee { from, distance } = errand.order.task else { return None };
+        Some((from, distance.into()))
+    }
+
+    /// Makes a place the next of its order.
+    pub(crate) fn head_for(&mut self, place: Place) {
         self.navigator.goal = Some(Goal::Place(place));
         self.navigator.errand.iter_mut().for_each(|errand| errand.is_due = false);
-        Ok(work)
     }
 
     /// A random place within a circle. If nobody can stand at the centre, it is one that the follower can reach.
@@ -234,46 +252,6 @@ impl Follower {
                 if center.distance(point) < center.distance(nearest) { point } else { nearest };
         }
         Ok(nearest.into())
-    }
-
-    /// The nearest place that is `distance` of walking from a threat, or else the farthest from it. Where
-    /// nobody could stand at the threat, the straight line counts.
-    fn refuge(
-        &self,
-        world: &World,
-        threat: Place,
-        distance: f64,
-    ) -> Result<(Place, usize), RequestError> {
-        let (here, limit) = (self.position(), NODE_DETOUR * distance);
-        let reach = |from: Place, limit: f64| {
-            world.reach(
-                &FieldRequest::new(from).with_agent(self.agent().clone()).with_max_cost(limit),
-            )
-        };
-        let (danger, own) = (
-            reach(threat, limit)?,
-            reach(here.into(), 2.0 * limit + 2.0 * f64::from(world.snap_distance()))?,
-        );
-        let safety = |cost: Option<f64>, point: Vec3| {
-            if danger.is_empty() {
-                f64::from(threat.distance(point)).min(distance)
-            } else {
-                cost.unwrap_or(limit)
-            }
-        };
-        let rank = |node: FieldNode| {
-            (
-                safety(danger.node(node.graph, node.node).map(|it| it.cost), node.position),
-                -node.cost,
-                node.position,
-            )
-        };
-        let (mut best, mut count) = ((safety(danger.cost(here), here), 0.0, here), 0);
-        for node in own.nodes().map(rank) {
-            (best, count) =
-                (if (node.0, node.1) > (best.0, best.1) { node } else { best }, count + 1);
-        }
-        Ok((best.2.into(), count * work::NODE))
     }
 
     /// Has the follower walk beside the route of a group, and from near its end to a `place` of its own.

@@ -186,7 +186,7 @@ impl Follower {
 
     fn write_detail(&self, world: &World, out: &mut Writer) {
         let navigator = &self.navigator;
-        self.motion.write_detail(out);
+        self.motion.write_detail(navigator.points(), out.put(&navigator.stretches));
         // A loaded world may number its versions differently, so only matches are saved.
         let has_seen_world = self.walker.as_ref().is_some_and(|walker| walker.is_of(world));
         out.put(&[has_seen_world, navigator.version == world.version()]).put(&self.velocity);
@@ -194,9 +194,7 @@ impl Follower {
         out.put(&(navigator.planned_goal, navigator.cooldown, navigator.failures, navigator.cost))
             .put(&navigator.arrival);
         out.put(&(navigator.slot, navigator.renewal, navigator.is_planning)).put(&self.gates);
-        out.put(&navigator.course.as_deref().cloned())
-            .put(&navigator.stretches)
-            .put(&navigator.stuck.is_some());
+        out.put(&navigator.course.as_deref().cloned()).put(&navigator.stuck.is_some());
         if let Some(Stuck { place, cause }) = navigator.stuck.as_deref() {
             match (cause, out.put(place)) {
                 (Cause::NoRoute(status), out) => out.put(&0u8).put(status),
@@ -212,8 +210,9 @@ impl Follower {
 
     /// Returns false if this world turns out not to be the one that it was saved with.
     fn read_detail(&mut self, world: &World, input: &mut Reader<'_>) -> Result<bool, InvalidValue> {
-        self.motion.read_detail(input)?;
         let mut navigator = std::mem::take(&mut self.navigator);
+        navigator.stretches = input.get()?;
+        self.motion.read_detail(navigator.points(), input)?;
         let [has_seen_world, has_planned_here]: [bool; 2] = input.get()?;
         navigator.version = world.version().wrapping_sub((!has_planned_here).into());
         self.velocity = input.get()?;
@@ -225,7 +224,7 @@ impl Follower {
         (navigator.slot, navigator.renewal, navigator.is_planning) = input.get()?;
         self.gates = input.get()?;
         navigator.course = input.get::<Option<_>>()?.map(Box::new);
-        navigator.stretches = input.get()?;
+
         if input.get()? {
             let (place, cause) =
                 (input.get()?, self.read_cause(world, navigator.planned_goal, input)?);

@@ -1,11 +1,12 @@
 //! The saved form of a follower's motion.
 
+use glam::Vec3;
 use wayfold_core::InvalidValue;
 use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::internal::check;
 
 use super::{LinkControl, Motion};
-use crate::path::SegmentKind;
+use crate::path::{Path, SegmentKind};
 use crate::save::check_sane;
 
 impl Store for LinkControl {
@@ -28,8 +29,10 @@ impl Store for LinkControl {
 
 impl Motion {
     /// Writes everything but the events, and the position and gait, which are in the summary.
-    pub(crate) fn write_detail(&self, out: &mut Writer) {
-        out.put(&(self.velocity, self.speed, self.progress, self.placed_from)).put(&self.path);
+    /// `points` are those of the routes that its path is made of.
+    pub(crate) fn write_detail(&self, points: impl Iterator<Item = Vec3>, out: &mut Writer) {
+        out.put(&(self.velocity, self.speed, self.progress, self.placed_from));
+        self.path.write(points, out);
         out.put(&(self.on_link, self.off_path, self.graph)).put(&(
             self.passing,
             self.escape,
@@ -38,9 +41,13 @@ impl Motion {
         out.put(&[self.is_path_complete, self.is_near_enough, self.is_lost]);
     }
 
-    pub(crate) fn read_detail(&mut self, input: &mut Reader<'_>) -> Result<(), InvalidValue> {
+    pub(crate) fn read_detail(
+        &mut self,
+        points: impl Iterator<Item = Vec3>,
+        input: &mut Reader<'_>,
+    ) -> Result<(), InvalidValue> {
         (self.velocity, self.speed, self.progress, self.placed_from) = input.get()?;
-        self.path = input.get()?;
+        self.path = Path::read(points, input)?;
         (self.on_link, self.off_path, self.graph) = input.get()?;
         (self.passing, self.escape, self.leeway) = input.get()?;
         [self.is_path_complete, self.is_near_enough, self.is_lost] = input.get()?;

@@ -295,3 +295,20 @@ fn a_wanderer_goes_round_a_centre_that_is_solid() {
     let mut hen = ordered(at(8.0, 15.0), Order::wander([15.0, 15.0], 8.0, 1));
     assert!(hen.step(&world, 60.0).unwrap().iter().filter(|&&it| it == Event::Visited).count() > 2);
 }
+
+#[test]
+fn a_long_flight_is_planned_under_the_budget_and_a_save_goes_on_with_it() {
+    let (world, budget) = (open(200, 200), 2000);
+    let fleeing = || ordered(at(100.0, 100.0), Order::flee(at(98.0, 100.0), 40.0));
+    let (mut crowd, mut alone, mut steps) = (Crowd::new().with_budget(budget), fleeing(), 0);
+    let id = crowd.add(fleeing());
+    while crowd.get(id).unwrap().cost().is_none() {
+        let mut saved = Crowd::from_bytes(&crowd.to_bytes(&world), &world).unwrap().0;
+        [&mut crowd, &mut saved].into_iter().for_each(|it| it.step(&world, 0.1).unwrap());
+        assert_eq!(saved.to_bytes(&world), crowd.to_bytes(&world), "step {steps}");
+        assert!(crowd.work() < budget + 20 * wayfold_core::work::REGION, "{}", crowd.work());
+        steps += 1;
+    }
+    alone.step(&world, 0.1).unwrap();
+    assert!(steps > 5 && crowd.get(id).unwrap().goal() == alone.goal(), "{steps}");
+}

@@ -4,6 +4,7 @@ use twox_hash::XxHash3_128;
 use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Loss, State, Tree, Trees};
 use wayfold_core::{LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::link::Link;
+use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{Agent, FieldRequest, RequestError, World};
 use wayfold_scenes::Sketch;
 
@@ -213,4 +214,18 @@ fn damaged_bytes_are_refused_and_forged_ones_cause_no_panic() {
         }
     }
     assert!(taken > 100);
+}
+
+#[test]
+fn a_point_of_a_route_is_saved_once() {
+    let hills = |x, z| 4.0 * wayfold_scenes::generated::hills(1, x as f32 / 16.0, z as f32 / 16.0);
+    let world =
+        World::from_terrain(Terrain::new(Heightfield::from_fn(100, 100, hills).unwrap())).unwrap();
+    let mut follower =
+        Follower::new(world.terrain().unwrap().sample(2, 2).unwrap(), Gait::default()).unwrap();
+    let idle = follower.to_bytes(&world).len();
+    follower.set_goal([95.0, 80.0]).unwrap();
+    follower.step(&world, 0.1).unwrap();
+    let (points, bytes) = (follower.points_ahead().count(), follower.to_bytes(&world).len() - idle);
+    assert!(points > 30 && bytes < 500 + 20 * points, "{bytes} bytes for {points} points");
 }

@@ -12,12 +12,12 @@ use crate::answer::{Dependency, Section};
 use crate::{End, Leg, LegKind, Reason, Route, Status};
 
 fn put_run<'a>(out: &'a mut Writer, points: &RangeInclusive<usize>) -> &'a mut Writer {
-    out.put(points.start()).put(points.end())
+    out.put(&[*points.start(), *points.end()].map(|at| at as u32))
 }
 
 /// Some of `count` points.
 fn get_run(input: &mut Reader<'_>, count: usize) -> Result<RangeInclusive<usize>, InvalidValue> {
-    let (first, last) = input.get()?;
+    let [first, last] = input.get::<[u32; 2]>()?.map(|at| at as usize);
     check::that(first <= last && last < count, "the end of a leg", last, "a point of its route")?;
     Ok(first..=last)
 }

@@ -129,7 +129,17 @@ macro_rules! for_both_directions {
 
             /// Every node that has a cost, region by region.
             pub fn nodes(&self) -> impl Iterator<Item = FieldNode> {
-                self.0.nodes()
+                self.0.nodes(0..self.region_count())
+            }
+
+            /// How many regions the search met.
+            pub fn region_count(&self) -> usize {
+                self.0.costs.region_count()
+            }
+
+            /// The share of [`Self::nodes`] that is in one of those, to read them a slice at a time.
+            pub fn nodes_in(&self, region: usize) -> impl Iterator<Item = FieldNode> {
+                self.0.nodes(region..region.saturating_add(1))
             }
 
             /// Whether no node has a cost, because each of the request's places is off the world

@@ -75,8 +75,10 @@ impl Solved {
         Some(self.describe(address, self.costs.cost(&self.layer.hierarchy, address)?))
     }
 
-    pub(super) fn nodes(&self) -> impl Iterator<Item = FieldNode> {
-        self.costs.nodes(&self.layer.hierarchy).map(|(node, units)| self.describe(node, units))
+    pub(super) fn nodes(&self, regions: std::ops::Range<usize>) -> impl Iterator<Item = FieldNode> {
+        self.costs
+            .nodes(&self.layer.hierarchy, regions)
+            .map(|(node, units)| self.describe(node, units))
     }
 
     #[inline]

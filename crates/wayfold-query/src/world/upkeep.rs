@@ -13,7 +13,7 @@ impl World {
         self.snapshot.build_tables(budget)
     }
 
-    /// Whether an edit has dropped the landmarks of a named profile, or some of its levels, so that long routes would be
+    /// Whether an edit has weakened or dropped the landmarks of a named profile, or some of its levels, so that long routes would be
     /// quicker after a [`Self::refresh`].
     pub fn needs_refresh(&self) -> bool {
         self.snapshot.needs_refresh()
@@ -62,8 +62,8 @@ impl World {
 /// let wall = terrain.add_occluder(OrientedBox::new([30.0, 1.0, 20.0], [1.0, 2.0, 30.0]))?;
 /// let mut edit = World::from_terrain(terrain)?.edit();
 /// edit.remove_occluder(wall);
-/// let (mut world, report) = edit.commit()?;
-/// assert!(report.dropped_landmarks && world.needs_refresh());
+/// let (mut world, _) = edit.commit()?;
+/// assert!(world.needs_refresh());
 ///
 /// let mut refresh = world.refresh();
 /// while refresh.resume(5_000).is_pending() {

@@ -1,9 +1,9 @@
 //! Small edits of a terrain, with answers worked out by hand.
 
-use wayfold_query::core::{AreaId, Obstacle, OrientedBox, Profile};
+use wayfold_query::core::{AreaId, Obstacle, OrientedBox, Profile, Random};
 use wayfold_query::terrain::{Heightfield, Terrain};
-use wayfold_query::{Agent, BuildError, LegKind, Reason, Status, World};
-use wayfold_scenes::Sketch;
+use wayfold_query::{Agent, BuildError, Estimate, LegKind, Reason, Status, World};
+use wayfold_scenes::{Sketch, generated};
 
 use crate::{between, block, change, cost, open};
 
@@ -133,7 +133,7 @@ fn a_bad_change_leaves_the_batch_as_it_was() {
 }
 
 #[test]
-fn only_an_edit_that_lowers_a_cost_drops_the_landmarks_and_a_refresh_outlasts_obstacles() {
+fn only_an_edit_that_lowers_a_cost_weakens_the_landmarks_and_a_refresh_outlasts_obstacles() {
     let mut terrain = Terrain::new(Heightfield::flat(100, 100).unwrap());
     let walls = [30.0, 60.0]
         .map(|x| terrain.add_occluder(OrientedBox::new([x, 1.0, 40.0], [1.0, 2.0, 81.0])).unwrap());
@@ -208,4 +208,27 @@ fn a_preferred_clearance_keeps_off_a_wall_yet_threads_a_gap() {
 
     let wide = between([5.0, 14.0], [36.0, 10.0]).with_agent(Agent::new().with_radius(0.6));
     assert_eq!(world.reachable(&wide).unwrap(), Status::Unreachable(Reason::Size));
+}
+
+#[test]
+fn landmarks_outlive_a_breach_in_a_maze_and_still_spare_work() {
+    let Some(mut terrain) = generated::maze(160).world().terrain().cloned() else { panic!() };
+    let posts = [[44.0, 44.0], [100.0, 60.0]].map(|[x, z]| OrientedBox::new([x, 1.0, z], [2.5; 3]));
+    let posts = posts.map(|post| terrain.add_occluder(post).unwrap());
+    let mut edit = World::from_terrain(terrain).unwrap().edit();
+    assert!(posts.into_iter().all(|post| edit.remove_occluder(post)));
+    edit.set_heights(80, 123, &Heightfield::flat(1, 3).unwrap()).unwrap();
+    let (world, report) = edit.commit().unwrap();
+    assert!(!report.dropped_landmarks && world.needs_refresh());
+
+    let (mut random, mut expanded) = (Random::new(1), [0; 2]);
+    for _ in 0..200 {
+        let [from, to] = [0; 2].map(|_| [0; 2].map(|_| 8.0 * random.below(20) as f32 + 4.0));
+        let answers = [Estimate::Landmarks, Estimate::Octile]
+            .map(|estimate| world.route(&between(from, to).with_estimate(estimate)).unwrap());
+        let [guided, blind] = answers.each_ref().map(|it| it.route().unwrap().units());
+        assert_eq!(guided, blind, "{from:?} to {to:?}");
+        expanded = [0, 1].map(|at| expanded[at] + answers[at].expanded);
+    }
+    assert!(expanded[0] < expanded[1], "{expanded:?}");
 }

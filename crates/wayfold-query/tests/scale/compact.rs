@@ -256,3 +256,35 @@ fn neighbours_across_a_border_are_as_near_in_a_matrix_and_in_a_reach_as_they_are
     assert_eq!([33.0, 36.0, 37.0].map(|x| reach.cost([x, 4.0])), [Some(2.0), Some(5.0), None]);
     assert_eq!(reach.route([35.0, 4.0]).unwrap().route().unwrap().length(), 4.0);
 }
+
+#[test]
+fn new_walls_give_the_costs_of_a_world_that_was_built_with_them() {
+    let build = |terrain: Terrain| {
+        let mut builder = World::builder();
+        builder.set_terrain(terrain);
+        builder.set_accuracy(Accuracy::COMPACT);
+        builder.build().unwrap()
+    };
+    for seed in 0..12 {
+        let (mut random, mut terrain) =
+            (Random::new(seed), Terrain::new(Heightfield::flat(200, 200).unwrap()));
+        let mut edit = build(terrain.clone()).edit();
+        // Each pair leaves a gap between two portals of a border.
+        for _ in 0..3 {
+            let (x, z) = (32.0 * (1 + random.below(5)) as f32, 8.0 * random.below(24) as f32 + 4.0);
+            for side in [-4.0, 4.0] {
+                let wall = OrientedBox::new([x, 1.0, z + side], [0.5, 2.0, 2.5]);
+                terrain.add_occluder(wall).unwrap();
+                edit.add_occluder(wall).unwrap();
+            }
+        }
+        let worlds = [edit.commit().unwrap().0, build(terrain)];
+        for _ in 0..150 {
+            let [from, to] = [0; 2].map(|_| [0; 2].map(|_| random.below(200) as f32));
+            let plan = |world: &World| {
+                world.plan(&Request::new(from, to)).unwrap().route().map(|it| it.cost)
+            };
+            assert_eq!(plan(&worlds[0]), plan(&worlds[1]), "seed {seed}, {from:?} to {to:?}");
+        }
+    }
+}

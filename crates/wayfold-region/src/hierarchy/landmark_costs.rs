@@ -8,6 +8,7 @@ use wayfold_core::internal::table::{Block, Lanes};
 use wayfold_core::{Direction, RegionId};
 
 use super::Hierarchy;
+use super::savings::Savings;
 use crate::region::Region;
 
 /// Stands in each column for a portal that came after the landmarks were measured. No cost is negative.
@@ -22,12 +23,20 @@ pub(crate) struct Landmarks {
     pub(crate) bounds: Arc<[(usize, Direction)]>,
     /// In a sparse hierarchy, the revision whose portals the columns are lined up with.
     pub(crate) measured_on: Option<Arc<Hierarchy>>,
+    /// What edits since have taken from the bounds.
+    pub(crate) savings: Option<Arc<Savings>>,
 }
 
 impl Landmarks {
     #[inline]
     pub(crate) fn of(&self, region: RegionId) -> &[Block] {
         self.columns.get(region.index()).map_or(&[], |columns| columns)
+    }
+
+    /// Whether a region may be cheaper than it was when they were measured.
+    #[inline]
+    pub(crate) fn is_outdated_in(&self, region: RegionId) -> bool {
+        self.savings.as_ref().is_some_and(|it| it.covers(region))
     }
 
     /// A region's columns, lined up with its portals. `buffer` is used if they are not so already.

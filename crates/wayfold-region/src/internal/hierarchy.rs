@@ -55,6 +55,18 @@ pub trait HierarchyExt: Sized {
     #[must_use]
     fn with_landmarks_of(self, cheaper: &Self) -> Self;
 
+    /// Lowers the landmarks' bounds for the regions in which a way may be cheaper than they allow, or drops them if
+    /// those are many. `changed` are those of the last revision, and only they are judged.
+    #[must_use]
+    fn with_cheaper_regions(
+        self,
+        changed: &[RegionId],
+        is_cheaper: &dyn Fn(RegionId) -> bool,
+    ) -> Self;
+
+    /// Whether it has landmarks whose bounds have not been lowered.
+    fn has_fresh_landmarks(&self) -> bool;
+
     /// Writes the landmarks.
     fn store_landmarks(&self, out: &mut Writer);
 
@@ -156,6 +168,18 @@ impl HierarchyExt for Hierarchy {
 
     fn with_landmarks_of(self, cheaper: &Self) -> Self {
         Self { landmarks: Landmarks::borrowed(cheaper, &self), ..self }
+    }
+
+    fn with_cheaper_regions(
+        self,
+        changed: &[RegionId],
+        is_cheaper: &dyn Fn(RegionId) -> bool,
+    ) -> Self {
+        self.with_savings(changed, is_cheaper)
+    }
+
+    fn has_fresh_landmarks(&self) -> bool {
+        self.has_landmarks() && self.landmarks.savings.is_none()
     }
 
     fn store_landmarks(&self, out: &mut Writer) {

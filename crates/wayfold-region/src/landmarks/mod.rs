@@ -6,8 +6,8 @@
 //!
 //! By the triangle inequality, the difference between two portals' values is at most the cost
 //! between them, and it stays so under anything that only raises costs. A world measures landmarks
-//! with every gate open and no obstacles, so they hold whatever is shut or moved, and must be
-//! dropped only when a cost falls. For the same reason an unnamed profile borrows the landmarks of
+//! with every gate open and no obstacles, so they hold whatever is shut or moved. Where a cost
+//! falls, the bounds are lowered by the most that this can save, or else dropped. For the same reason an unnamed profile borrows the landmarks of
 //! a named one that is nowhere more costly. If there is none, it makes do with distance.
 //!
 //! In a sparse hierarchy an obstacle or a wider agent makes new portals. The landmarks stay lined

@@ -42,7 +42,7 @@ impl Hierarchy {
             Some(blocks.into())
         });
         let columns = columns.collect::<Option<_>>()?;
-        let landmarks = Landmarks { columns, bounds: bounds.into(), measured_on: None };
+        let landmarks = Landmarks { columns, bounds: bounds.into(), ..Landmarks::default() };
         input.is_empty().then(|| Self { landmarks: landmarks.tied_to(self), ..self.clone() })
     }
 

@@ -106,7 +106,10 @@ impl Estimator {
 
         self.bounds.clear();
         self.at_goal.iter_mut().for_each(Vec::clear);
-        if settings.estimate == Estimate::Landmarks && hierarchy.has_landmarks() {
+        if settings.estimate == Estimate::Landmarks
+            && hierarchy.has_landmarks()
+            && !ends.goals.iter().any(|goal| hierarchy.landmarks.is_outdated_in(goal.region))
+        {
             self.choose_bounds(simd, hierarchy, ends);
         }
     }
@@ -151,7 +154,11 @@ impl Estimator {
         let start = ends.start_region;
         let columns = landmarks.lined_up(hierarchy, start, hierarchy.region(start), buffer);
         for bound in bounds.iter_mut() {
-            bound.at_goal *= if bound.way == Direction::Forward { 1 } else { -1 };
+            let saved = landmarks.savings.as_ref().map_or(0, |it| it.most[bound.column]);
+            bound.at_goal = match bound.way {
+                Direction::Forward => (bound.at_goal - saved).max(-1),
+                Direction::Backward => (saved - bound.at_goal).min(INFINITE),
+            };
             let mut least = i32x16::splat(simd, INFINITE);
             for (seeds, landmark) in
                 ends.seeds.iter().zip(&columns[bound.column * ends.seeds.len()..])
@@ -220,7 +227,9 @@ impl Estimator {
         let Some(settings) = self.settings else { return out.fill(Block::ZERO) };
         let columns = hierarchy.landmarks.lined_up(hierarchy, id, region, &mut self.buffer);
         let (blocks, target) = (out.len(), self.target.seen_from(&hierarchy.lattice, region));
-        if let Ok(out) = <&mut [_; USUAL]>::try_from(&mut *out) {
+        if hierarchy.landmarks.is_outdated_in(id) {
+            out.fill(Block::ZERO);
+        } else if let Ok(out) = <&mut [_; USUAL]>::try_from(&mut *out) {
             *out = highest(simd, &self.bounds, columns, USUAL);
         } else {
             for (block, out) in out.iter_mut().enumerate() {

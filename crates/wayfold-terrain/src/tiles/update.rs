@@ -1,12 +1,13 @@
 //! Which tiles an edit changes, and whether it makes any cheaper.
 
 use glam::IVec2;
-use wayfold_core::internal::partition::Partition;
+use wayfold_core::internal::partition::{Local, Partition};
 
 use super::steps::Steps;
 use super::{Tile, Tiles};
 use crate::Terrain;
-use crate::chunk::SPAN;
+use crate::chunk::{SPAN, Spot};
+use crate::grid::is_open_without_obstacles;
 use crate::rect::Rect;
 
 impl Tiles {
@@ -48,16 +49,28 @@ impl Tiles {
         (tiles, changed)
     }
 
-    /// Whether, in these `tiles`, every cell that is open here is open in `other`, and no step costs
-    /// less here. `other` must be cut alike from a snapshot of the same terrain.
-    pub fn is_nowhere_cheaper_than(&self, other: &Self, tiles: &[u32]) -> bool {
-        tiles.iter().all(|&region| {
-            let tile = self.tile(region);
-            let (here, there) = (tile.open_rows(&self.grid), tile.open_rows(&other.grid));
-            here.iter().zip(there).all(|(here, there)| here & !there == 0)
-                && (self.shares_costs_with(other, tile)
-                    || self.all_steps(other, tile, |a, b| a >= b))
-        })
+    /// Whether a way through a tile may cost less than in `other`: it has another open cell or a cheaper step,
+    /// or something other than obstacles has moved its portals. `other` must be cut alike from a snapshot of the
+    /// same terrain that has no obstacles.
+    pub fn may_be_cheaper_than(&self, other: &Self, region: u32) -> bool {
+        let tile = self.tile(region);
+        let (here, there) = (tile.open_rows(&self.grid), tile.open_rows(&other.grid));
+        let has_other_ground = |node: Local| {
+            let (cell, node) =
+                (self.grid.terrain.lattice.wrapped(tile.cell(node)), self.node(region, node));
+            let [own, others] =
+                [self, other].map(|it| it.grid.terrain.chunk(cell).areas.get(Spot::of(cell)));
+            own != others
+                || is_open_without_obstacles(&self.grid, node) != other.grid.is_open_at(cell)
+        };
+        let is_on_border =
+            |place: &IVec2| (place.cmpeq(IVec2::ZERO) | place.cmpeq(tile.last())).any();
+        let mut border = Rect::new(IVec2::ZERO, tile.last() + 1).iter().filter(is_on_border);
+        here.iter().zip(there).any(|(here, there)| here & !there != 0)
+            || !(self.shares_costs_with(other, tile) || self.all_steps(other, tile, |a, b| a >= b))
+            || self.is_sparse()
+                && border.any(|place| has_other_ground(tile.local(place)))
+                && self.border(region) != other.border(region)
     }
 
     /// A rectangle around the cells of a chunk and its halo that differ in `other`.

@@ -177,7 +177,7 @@ fn any_edits_give_what_a_fresh_build_does_and_name_just_the_tiles_that_changed()
             assert_eq!(changed, differing.map(|(at, _)| at).collect::<Vec<_>>(), "seed {seed}");
             for (region, (here, there)) in (0..).zip(pairs()) {
                 let is_dearer = here.iter().zip(there).all(|(here, there)| here >= there);
-                assert_eq!(new.is_nowhere_cheaper_than(&old, &[region]), is_dearer, "seed {seed}");
+                assert_eq!(!new.may_be_cheaper_than(&old, region), is_dearer, "seed {seed}");
             }
             if let Some(&region) = changed.get(random.below(changed.len())) {
                 let portals = fresh.border(region).portals;
@@ -203,11 +203,14 @@ fn obstacles_make_nothing_cheaper_and_leave_no_trace() {
             (tiles(&editor.terrain, &profile(&mut random), 16), editor.terrain.bytes());
         (0..8).for_each(|_| editor.add(Thing::Obstacle(editor.model.obstacle(&mut random))));
         let (cluttered, changed) = bare.updated(&editor.terrain);
-        assert!(cluttered.is_nowhere_cheaper_than(&bare, &changed), "seed {seed}");
+        assert!(!changed.iter().any(|&at| cluttered.may_be_cheaper_than(&bare, at)), "seed {seed}");
 
         (0..8).for_each(|_| editor.remove(0));
         let (cleared, changed_back) = cluttered.updated(&editor.terrain);
-        assert!(changed == changed_back && cleared.is_nowhere_cheaper_than(&bare, &changed));
+        assert!(
+            changed == changed_back
+                && !changed.iter().any(|&at| cleared.may_be_cheaper_than(&bare, at))
+        );
         assert_eq!((bare.updated(&editor.terrain).1, editor.terrain.bytes()), (vec![], bytes));
     }
 }

@@ -9,7 +9,7 @@
 //! 3. A [`Revision`](wayfold_region::Revision) of the hierarchy makes those regions again, and
 //!    brings the islands up to date.
 //! 4. Tables are built, or put off. If some step is now cheaper than when the landmarks were
-//!    measured, they are dropped.
+//!    measured, they allow for that, or are dropped.
 
 mod graphs;
 mod ground;
@@ -53,7 +53,7 @@ pub struct Report {
     pub bounds: Vec<Bounds>,
     /// The gates that it set.
     pub gates: Vec<GateId>,
-    /// Whether it made some way cheaper than the landmarks of a named profile allow, so that they
+    /// Whether it made some way so much cheaper that the landmarks of a named profile
     /// were dropped. Routes are still exact, and long ones are slower until a refresh.
     pub dropped_landmarks: bool,
 }

@@ -7,7 +7,7 @@ use std::task::Poll;
 
 use wayfold_core::work;
 use wayfold_region::Hierarchy;
-use wayfold_region::internal::{LandmarkBuilder, LevelBuilder};
+use wayfold_region::internal::{HierarchyExt, LandmarkBuilder, LevelBuilder};
 
 use super::{Change, Snapshot};
 use crate::layer::{Layer, Update};
@@ -116,7 +116,9 @@ impl Refresh {
                 // If it is for the levels that it was asked, the landmarks are left alone.
                 let is_for_levels =
                     due.lacks_zones() || self.adds_levels && !due.hierarchy.has_levels();
-                if is_for_levels && bare.hierarchy.has_landmarks() && due.hierarchy.has_landmarks()
+                if is_for_levels
+                    && bare.hierarchy.has_fresh_landmarks()
+                    && due.hierarchy.has_fresh_landmarks()
                 {
                     build_levels(bare)
                 } else {

@@ -50,7 +50,7 @@ impl Snapshot {
     /// Adds the columns of the landmarks.
     pub fn store_landmarks(&self, records: &mut Records<'_>) {
         for (key, (_, layer)) in (0..).zip(&self.profiles.named) {
-            if layer.hierarchy.has_landmarks()
+            if layer.hierarchy.has_fresh_landmarks()
                 && (layer.mesh().is_none() || self.topology.obstacles.all.is_empty())
             {
                 records.add(Self::LANDMARKS, key, |out| layer.hierarchy.store_landmarks(out));

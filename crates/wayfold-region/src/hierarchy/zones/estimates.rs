@@ -21,6 +21,7 @@ pub(crate) struct Columns {
 
 impl Columns {
     pub(crate) fn of(hierarchy: &Hierarchy) -> Option<Self> {
+        hierarchy.landmarks.savings.is_none().then_some(())?;
         let bounds = Arc::clone(&hierarchy.landmarks.bounds);
         Some(Self { count: bounds.iter().map(|bound| bound.0 + 1).max()?, bounds })
     }

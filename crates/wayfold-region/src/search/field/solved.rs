@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
@@ -154,23 +155,36 @@ impl RegionField {
         }
     }
 
-    /// Every node that is within the limit, once, with its cost. It fills each region that it
-    /// comes to.
-    pub fn nodes<'a>(&'a self, hierarchy: &'a Hierarchy) -> impl Iterator<Item = (Address, Cost)> {
-        (0..).zip(&self.regions).flat_map(move |(index, visit)| {
-            let Sheet { costs, nodes, .. } = &self.filled(hierarchy, index).sheet;
-            let is_shared = hierarchy.region(visit.region).outline.shared().next().is_some();
-            (0..).zip(costs.iter().zip(nodes)).filter_map(move |(local, (&cost, &node))| {
-                let node = Address::new(visit.graph, node);
-                let is_here =
-                    |(at, _): (FieldNode, _)| (at.visit, at.node) == (index, Local(local));
-                let is_home = || match self.is_sparse {
-                    true => self.find(hierarchy, node).is_some_and(is_here),
-                    false => !is_shared || hierarchy.locate(node) == (visit.region, Local(local)),
-                };
-                (cost < self.cutoff && is_home()).then(|| (node, Cost::new(cost as u32)))
-            })
-        })
+    /// How many regions the search met.
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// Every node that is within the limit in some of those, with its cost. No node is in two. It fills each
+    /// region that it comes to.
+    pub fn nodes<'a>(
+        &'a self,
+        hierarchy: &'a Hierarchy,
+        regions: Range<usize>,
+    ) -> impl Iterator<Item = (Address, Cost)> {
+        (0..).zip(&self.regions).take(regions.end).skip(regions.start).flat_map(
+            move |(index, visit)| {
+                let Sheet { costs, nodes, .. } = &self.filled(hierarchy, index).sheet;
+                let is_shared = hierarchy.region(visit.region).outline.shared().next().is_some();
+                (0..).zip(costs.iter().zip(nodes)).filter_map(move |(local, (&cost, &node))| {
+                    let node = Address::new(visit.graph, node);
+                    let is_here =
+                        |(at, _): (FieldNode, _)| (at.visit, at.node) == (index, Local(local));
+                    let is_home = || match self.is_sparse {
+                        true => self.find(hierarchy, node).is_some_and(is_here),
+                        false => {
+                            !is_shared || hierarchy.locate(node) == (visit.region, Local(local))
+                        }
+                    };
+                    (cost < self.cutoff && is_home()).then(|| (node, Cost::new(cost as u32)))
+                })
+            },
+        )
     }
 
     /// Fills every region now.

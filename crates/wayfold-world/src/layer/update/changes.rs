@@ -48,11 +48,10 @@ impl Update {
     }
 
     fn follow_terrain(&mut self) {
-        let crate::Layer { tiles, topology, landmark_basis, .. } = &mut self.layer;
+        let crate::Layer { tiles, topology, .. } = &mut self.layer;
         let Some((tiles, terrain)) = tiles.as_mut().zip(topology.graphs.terrain()) else { return };
         let (next, changed) = tiles.updated(terrain);
-        let then = landmark_basis.as_ref().and_then(|then| then.tiles.as_ref());
-        self.is_cheaper |= then.is_some_and(|then| !next.is_nowhere_cheaper_than(then, &changed));
+
         *tiles = Arc::new(next);
         self.revision.update_graph(Graphs::TERRAIN, tiles.clone(), &changed);
     }

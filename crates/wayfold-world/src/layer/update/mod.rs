@@ -31,7 +31,7 @@ pub(crate) struct Update {
     plans: Vec<(Square, Option<TilePlan>)>,
     tasks: BTreeSet<Task>,
     revision: Revision,
-    /// Whether some cost has fallen below what the landmarks were measured on.
+    /// Whether some cost off the terrain has fallen below what the landmarks were measured on.
     is_cheaper: bool,
     /// Whether more than obstacles have changed.
     is_lasting: bool,
@@ -102,7 +102,7 @@ impl Update {
     }
 
     /// For the layer of the same profile in another snapshot, earlier or later. It takes time in
-    /// proportion to what differs, and keeps the landmarks unless some cost has fallen.
+    /// proportion to what differs, and keeps what it can of the landmarks.
     pub(crate) fn between(layer: &Layer, topology: &Arc<Topology>) -> Self {
         let mut update = Self::of(Layer { topology: Arc::clone(topology), ..layer.clone() });
         update.follow_changes(&layer.topology);
@@ -138,6 +138,13 @@ impl Update {
     pub(crate) fn finish(mut self) -> Updated {
         self.advance(usize::MAX);
         let (hierarchy, regions) = self.revision.finish();
+        let then = self.layer.landmark_basis.as_ref().and_then(|then| then.tiles.as_deref());
+        let hierarchy = match self.layer.tiles.as_deref().zip(then).filter(|_| !self.is_cheaper) {
+            Some((now, then)) => hierarchy.with_cheaper_regions(&regions, &|id| {
+                id.0 < self.layer.topology.settings.tiles && now.may_be_cheaper_than(then, id.0)
+            }),
+            None => hierarchy,
+        };
         let layer = Layer { hierarchy, ..self.layer };
         let is_blind = self.is_cheaper || !layer.hierarchy.has_landmarks();
         let layer = if is_blind { layer.without_landmarks() } else { layer };

@@ -1,12 +1,11 @@
 //! The polyline that a follower walks: the part of its plan that has been refined so far.
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
-use wayfold_core::internal::bytes::{Reader, Store, Writer};
-use wayfold_core::internal::{check, store_fields};
-use wayfold_core::{GraphId, InvalidValue, LinkId, LinkKind};
-use wayfold_query::{LegKind, Route};
+mod save;
 
-use crate::save::check_sane;
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use wayfold_core::{GraphId, LinkId, LinkKind};
+use wayfold_query::{LegKind, Route};
 
 /// How a segment of a path is travelled.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +73,7 @@ impl Path {
 
     pub(crate) fn push(&mut self, point: DVec3, kind: SegmentKind) {
         let last = self.last();
-        self.corners.push(Corner { point, along: last.along + last.point.distance(point), kind });
+        self.corners.push(Corner { point, along: last.along_to(point), kind });
     }
 
     /// Appends a route that starts at the last corner, so the route's first point is skipped.
@@ -100,7 +99,7 @@ impl Path {
 
     /// Inserts a corner at `point`, on the segment after corner `from`, and blocks the path there.
     pub(crate) fn split_and_block(&mut self, from: usize, point: DVec3) {
-        let along = self.corners[from].along + self.corners[from].point.distance(point);
+        let along = self.corners[from].along_to(point);
         self.corners.insert(from + 1, Corner { point, along, kind: self.corners[from + 1].kind });
         (self.blocked_from, self.is_split) = (Some(from + 1), true);
     }
@@ -253,6 +252,11 @@ impl Path {
 }
 
 impl Corner {
+    /// How far along the path a point is that comes straight after it.
+    fn along_to(&self, point: DVec3) -> f64 {
+        self.along + self.point.distance(point)
+    }
+
     pub(crate) fn graph(&self) -> Option<GraphId> {
         match self.kind {
             SegmentKind::Walk(graph) => graph,
@@ -261,41 +265,3 @@ impl Corner {
         }
     }
 }
-
-impl Store for SegmentKind {
-    fn write(&self, out: &mut Writer) {
-        match self {
-            Self::Walk(graph) => out.put(&0u8).put(graph),
-            Self::Link(link, kind) => out.put(&1u8).put(link).put(kind),
-            Self::Door(link, graph) => out.put(&2u8).put(link).put(graph),
-        };
-    }
-
-    fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
-        Ok(match input.variant("the way to a mark", 3)? {
-            0 => Self::Walk(input.get()?),
-            1 => Self::Link(input.get()?, input.get()?),
-            _ => Self::Door(input.get()?, input.get()?),
-        })
-    }
-}
-
-store_fields!(Corner { point, along, kind }, |it: &Self| {
-    check_sane("a mark", it.point.extend(it.along).to_array())
-});
-
-store_fields!(
-    Path { corners, next, link_exit, wrap_offset, blocked_from, is_split, first_door, serial },
-    |it: &Self| {
-        let len = it.corners.len();
-        let is_next_valid = if len == 0 { it.next == 0 } else { (1..len).contains(&it.next) };
-        let is_blockage_valid = match it.blocked_from {
-            Some(at) if it.is_split => (it.next..len.saturating_sub(1)).contains(&at),
-            Some(at) => at < len,
-            None => !it.is_split,
-        };
-        let is_valid = is_next_valid && it.link_exit <= it.next && is_blockage_valid;
-        check::that(is_valid, "a track's place", it.next, "on it")?;
-        check_sane("a track's offset", it.wrap_offset.to_array())
-    }
-);

@@ -1,0 +1,109 @@
+//! Keeping landmarks through edits that lower costs in a few regions.
+//!
+//! Outside those regions a column still rises by no more than a step costs. So a route that enters a connected
+//! piece of them, and later leaves it for the last time, has saved at most the difference between the column's
+//! highest and lowest values around that piece. Each bound is lowered by the sum of those differences.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use wayfold_core::RegionId;
+use wayfold_core::internal::table::{INFINITE, Lanes};
+
+use super::{Hierarchy, UNMEASURED};
+
+/// With more cheaper regions than this, the bounds are worth less than the upkeep.
+const MOST_REGIONS: usize = 64;
+
+#[derive(Debug)]
+pub(crate) struct Savings {
+    /// The regions that may be cheaper than when the landmarks were measured, by rising id.
+    regions: Box<[RegionId]>,
+    /// For each column, the most that a route can save in them.
+    pub(crate) most: Box<[i32]>,
+}
+
+impl Savings {
+    fn new(hierarchy: &Hierarchy, regions: Box<[RegionId]>) -> Self {
+        let columns = hierarchy.landmarks.bounds.iter().map(|bound| bound.0 + 1).max().unwrap_or(0);
+        let (mut savings, mut seen) =
+            (Self { regions, most: vec![0; columns].into() }, HashSet::new());
+        for at in 0..savings.regions.len() {
+            let id = savings.regions[at];
+            for part in 0..hierarchy.region(id).parts.count {
+                let ranges = savings.ranges_around(hierarchy, (id, part), &mut seen);
+                for (most, [low, high]) in savings.most.iter_mut().zip(ranges) {
+                    *most = (*most + (high - low).max(0)).min(INFINITE);
+                }
+            }
+        }
+        savings
+    }
+
+    /// Whether the columns mean nothing at a region's own portals.
+    #[inline]
+    pub(crate) fn covers(&self, region: RegionId) -> bool {
+        self.regions.binary_search(&region).is_ok()
+    }
+
+    /// The least and the greatest value of each column where routes enter or leave the piece that a part is in.
+    fn ranges_around(
+        &self,
+        hierarchy: &Hierarchy,
+        first: (RegionId, u16),
+        seen: &mut HashSet<(RegionId, u16)>,
+    ) -> Vec<[i32; 2]> {
+        let (mut ranges, mut buffer) = (vec![[INFINITE, 0]; self.most.len()], Vec::new());
+        let mut due = Vec::from_iter(seen.insert(first).then_some(first));
+        while let Some((id, part)) = due.pop() {
+            let region = hierarchy.region(id);
+            let columns = hierarchy.landmarks.lined_up(hierarchy, id, region, &mut buffer);
+            for (slot, ..) in region.open_portals().filter(|portal| portal.2 == part) {
+                let mut is_rim = region
+                    .exits
+                    .iter()
+                    .flat_map(|all| all.iter())
+                    .any(|it| usize::from(it.slot) == slot);
+                for (far, far_slot) in region.copies(id, slot) {
+                    let far_part =
+                        hierarchy.region(far).part_at(far_slot).filter(|_| self.covers(far));
+                    due.extend(far_part.map(|part| (far, part)).filter(|&it| seen.insert(it)));
+                    is_rim |= far_part.is_none();
+                }
+                let values =
+                    columns.chunks(region.outline.blocks()).map(|column| column.lane(slot));
+                for ([low, high], value) in
+                    ranges.iter_mut().zip(values).filter(|it| is_rim && it.1 != UNMEASURED)
+                {
+                    (*low, *high) = (value.min(*low), value.max(*high));
+                }
+            }
+        }
+        ranges
+    }
+}
+
+impl Hierarchy {
+    /// Says which regions an edit has `changed`, by rising id, and which of those `is_cheaper` than when the
+    /// landmarks were measured. It drops the landmarks if too many are.
+    pub(crate) fn with_savings(
+        mut self,
+        changed: &[RegionId],
+        is_cheaper: impl Fn(RegionId) -> bool,
+    ) -> Self {
+        let known = self.landmarks.savings.as_deref();
+        let was_cheaper = |id: RegionId| known.is_some_and(|it| it.covers(id));
+        let kept =
+            known.iter().flat_map(|it| &it.regions).filter(|id| changed.binary_search(id).is_err());
+        let new = changed.iter().filter(|&&id| is_cheaper(id));
+        let mut regions = Vec::from_iter(kept.chain(new).copied().take(MOST_REGIONS + 1));
+        regions.sort_unstable();
+        if regions.len() > MOST_REGIONS {
+            return self.without_landmarks();
+        } else if changed.iter().any(|&id| was_cheaper(id) || regions.binary_search(&id).is_ok()) {
+            self.landmarks.savings =
+                (!regions.is_empty()).then(|| Arc::new(Savings::new(&self, regions.into())));
+        }
+        self
+    }
+}
