@@ -6,7 +6,8 @@
 //! or slide it along its lines where costs vary.
 //!
 //! On the navmesh there is nothing to test: a funnel pulls the line taut through the path's polygons.
-//! Only where such a line meets the grid are its corners skipped and moved like any others.
+//! Only where such a line meets the grid are its corners skipped and moved like any others. Level terrain
+//! of one cost has a funnel too, for an agent that is no wider than a cell.
 //!
 //! Every change is a tested line that costs no more than what it replaces. So the route is valid
 //! after each, and the work can be sliced.

@@ -73,7 +73,7 @@ impl Layer {
                             if to == end { Piece::Line(to) } else { Piece::Bend(to) },
                             rate * length,
                         );
-                    })
+                    });
                 });
             }
             Some(Nodes::Cells(grid)) => grid.turns(nodes, |to, cost| visit(Piece::Line(to), cost)),
