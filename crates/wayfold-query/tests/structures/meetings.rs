@@ -305,8 +305,10 @@ fn paint_keeps_to_its_storey() {
     let floors = floors.paint(lava, OrientedBox::new([0.0; 3], [2.0, 0.1, 6.0]));
     builder.add_floors("level", floors.bake().unwrap()).unwrap();
     let world = builder.build().unwrap();
-    for (y, cost) in [(0.0, 24.0), (3.0, 16.0)] {
+    // An agent's foot is on the lava from 5.2 cm before it to as far after.
+    for (y, cost) in [(0.0, 16.0 + 4.0 * 2.104), (3.0, 16.0)] {
         let answer = world.route(&Request::new([-8.0, y, 0.0], [8.0, y, 0.0])).unwrap();
-        assert!((answer.route().unwrap().cost() - cost).abs() < 0.1, "at {y} m");
+        let route = answer.route().unwrap();
+        assert!((route.cost() - cost).abs() < 0.01, "{} along {:?}", route.cost(), route.points());
     }
 }
