@@ -30,7 +30,7 @@ fn main() -> Result<(), Failure> {
     small_edits("weighted terrain", generated::weighted)?;
     small_edits("scattered", generated::scattered)?;
     splitting()?;
-    without_landmarks()?;
+    removing_an_occluder()?;
     town()?;
     data.map_or(Ok(()), |data| changing(&data.join("changing/switch_sc1_Aurora_TheFrozenSea.scen")))
 }
@@ -97,7 +97,7 @@ fn splitting() -> Result<(), Failure> {
     Ok(())
 }
 
-fn without_landmarks() -> Result<(), Failure> {
+fn removing_an_occluder() -> Result<(), Failure> {
     let sketch = generated::weighted(512);
     let (mut terrain, mut builder) = (sketch.ground.terrain(), sketch.builder());
     let occluder =
