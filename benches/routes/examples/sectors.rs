@@ -6,7 +6,7 @@ use std::process::Command;
 
 use clap::Parser;
 use serde_json::{Value, json};
-use wayfold_file::{BakedWorld, SectorFile, Streamer};
+use wayfold_file::{BakedWorld, SectorFile, Streamer, spool_beside};
 use wayfold_query::core::{Obstacle, Placement, Random, Vec3};
 use wayfold_query::{Accuracy, Answer, Request, Sector, World};
 use wayfold_scenes::bench::{Failure, timed};
@@ -15,7 +15,7 @@ use wayfold_scenes::generated;
 #[derive(Parser)]
 struct Options {
     /// The samples along each island's side. One of 8193 has 1,000 buildings, and the others as many for their area.
-    #[arg(long, value_delimiter = ',', default_value = "2049,4097,8193")]
+    #[arg(long, value_delimiter = ',', default_value = "2049,4097,8193,16385")]
     sides: Vec<u32>,
     /// How many routes are asked for.
     #[arg(long, default_value_t = 200)]
@@ -121,8 +121,11 @@ fn report(side: u32, file_bytes: u64, whole: &Value, streamed: &Value) -> Result
 
 fn bake(side: u32, file: &Path) -> Result<Value, Failure> {
     let (saved, seconds) = timed(|| -> Result<(), Failure> {
-        let (mut builder, hut, mut random) =
-            (generated::island(side), generated::hut(), Random::new(3));
+        let (mut builder, hut, mut random) = (
+            generated::island_in(side, Some(&spool_beside(file)?))?,
+            generated::hut(),
+            Random::new(3),
+        );
         let terrain = builder.terrain().ok_or("no terrain")?.clone();
         let plots =
             std::iter::repeat_with(|| [0; 2].map(|_| 32 * random.below(side as usize / 32) as u32));
@@ -137,7 +140,7 @@ fn bake(side: u32, file: &Path) -> Result<Value, Failure> {
         drop(terrain);
         builder.set_accuracy(Accuracy::COMPACT);
         builder.set_table_cap(16_000_000);
-        builder.set_levels(true);
+
         Ok(BakedWorld::new(builder.build()?).with_sectors().save(file)?)
     });
     saved.map(|()| json!({ "seconds": seconds }))

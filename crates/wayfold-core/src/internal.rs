@@ -5,6 +5,7 @@ pub use crate::chunk_tree::ChunkTree;
 pub use crate::directory::Directory;
 pub use crate::progress::{Cancelled, Reporter};
 
+pub use crate::spool::Spooled;
 pub use crate::surface::march::distance_to_segment;
 pub use crate::threads::{is_single_threaded, single_threaded};
 #[cfg(feature = "serde")]

@@ -52,6 +52,7 @@ mod snap;
 mod solid;
 #[cfg(feature = "spelling")]
 mod spelling;
+mod spool;
 mod surface;
 mod table;
 mod threads;
@@ -80,4 +81,5 @@ pub use sector::{NotLoaded, Sector, SectorGrid};
 pub use shape::{Bounds, OrientedBox, Placement};
 pub use snap::{Probe, Snap};
 pub use solid::Solid;
+pub use spool::Spool;
 pub use surface::{Barrier, BarrierKind, Surface};

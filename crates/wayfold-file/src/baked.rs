@@ -3,21 +3,24 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use wayfold_agent::{Crowd, FollowerId, Loss};
-use wayfold_core::InvalidValue;
-use wayfold_world::Snapshot;
+use wayfold_core::Progress;
+use wayfold_core::internal::Reporter;
 
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::internal::snapshot;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
 
+use crate::container::Record;
 use crate::container::{AGENTS, ORIGINS, TABLES, WORLD};
+use crate::whole_file;
 
-use crate::{Fault, FileError, Registry, disk};
+use crate::{Fault, FileError, Registry};
 
 /// What a `.wayfold` file holds: a world, any route tables for it, and any crowd in it.
 ///
@@ -45,7 +48,15 @@ pub struct BakedWorld {
 pub(crate) struct Sectors {
     pub(crate) side: u32,
     pub(crate) prepare: fn(World) -> World,
-    pub(crate) store: fn(&Snapshot, u32, &mut Records<'_>) -> Result<(), InvalidValue>,
+    pub(crate) write: fn(&BakedWorld, u32, Output<'_, '_>) -> Result<(), Fault>,
+}
+
+/// Where a file goes, and who is told how far it has got.
+pub(crate) struct Output<'a, 'r> {
+    pub(crate) bytes: &'a mut dyn Write,
+    /// Its name, if it is on a disk.
+    pub(crate) path: Option<&'a Path>,
+    pub(crate) reporter: &'a Reporter<'r>,
 }
 
 /// The bytes of a crowd, and the names of its followers by id.
@@ -142,18 +153,53 @@ impl BakedWorld {
 
     /// The bytes of the file. It fails only if the registry lacks the type of a graph, or the world is streamed.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        Ok(WORLD.pack(&self.records()?))
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).map(|()| bytes)
     }
 
-    fn records(&self) -> Result<Records<'static>, FileError> {
+    /// Writes the file to a stream.
+    pub fn write(&self, mut writer: impl Write) -> Result<(), FileError> {
+        Ok(self.write_to(Output {
+            bytes: &mut writer,
+            path: None,
+            reporter: &Reporter::silent(),
+        })?)
+    }
+
+    /// Writes the file atomically: whatever happens, `path` is the old file or the whole new one.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        self.save_with_progress(path, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::save`], and tells `report` of the levels that are built for a file [with sectors](Self::with_sectors). If
+    /// that returns a break, the save ends in [`Fault::Cancelled`].
+    pub fn save_with_progress(
+        &self,
+        path: impl AsRef<Path>,
+        report: impl FnMut(Progress) -> ControlFlow<()> + Send,
+    ) -> Result<(), FileError> {
+        let (path, reporter) = (path.as_ref(), &Reporter::new(report));
+        let saved = whole_file::write_with(path, |bytes| {
+            self.write_to(Output { bytes, path: Some(path), reporter })
+        });
+        saved.map_err(|fault| FileError::from(fault).at(path))
+    }
+
+    fn write_to(&self, out: Output<'_, '_>) -> Result<(), Fault> {
+        if let Some(Sectors { side, write, .. }) = self.sectors {
+            return write(self, side, out);
+        }
         let mut records = snapshot(&self.world).store(&self.registry, None)?;
-        if let Some(Sectors { side, store, .. }) = self.sectors {
-            store(snapshot(&self.world), side, &mut records)?;
-        }
-        if self.has_landmarks {
-            snapshot(&self.world).store_landmarks(&mut records);
-        }
         snapshot(&self.world).store_levels(&mut records);
+        self.store_extras(&mut records);
+        Ok(WORLD.write(&Record::all(&records, &[]), out.bytes)?)
+    }
+
+    /// Adds the landmarks, and all that is no part of the world.
+    pub(crate) fn store_extras(&self, records: &mut Records<'_>) {
+        if self.has_landmarks {
+            snapshot(&self.world).store_landmarks(records);
+        }
         for (key, (name, table)) in (0..).zip(&self.tables) {
             records.add(TABLES, key, |out| _ = out.put(name).blob(table));
         }
@@ -163,18 +209,6 @@ impl BakedWorld {
         if let Some((crowd, names)) = self.crowd.as_deref() {
             records.add(AGENTS, 0, |out| _ = out.blob(crowd).put(names));
         }
-        Ok(records)
-    }
-
-    /// Writes the file to a stream.
-    pub fn write(&self, mut writer: impl Write) -> Result<(), FileError> {
-        Ok(WORLD.write(&self.records()?, &mut writer)?)
-    }
-
-    /// Writes the file atomically: whatever happens, `path` is the old file or the whole new one.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let path = path.as_ref();
-        disk::replace(&WORLD, path, &self.records().map_err(|error| error.at(path))?)
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::container::Format;
+use crate::container::Record;
 use crate::{FileError, whole_file};
 
 /// Writes beside the file, and then takes its place, so a crash leaves the old one or the new.
@@ -14,7 +15,7 @@ pub(crate) fn replace(
     path: &Path,
     records: &Records<'_>,
 ) -> Result<(), FileError> {
-    whole_file::write_with(path, |file| format.write(records, file))
+    whole_file::write_with(path, |file| format.write(&Record::all(records, &[]), file))
         .map_err(|error| FileError::from(error).at(path))
 }
 

@@ -35,4 +35,4 @@ pub use origin::Relation;
 pub use registry::{Registry, SavedGraph};
 pub use source::Source;
 pub use state::{Restored, SavedState, Skipped};
-pub use stream::{PointOfInterest, SectorFile, SectorRead, StreamReport, Streamer};
+pub use stream::{PointOfInterest, SectorFile, SectorRead, StreamReport, Streamer, spool_beside};

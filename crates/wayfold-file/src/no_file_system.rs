@@ -9,9 +9,14 @@ pub fn write(_: &Path, _: &[u8]) -> io::Result<()> {
 }
 
 /// Fails likewise.
-pub fn write_with(
+pub fn write_with<E: From<io::Error>>(
     path: &Path,
-    _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
-) -> io::Result<()> {
-    write(path, &[])
+    _: impl FnOnce(&mut dyn io::Write) -> Result<(), E>,
+) -> Result<(), E> {
+    Ok(write(path, &[])?)
+}
+
+/// Fails likewise.
+pub fn spool_beside(_: &Path) -> io::Result<wayfold_core::Spool> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -5,6 +5,7 @@ use wayfold_query::World;
 use wayfold_query::core::internal::bytes::{Records, Tag, Writer};
 use wayfold_query::internal::snapshot;
 
+use crate::container::Record;
 use crate::{BakedWorld, FileError};
 
 /// The sections that change when gates open and obstacles move.
@@ -70,9 +71,16 @@ fn lasting<'a>(records: &'a Records<'_>) -> impl Iterator<Item = (Tag, u64, &'a 
 
 /// Names a bake by what it holds.
 pub(crate) fn fingerprint(records: &Records<'_>) -> u128 {
-    XxHash3_128::oneshot(&Writer::collect(|out| {
-        for (tag, key, bytes) in records.iter() {
-            out.put(&(tag, key, XxHash3_128::oneshot(bytes)));
-        }
-    }))
+    fingerprint_of(&Record::all(records, &[])).expect("these records are in memory")
+}
+
+/// The same for records that may be lazy.
+pub(crate) fn fingerprint_of(records: &[Record<'_>]) -> std::io::Result<u128> {
+    let (mut hashes, mut bytes) = (Writer::default(), Vec::new());
+    for record in records {
+        bytes.clear();
+        record.write(&mut bytes)?;
+        hashes.put(&(record.tag, record.key, XxHash3_128::oneshot(&bytes)));
+    }
+    Ok(XxHash3_128::oneshot(&hashes.into_bytes()))
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use wayfold_core::Spool;
 
 /// Starts a file beside `path`, which takes its place when it is committed. A crash leaves the old
 /// file or the new.
@@ -13,10 +14,13 @@ pub fn open(path: &Path) -> io::Result<AtomicWriteFile> {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     // Or the link itself would be replaced, by a file with a link's permissions: all, for everyone.
-    if path.is_symlink() {
-        return AtomicWriteFile::open(path.canonicalize()?);
-    }
-    AtomicWriteFile::open(path)
+    let path = if path.is_symlink() { &path.canonicalize()? } else { path };
+    AtomicWriteFile::options().read(true).open(path)
+}
+
+/// A spool on the disk that a file is to be written to. Nothing of it stays once it is dropped.
+pub fn spool_beside(path: &Path) -> io::Result<Spool> {
+    open(path).map(Spool::new)
 }
 
 /// Writes all of a file in that way.
@@ -25,13 +29,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// The same with whatever `fill` writes.
-pub fn write_with(
+pub fn write_with<E: From<io::Error>>(
     path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
     let mut file = open(path)?;
     fill(&mut file)?;
-    file.commit()
+    Ok(file.commit()?)
 }
 
 #[cfg(all(test, target_os = "linux"))]

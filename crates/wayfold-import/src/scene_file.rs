@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use wayfold_core::Progress;
+use wayfold_core::Spool;
 use wayfold_core::internal::Reporter;
 use wayfold_file::internal::whole_file;
 use wayfold_query::{World, WorldBuilder};
@@ -34,12 +35,13 @@ pub struct SceneFile {
     name: PathBuf,
     /// `None` for a bare heightmap, which has no keys that a user wrote.
     text: Option<String>,
+    spool: Option<Spool>,
 }
 
 impl SceneFile {
     /// A scene that was made in memory. The files that it names are looked for beside `name`.
     pub fn new(name: impl Into<PathBuf>, scene: Scene, files: Files) -> Self {
-        Self { text: Some(scene.to_toml()), scene, files, name: name.into() }
+        Self { text: Some(scene.to_toml()), scene, files, name: name.into(), spool: None }
     }
 
     /// Reads a scene file, but not yet the files that it names. A bare heightmap or grid map
@@ -69,7 +71,7 @@ impl SceneFile {
                 return Err(ImportError::unsupported(&files.path_of(&name), cause));
             }
         };
-        Ok(Self { scene, files, name, text })
+        Ok(Self { scene, files, name, text, spool: None })
     }
 
     /// A scene with nothing in it but the heightmap `name`, and the other keys of `terrain`. The
@@ -78,7 +80,13 @@ impl SceneFile {
         let name = name.into();
         let heightmap = name.file_name().map(|name| name.to_string_lossy().into_owned());
         let terrain = Some(scene::Terrain { heightmap, ..terrain });
-        Self { scene: Scene { terrain, ..Scene::default() }, files, name, text: None }
+        Self { scene: Scene { terrain, ..Scene::default() }, files, name, text: None, spool: None }
+    }
+
+    /// Has its terrain keep its heights in a spool, as [`TerrainBuilder::start_in`](wayfold_terrain::TerrainBuilder::start_in) does.
+    #[must_use]
+    pub fn with_spool(self, spool: Spool) -> Self {
+        Self { spool: Some(spool), ..self }
     }
 
     /// What the file says.
@@ -105,8 +113,15 @@ impl SceneFile {
         report: impl FnMut(Progress) -> ControlFlow<()> + Send,
     ) -> Result<World, ImportError> {
         let folder = self.name.parent().unwrap_or(Path::new(""));
-        load::world(&self.scene, &self.files, folder, change, &Reporter::new(report))
-            .map_err(|fault| self.locate(fault))
+        load::world(
+            &self.scene,
+            &self.files,
+            folder,
+            self.spool.as_ref(),
+            change,
+            &Reporter::new(report),
+        )
+        .map_err(|fault| self.locate(fault))
     }
 
     /// A complaint for each `[gates.NAME]` that no link or edge of `world` has: most likely a

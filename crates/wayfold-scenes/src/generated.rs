@@ -1,7 +1,7 @@
 //! Large worlds of the kinds that benchmarks use, the same on every run.
 
 use wayfold_query::WorldBuilder;
-use wayfold_query::core::{AreaId, OrientedBox, Profile, Random, Vec3};
+use wayfold_query::core::{AreaId, InvalidValue, OrientedBox, Profile, Random, Spool, Vec3};
 use wayfold_query::link::Gate;
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::waypoint::{Building, GenerateSettings, Geometry};
@@ -37,20 +37,34 @@ pub fn weighted(side: usize) -> Sketch {
 /// Ground like that of [`weighted`] in cells of 1 m, which falls away to the sea at its edges. It is
 /// no sketch, since it may be huge.
 pub fn island(side: u32) -> WorldBuilder {
-    let heights = Heightfield::from_fn(side, side, |column, row| {
-        let (x, z) = (column as f32, row as f32);
+    island_in(side, None).expect("a valid size")
+}
+
+/// The same, with its heights in any spool.
+pub fn island_in(side: u32, spool: Option<&Spool>) -> Result<WorldBuilder, InvalidValue> {
+    let height = |x: f32, z: f32| {
         let out = |at: f32| (2.0 * at / side as f32 - 1.0).powi(16);
         20.0 * hills(1, x / 64.0, z / 64.0) - 40.0 * (out(x) + out(z))
-    });
-    let terrain = Terrain::builder(heights.expect("a valid size")).water_level(-10.0).build();
-    let mut terrain = terrain.expect("valid settings");
+    };
+    let settings = Terrain::banded(side, side).water_level(-10.0);
+    let mut bands = match spool {
+        Some(spool) => settings.start_in(spool)?,
+        None => settings.start()?,
+    };
+    for row in 0..side {
+        bands.add(
+            row,
+            &Heightfield::from_fn(side, 1, |column, _| height(column as f32, row as f32))?,
+        )?;
+    }
+    let mut terrain = bands.finish()?;
     for (column, row) in (0..side).flat_map(|row| (0..side).map(move |column| (column, row))) {
         terrain.paint_cell(AreaId(area(column as f32, row as f32)), column, row);
     }
     let profile = Profile::default().with_climb_cost(2.0);
     let mut builder = Sketch { profile, ..Sketch::new(Ground::default()) }.builder();
     builder.set_terrain(terrain);
-    builder
+    Ok(builder)
 }
 
 /// Swamp, forest or plain ground.

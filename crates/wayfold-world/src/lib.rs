@@ -52,6 +52,6 @@ pub use snapshot::{
     BaseProfile, Change, GraphView, History, LayerBuild, ProfileChoice, Profiles, Refresh,
     Snapshot, Stamp, Summary,
 };
-pub use store::{GraphTypes, LoadedGraph};
+pub use store::{GraphTypes, LoadedGraph, SectoredWorld};
 pub use structure::NewStructure;
 pub use topology::{Graphs, Links, LooseLink, Obstacles, StoredLink, Topology, Tuning};

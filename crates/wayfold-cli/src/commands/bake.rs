@@ -4,11 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use wayfold_core::internal::check;
-use wayfold_file::BakedWorld;
+use wayfold_file::{BakedWorld, spool_beside};
 use wayfold_query::World;
 
 use super::table::TableFlags;
 use crate::outcome::{Failure, Outcome};
+use crate::progress;
 use crate::world::{HUGE, WorldArgs, is_baked};
 
 /// The bytes of tables that a world with sectors keeps, unless it is given a cap.
@@ -59,7 +60,7 @@ impl Bake {
             let table = order.bake(baked.world())?;
             baked = baked.with_table(name, &table);
         }
-        baked.save(&self.out)?;
+        baked.save_with_progress(&self.out, progress::bar())?;
         writeln!(out, "Wrote {}: {} bytes.", self.out.display(), self.out.metadata()?.len())?;
         baked
             .table_names()
@@ -67,11 +68,10 @@ impl Bake {
         Ok(Outcome::Done)
     }
 
-    /// Sectors bring levels and a table cap. A world that is built with those never has all its tables at once.
+    /// Such a world never has all its heights, its tables or its levels in memory.
     fn build_for_sectors(&self) -> Result<World, Failure> {
-        let scene = self.world.scene()?;
+        let scene = self.world.scene()?.with_spool(spool_beside(&self.out)?);
         self.world.build(&scene, |builder| {
-            builder.set_levels(true);
             if scene.scene().regions.table_cap_mb.is_none() {
                 builder.set_table_cap(TABLE_CAP);
             }

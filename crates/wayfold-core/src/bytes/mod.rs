@@ -8,7 +8,7 @@ mod plain;
 mod records;
 mod vocabulary;
 
-pub use records::{Patch, Records, Tag};
+pub use records::{LazySection, Patch, Records, Tag};
 
 use std::sync::Arc;
 

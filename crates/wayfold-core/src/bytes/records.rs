@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::{fmt, io};
 
 use super::{Reader, Store, Writer};
 use crate::InvalidValue;
@@ -18,6 +19,24 @@ pub struct Records<'a>(BTreeMap<(Tag, u64), Cow<'a, [u8]>>);
 pub struct Patch(Vec<(Tag, u64, Option<Vec<u8>>)>);
 
 crate::store_fields!(Patch { 0 });
+
+/// A section that is too large to hold. Its records are made again each time that they are written.
+pub struct LazySection<'a> {
+    /// Its name.
+    pub tag: Tag,
+    /// How many records it has. Their keys count from 0.
+    pub count: u64,
+    /// Writes the record of a key.
+    pub write: Box<WriteRecord<'a>>,
+}
+
+type WriteRecord<'a> = dyn Fn(u64, &mut dyn io::Write) -> io::Result<()> + 'a;
+
+impl fmt::Debug for LazySection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LazySection").field("tag", &self.tag).finish_non_exhaustive()
+    }
+}
 
 impl<'a> Records<'a> {
     /// Sets a record to what `write` writes.

@@ -2,14 +2,14 @@
 //! checksum covers each byte. `FORMAT.md` has the layout.
 
 mod seek;
+mod write;
 
 pub(crate) use seek::Directory;
-
-use std::io::{self, BufWriter, Write};
+pub(crate) use write::Record;
 
 use crc32fast::hash as checksum;
 use wayfold_query::core::InvalidValue;
-use wayfold_query::core::internal::bytes::{Reader, Records, Tag, Writer};
+use wayfold_query::core::internal::bytes::{Reader, Records, Tag};
 use wayfold_world::Snapshot;
 
 use crate::Fault;
@@ -84,46 +84,6 @@ pub(crate) const STATE: Format = Format {
 impl Format {
     /// The magic, the version, the number of sections, the file's length and a checksum.
     pub(crate) const HEADER: usize = 28;
-
-    pub(crate) fn pack(&self, records: &Records<'_>) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.write(records, &mut bytes).expect("writing to memory does not fail");
-        bytes
-    }
-
-    pub(crate) fn write(&self, records: &Records<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let all: Vec<_> = records.iter().collect();
-        let sections: Vec<_> = all.chunk_by(|a, b| a.0 == b.0).collect();
-        let mut offset = Self::HEADER + sections.len() * INDEX_ENTRY + 4;
-        let (mut index, mut directories) = (Writer::default(), Vec::new());
-        for section in &sections {
-            let directory = Writer::collect(|out| {
-                section.iter().fold(out, |out, (_, key, bytes)| {
-                    out.put(&(*key, bytes.len(), checksum(bytes)))
-                });
-            });
-            let len = directory.len() + section.iter().map(|record| record.2.len()).sum::<usize>();
-            let known = self.sections.iter().find(|known| known.0 == section[0].0);
-            index.put(known.expect("every section that is written is listed"));
-            index.put(&(section.len() as u32, offset, len, checksum(&directory)));
-            directories.push(directory);
-            offset += len;
-        }
-        let header = Writer::collect(|out| {
-            out.put(&(self.magic, VERSION, sections.len() as u32, offset));
-        });
-
-        let mut out = BufWriter::new(out);
-        for part in [header, index.into_bytes()] {
-            out.write_all(&part)?;
-            out.write_all(&checksum(&part).to_le_bytes())?;
-        }
-        for (section, directory) in sections.iter().zip(directories) {
-            out.write_all(&directory)?;
-            section.iter().try_for_each(|record| out.write_all(record.2))?;
-        }
-        out.flush()
-    }
 
     /// The length of the file that starts with these bytes.
     pub(crate) fn length(&self, bytes: &[u8]) -> Result<u64, Fault> {

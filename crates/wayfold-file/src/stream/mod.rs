@@ -6,6 +6,7 @@ mod read;
 
 mod streamer;
 
+pub use bake::spool_beside;
 pub use file::SectorFile;
 
 pub use read::SectorRead;

@@ -65,7 +65,10 @@ impl Loader<'_> {
         if let Some(cells) = table.max_clearance {
             builder = builder.max_clearance_cells(cells);
         }
-        let mut bands = builder.start().at(key)?;
+        let mut bands = match self.spool {
+            Some(spool) => builder.start_in(spool).at(key)?,
+            None => builder.start().at(key)?,
+        };
         self.add_rows(&mut bands, map, table, &source)?;
         let mut terrain = bands.finish().at(key)?;
         if let Some(tiles) = &tiles {

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
+use wayfold_core::Spool;
 use wayfold_core::internal::{Cancelled, Reporter};
 use wayfold_core::{AreaId, LinkId, Placement, Stage};
 use wayfold_query::link::Gate;
@@ -38,6 +39,7 @@ struct Loader<'a> {
     files: &'a Files,
     /// What the scene's file names are relative to.
     folder: &'a Path,
+    spool: Option<&'a Spool>,
     builder: WorldBuilder,
     areas: BTreeMap<&'a str, AreaId>,
     /// Where each link was written, for the errors that only the build finds.
@@ -50,6 +52,7 @@ pub(crate) fn world(
     scene: &Scene,
     files: &Files,
     folder: &Path,
+    spool: Option<&Spool>,
     change: impl FnOnce(&mut WorldBuilder),
     reporter: &Reporter<'_>,
 ) -> Result<World, Fault> {
@@ -64,8 +67,16 @@ pub(crate) fn world(
     }
     let scene = &*scene;
     let (builder, areas) = (World::builder(), [("ground", AreaId::GROUND)].into());
-    let mut loader =
-        Loader { scene, files, folder, builder, areas, link_keys: Vec::new(), floors: Vec::new() };
+    let mut loader = Loader {
+        scene,
+        files,
+        folder,
+        spool,
+        builder,
+        areas,
+        link_keys: Vec::new(),
+        floors: Vec::new(),
+    };
     loader.add_settings()?;
     let profiles = loader.add_profiles()?;
     reporter.begin(Stage::Terrain, scene.terrain.as_ref().map_or(0, |_| 1 + scene.paint.len()))?;

@@ -58,12 +58,10 @@ impl World {
     /// ```
     pub fn hindrance(&self, request: &Request) -> Result<Hindrance, RequestError> {
         let status = self.reachable(request)?;
-        if self.snapshot.pages().is_some()
-            || !matches!(
-                status,
-                Status::Unreachable(Reason::NoConnection | Reason::Size | Reason::OneWay)
-            )
-        {
+        if !matches!(
+            status,
+            Status::Unreachable(Reason::NoConnection | Reason::Size | Reason::OneWay)
+        ) {
             return Ok(Hindrance::default());
         }
         let layer = self.layer(&request.agent)?;

@@ -316,10 +316,7 @@ impl Solver {
         self.failure = Some(failure);
         match is_guarded {
             true if self.wants_partial(request) => self.stage = Stage::Relaxing(Relaxation::Gates),
-            // The layer of the smallest agent would take every sector.
-            false if context.snapshot.pages().is_none() && layer.size_matters() => {
-                self.stage = Stage::Relaxing(Relaxation::Size);
-            }
+            false if layer.size_matters() => self.stage = Stage::Relaxing(Relaxation::Size),
             _ => self.give_up(request),
         }
     }

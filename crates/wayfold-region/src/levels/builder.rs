@@ -20,7 +20,7 @@ const LEAST_BATCH: usize = 33;
 /// The work of giving a hierarchy levels, or of completing those that it has.
 #[derive(Debug)]
 pub struct LevelBuilder {
-    levels: Levels,
+    pub(super) levels: Levels,
     /// Each region that has a home, after the index of that, in order.
     members: Vec<(u32, RegionId)>,
     /// Whether the zones that are there have the estimates of other landmarks.
@@ -69,14 +69,7 @@ impl LevelBuilder {
 
     /// Builds some zones on all cores, and says how many it has got past.
     pub fn finish_batch(&mut self) -> usize {
-        if self.zones_left() == 0 {
-            return 0;
-        }
-        let layout = self.levels.layout;
-        let level = layout.place(self.next()).0;
-        let zones = self.due.iter().map(|&index| index as usize);
-        let zones = zones.take_while(|&index| layout.place(index).0 == level);
-        let batch: Vec<_> = zones.take((BATCH >> level).max(LEAST_BATCH)).collect();
+        let batch = self.next_batch();
         let count = batch.len();
         let mut homes: Vec<_> = batch.iter().flat_map(|&index| self.lacking_steps(index)).collect();
         homes.sort_unstable();
@@ -99,6 +92,18 @@ impl LevelBuilder {
         while self.finish_batch() > 0 {}
 
         Hierarchy { levels: Some(Arc::new(self.levels.clone())), ..self.levels.basis }
+    }
+
+    /// The indices of the zones that [`Self::finish_batch`] is to build next, which are all of one level.
+    pub(super) fn next_batch(&self) -> Vec<usize> {
+        let level_of = |index: usize| self.levels.layout.place(index).0;
+        let level = self.due.front().map_or(0, |&first| level_of(first as usize));
+        let zones = self
+            .due
+            .iter()
+            .map(|&index| index as usize)
+            .take_while(|&index| level_of(index) == level);
+        zones.take((BATCH >> level).max(LEAST_BATCH)).collect()
     }
 
     /// The index of the next zone. There must be one.

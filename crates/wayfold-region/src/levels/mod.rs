@@ -18,12 +18,14 @@
 //! zones that the edit went into. A search goes a level down there, until they are [built](builder) again.
 
 mod builder;
+mod spooled;
 mod steps;
 mod store;
 mod way;
 mod window;
 
 pub use builder::LevelBuilder;
+pub use spooled::SpooledLevels;
 
 pub(crate) use crate::hierarchy::zones::{Built, Columns, Home, Key, Layout, Levels, Link, Zone};
 

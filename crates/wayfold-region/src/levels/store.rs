@@ -22,15 +22,8 @@ impl Hierarchy {
     /// Writes the levels, if there are any: their layout, and the runs of each zone that is there.
     pub(crate) fn write_levels(&self, out: &mut Writer) {
         let Some(levels) = &self.levels else { return };
-        let Layout { width, first, size, .. } = levels.layout;
-        out.put(&levels.basis.hash_of_borders()).put(&[width, first.x, first.y, size.x, size.y]);
-        for built in levels.inhabited().map(|index| levels.get(index)) {
-            out.nested(|out| match built {
-                Some(built) if built.is_shed() => _ = out.put(&SHED),
-                Some(built) => write_zone(&built.zone, out),
-                None => {}
-            });
-        }
+        levels.write_layout(out);
+        levels.inhabited().for_each(|index| write_runs(levels.get(index), out));
     }
 
     /// A copy with the levels in `bytes`, unless they were for another basis.
@@ -71,6 +64,15 @@ impl Hierarchy {
     }
 }
 
+/// Writes all that is stored of a zone for a whole load.
+pub(super) fn write_runs(built: Option<&Built>, out: &mut Writer) {
+    out.nested(|out| match built {
+        Some(built) if built.is_shed() => _ = out.put(&SHED),
+        Some(built) => write_zone(&built.zone, out),
+        None => {}
+    });
+}
+
 fn write_zone(zone: &Zone, out: &mut Writer) {
     let nodes: Vec<_> = zone.nodes().map(|key| key.0).collect();
     let runs = zone.links().zip(&zone.runs).map(|(link, run)| (link.ends, run.cost, run.way));
@@ -78,6 +80,11 @@ fn write_zone(zone: &Zone, out: &mut Writer) {
 }
 
 impl Levels {
+    pub(super) fn write_layout(&self, out: &mut Writer) {
+        let Layout { width, first, size, .. } = self.layout;
+        out.put(&self.basis.hash_of_borders()).put(&[width, first.x, first.y, size.x, size.y]);
+    }
+
     fn read_zone(&self, index: usize, bytes: &[u8]) -> Option<Zone> {
         let mut input = Reader::new(bytes);
         let nodes: Vec<u64> = input.get().ok()?;

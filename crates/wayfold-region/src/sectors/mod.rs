@@ -10,12 +10,15 @@
 
 mod regions;
 mod store;
+mod variant;
 
 pub use store::Sectored;
+pub(crate) use store::{read_zone, write_zone};
 
 use std::sync::Arc;
 
 use wayfold_core::internal::bytes::Reader;
+use wayfold_core::internal::bytes::Writer;
 use wayfold_core::internal::paged::{Page, Pages, are_missing};
 use wayfold_core::internal::partition::Partition;
 use wayfold_core::{CostFloor, InvalidValue, RegionId};
@@ -29,15 +32,21 @@ use crate::settings::HierarchySettings;
 pub trait SectorsExt: Sized {
     /// Reads what [`Sectored::store_resident`] wrote, for these graphs, each with its number and its first region. No
     /// sector is loaded. `floors` are as for [`Revision::set_floors`](crate::revision::Revision::set_floors).
+    ///
+    /// If it is `like` another, it reads what [`Self::store_variant`] wrote.
     fn open(
         input: &mut Reader<'_>,
         settings: &HierarchySettings,
         graphs: Vec<(u32, RegionId, Arc<dyn Partition>)>,
         floors: (Option<CostFloor>, CostFloor),
         pages: &Pages,
+        like: Option<&Self>,
     ) -> Result<Self, InvalidValue>;
 
-    /// Gives a page what [`Sectored::store_sector`] wrote.
+    /// Writes a hierarchy of the same graphs as `other`, with no landmarks and no levels, as what differs from that.
+    fn store_variant(&self, other: &Self, out: &mut Writer);
+
+    /// Gives a page what [`Sectored::share_of`] wrote.
     fn fill(&self, page: &mut Page, input: &mut Reader<'_>) -> Result<(), InvalidValue>;
 
     /// The same hierarchy, to be read from other pages. Only these `graphs` read any.
@@ -58,6 +67,7 @@ impl SectorsExt for Hierarchy {
         graphs: Vec<(u32, RegionId, Arc<dyn Partition>)>,
         (grid, edges): (Option<CostFloor>, CostFloor),
         pages: &Pages,
+        like: Option<&Self>,
     ) -> Result<Self, InvalidValue> {
         let mut own = Self { is_streamed: true, ..Self::new(settings) };
         own.lattice.set_floors(grid, edges);
@@ -66,7 +76,14 @@ impl SectorsExt for Hierarchy {
             *own.graphs.entry(GraphEntry::index(graph)) =
                 Some(GraphEntry { partition, first_region });
         }
-        own.read_resident(input, pages)
+        match like {
+            Some(other) => own.read_variant(input, other),
+            None => own.read_resident(input, pages),
+        }
+    }
+
+    fn store_variant(&self, other: &Self, out: &mut Writer) {
+        self.write_variant(other, out);
     }
 
     fn fill(&self, page: &mut Page, input: &mut Reader<'_>) -> Result<(), InvalidValue> {

@@ -10,10 +10,11 @@ use wayfold_core::internal::{ChunkTree, check};
 
 use crate::region::{Region, TableSlot};
 
-pub(super) fn write(regions: &ChunkTree<Region>, out: &mut Writer) {
+pub(super) fn write<'a>(regions: impl Iterator<Item = &'a Region>, out: &mut Writer) {
     let (mut outlines, mut parts, mut sets) = Default::default();
+    let regions = Vec::from_iter(regions);
     out.put(&regions.len());
-    for region in regions.iter() {
+    for region in regions {
         out.put(&(region.graph, region.number, region.origin));
         write_once(&*region.outline, &mut outlines, out);
         write_once(&*region.parts, &mut parts, out);

@@ -3,6 +3,7 @@
 //! Checking a zone takes the zones below it, and making a region takes its ground. So these bytes, unlike all others,
 //! are what a search reads, and their checksums are all that vouches for them.
 
+use std::io;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3};
@@ -15,6 +16,7 @@ use crate::crossing::Address;
 use crate::hierarchy::zones::{Built, Columns, Layout, Levels, Outlook, Zone};
 use crate::hierarchy::{Hierarchy, Landmarks};
 use crate::islands::Islands;
+use crate::levels::SpooledLevels;
 use crate::plan::Plan;
 
 /// The ways of the first two levels are spans, and those of any other lead to them.
@@ -23,86 +25,106 @@ const LEAST_IN_SECTORS: usize = 2;
 /// The zones that stay in memory take at most this, or half a byte for each cell.
 const RESIDENT_BYTES: usize = 4_000_000;
 
-/// A whole hierarchy that is being written for streaming.
+/// A hierarchy without obstacles that is being written for streaming.
 #[derive(Debug)]
-pub struct Sectored<'a> {
-    hierarchy: &'a Hierarchy,
-    levels: &'a Levels,
+pub struct Sectored {
+    zones: SpooledLevels,
     /// How many of the lowest levels are in the sectors.
     in_sectors: usize,
     shelves: [Shelf; 2],
 }
 
-impl<'a> Sectored<'a> {
-    /// It is `None` unless the hierarchy has levels. It is written without its obstacles, and its landmarks must have been
-    /// measured on that.
-    pub fn new(hierarchy: &'a Hierarchy, pages: &Pages) -> Option<Self> {
-        let levels = hierarchy.levels.as_deref()?;
-        let hierarchy = &levels.basis;
-        let (layout, side) = (&levels.layout, pages.grid().bounds(Sector::default()).size().x);
+impl Sectored {
+    /// For the basis of some levels that have all been built. Its landmarks must have been measured on it.
+    pub fn new(zones: SpooledLevels, pages: &Pages) -> Self {
+        let Levels { layout, basis, .. } = zones.levels();
+        let side = pages.grid().bounds(Sector::default()).size().x;
         let is_narrow = |&level: &usize| {
-            hierarchy.lattice.metres(IVec2::X * layout.width) * f64::from(1 << level)
+            basis.lattice.metres(IVec2::X * layout.width) * f64::from(1 << level)
                 < 0.49 * f64::from(side)
         };
         let narrow = (0..layout.levels).take_while(is_narrow).count().max(LEAST_IN_SECTORS);
         let cells = layout.size.as_i64vec2().element_product() * i64::from(layout.width).pow(2);
         let fits =
-            |&level: &usize| levels.bytes_from(level) <= RESIDENT_BYTES.max(cells as usize / 2);
+            |&level: &usize| zones.bytes_from(level) <= RESIDENT_BYTES.max(cells as usize / 2);
         // Over open ground even wide zones have many runs.
         let in_sectors =
             (narrow..layout.levels).find(fits).or((narrow..layout.levels).last()).unwrap_or(0);
-        Some(Self { hierarchy, levels, in_sectors, shelves: levels.shelves(in_sectors, pages) })
+        Self { in_sectors, shelves: zones.levels().shelves(in_sectors, pages), zones }
+    }
+
+    /// Its levels.
+    pub fn levels(&self) -> &SpooledLevels {
+        &self.zones
     }
 
     /// Writes what stays in memory. `point_of` says where a node is.
-    pub fn store_resident(&self, point_of: &dyn Fn(Address) -> Vec3, out: &mut Writer) {
-        let (hierarchy, layout) = (self.hierarchy, &self.levels.layout);
-        regions::write(&hierarchy.regions, out);
-        out.put(&(hierarchy.set_count, hierarchy.is_sparse)).put(&hierarchy.landmarks.bounds);
+    pub fn store_resident(
+        &self,
+        point_of: &dyn Fn(Address) -> Vec3,
+        out: &mut Writer,
+    ) -> io::Result<()> {
+        let Levels { layout, basis, .. } = self.zones.levels();
+        regions::write(basis.regions.iter(), out);
+        out.put(&(basis.set_count, basis.is_sparse)).put(&basis.landmarks.bounds);
         out.put(&(layout.width, layout.first, layout.size, self.in_sectors));
         for index in layout.index(self.in_sectors, IVec2::ZERO)..layout.zone_count() {
-            let is_lowest = self.in_sectors > 0 && layout.place(index).0 == self.in_sectors;
-            write_zone(
-                self.levels.get(index),
-                is_lowest.then(|| self.outlook(index, point_of)).flatten(),
-                out,
-            );
+            if self.in_sectors > 0 && layout.place(index).0 == self.in_sectors {
+                let levels = self.with_zones_under(index)?;
+                write_zone(levels.get(index), levels.outlook(index, point_of), out);
+            } else {
+                out.raw(&self.zones.bytes_of(index)?);
+            }
         }
+        Ok(())
     }
 
-    /// Writes a sector's share.
-    pub fn store_sector(&self, sector: Sector, out: &mut Writer) {
-        let ([regions, zones], columns) = (&self.shelves, &self.hierarchy.landmarks.columns);
+    /// A sector's share.
+    pub fn share_of(&self, sector: Sector) -> io::Result<Vec<u8>> {
+        let ([regions, zones], mut out) = (&self.shelves, Writer::default());
+        let columns = &self.zones.levels().basis.landmarks.columns;
         regions
             .members(sector)
             .for_each(|id| _ = out.list(columns.get(id).map_or(&[][..], |own| own)));
-        zones.members(sector).for_each(|index| write_zone(self.levels.get(index), None, out));
+        for index in zones.members(sector) {
+            out.raw(&self.zones.bytes_of(index)?);
+        }
+        Ok(out.into_bytes())
     }
 
-    fn outlook(&self, index: usize, point_of: &dyn Fn(Address) -> Vec3) -> Option<Outlook> {
-        let (levels, zone, mut plan) =
-            (self.levels, &self.levels.get(index)?.zone, Plan::default());
+    /// The levels with one zone, and all that its ways lead to.
+    fn with_zones_under(&self, index: usize) -> io::Result<Levels> {
+        let mut levels = self.zones.levels().clone();
+        let (layout, (top, at)) = (levels.layout, levels.layout.place(index));
+        for level in 1..=top {
+            let shift = (top - level) as i32;
+            for part in layout.between(level, [at << shift, ((at + 1) << shift) - IVec2::ONE]) {
+                let index = layout.index(level, part);
+                levels.zones.set(index, self.zones.recall(index)?);
+            }
+        }
+        Ok(levels)
+    }
+}
+
+impl Levels {
+    /// What a plan needs to take a zone's runs without the zones under it.
+    pub(crate) fn outlook(
+        &self,
+        index: usize,
+        point_of: &dyn Fn(Address) -> Vec3,
+    ) -> Option<Outlook> {
+        let (zone, mut plan) = (&self.get(index)?.zone, Plan::default());
         let is_guarded = |run| {
             plan.clear();
-            levels.follow(levels.layout.place(index), run, &mut plan);
+            self.follow(self.layout.place(index), run, &mut plan);
             plan.spans.iter().filter(|span| span.crossing.is_some()).any(|span| {
-                let mut exits = levels.basis.region(span.region).exits(Direction::Forward).iter();
+                let mut exits = self.basis.region(span.region).exits(Direction::Forward).iter();
                 exits.any(|exit| exit.guarded && Some(exit.id) == span.crossing)
             })
         };
         let points = zone.exits.iter().map(|exit| point_of(exit.key.address())).collect();
         Some(Outlook { points, are_guarded: (0..zone.runs.len()).map(is_guarded).collect() })
-    }
-}
-
-impl Levels {
-    /// The memory that the zones of a level and of those above take.
-    fn bytes_from(&self, level: usize) -> usize {
-        let zones = self.layout.index(level, IVec2::ZERO)..self.layout.zone_count();
-        zones
-            .filter_map(|index| self.get(index))
-            .map(|it| it.zone.bytes() + size_of_val(&*it.estimates))
-            .sum()
     }
 
     /// Which sector has the landmarks' costs of each region, and each zone of so many levels.
@@ -145,6 +167,7 @@ impl Hierarchy {
         let resident = layout.index(in_sectors, IVec2::ZERO)..layout.zone_count();
         (levels.basis, levels.columns) = (self.clone(), Columns::of(&self));
         (levels.zones, levels.missing) = (Paged::streamed(pages, zones, None), resident.len());
+        levels.in_sectors = in_sectors;
         for index in resident {
             levels.set(index, read_zone(input)?);
         }
@@ -161,14 +184,12 @@ impl Hierarchy {
         columns.fill(page, costs, |own| size_of_val(&**own) + 64);
         let Some(Levels { zones, .. }) = self.levels.as_deref() else { return Ok(()) };
         let built = zones.indices_in(sector).map(|_| read_zone(input)).collect::<Result<_, _>>()?;
-        zones.fill(page, built, |built| {
-            built.as_ref().map_or(0, |it| it.zone.bytes() + size_of_val(&*it.estimates))
-        });
+        zones.fill(page, built, |built| built.as_ref().map_or(0, Built::bytes));
         Ok(())
     }
 }
 
-fn write_zone(built: Option<&Built>, outlook: Option<Outlook>, out: &mut Writer) {
+pub(crate) fn write_zone(built: Option<&Built>, outlook: Option<Outlook>, out: &mut Writer) {
     out.put(&built.is_some());
     if let Some(Built { zone, estimates, effort, is_thin }) = built {
         out.put(&zone.entries).put(&zone.runs).put(&zone.exits).put(&zone.slack).blob(&zone.ways);
@@ -176,7 +197,7 @@ fn write_zone(built: Option<&Built>, outlook: Option<Outlook>, out: &mut Writer)
     }
 }
 
-fn read_zone(input: &mut Reader<'_>) -> Result<Option<Built>, InvalidValue> {
+pub(crate) fn read_zone(input: &mut Reader<'_>) -> Result<Option<Built>, InvalidValue> {
     if !input.get()? {
         return Ok(None);
     }

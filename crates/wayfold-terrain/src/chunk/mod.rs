@@ -1,6 +1,9 @@
 //! A square of cells: the unit that snapshots of a terrain share.
 
 pub(crate) mod footprint;
+mod heights;
+
+pub(crate) use heights::Heights;
 
 use std::sync::Arc;
 
@@ -158,7 +161,7 @@ impl<T: Copy + PartialEq> Plane<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
     /// In the world's frame. A void holds the height of the chunk's first sample, or 0.
-    pub(crate) heights: Plane<f32>,
+    pub(crate) heights: Heights,
     pub(crate) areas: Plane<AreaId>,
     pub(crate) cover: Arc<Cover>,
 }
@@ -250,14 +253,14 @@ impl Chunk {
 }
 
 /// The heights as a plane, which is uniform if all but the voids are level.
-pub(crate) fn fill_voids(mut heights: [f32; SPAN * SPAN], voids: &Bits) -> Plane<f32> {
+pub(crate) fn fill_voids(mut heights: [f32; SPAN * SPAN], voids: &Bits) -> Heights {
     let samples = (0..SPAN).map(|z| Spot { x: voids[z].trailing_ones() as usize, z });
     let first = samples.into_iter().find(|spot| spot.x < SPAN);
     let filler = first.map_or(0.0, |spot| heights[spot.index()]);
     for (z, &row) in voids.iter().enumerate() {
         set_bits(row).for_each(|x| heights[Spot { x, z }.index()] = filler);
     }
-    Plane::new(&heights)
+    Heights::Held(Plane::new(&heights))
 }
 
 /// The place of each set bit, from the lowest.

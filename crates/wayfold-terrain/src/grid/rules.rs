@@ -119,7 +119,7 @@ impl Rules {
     pub(super) fn faults_in_row(&self, chunk: &Chunk, row: usize) -> u32 {
         let [north, level, south] = [0, 1, 2].map(|z| chunk.cover.voids[row + z]);
         let spot = |x: usize| Spot { x: x + 1, z: row + 1 };
-        let mut faults = match &chunk.heights {
+        let mut faults = chunk.heights.read(|heights| match heights {
             Plane::Uniform(height) if *height < self.lowest => u32::MAX,
             Plane::Uniform(_) => 0,
             Plane::Varied(heights) => {
@@ -132,7 +132,7 @@ impl Rules {
                     faults | u32::from(self.fault_of_ground(chunk, spot(x)).is_some()) << x
                 })
             }
-        };
+        });
         if !self.profile.forbidden_areas().is_empty() {
             for x in 0..SIDE as usize {
                 faults |= u32::from(self.is_forbidden[chunk.areas.get(spot(x)).index()]) << x;

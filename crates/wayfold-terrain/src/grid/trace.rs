@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 use wayfold_core::NodeId;
 
-use crate::chunk::{Plane, SIDE, Spot};
+use crate::chunk::{SIDE, Spot};
 use crate::lattice::Lattice;
 use crate::{Grid, step};
 
@@ -84,8 +84,9 @@ impl Grid {
             walker.measure.wraps += u32::from((cell - walker.cell).abs().max_element() > 1);
             let most = if has_inner_seam { 1 } else { nodes.len() };
             let (run, visit) = (&nodes[..most], &mut visit);
-            let taken = match (&chunk.heights, &chunk.areas, surcharges.uniform()) {
-                (&Plane::Uniform(height), &Plane::Uniform(area), Some(0)) => {
+            let taken = match (chunk.heights.uniform(), chunk.areas.uniform(), surcharges.uniform())
+            {
+                (Some(height), Some(area), Some(0)) => {
                     let rate = rates.of_area(area);
                     walker.cross(cell, run, |_| (height, rate), visit)
                 }

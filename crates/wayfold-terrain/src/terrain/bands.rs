@@ -5,9 +5,11 @@
 //! in any order, and the halo across a seam needs no case of its own.
 
 use std::collections::BTreeMap;
+use std::{fmt, io};
 
 use glam::IVec2;
 use wayfold_core::InvalidValue;
+use wayfold_core::Spool;
 use wayfold_core::internal::check;
 
 use crate::chunk::{Chunk, SIDE, SPAN};
@@ -41,6 +43,7 @@ pub struct TerrainBands {
     waiting: BTreeMap<i32, Vec<Option<f32>>>,
     /// The lowest and the highest sample so far.
     range: Option<[f32; 2]>,
+    spool: Option<Spool>,
 }
 
 impl Terrain {
@@ -51,12 +54,13 @@ impl Terrain {
 }
 
 impl TerrainBands {
-    pub(super) fn new(terrain: Terrain) -> Self {
+    pub(super) fn new(terrain: Terrain, spool: Option<Spool>) -> Self {
         Self {
             strips: vec![Vec::new(); terrain.chunk_count.y as usize],
             is_given: vec![false; terrain.rows() as usize],
             waiting: BTreeMap::new(),
             range: None,
+            spool,
             terrain,
         }
     }
@@ -69,7 +73,8 @@ impl TerrainBands {
         self.range = ranges.reduce(|[low, high], other| [low.min(other[0]), high.max(other[1])]);
         for row in 0..band.rows() {
             let heights = (0..band.columns()).map(|column| band.height(column, row));
-            self.add_row((first_row + row) as i32, heights.collect());
+            let added = self.add_row((first_row + row) as i32, heights.collect());
+            added.map_err(|error| spool_fault(format_args!("failing ({error})")))?;
         }
         Ok(())
     }
@@ -78,6 +83,9 @@ impl TerrainBands {
     pub fn finish(self) -> Result<Terrain, InvalidValue> {
         if let Some(row) = self.is_given.iter().position(|is_given| !is_given) {
             return Err(InvalidValue::new(format!("row {row}"), "missing", "given in a band"));
+        }
+        if !(0..self.strips.len()).all(|strip| self.is_built(strip)) {
+            return Err(spool_fault("failing"));
         }
         let chunks = self.strips.into_iter().flatten().collect();
         self.terrain.with_ground(chunks, self.range).within_limits()
@@ -94,17 +102,22 @@ impl TerrainBands {
         })
     }
 
-    fn add_row(&mut self, row: i32, heights: Vec<Option<f32>>) {
+    fn add_row(&mut self, row: i32, heights: Vec<Option<f32>>) -> io::Result<()> {
         self.is_given[row as usize] = true;
         self.waiting.insert(row, heights);
         for strip in self.strips_holding(row) {
             let rows = self.terrain.lattice.lines_held(IVec2::Y * SIDE * strip as i32, 1);
             let is_ready = rows.iter().flatten().all(|&row| self.is_given[row as usize]);
             if is_ready && !self.is_built(strip) {
-                self.strips[strip] = self.strip_of(rows);
+                let mut chunks = self.strip_of(rows);
+                if let Some(spool) = &self.spool {
+                    chunks.iter_mut().try_for_each(|chunk| chunk.heights.put_in(spool))?;
+                }
+                self.strips[strip] = chunks;
                 rows.into_iter().flatten().for_each(|row| self.drop_if_spent(row));
             }
         }
+        Ok(())
     }
 
     /// The strip that owns a row, and those that own the rows beside it. Some are the same.
@@ -132,6 +145,10 @@ impl TerrainBands {
             self.waiting.remove(&row);
         }
     }
+}
+
+fn spool_fault(state: impl fmt::Display) -> InvalidValue {
+    InvalidValue::new("the spool", state, "a file with room for the heights")
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::Spool;
 use wayfold_core::internal::{ChunkMap, ChunkTree, check};
 use wayfold_core::{Bounds, InvalidValue};
 
@@ -141,7 +142,20 @@ impl TerrainBuilder<[u32; 2]> {
         // for first, and given back untouched.
         let size = format_args!("{columns} x {rows}");
         drop(black_box(check::room_for::<f32>(samples, "the terrain's size", size)?));
-        Ok(TerrainBands::new(self.without_ground(columns, rows)))
+        Ok(TerrainBands::new(self.without_ground(columns, rows), None))
+    }
+
+    /// As [`Self::start`], but the heights go to a spool, and are read back from there whenever they are needed. That is
+    /// for baking a world whose heights do not fit in memory: the terrain gives the same answers, and gives them more slowly.
+    ///
+    /// # Panics
+    ///
+    /// The terrain panics later if the spool cannot be read.
+    pub fn start_in(self, spool: &Spool) -> Result<TerrainBands, InvalidValue> {
+        let [columns, rows] = self.heights;
+        Heightfield::sample_count(columns, rows)?;
+        self.check()?;
+        Ok(TerrainBands::new(self.without_ground(columns, rows), Some(spool.clone())))
     }
 }
 

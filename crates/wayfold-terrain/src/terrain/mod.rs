@@ -18,9 +18,9 @@ pub(crate) use builder::MOST_CLEARANCE;
 pub use builder::TerrainBuilder;
 pub use changes::lasting_changes;
 pub use empty::held_nodes;
-pub use occlude::{add_walls, set_leaf, set_obstacle};
+pub use occlude::{add_walls, has_solids, set_leaf, set_obstacle};
 pub use sectors::{GroundWindow, open, rebound, store_counts};
-pub use store::{GROUND, load, squares_changed_by, store};
+pub use store::{GROUND, lazy_ground, load, squares_changed_by, store, store_ground};
 pub use wrap::Wrap;
 
 use std::ops::Range;

@@ -200,3 +200,8 @@ fn is_in_the_way(occluder: &OrientedBox, ends: [Vec3; 2], part: [Vec3; 2], body:
     // "Inside" is the same for every agent, so a larger one is never let past more.
     is_hit(part, radius, body.height) && !is_hit([ends[0]; 2], 0.0, Profile::DEFAULT.height)
 }
+
+/// Whether anything stands on a terrain for good.
+pub fn has_solids(terrain: &Terrain) -> bool {
+    !terrain.fixed.is_empty()
+}

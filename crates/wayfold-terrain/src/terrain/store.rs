@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
+use wayfold_core::internal::bytes::LazySection;
 use wayfold_core::internal::bytes::{Patch, Reader, Records, Store, Tag, Writer};
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{AreaId, GraphId, InvalidValue, OccluderId, OrientedBox, Solid};
@@ -23,7 +24,7 @@ const SQUARE: i32 = 32;
 /// The one NaN that stands for a void.
 const VOID: u32 = 0x7fc0_0000;
 
-/// Writes all but the obstacles, and of a streamed terrain only the squares that have been edited. A solid with an `owner` is written as that graph's id.
+/// Writes all but the ground and the obstacles. A solid with an `owner` is written as that graph's id.
 pub fn store(
     terrain: &Terrain,
     records: &mut Records<'_>,
@@ -43,20 +44,6 @@ pub fn store(
             out.put(&true);
         }
     });
-    let is_baked =
-        |index, chunk| terrain.chunks.baked(index).is_some_and(|it| it.has_ground_of(chunk));
-    for (index, chunk) in terrain.chunks.own().filter(|&(index, chunk)| !is_baked(index, chunk)) {
-        let (key, cells) = (index as u64, square_cells(lattice.size, index as u64));
-        let is_unused = |at| chunk.height(at).is_none() && chunk.areas.get(at) == AreaId::GROUND;
-        if terrain.is_sparse() && cells.iter().map(Spot::of).all(is_unused) {
-            continue;
-        }
-        let height = |cell| chunk.height(Spot::of(cell)).map_or(VOID, f32::to_bits);
-        records.add(GROUND, key, |out| {
-            out.put(&Cells::new(cells.iter().map(height)));
-            out.put(&Cells::new(cells.iter().map(|cell| chunk.areas.get(Spot::of(cell)))));
-        });
-    }
     terrain.fixed.store(records, OCCLUDERS, |_, id, blocker, out| {
         match (blocker, owner(id)) {
             (Blocker::Occluder(occluder), _) => out.put(&0u8).put(occluder),
@@ -68,6 +55,39 @@ pub fn store(
             (Blocker::Obstacle(_), None) => unreachable!("an obstacle is never fixed"),
         };
     });
+}
+
+/// Writes the heights and the paint, and of a streamed terrain only the squares that have been edited.
+pub fn store_ground(terrain: &Terrain, records: &mut Records<'_>) {
+    let is_baked =
+        |index, chunk| terrain.chunks.baked(index).is_some_and(|it| it.has_ground_of(chunk));
+    for (index, chunk) in terrain.chunks.own().filter(|&(index, chunk)| !is_baked(index, chunk)) {
+        let (key, cells) = (index as u64, square_cells(terrain.lattice.size, index as u64));
+        let is_unused = |at| chunk.height(at).is_none() && chunk.areas.get(at) == AreaId::GROUND;
+        if !(terrain.is_sparse() && cells.iter().map(Spot::of).all(is_unused)) {
+            records.add(GROUND, key, |out| write_square(chunk, cells, out));
+        }
+    }
+}
+
+/// The same records, for a terrain that was made from heights.
+pub fn lazy_ground(terrain: &Terrain) -> LazySection<'_> {
+    let write = |key, out: &mut dyn std::io::Write| {
+        let (chunk, cells) =
+            (&terrain.chunks[key as usize], square_cells(terrain.lattice.size, key));
+        out.write_all(&Writer::collect(|out| write_square(chunk, cells, out)))
+    };
+    LazySection { tag: GROUND, count: terrain.chunks.len() as u64, write: Box::new(write) }
+}
+
+fn write_square(chunk: &Chunk, cells: Rect, out: &mut Writer) {
+    let spots = || cells.iter().map(Spot::of);
+    chunk.heights.read(|heights| {
+        let bits =
+            |at: Spot| if at.is_in(&chunk.cover.voids) { VOID } else { heights.get(at).to_bits() };
+        out.put(&Cells::new(spots().map(bits)));
+    });
+    out.put(&Cells::new(spots().map(|at| chunk.areas.get(at))));
 }
 
 /// The first column and row, and the last, of each square that a patch to its records changes.

@@ -117,9 +117,20 @@ fn fill_varied(grid: &Grid, tile: Tile, out: &mut [i32]) {
         |chunk, first, columns, rows| {
             let (chunk, surcharges) = (&grid.terrain.chunks[chunk], grid.surcharges(chunk));
             let is_plain = surcharges.uniform() == Some(0);
+            chunk.heights.read(
+                #[inline(always)]
+                |plane| {
+                    for (z, row) in (first.z..).zip(rows.clone()) {
+                        plane.copy_row(
+                            Spot { z, ..first },
+                            &mut heights[row][columns.clone()],
+                            f64::from,
+                        );
+                    }
+                },
+            );
             for (z, row) in (first.z..).zip(rows) {
                 let (spot, rates) = (Spot { z, ..first }, &mut rates[row][columns.clone()]);
-                chunk.heights.copy_row(spot, &mut heights[row][columns.clone()], f64::from);
                 chunk.areas.copy_row(spot, rates, |area| grid.rules.rates.of_area(area));
                 if !is_plain {
                     for (x, rate) in (first.x..).zip(rates) {

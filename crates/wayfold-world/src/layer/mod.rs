@@ -38,7 +38,7 @@ use wayfold_navmesh::internal::{Regions, Square};
 use wayfold_region::internal::{CostedCut, HierarchyExt};
 use wayfold_region::{Address, Hierarchy};
 use wayfold_terrain::Grid;
-use wayfold_terrain::internal::{Tiles, crowded_areas};
+use wayfold_terrain::internal::{Tiles, has_solids};
 
 use self::costs::{GraphCosts, LinkCosts};
 use self::landmarks::LandmarkBasis;
@@ -185,9 +185,11 @@ impl Layer {
     /// Whether an agent that is smaller than the profile might get to more places.
     pub fn size_matters(&self) -> bool {
         self.has_crossings()
-            || self
-                .grid()
-                .is_some_and(|grid| grid.size_matters() || crowded_areas(grid).next().is_some())
+            || self.grid().is_some_and(|grid| {
+                grid.size_matters()
+                    || has_solids(grid.terrain())
+                    || !self.topology.obstacles.all.is_empty()
+            })
     }
 
     /// How far from a change, on the level, a step may be and yet cost something else for it.

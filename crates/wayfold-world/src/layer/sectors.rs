@@ -9,7 +9,7 @@ use wayfold_core::internal::partition::Partition;
 use wayfold_core::{InvalidValue, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Hierarchy;
-use wayfold_region::internal::{CostedCut, Sectored, SectorsExt};
+use wayfold_region::internal::{CostedCut, SectorsExt};
 use wayfold_terrain::internal::streamed_grid;
 
 use super::Layer;
@@ -17,11 +17,10 @@ use super::costs::GraphCosts;
 use crate::topology::{Graphs, Layout, Topology};
 
 impl Layer {
-    /// Writes what stays in memory: all that would take the ground to work out. `hierarchy` is its own.
-    pub(crate) fn store_resident(&self, hierarchy: &Sectored<'_>, out: &mut Writer) {
-        let bare = self.bare();
-        for (graph, _) in bare.topology.graphs.all_stored() {
-            let walled = bare
+    /// Writes what stays in memory of a layer without obstacles, but for its hierarchy: all that would take the ground to work out.
+    pub(crate) fn store_resident(&self, out: &mut Writer) {
+        for (graph, _) in self.topology.graphs.all_stored() {
+            let walled = self
                 .graphs
                 .get(graph as usize)
                 .into_iter()
@@ -29,16 +28,17 @@ impl Layer {
                 .flat_map(|costs| costs.walled.iter());
             out.put(&Vec::from_iter(walled.cloned()));
         }
-        out.put(&Vec::from_iter(bare.links.iter().copied())).put(&bare.has_mesh());
-        bare.mesh().into_iter().for_each(|mesh| mesh.store_outline(out));
-        hierarchy.store_resident(&|node| bare.position(node), out);
+        out.put(&Vec::from_iter(self.links.iter().copied())).put(&self.has_mesh());
+        self.mesh().into_iter().for_each(|mesh| mesh.store_outline(out));
     }
 
-    /// Reads that, for a topology that has no obstacles and has loaded nothing.
+    /// Reads that and the hierarchy, for a topology that has no obstacles and has loaded nothing. One that is `like`
+    /// another has no landmarks and no levels.
     pub(crate) fn open(
         topology: &Arc<Topology>,
         profile: Profile,
         pages: &Pages,
+        like: Option<&Self>,
         input: &mut Reader<'_>,
     ) -> Result<Self, InvalidValue> {
         let grid = topology
@@ -65,8 +65,12 @@ impl Layer {
             layer.mesh = Some(mesh);
         }
         let floors = layer.find_floors(true);
+        let like = like.map(|other| &other.hierarchy);
         let hierarchy =
-            Hierarchy::open(input, &topology.settings.hierarchy, graphs, floors, pages)?;
+            Hierarchy::open(input, &topology.settings.hierarchy, graphs, floors, pages, like)?;
+        if like.is_some() {
+            return Ok(Self { hierarchy, ..layer });
+        }
         let bare = layer.with_landmarks(hierarchy.clone().without_levels());
         Ok(Self { hierarchy, bare: Some(Arc::new(bare.clone())), ..bare })
     }

@@ -33,11 +33,11 @@ pub struct SectorLoad {
     /// The key of the sector's record.
     key: u64,
     ground: Option<GroundWindow>,
-    /// For each named profile, the squares of its navmesh in the window.
+    /// For each layer that was baked, the squares of its navmesh in the window.
     squares: Vec<Vec<Square>>,
     /// The topology with the ground of the window, once that has been made.
     window: Option<Topology>,
-    /// How many profiles are done, and the next one's grid and plans so far.
+    /// How many layers are done, and the next one's grid and plans so far.
     done: usize,
     draft: Option<(Option<Grid>, Plans)>,
     page: Option<Page>,
@@ -46,8 +46,7 @@ pub struct SectorLoad {
 impl SectorLoad {
     /// It is `None` unless `baked` is as [`Snapshot::open`] gave it, and has this sector.
     pub fn new(baked: &Snapshot, sector: Sector) -> Option<Self> {
-        let (pages, layers) =
-            (baked.pages()?, || baked.profiles.named.iter().map(|named| &*named.1));
+        let (pages, layers) = (baked.pages()?, || baked.profiles.baked().map(|layer| &**layer));
         let key = pages.grid().index(sector)? as u64;
         let squares: Vec<_> = layers()
             .map(|it| it.mesh().map_or_else(Vec::new, |mesh| mesh.window_of(sector)))
@@ -113,7 +112,9 @@ impl SectorLoad {
             self.window = Some(window);
             return Ok(chunks * CHUNK);
         };
-        let (layer, squares) = (&self.baked.profiles.named[self.done].1, &self.squares[self.done]);
+        let layer =
+            self.baked.profiles.baked().nth(self.done).expect("a load ends with the last layer");
+        let squares = &self.squares[self.done];
         let Some((grid, plans)) = &mut self.draft else {
             let grid = layer
                 .grid()

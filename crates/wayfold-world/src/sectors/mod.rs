@@ -14,8 +14,8 @@ use wayfold_core::internal::paged::{self, Pages};
 use wayfold_core::{Bounds, NotLoaded, Sector};
 use wayfold_terrain::internal as terrain;
 
+use crate::Snapshot;
 use crate::topology::{Topology, copies};
-use crate::{Profiles, Snapshot};
 
 impl Snapshot {
     /// The sectors that are loaded, if the world is streamed.
@@ -24,14 +24,11 @@ impl Snapshot {
         self.topology.pages.as_ref()
     }
 
-    /// The same moment of a streamed world, with other pages of that world. Unnamed profiles lose their layers.
+    /// The same moment of a streamed world, with other pages of that world.
     #[must_use]
     pub fn with_pages(&self, pages: &Pages) -> Self {
         let topology = Arc::new(self.topology.rebound(pages));
-        let named = self.profiles.named.iter();
-        let named =
-            named.map(|(name, layer)| (Arc::clone(name), Arc::new(layer.rebound(&topology))));
-        Self { profiles: Arc::new(Profiles::new(named.collect())), topology, ..self.clone() }
+        Self { profiles: Arc::new(self.profiles.rebound(&topology)), topology, ..self.clone() }
     }
 
     /// Runs a job that reads this world. If it misses any sector, its outcome is that error instead.

@@ -37,15 +37,7 @@ pub struct ProfileChoice {
 impl ProfileChoice {
     /// An agent like that of a layer in all but its size, which is next to nothing.
     pub fn smallest(layer: &Layer) -> Self {
-        // On floors nobody takes a step of more than four fifths of their height.
-        let (profile, has_floors) = (&*layer.profile, layer.topology.graphs.has_solids());
-        let height = if has_floors {
-            (1.25 * profile.max_step).clamp(0.01, profile.height.max(0.01))
-        } else {
-            0.01
-        };
-        let smallest = profile.clone().with_radius(0.0).with_height(height).with_clearance(0.0);
-        Self { base: BaseProfile::Own(smallest), ..Self::default() }
+        Self { base: BaseProfile::Own(layer.smallest_profile()), ..Self::default() }
     }
 
     /// The agent of a layer, in a world without obstacles.
@@ -68,5 +60,19 @@ impl ProfileChoice {
         profile.radius = self.radius.unwrap_or(profile.radius);
         profile.clearance = self.clearance.unwrap_or(profile.clearance);
         profile
+    }
+}
+
+impl Layer {
+    /// See [`ProfileChoice::smallest`].
+    pub(crate) fn smallest_profile(&self) -> Profile {
+        // On floors nobody takes a step of more than four fifths of their height.
+        let (profile, has_floors) = (&*self.profile, self.topology.graphs.has_solids());
+        let height = if has_floors {
+            (1.25 * profile.max_step).clamp(0.01, profile.height.max(0.01))
+        } else {
+            0.01
+        };
+        profile.clone().with_radius(0.0).with_height(height).with_clearance(0.0)
     }
 }

@@ -14,6 +14,7 @@ use wayfold_terrain::Terrain;
 use super::{BaseProfile, ProfileChoice};
 use crate::ProfileError;
 use crate::layer::{Layer, Update};
+use crate::topology::Topology;
 use crate::topology::with_area_costs;
 
 /// How many layers of unnamed profiles are kept. One that was dropped is made again the same.
@@ -28,6 +29,9 @@ struct Recent(Mutex<Vec<(ProfileChoice, Arc<Layer>)>>);
 pub struct Profiles {
     /// The default comes first. These are baked whole, follow each edit at once, and own landmarks.
     pub named: Vec<(Arc<str>, Arc<Layer>)>,
+    /// In a streamed world, those of the smallest agents like the named ones, which tell whether size is what keeps an agent
+    /// from its goal. They were baked too, since making one takes all the ground.
+    smallest: Vec<Arc<Layer>>,
     unnamed: Recent,
     /// As `unnamed`, for all snapshots together. Such a layer catches up when it is next asked for,
     /// so an edit does not pay for it.
@@ -63,14 +67,38 @@ impl Profiles {
     pub(crate) const DEFAULT_NAME: &str = "default";
 
     pub(crate) fn new(named: Vec<(Arc<str>, Arc<Layer>)>) -> Self {
-        Self { named, unnamed: Recent::default(), inherited: Arc::default() }
+        Self { named, smallest: Vec::new(), unnamed: Recent::default(), inherited: Arc::default() }
+    }
+
+    pub(crate) fn with_smallest(self, smallest: Vec<Arc<Layer>>) -> Self {
+        Self { smallest, ..self }
     }
 
     /// The layers of the next snapshot.
     pub(crate) fn next(&self, mut change: impl FnMut(&Layer) -> Layer) -> Self {
         let named =
             self.named.iter().map(|(name, layer)| (Arc::clone(name), Arc::new(change(layer))));
-        Self { inherited: Arc::clone(&self.inherited), ..Self::new(named.collect()) }
+        let next = Self { inherited: Arc::clone(&self.inherited), ..Self::new(named.collect()) };
+        let topology = &next.default_layer().topology;
+        let smallest =
+            self.smallest.iter().map(|layer| match Arc::ptr_eq(&layer.topology, topology) {
+                true => Arc::clone(layer),
+                false => Arc::new(Update::between(layer, topology).finish().layer),
+            });
+        Self { smallest: smallest.collect(), ..next }
+    }
+
+    /// The same layers, to be read from the pages of `topology`. Those of unnamed profiles catch up when they are asked for.
+    pub(crate) fn rebound(&self, topology: &Arc<Topology>) -> Self {
+        let rebound = |layer: &Arc<Layer>| Arc::new(layer.rebound(topology));
+        let named = self.named.iter().map(|(name, layer)| (Arc::clone(name), rebound(layer)));
+        let smallest = self.smallest.iter().map(rebound).collect();
+        Self { smallest, inherited: Arc::clone(&self.inherited), ..Self::new(named.collect()) }
+    }
+
+    /// The layers that a sector has a share of.
+    pub(crate) fn baked(&self) -> impl Iterator<Item = &Arc<Layer>> {
+        self.named.iter().map(|named| &named.1).chain(&self.smallest)
     }
 
     /// The layer of the default profile.
@@ -81,7 +109,7 @@ impl Profiles {
 
     /// Every layer of this snapshot.
     pub(crate) fn layers(&self) -> Vec<Arc<Layer>> {
-        let mut layers: Vec<_> = self.named.iter().map(|named| Arc::clone(&named.1)).collect();
+        let mut layers: Vec<_> = self.baked().cloned().collect();
         for (_, layer) in self.unnamed.lock().iter() {
             if !layers.iter().any(|known| Arc::ptr_eq(known, layer)) {
                 layers.push(Arc::clone(layer));

@@ -10,7 +10,7 @@ use wayfold_core::internal::bytes::{Patch, Records, Tag};
 use wayfold_core::{InvalidValue, Profile};
 use wayfold_region::internal::HierarchyExt;
 
-use super::{GraphTypes, LoadContext, store_shape};
+use super::LoadContext;
 use crate::layer::{Layer, Update};
 use crate::topology::Topology;
 use crate::{Accuracy, Snapshot};
@@ -64,7 +64,7 @@ impl Snapshot {
 pub(super) fn store_bases(
     world: &Snapshot,
     base: Option<&Snapshot>,
-    types: &dyn GraphTypes,
+    shape_of: impl Fn(&Topology) -> Result<Records<'static>, InvalidValue>,
     records: &mut Records<'_>,
 ) -> Result<(), InvalidValue> {
     let mut known = vec![(Arc::as_ptr(&world.topology), Patch::default())];
@@ -72,7 +72,7 @@ pub(super) fn store_bases(
         if let Some((_, patch)) = known.iter().find(|known| known.0 == Arc::as_ptr(basis)) {
             return Ok::<_, InvalidValue>(patch.clone());
         }
-        let patch = records.patch_to(&store_shape(basis, types)?);
+        let patch = records.patch_to(&shape_of(basis)?);
         known.push((Arc::as_ptr(basis), patch.clone()));
         Ok(patch)
     };

@@ -14,11 +14,13 @@ mod landmarks;
 mod links;
 mod migration;
 mod regions;
+mod sectored;
 mod sectors;
 mod settings;
 
 pub(crate) use graphs::{GraphCodec, Loaded};
 pub use graphs::{GraphTypes, LoadedGraph};
+pub use sectored::SectoredWorld;
 
 use std::sync::Arc;
 
@@ -48,7 +50,7 @@ impl Snapshot {
         types: &dyn GraphTypes,
         base: Option<&Self>,
     ) -> Result<Records<'static>, InvalidValue> {
-        check::that(self.pages().is_none(), "the world", "streamed", "loaded whole")?;
+        self.check_is_whole()?;
         self.store_without_sectors(types, base)
     }
 
@@ -58,8 +60,22 @@ impl Snapshot {
         types: &dyn GraphTypes,
         base: Option<&Self>,
     ) -> Result<Records<'static>, InvalidValue> {
-        let mut records = store_shape(&self.topology, types)?;
-        landmarks::store_bases(self, base, types, &mut records)?;
+        self.store_with(types, base, Ground::Stored)
+    }
+
+    fn check_is_whole(&self) -> Result<(), InvalidValue> {
+        check::that(self.pages().is_none(), "the world", "streamed", "loaded whole")
+    }
+
+    fn store_with(
+        &self,
+        types: &dyn GraphTypes,
+        base: Option<&Self>,
+        ground: Ground,
+    ) -> Result<Records<'static>, InvalidValue> {
+        let shape_of = |topology: &Topology| store_shape(topology, types, ground);
+        let mut records = shape_of(&self.topology)?;
+        landmarks::store_bases(self, base, shape_of, &mut records)?;
         settings::store(self, &mut records);
         for id in self.gates.ids() {
             let [name, key] =
@@ -143,10 +159,18 @@ impl Snapshot {
     }
 }
 
+/// What becomes of the terrain's heights and paint.
+#[derive(Clone, Copy, PartialEq)]
+enum Ground {
+    Stored,
+    LeftOut,
+}
+
 /// The records of all that landmarks depend on: not the gates' states, nor the obstacles.
 fn store_shape(
     topology: &Topology,
     types: &dyn GraphTypes,
+    ground: Ground,
 ) -> Result<Records<'static>, InvalidValue> {
     let mut records = Records::default();
     graphs::store(topology, types, &mut records)?;
@@ -156,6 +180,9 @@ fn store_shape(
         wayfold_terrain::internal::store(terrain, &mut records, |solid| {
             owners.get(&solid).copied()
         });
+        if ground == Ground::Stored {
+            wayfold_terrain::internal::store_ground(terrain, &mut records);
+        }
     }
     links::store(&topology.links, &mut records);
     regions::store(topology, &mut records);

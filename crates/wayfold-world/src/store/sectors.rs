@@ -1,23 +1,19 @@
-//! The records by which a world is streamed. They add to its others, from which it is still loaded whole.
+//! Opening a streamed world from the records that [`sectored`](super::sectored) has written.
 
 use std::sync::Arc;
 
-use glam::DVec2;
-use wayfold_core::internal::bytes::{Records, Tag, Writer};
+use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::paged::{Pages, unwatched};
 use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{GraphId, InvalidValue, NodeId, NotLoaded, Obstacle, ObstacleId};
+use wayfold_core::{GraphId, InvalidValue, NotLoaded, Obstacle, ObstacleId};
 use wayfold_navmesh::internal::Role;
-use wayfold_region::internal::{Sectored, map_each};
+use wayfold_region::internal::map_each;
 
 use super::{GraphTypes, LoadContext, OBSTACLES, load_counters, load_gates, settings};
 use crate::layer::Update;
 use crate::snapshot::{History, MissingTables, Profiles};
 use crate::topology::{Leaf, Obstacles, StoredGraph, Topology};
 use crate::{Layer, Snapshot};
-
-/// The cap on the tables of a world that has none of its own. Tables that regions kept would never go.
-const TABLE_CAP: usize = 16_000_000;
 
 /// What it would take the ground to work out, and is the same for every profile.
 pub(super) struct Head<'a> {
@@ -49,61 +45,6 @@ impl Snapshot {
     /// The section of the sectors, whose version is the same.
     pub const SECTORS: Tag = *b"SCTR";
 
-    /// Gives the records of this world a cap on its tables, unless they have one. A streamed world needs it, and a search
-    /// must go alike when that is loaded whole.
-    pub fn store_table_cap(&self, records: &mut Records<'_>) {
-        settings::store_with_cap(
-            self,
-            self.topology.tuning().table_cap.or(Some(TABLE_CAP)),
-            records,
-        );
-    }
-
-    /// Adds the records for sectors of so many cells a side, or without a terrain metres. The world must have whole
-    /// levels, and landmarks that were measured since its last edit.
-    pub fn store_sectors(&self, side: u32, records: &mut Records<'_>) -> Result<(), InvalidValue> {
-        let is_dense = self.terrain().is_none_or(|terrain| !terrain.is_sparse());
-        let name = "the terrain of a streamed world";
-        check::that(is_dense, name, "one that started out empty", "made from heights")?;
-        let (topology, bare) = (&*self.topology, self.profiles.default_layer().bare().topology);
-        let (corner, cell) = self.terrain().map_or((DVec2::ZERO, DVec2::ONE), |terrain| {
-            let cell = terrain.cell_size().as_dvec2();
-            (terrain.site(NodeId(0)) - 0.5 * cell, cell)
-        });
-        let pages =
-            Pages::new(Pages::grid_over(topology.graphs.bounds(), corner, cell * f64::from(side)));
-        let is_sunken =
-            |stored: &&StoredGraph| stored.solid.as_ref().is_some_and(|it| it.role == Role::Sunken);
-        let sunken = topology.graphs.all_stored().map(|(_, stored)| stored).filter(is_sunken);
-        records.add(Self::RESIDENT, 0, |out| {
-            out.put(pages.grid()).nested(|out| {
-                bare.graphs
-                    .terrain()
-                    .into_iter()
-                    .for_each(|it| wayfold_terrain::internal::store_counts(it, out));
-            });
-            out.put(&Vec::from_iter(sunken.map(|stored| stored.id)));
-            out.put(&Vec::from_iter(topology.leaves.all.iter().map(|(_, leaf)| **leaf)));
-        });
-
-        let mut hierarchies = Vec::new();
-        for (key, (_, layer)) in (1..).zip(&self.profiles.named) {
-            let hierarchy = Sectored::new(&layer.hierarchy, &pages);
-            let hierarchy =
-                hierarchy.ok_or_else(|| InvalidValue::new("the levels", "missing", "there"))?;
-            records.add(Self::RESIDENT, key, |out| layer.store_resident(&hierarchy, out));
-            hierarchies.push(hierarchy);
-        }
-        for (key, sector) in (0..).zip(pages.grid().sectors()) {
-            let shares =
-                hierarchies.iter().map(|it| Writer::collect(|out| it.store_sector(sector, out)));
-            records.add(Self::SECTORS, key, |out| {
-                shares.fold(out.put(&(hierarchies.len() as u32)), |out, share| out.blob(&share));
-            });
-        }
-        Ok(())
-    }
-
     /// The streamed world of some records, which need have no ground and no sectors. It has loaded nothing, and comes
     /// without the obstacles that are returned with it.
     pub fn open(
@@ -126,12 +67,26 @@ impl Snapshot {
             "there",
         )?;
         let layers = map_each((1..).zip(named).collect(), |(key, (name, profile))| {
-            let open =
-                |input: &mut _| unwatched(|| Layer::open(&topology, profile, &head.pages, input));
+            let open = |input: &mut _| {
+                unwatched(|| Layer::open(&topology, profile, &head.pages, None, input))
+            };
             Ok((name.into(), Arc::new(records.read(Self::RESIDENT, key, open)?)))
         });
-        let profiles =
-            Arc::new(Profiles::new(layers.into_iter().collect::<Result<_, InvalidValue>>()?));
+        let named: Vec<(_, Arc<Layer>)> =
+            layers.into_iter().collect::<Result<_, InvalidValue>>()?;
+        let keys = (1 + named.len() as u64..)
+            .zip(&named)
+            .filter(|(key, _)| records.get(Self::RESIDENT, *key).is_some());
+        let smallest = keys.map(|(key, (_, like))| {
+            let open = |input: &mut _| {
+                unwatched(|| {
+                    Layer::open(&topology, like.smallest_profile(), &head.pages, Some(like), input)
+                })
+            };
+            records.read(Self::RESIDENT, key, open).map(Arc::new)
+        });
+        let smallest = smallest.collect::<Result<_, _>>()?;
+        let profiles = Arc::new(Profiles::new(named).with_smallest(smallest));
         let (history, missing_tables) = (History::at(version), MissingTables::default());
         let obstacles = ChunkMap::load(records, OBSTACLES, |_, input| input.get())?;
         Ok((Self { topology, profiles, gates, history, missing_tables }, obstacles))

@@ -146,7 +146,7 @@ fn differing<'a>(a: &'a Hierarchy, b: &'a Hierarchy) -> impl Iterator<Item = Reg
 }
 
 /// Whether a region has the same portals, crossings and steps in two hierarchies.
-fn is_same(a: &Hierarchy, b: &Hierarchy, id: RegionId) -> bool {
+pub(crate) fn is_same(a: &Hierarchy, b: &Hierarchy, id: RegionId) -> bool {
     let [own, other] =
         [a, b].map(|it| it.regions.get(id.index()).filter(|region| !region.is_vacant()));
     let Some((own, other)) = own.zip(other) else { return own.is_none() && other.is_none() };

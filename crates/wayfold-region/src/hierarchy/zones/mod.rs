@@ -7,6 +7,7 @@ mod estimates;
 mod layout;
 mod zone;
 
+pub(crate) use changes::is_same;
 pub(crate) use estimates::Columns;
 pub(crate) use layout::{Home, Layout};
 pub(crate) use zone::{Key, Link, Outlook, Zone};
@@ -37,6 +38,8 @@ pub(crate) struct Levels {
     homes_in_use: usize,
     /// Only if the basis has voids.
     census: Option<Census>,
+    /// In a streamed world, how many of the lowest levels are in the sectors.
+    pub(crate) in_sectors: usize,
     /// The landmarks that the zones' estimates are of.
     pub(crate) columns: Option<Columns>,
     /// The regions that differ from the basis, each after its home, in order.
@@ -54,6 +57,12 @@ pub(crate) struct Built {
     pub(crate) effort: usize,
     /// Whether that is by its runs.
     pub(crate) is_thin: bool,
+}
+
+impl Built {
+    pub(crate) fn bytes(&self) -> usize {
+        self.zone.bytes() + size_of_val(&*self.estimates)
+    }
 }
 
 impl Levels {
@@ -80,6 +89,7 @@ impl Levels {
             top_effort: 0,
             homes_in_use: 0,
             census: None,
+            in_sectors: 0,
             homes: ChunkTree::default(),
             zones: Paged::default(),
             missing: 0,
