@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::Bounds;
-use wayfold_query::internal::snapshot;
+use wayfold_query::internal::{snapshot, unmade_rim};
 use wayfold_query::{Agent, NotLoaded, Place, Route, Walker, World};
 
 /// A walk reads the terrain this many cells beyond the agent's radius.
@@ -14,12 +14,14 @@ pub(crate) struct Loaded<'a> {
     pub(crate) world: &'a World,
     /// Within this many metres of a missing sector, nothing can be said of the ground.
     pub(crate) rim: f32,
+    /// Nor within so many more, if its size was not baked.
+    unmade: f32,
 }
 
 impl<'a> Loaded<'a> {
     pub(crate) fn new(world: &'a World, walker: &Walker) -> Self {
         let cell = world.terrain().map_or(1.0, |terrain| terrain.cell_size().max_element());
-        Self { world, rim: RIM_CELLS * cell + walker.profile().radius }
+        Self { world, rim: RIM_CELLS * cell + walker.profile().radius, unmade: unmade_rim(walker) }
     }
 
     /// Whether a point is on loaded ground, and not on its rim.
@@ -29,14 +31,16 @@ impl<'a> Loaded<'a> {
 
     /// Whether all points within `range` of one are.
     pub(crate) fn has_ground_around(&self, point: Vec3, range: f32) -> bool {
-        self.world.is_loaded(Bounds::around([point]).grown(self.rim + range))
+        self.world.is_loaded(Bounds::around([point]).grown(self.rim + self.unmade + range))
     }
 
     /// The sectors that are missing for there to be ground within `range` of the box around two points.
     pub(crate) fn missing_around(&self, points: [Vec3; 2], range: f32) -> Option<NotLoaded> {
         let (snapshot, bounds) = (snapshot(self.world), Bounds::around(points));
-        let (pages, sectors) =
-            (snapshot.pages()?, snapshot.sectors_in(bounds.grown(self.rim + range)));
+        let (pages, sectors) = (
+            snapshot.pages()?,
+            snapshot.topology.sectors_in(bounds.grown(self.rim + self.unmade + range)),
+        );
         self.world.if_loaded(|| pages.need(sectors.map(|(sector, _)| sector))).err()
     }
 
@@ -65,11 +69,6 @@ impl<'a> Loaded<'a> {
         }
         moved_to(end, beyond)
     }
-}
-
-/// Whether a world has all of its ground.
-pub(crate) fn is_whole(world: &World) -> bool {
-    world.sector_grid().is_none_or(|grid| grid.sectors().all(|sector| world.has_sector(sector)))
 }
 
 /// The sectors of two errors as one.

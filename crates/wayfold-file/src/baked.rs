@@ -10,6 +10,7 @@ use std::sync::Arc;
 use wayfold_agent::{Crowd, FollowerId, Loss};
 use wayfold_core::Progress;
 use wayfold_core::internal::Reporter;
+use wayfold_core::internal::bytes::LazySection;
 
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::internal::snapshot;
@@ -191,15 +192,17 @@ impl BakedWorld {
         }
         let mut records = snapshot(&self.world).store(&self.registry, None)?;
         snapshot(&self.world).store_levels(&mut records);
-        self.store_extras(&mut records);
-        Ok(WORLD.write(&Record::all(&records, &[]), out.bytes)?)
+        self.write_with(records, Vec::new(), out.bytes)
     }
 
-    /// Adds the landmarks, and all that is no part of the world.
-    pub(crate) fn store_extras(&self, records: &mut Records<'_>) {
-        if self.has_landmarks {
-            snapshot(&self.world).store_landmarks(records);
-        }
+    /// Writes a file of the world's records, with the landmarks and all that is no part of the world.
+    pub(crate) fn write_with<'a>(
+        &'a self,
+        mut records: Records<'_>,
+        mut lazy: Vec<LazySection<'a>>,
+        out: &mut dyn Write,
+    ) -> Result<(), Fault> {
+        lazy.extend(self.has_landmarks.then(|| snapshot(&self.world).lazy_landmarks()));
         for (key, (name, table)) in (0..).zip(&self.tables) {
             records.add(TABLES, key, |out| _ = out.put(name).blob(table));
         }
@@ -209,6 +212,7 @@ impl BakedWorld {
         if let Some((crowd, names)) = self.crowd.as_deref() {
             records.add(AGENTS, 0, |out| _ = out.blob(crowd).put(names));
         }
+        Ok(WORLD.write(&Record::all(&records, &lazy), out)?)
     }
 }
 

@@ -236,12 +236,8 @@ impl Command {
             // A follower keeps its world, so a step brings sectors of its own.
             Self::Step { .. } | Self::Agents { .. } => self.run(world, agents, profile, allowance),
             _ if world.sector_grid().is_none() => self.run(world, agents, profile, allowance),
-            _ if profile.is_some() => {
-                let message = "in a streamed world an agent takes no radius or clearance of its own; name a profile in the scene";
-                Err(BadRequest(message.into()).into())
-            }
             _ => answer_with(cache.as_ref(), world, allowance, |world| {
-                self.clone().run(world, agents, None, allowance)
+                self.clone().run(world, agents, profile.clone(), allowance)
             })?,
         }
     }

@@ -28,3 +28,8 @@ pub fn blueprint(builder: WorldBuilder) -> Blueprint {
 pub fn batch(edit: &mut Edit) -> &mut SnapshotEdit {
     &mut edit.0
 }
+
+/// How far from a missing sector a walker may lack tiles of its navmesh, though their own sectors are loaded.
+pub fn unmade_rim(walker: &crate::Walker) -> f32 {
+    walker.layer.unmade_rim()
+}

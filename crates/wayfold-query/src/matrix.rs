@@ -11,6 +11,7 @@ use wayfold_region::Island;
 use wayfold_region::internal::{FieldSearch, HierarchyExt, IslandSearch, PortalCosts};
 use wayfold_world::LayerBuild;
 
+use crate::search::Missed;
 use crate::search::{Context, FIELD_SEARCH, Scratch};
 use crate::{Agent, Nearest, Place, RequestError, World};
 
@@ -88,7 +89,6 @@ impl World {
         targets: impl IntoIterator<Item = impl Into<Place>>,
         agent: Agent,
     ) -> Result<MatrixQuery, RequestError> {
-        self.snapshot.topology.need_all()?;
         let layer = agent.begin_layer(&self.snapshot)?;
         let places: [Vec<Place>; 2] = [
             sources.into_iter().map(Into::into).collect(),
@@ -119,7 +119,14 @@ impl World {
             islands: IslandSearch::default(),
             units,
         };
-        Ok(MatrixQuery { world: self.clone(), agent, layer, work: 0, rows: Some(rows) })
+        Ok(MatrixQuery {
+            world: self.clone(),
+            agent,
+            layer,
+            work: 0,
+            rows: Some(rows),
+            missed: Missed::default(),
+        })
     }
 }
 
@@ -133,6 +140,7 @@ pub struct MatrixQuery {
     work: usize,
     /// They go into the matrix at the end.
     rows: Option<Rows>,
+    missed: Missed,
 }
 
 /// One search for each place of the shorter list.
@@ -157,13 +165,29 @@ impl MatrixQuery {
     /// Does about this much more [`work`], and at least one step. It is counted, and may overrun, as in
     /// [`Query::resume`](crate::Query::resume). It hands the matrix over once, and fails after that.
     pub fn resume(&mut self, budget: usize) -> Poll<Result<CostMatrix, RequestError>> {
-        let Self { world: World { snapshot }, agent, layer, work, rows } = self;
+        let mut missed = std::mem::take(&mut self.missed);
+        let poll = missed.watch(self.world.snapshot.pages().is_some(), || self.advance(budget));
+        self.missed = missed;
+        poll
+    }
+
+    fn advance(&mut self, budget: usize) -> Poll<Result<CostMatrix, RequestError>> {
+        let Self { world: World { snapshot }, agent, layer, work, rows, .. } = self;
         let pause_at = work.saturating_add(budget.max(1));
         let layer = ready!(snapshot.profiles.resume(&agent.profile, layer, work, pause_at));
         let context = Context::new(snapshot, &layer, agent);
+        if let Some((pages, rows)) =
+            snapshot.pages().zip(rows.as_ref().filter(|rows| rows.far_ends.is_empty()))
+        {
+            // All the places are asked for at once.
+            pages.need(
+                rows.places.iter().flatten().map(|place| pages.grid().sector_at(place.point())),
+            );
+        }
         while let Some(open) = rows.as_mut().filter(|rows| !rows.are_done()) {
             let Some(left @ 1..) = pause_at.checked_sub(*work) else { return Poll::Pending };
             *work += open.step(&context, left)?;
+            layer.topology.check_sectors()?;
         }
         let Rows { snapped, units, .. } =
             rows.take().ok_or_else(|| InvalidValue::new("the query", "finished", "under way"))?;

@@ -6,7 +6,8 @@ pub use crate::grid::{
     straighten, streamed_grid, survey, survey_range,
 };
 pub use crate::terrain::{
-    GROUND, GroundWindow, add_walls, has_solids, held_nodes, lasting_changes, lazy_ground, load,
-    open, rebound, set_leaf, set_obstacle, squares_changed_by, store, store_counts, store_ground,
+    GROUND, GroundWindow, add_walls, excerpt, has_solids, held_nodes, lasting_changes, lazy_ground,
+    load, open, rebound, set_leaf, set_obstacle, squares_changed_by, store, store_counts,
+    store_ground,
 };
 pub use crate::tiles::Tiles;

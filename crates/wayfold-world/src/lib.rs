@@ -49,7 +49,7 @@ pub use place::Place;
 pub use sectors::SectorLoad;
 pub use snap::Nearest;
 pub use snapshot::{
-    BaseProfile, Change, GraphView, History, LayerBuild, ProfileChoice, Profiles, Refresh,
+    BaseProfile, Change, GraphView, History, LayerBuild, ProfileChoice, Profiles, Refresh, Repair,
     Snapshot, Stamp, Summary,
 };
 pub use store::{GraphTypes, LoadedGraph, SectoredWorld};

@@ -20,9 +20,7 @@ use super::body::{Body, Role, TickInput};
 use super::mover::Constraints;
 use super::narrows::Narrows;
 use super::steering::{Orders, Scratch};
-use crate::Follower;
 use crate::ground::WorldGround;
-use crate::loaded::is_whole;
 
 impl Crowd {
     /// Runs one of a step's ticks, which lasts `dt` seconds and is `share` of the step. The step's
@@ -48,7 +46,7 @@ impl Crowd {
         in_batches(&mut pairs, self.has_threads, |pairs| {
             for (member, body) in pairs {
                 let follower = &mut member.follower;
-                if follower.walker.is_none() && is_new_size(world, follower) {
+                if follower.walker.is_none() && !world.is_ready_for(follower.agent()) {
                     follower.motion.events.clear();
                 } else if let Some(Err(error)) =
                     begins_step.map(|dt| follower.begin_step(world, dt))
@@ -80,7 +78,7 @@ impl Crowd {
             let member = &mut self.members.all[index];
             if member.follower.walker.is_none() {
                 let is_new =
-                    self.planner.newcomer.is_none() && is_new_size(world, &member.follower);
+                    self.planner.newcomer.is_none() && !world.is_ready_for(member.follower.agent());
                 self.planner.newcomer = self.planner.newcomer.or(is_new.then_some(member.id));
             } else if member.follower.wants_plan() {
                 self.planner.enqueue(member);
@@ -146,9 +144,4 @@ impl Crowd {
         });
         self.contacts.resolve(&input, &mut members.all, intents);
     }
-}
-
-/// Whether the world has yet to make the layer for a follower's size. One that lacks sectors cannot, and refuses it.
-fn is_new_size(world: &World, follower: &Follower) -> bool {
-    !world.is_ready_for(follower.agent()) && is_whole(world)
 }

@@ -24,8 +24,8 @@ crate::store_fields!(Patch { 0 });
 pub struct LazySection<'a> {
     /// Its name.
     pub tag: Tag,
-    /// How many records it has. Their keys count from 0.
-    pub count: u64,
+    /// The keys of its records, rising.
+    pub keys: Vec<u64>,
     /// Writes the record of a key.
     pub write: Box<WriteRecord<'a>>,
 }

@@ -9,18 +9,21 @@
 //! array need not know of sectors, and no answer depends on which are loaded.
 
 mod array;
+mod guarded;
 mod pages;
 mod sparse;
 mod streamed;
 mod watch;
 
 pub use array::Array;
+pub use guarded::Guard;
 pub use pages::{Page, Pages, Shelf};
-pub use watch::{are_missing, check_missing, unwatched, watch};
+pub use watch::{are_missing, check_missing, note, unwatched, watch};
 
 use std::ops::Index;
 use std::sync::Arc;
 
+use self::guarded::Guarded;
 use self::streamed::Streamed;
 use crate::Sector;
 use crate::chunk_tree::ChunkTree;
@@ -41,6 +44,7 @@ pub type PagedSlice<T> = Paged<T, Arc<[T]>>;
 enum Form<T, A> {
     Whole(A),
     Streamed(Arc<Streamed<T>>),
+    Guarded(Arc<Guarded<A>>),
 }
 
 impl<T: Item, A: Array<T>> Paged<T, A> {
@@ -49,11 +53,18 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
         Self(Form::Streamed(Arc::new(Streamed::new(pages, shelf, stand_in))))
     }
 
+    /// A whole array, with each read of which `need` is asked whether the item is right. It is not to be changed.
+    #[must_use]
+    pub fn guarded(&self, need: impl Fn(usize) -> bool + Send + Sync + 'static) -> Self {
+        let all = self.as_whole().expect("only a whole array is guarded");
+        Self(Form::Guarded(Arc::new(Guarded::new(all.clone(), all.count(), need))))
+    }
+
     /// The same array, to be read from other pages of its world.
     #[must_use]
     pub fn rebound(&self, pages: &Pages) -> Self {
         match &self.0 {
-            Form::Whole(_) => self.clone(),
+            Form::Whole(_) | Form::Guarded(_) => self.clone(),
             Form::Streamed(own) => Self(Form::Streamed(Arc::new(own.rebound(pages)))),
         }
     }
@@ -64,6 +75,7 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
         match &self.0 {
             Form::Whole(all) => all.count(),
             Form::Streamed(own) => own.len,
+            Form::Guarded(own) => own.all.count(),
         }
     }
 
@@ -82,7 +94,11 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
     /// Whether the item at `index` can be read. If not, its sector is noted as missing.
     #[inline]
     pub fn need(&self, index: usize) -> bool {
-        self.as_streamed().is_none_or(|own| index >= own.len || own.find(index).is_some())
+        match &self.0 {
+            Form::Whole(_) => true,
+            Form::Streamed(own) => index >= own.len || own.find(index).is_some(),
+            Form::Guarded(own) => own.need(index),
+        }
     }
 
     /// The items, in order.
@@ -93,9 +109,12 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
     /// The items that it holds itself, and no page does, each with its index: all of a whole array, but for the
     /// blanks of a sparse one.
     pub fn own(&self) -> impl Iterator<Item = (usize, &T)> {
-        let whole = self.as_whole().into_iter().flat_map(A::indices);
+        let whole = self
+            .as_whole()
+            .into_iter()
+            .flat_map(|all| all.indices().map(|index| (index, all.at(index))));
         let edited = self.as_streamed().into_iter().flat_map(Streamed::edited);
-        whole.chain(edited).map(|index| (index, &self[index]))
+        whole.chain(edited.map(|index| (index, &self[index])))
     }
 
     /// The item at `index`, to be changed in this clone alone.
@@ -103,6 +122,7 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
         (index < self.len()).then(|| match &mut self.0 {
             Form::Whole(all) => all.at_mut(index),
             Form::Streamed(own) => Arc::make_mut(own).get_mut(index),
+            Form::Guarded(_) => unreachable!("a guarded array is not changed"),
         })
     }
 
@@ -133,6 +153,7 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
             match &mut self.0 {
                 Form::Whole(all) => all.resize(len, filler),
                 Form::Streamed(own) => Arc::make_mut(own).resize(len, &filler),
+                Form::Guarded(_) => unreachable!("a guarded array is not changed"),
             }
         }
     }
@@ -192,10 +213,25 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
         self.as_streamed().map_or(0, Streamed::bytes)
     }
 
+    /// It is out of line, so that the loops of a whole world stay small.
+    #[cold]
+    #[inline(never)]
+    fn read(&self, index: usize) -> &T {
+        match &self.0 {
+            Form::Whole(all) => all.at(index),
+            Form::Streamed(own) => own.get(index),
+            Form::Guarded(own) => {
+                own.need(index);
+                own.all.at(index)
+            }
+        }
+    }
+
     #[inline]
     fn as_whole(&self) -> Option<&A> {
         match &self.0 {
             Form::Whole(all) => Some(all),
+            Form::Guarded(own) => Some(&own.all),
             Form::Streamed(_) => None,
         }
     }
@@ -203,7 +239,7 @@ impl<T: Item, A: Array<T>> Paged<T, A> {
     #[inline]
     fn as_streamed(&self) -> Option<&Streamed<T>> {
         match &self.0 {
-            Form::Whole(_) => None,
+            Form::Whole(_) | Form::Guarded(_) => None,
             Form::Streamed(own) => Some(own),
         }
     }
@@ -216,7 +252,7 @@ impl<T: Item, A: Array<T>> Index<usize> for Paged<T, A> {
     fn index(&self, index: usize) -> &T {
         match &self.0 {
             Form::Whole(all) => all.at(index),
-            Form::Streamed(own) => own.get(index),
+            _ => self.read(index),
         }
     }
 }

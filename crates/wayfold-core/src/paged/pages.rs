@@ -108,6 +108,13 @@ impl Pages {
         self.replaced(sector, None)
     }
 
+    /// Those of the same world with nothing loaded.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        let all = std::iter::repeat_n(None, self.all.len()).collect();
+        Self { family: Arc::clone(&self.family), all, count: 0, bytes: 0 }
+    }
+
     /// Whether both are of one world.
     pub fn is_akin_to(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.family, &other.family)

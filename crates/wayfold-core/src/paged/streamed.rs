@@ -65,9 +65,6 @@ impl<T: Item> Streamed<T> {
         }
     }
 
-    /// It is out of line, so that the loops of a whole world stay small.
-    #[cold]
-    #[inline(never)]
     pub(super) fn get(&self, index: usize) -> &T {
         self.find(index).unwrap_or(&self.base.stand_in)
     }

@@ -50,6 +50,7 @@ pub fn check_missing() -> Result<(), NotLoaded> {
     if sectors.is_empty() { Ok(()) } else { Err(NotLoaded { sectors }) }
 }
 
-pub(super) fn note(sector: Sector) {
+/// Notes a sector as missing.
+pub fn note(sector: Sector) {
     MISSED.with_borrow_mut(|missed| missed.iter_mut().for_each(|it| _ = it.insert(sector)));
 }

@@ -26,11 +26,15 @@ impl<'a> Record<'a> {
             key,
             body: Body::Held(bytes),
         }));
-        for section @ &LazySection { tag, count, .. } in lazy {
+        for section @ &LazySection { tag, .. } in lazy {
             let at = all.partition_point(|record| record.tag < tag);
             let later = all.split_off(at);
             all.extend(
-                (0..count).map(|key| Self { tag, key, body: Body::Lazy(section) }).chain(later),
+                section
+                    .keys
+                    .iter()
+                    .map(|&key| Self { tag, key, body: Body::Lazy(section) })
+                    .chain(later),
             );
         }
         all

@@ -12,7 +12,7 @@ use wayfold_query::terrain::internal::GROUND;
 use wayfold_world::SectoredWorld;
 
 use crate::baked::{Output, Sectors};
-use crate::container::{NAME, Record, WORLD};
+use crate::container::{NAME, Record};
 use crate::origin::fingerprint_of;
 use crate::{BakedWorld, Fault, FileError, whole_file};
 
@@ -70,7 +70,5 @@ fn write(baked: &BakedWorld, side: u32, out: Output<'_, '_>) -> Result<(), Fault
         .path
         .map_or_else(|| Ok(Spool::new(Cursor::new(Vec::new()))), whole_file::spool_beside)?;
     let sectored = SectoredWorld::new::<Fault>(world, side, &spool, out.reporter, &mut records)?;
-    baked.store_extras(&mut records);
-    let lazy = Vec::from_iter(ground.into_iter().chain(sectored.sections()));
-    Ok(WORLD.write(&Record::all(&records, &lazy), out.bytes)?)
+    baked.write_with(records, ground.into_iter().chain(sectored.sections()).collect(), out.bytes)
 }

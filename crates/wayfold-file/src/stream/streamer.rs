@@ -233,7 +233,8 @@ impl Streamer {
                 self.file.grid(),
                 radius.min(world.bounds().union(Bounds::around([point])).size().length()),
             );
-            for (sector, shift) in snapshot(world).sectors_in(Bounds::around([point]).grown(radius))
+            for (sector, shift) in
+                snapshot(world).topology.sectors_in(Bounds::around([point]).grown(radius))
             {
                 let (Bounds { min, max }, point) = (grid.bounds(sector), (point + shift).xz());
                 let gap = point.distance(point.clamp(min.xz(), max.xz()));

@@ -127,8 +127,9 @@ impl Land {
     /// Why a follower that is well inside the loaded ground of `world` cannot be where it is, if it cannot.
     pub(crate) fn fault(&self, world: &World, follower: &Follower) -> Option<String> {
         let here = follower.position();
+        let rim = if world.unnamed_profile(follower.agent()).is_some() { 40.0 } else { 4.0 };
         let is_on_ground =
-            world.is_loaded(Bounds::around([here]).grown(4.0)) && follower.state() != State::OnLink;
+            world.is_loaded(Bounds::around([here]).grown(rim)) && follower.state() != State::OnLink;
         let gap = |wall: &OrientedBox| wall.to_local(here + Vec3::Y).abs() - 0.5 * wall.size;
         let wall = self.walls.iter().find(|wall| gap(wall).max(Vec3::ZERO).length() < 0.3);
         let height = self.whole.terrain().unwrap().height_at(here.x, here.z);

@@ -4,10 +4,10 @@ mod land;
 
 use std::sync::{Arc, LazyLock};
 
-use wayfold_agent::{Cause, Crowd, Event, Follower, FollowerId, Gait, Loss, Order, State};
+use wayfold_agent::{Crowd, Event, Follower, FollowerId, Gait, Loss, Order, State};
 use wayfold_query::core::{LinkKind, OrientedBox, Random, Vec3};
 use wayfold_query::internal::snapshot;
-use wayfold_query::{Agent, FieldRequest, Request, RequestError, Status, World};
+use wayfold_query::{Agent, FieldRequest, Request, Status, World};
 
 use self::land::{Land, TELEPORTER, TICK};
 
@@ -97,7 +97,11 @@ fn followers_arrive_and_keep_to_real_ground_while_sectors_come_and_go() {
             let gait = if number % 2 == 0 { gait } else { gait.with_acceleration(8.0) };
             let mut follower = Follower::new(land.draw_place(&mut random), gait).unwrap();
             follower.set_goal(land.draw_place(&mut random)).unwrap();
-            crowd.add(follower);
+            crowd.add(if number < 2 {
+                follower.with_agent(Agent::new().with_radius(0.45))
+            } else {
+                follower
+            });
         }
         let (mut world, mut chosen, mut ticks) = (land.file.world(), Vec::new(), [0, 0]);
         for tick in 0.. {
@@ -260,18 +264,14 @@ fn fleeing_takes_only_the_sectors_nearby() {
 }
 
 #[test]
-fn an_unnamed_profile_is_refused_and_not_requested_until_the_game_loads_everything() {
-    let follower = LAND.traveller([20.0, 20.0], [40.0, 30.0], Gait::new(4.0));
-    let ((mut crowd, id), bare) =
+fn a_follower_with_a_size_of_its_own_asks_for_what_its_plan_takes_and_travels_on_without() {
+    let follower = LAND.traveller(WAY[0], WAY[1], Gait::new(4.0));
+    let ((mut crowd, id), mut world) =
         (crowd_of(follower.with_agent(Agent::new().with_radius(0.2))), LAND.file.world());
-    crowd.step(&bare, TICK).unwrap();
-    let cause = &crowd.get(id).unwrap().stuck().unwrap().cause;
-    assert!(matches!(cause, Cause::Refused(RequestError::NotLoaded(_))));
-    assert_eq!(crowd.lacking(), None);
-
-    let world = LAND.with(&bare, |_| true);
-    (0..300).for_each(|_| crowd.step(&world, TICK).unwrap());
-    assert!(has_arrived(crowd.get(id).unwrap()));
+    run(&mut crowd, &mut world, |it| it.cost().is_some());
+    world = LAND.with(&world, |_| false);
+    run(&mut crowd, &mut world, has_arrived);
+    assert!(crowd.get(id).unwrap().is_far() && world.sector_bytes() == 0);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Whatever is loaded, dropped, edited and saved, a streamed world says what the whole one does, or what it lacks.
 
 use wayfold_file::{BakedWorld, SavedState, SectorFile, Streamer};
-use wayfold_query::core::{Obstacle, Random};
+use wayfold_query::core::glam::Vec3Swizzles;
+use wayfold_query::core::{Obstacle, Random, Vec3};
 use wayfold_query::terrain::Wrap;
-use wayfold_query::{Accuracy, Answer, Reason, RequestError, Route, Status, World};
+use wayfold_query::{Accuracy, Answer, FieldRequest, RequestError, Route, Status, World};
 
 use crate::county::{self, bake, county, hall, open};
 
@@ -60,6 +61,9 @@ impl Pair {
                     }
                 }
                 12 if random.chance(0.3) => self.save(&mut random),
+                13 if random.chance(0.5) => self.repair(&mut random),
+                14 | 15 => self.ask_for_another_size(&mut random),
+                16 => self.ask_for_costs(&mut random),
                 _ => self.ask(&mut random),
             }
         }
@@ -93,13 +97,84 @@ impl Pair {
             let is_anywhere = world.random_point(seed, from, 20.0, agent).map(|it| it.is_some());
             let is_valid =
                 whole.route().filter(|_| !self.is_edited).map(|route| world.blockage(route, agent));
-            (cost, stop, is_anywhere, world.explain(from, agent), is_valid)
+            let partial = world.route(&request.clone().with_partial(true)).map(|it| it.status);
+            let hindrance = world
+                .hindrance(request)
+                .map(|it| (it.narrowest.is_some(), it.obstacles.is_empty()));
+            (cost, stop, is_anywhere, world.explain(from, agent), is_valid, partial, hindrance)
         };
         assert_eq!(
             self.streamer.answer(&mut self.streamed, others).unwrap(),
             others(&self.whole),
             "{case}"
         );
+    }
+
+    /// A profile that was not baked gives the whole world's cost, and one answer whatever else is loaded.
+    fn ask_for_another_size(&mut self, random: &mut Random) {
+        let (request, [from, to], agent) = county::request(&self.whole, random);
+        let agent = &agent.with_radius([0.1, 0.3, 0.7, 1.3][random.below(4)]);
+        let request = &request.with_agent(agent.clone());
+        let ask = |world: &World| {
+            let stop =
+                world.raycast(from, to, agent).map(|it| it.map(|stop| (stop * 100.0).round()));
+            world
+                .route(request)
+                .map(|it| (outcome(&it), stop, it.route().map(|route| route.points().to_vec())))
+        };
+        let case = format!("{}: {request:?}", self.case);
+        let (answer, whole) = (
+            self.streamer.answer(&mut self.streamed, ask).unwrap().unwrap(),
+            ask(&self.whole).unwrap(),
+        );
+        assert_eq!((&answer.0, &answer.1), (&whole.0, &whole.1), "{case}");
+
+        let all = self
+            .file
+            .grid()
+            .sectors()
+            .filter(|&it| !self.streamed.has_sector(it) && random.chance(0.7));
+        let fuller = all.fold(self.streamed.clone(), |world, it| {
+            world.with_sector(&self.file.read(it).unwrap()).unwrap()
+        });
+        assert_eq!(ask(&fuller), Ok(answer), "{case}");
+    }
+
+    fn ask_for_costs(&mut self, random: &mut Random) {
+        let (_, [from, to], agent) = county::request(&self.whole, random);
+        let agent = &if random.chance(0.3) { agent.with_radius(0.6) } else { agent };
+        let request = FieldRequest::new(from)
+            .with_agent(agent.clone())
+            .with_max_cost(random.between(5.0, 90.0).into());
+        let near = [0; 8].map(|_| {
+            from + Vec3::new(random.between(-40.0, 40.0), 0.0, random.between(-40.0, 40.0))
+        });
+        let ask = |world: &World| {
+            let (field, reach) = (world.field(&request)?, world.reach(&request)?);
+            let costs = near.map(|at| (field.cost(at), reach.cost(at.xz())));
+            let route = field.route(near[0]).map(|it| outcome(&it))?;
+            let matrix = world.cost_matrix([from], [to, near[1]], agent)?;
+            Ok::<_, RequestError>((
+                costs,
+                route,
+                field.nodes().count(),
+                [0, 1].map(|at| matrix.units(0, at)),
+            ))
+        };
+        assert_eq!(
+            self.streamer.answer(&mut self.streamed, ask).unwrap(),
+            ask(&self.whole),
+            "{}: {request:?}",
+            self.case
+        );
+    }
+
+    /// Repairs the levels as far as the loaded sectors allow, or all of them.
+    fn repair(&mut self, random: &mut Random) {
+        self.streamed = match random.chance(0.5) {
+            true => self.streamed.refreshed(),
+            false => self.streamer.answer(&mut self.streamed, World::refreshed).unwrap(),
+        };
     }
 
     /// Saves either world, and holds what is restored to the whole one.
@@ -134,14 +209,9 @@ impl Pair {
     }
 }
 
-/// Its status and its cost. A streamed world does not try whether a smaller agent would get there.
-fn outcome(answer: &Answer) -> (Option<Status>, Option<u32>) {
-    let status = match &answer.status {
-        Status::Unreachable(Reason::Size | Reason::NoConnection | Reason::OneWay)
-        | Status::OffWorld(wayfold_query::End::Goal) => None,
-        status => Some(status.clone()),
-    };
-    (status, answer.route().map(|route| route.units().units()))
+/// Its status and its cost.
+fn outcome(answer: &Answer) -> (Status, Option<u32>) {
+    (answer.status.clone(), answer.route().map(|route| route.units().units()))
 }
 
 fn seeds() -> std::ops::Range<u64> {
@@ -150,7 +220,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 fn play(world: World) {
     let bytes = bake(world);
-    seeds().for_each(|seed| Pair::new(&bytes, 300_000 * (seed as usize % 3)).play(seed, 100));
+    seeds().for_each(|seed| Pair::new(&bytes, 300_000 * (seed as usize % 3)).play(seed, 120));
 }
 
 #[test]
@@ -170,6 +240,11 @@ fn a_wrapping_world_that_was_baked_with_obstacles_does() {
         edit.add_obstacle(Obstacle::circle(at, 1.5, 12.0)).unwrap();
     }
     play(edit.commit().unwrap().0);
+}
+
+#[test]
+fn a_bare_terrain_does() {
+    play(county::wilderness());
 }
 
 #[test]

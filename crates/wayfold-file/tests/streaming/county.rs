@@ -78,6 +78,18 @@ pub(crate) fn county(accuracy: Accuracy, wrap: Wrap) -> World {
     builder.build().unwrap()
 }
 
+/// Steep hills and lakes, with nothing on them. The last row and column of sectors are one cell wide.
+pub(crate) fn wilderness() -> World {
+    let height = |column, row| 9.0 * hills(2, column as f32 / 24.0, row as f32 / 24.0);
+    let terrain =
+        Terrain::builder(Heightfield::from_fn(449, 193, height).unwrap()).water_level(-2.0);
+    let mut builder = World::builder();
+    builder.set_terrain(terrain.wrap(Wrap::X).build().unwrap());
+    builder.add_area("mud", 3.0).unwrap();
+    builder.set_landmarks(3);
+    builder.build().unwrap()
+}
+
 /// A level with no terrain: a long hall, with walls to go round.
 pub(crate) fn hall() -> World {
     let mut boxes = vec![OrientedBox::new([210.0, -0.1, 20.0], [420.0, 0.2, 40.0])];
@@ -103,7 +115,7 @@ pub(crate) fn open(bytes: &[u8]) -> SectorFile {
 
 /// A place on the ground of a whole world, which is often in or beside a building.
 pub(crate) fn place(world: &World, random: &mut Random) -> Vec3 {
-    let graph = world.graphs().nth(random.below(3 * world.graphs().count()));
+    let graph = world.graphs().nth(random.below(3 * world.graphs().count().max(1)));
     let bounds = graph.map_or(world.bounds(), |graph| graph.bounds().grown(2.0));
     let [x, z] = [0, 2].map(|axis| random.between(bounds.min[axis], bounds.max[axis]));
     Vec3::new(x, world.terrain().and_then(|terrain| terrain.height_at(x, z)).unwrap_or(0.0), z)

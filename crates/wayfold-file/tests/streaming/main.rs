@@ -4,4 +4,5 @@ mod agreement;
 mod county;
 mod edits;
 mod needs;
+mod spool;
 mod streamer;

@@ -3,10 +3,10 @@
 use std::task::Poll;
 
 use wayfold_file::{BakedWorld, Fault, Streamer};
-use wayfold_query::core::{Obstacle, Vec3};
+use wayfold_query::core::{Obstacle, OrientedBox, Vec3};
 use wayfold_query::terrain::{Heightfield, Terrain};
 use wayfold_query::{
-    Accuracy, Agent, BuildError, FieldRequest, Request, RequestError, Sector, Status, World,
+    Accuracy, Agent, BuildError, FieldRequest, Reason, Request, RequestError, Sector, Status, World,
 };
 
 use crate::county::{bake, open};
@@ -124,13 +124,12 @@ fn a_query_in_slices_names_its_sectors_and_goes_on_naming_them() {
 }
 
 #[test]
-fn what_reads_the_whole_world_asks_for_all_of_it() {
+fn what_goes_all_through_the_world_comes_to_ask_for_all_of_it() {
     let bytes = strip();
     let (file, whole) = (open(&bytes), BakedWorld::from_bytes(&bytes).unwrap().into_world());
     let (mut streamer, mut world) = (Streamer::new(file.clone(), 0), file.world());
     let wide = end_to_end().with_agent(Agent::new().with_radius(1.2));
     let field = FieldRequest::new([3.0, 20.0]);
-    assert_eq!([lacking(world.route(&wide)).len(), lacking(world.field(&field)).len()], [24; 2]);
 
     let ask = |world: &World| {
         (world.route(&wide), world.field(&field).map(|it| it.route([1530.0, 20.0])))
@@ -140,6 +139,94 @@ fn what_reads_the_whole_world_asks_for_all_of_it() {
         panic!()
     };
     assert!(why.to_string().contains("streamed"), "{why}");
+}
+
+#[test]
+fn another_size_a_field_and_a_matrix_take_the_sectors_that_they_come_to() {
+    let file = open(&strip());
+    let (from, to, wide) = ([750.0, 20.0], [790.0, 20.0], Agent::new().with_radius(1.2));
+    let questions: [&dyn Fn(&World) -> Option<f64>; 3] = [
+        &|world| {
+            Some(
+                world.route(&Request::new(from, to).with_agent(wide.clone())).ok()?.route()?.cost(),
+            )
+        },
+        &|world| world.field(&FieldRequest::new(to).with_max_cost(60.0)).ok()?.cost(from),
+        &|world| world.cost_matrix([from], [to], &wide).ok()?.cost(0, 0),
+    ];
+    for ask in questions {
+        let mut world = file.world();
+        assert!(
+            Streamer::new(file.clone(), 0)
+                .answer(&mut world, ask)
+                .unwrap()
+                .is_some_and(|cost| cost >= 40.0)
+        );
+        assert!(
+            columns(&world).iter().all(|column| (10..15).contains(column)),
+            "{:?}",
+            columns(&world)
+        );
+    }
+}
+
+#[test]
+fn a_narrow_gap_far_from_both_ends_is_known_to_be_the_reason_and_is_found_when_asked_for() {
+    let mut terrain = Terrain::new(Heightfield::flat(1536, 48).unwrap());
+    for z in [9.7, 35.3] {
+        terrain.add_occluder(OrientedBox::new([800.0, 1.5, z], [0.4, 3.0, 25.0])).unwrap();
+    }
+    let bytes = bake(World::from_terrain(terrain).unwrap());
+    let (file, whole) = (open(&bytes), BakedWorld::from_bytes(&bytes).unwrap().into_world());
+    let (mut streamer, mut world) = (Streamer::new(file.clone(), 0), file.world());
+    let status = streamer.answer(&mut world, |it| it.reachable(&end_to_end())).unwrap();
+    assert_eq!((status, columns(&world)), (Ok(Status::Unreachable(Reason::Size)), vec![0, 23]));
+
+    let ask = |world: &World| {
+        (world.hindrance(&end_to_end()), world.route(&end_to_end().with_partial(true)))
+    };
+    let (hindrance, partial) = streamer.answer(&mut world, ask).unwrap();
+    assert!(
+        hindrance.as_ref().unwrap().narrowest.is_some_and(|it| (it.point.x - 800.0).abs() < 0.5)
+    );
+    assert_eq!((hindrance, partial), ask(&whole));
+}
+
+#[test]
+fn a_repair_gives_long_plans_their_levels_back() {
+    let file = open(&strip());
+    let (mut streamer, mut world) = (Streamer::new(file.clone(), usize::MAX), file.world());
+    let wall = |world: &World| {
+        let mut edit = world.edit();
+        edit.add_occluder(OrientedBox::new([768.0, 8.0, 24.0], [2.0, 9.0, 30.0]))?;
+        edit.commit()
+    };
+    let edited = streamer.answer(&mut world, wall).unwrap().unwrap().0;
+    let plan_on = |world: &World| {
+        let mut world =
+            file.grid().sectors().fold(world.clone(), |world, gone| world.without_sector(gone));
+        assert!(!world.needs_refresh());
+        let plan =
+            Streamer::new(file.clone(), 0).answer(&mut world, |it| it.plan(&end_to_end())).unwrap();
+        (plan.unwrap().into_route().unwrap().cost, columns(&world))
+    };
+    let (mut world, mut rounds) = (edited.clone(), 0);
+    loop {
+        let mut refresh = world.refresh();
+        while refresh.resume(500).is_pending() {}
+        let lacking = refresh.lacking();
+        (world, rounds) = (refresh.finish(&world), rounds + 1);
+        let Some(lacking) = lacking else { break };
+        streamer.request(&lacking);
+        streamer.update(&mut world, usize::MAX);
+        assert!(world.needs_refresh() && rounds < 9);
+    }
+    let [before, after] = [&edited, &world].map(plan_on);
+    assert!(rounds > 1 && before.0 == after.0, "{before:?} {after:?}");
+    assert!(
+        before.1.contains(&12) && after.1.iter().all(|column| !(3..21).contains(column)),
+        "{before:?} {after:?}"
+    );
 }
 
 #[test]

@@ -64,6 +64,7 @@ impl Layer {
             agent: Agent::new(profile)?,
             tiles: PagedSlice::default(),
             slots: Default::default(),
+            guard: None,
             rules: Arc::new(Rules {
                 profile: profile.clone(),
                 rates,

@@ -23,6 +23,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use wayfold_core::internal::paged::Guard;
 use wayfold_core::internal::paged::PagedSlice;
 use wayfold_core::{AreaId, GateId, Obstacle, ObstacleId, Profile};
 
@@ -47,6 +48,8 @@ pub struct Layer {
     /// The slots of the tiles that are there without obstacles, and then of those that a world has
     /// meshed for its obstacles.
     pub(crate) slots: [Arc<Slots>; 2],
+    /// If it has the tiles of some sectors only, what tells whether a square may lack its own.
+    pub(crate) guard: Option<Guard>,
     rules: Arc<Rules>,
     /// Whether gates are shut, but for those of the list, which is in order.
     are_shut: bool,

@@ -79,6 +79,11 @@ impl Slots {
         Self { entries, end, baked: Some(Arc::clone(baked)) }
     }
 
+    /// The slots that are set aside.
+    pub(crate) fn baked(&self) -> Option<&Arc<Self>> {
+        self.baked.as_ref()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }

@@ -9,6 +9,7 @@ mod anchors;
 mod corridor;
 mod crossings;
 mod doors;
+mod excerpt;
 mod nodes;
 mod partition;
 mod paths;

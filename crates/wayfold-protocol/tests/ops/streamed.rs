@@ -128,13 +128,23 @@ fn a_saved_game_fits_the_file_streamed_or_whole() {
     }
 }
 
-fn of_every_sector() -> [Value; 4] {
+fn of_every_sector() -> [Value; 3] {
     [
         json!({"op": "field", "to": [5, 5], "at": [[20, 20]]}),
         json!({"op": "reach", "from": [5, 5], "at": [[20, 20]]}),
+        json!({"op": "matrix", "sources": [[5, 5]], "targets": [[380, 380]]}),
+    ]
+}
+
+#[test]
+fn what_stays_near_home_takes_the_sectors_there() {
+    let requests = [
+        json!({"op": "field", "to": [5, 5], "max_cost": 25, "at": [[20, 20], [300, 300]]}),
+        json!({"op": "reach", "from": [5, 5], "max_cost": 25, "at": [[20, 20]]}),
         json!({"op": "matrix", "sources": [[5, 5]], "targets": [[20, 20]]}),
         with(path([5, 5], [20, 20]), "radius", 0.7.into()),
-    ]
+    ];
+    assert_alike(&mut whole(), &mut streamed(file(), 2), &requests);
 }
 
 #[test]
@@ -147,7 +157,7 @@ fn a_request_that_needs_far_more_than_the_budget_is_not_loaded_and_changes_nothi
     for request in of_every_sector().iter().chain(&others) {
         let reply = session.reply(request);
         assert_eq!(reply["status"], "not_loaded", "{request}: {reply}");
-        assert!(reply["sectors"].as_array().unwrap().len() > 8, "{reply}");
+        assert!(reply["sectors"].as_array().unwrap().len() > 1, "{reply}");
         assert_eq!(session.refuses(request.clone(), "8 times"), Fault::NotLoaded);
     }
     assert_eq!(session.ask(path([5, 5], [20, 20]))["status"], "found");
@@ -246,7 +256,7 @@ fn a_crowd_takes_orders_and_goes_on_from_a_save() {
     let mut played = streamed(file(), 8);
     played.ask(spawn("ann", [10, 10], [20, 20]));
     played.ask(spawn("bob", [12, 10], [22, 20]));
-    played.refuses(with(spawn("cy", [9, 9], [20, 9]), "radius", 0.7.into()), "name a profile");
+    played.ask(with(spawn("cy", [9, 14], [20, 9]), "radius", 0.7.into()));
     played.ask(
         json!({"op": "order", "names": ["ann", "bob"], "to": [300, 200], "formation": "line"}),
     );

@@ -66,7 +66,10 @@ impl Plan {
             let last = inside.last().and_then(|span| layer.hierarchy.exit_of(span));
             far.flat_map(|end| std::iter::repeat_n(end.portal, end.regions)).chain(last)
         });
-        let exits = exits.map(|exit| (layer.graph_id(exit), exit.node)).collect();
+        let exits = exits
+            .filter(|&exit| layer.keeps_id(exit))
+            .map(|exit| (layer.graph_id(exit), exit.node))
+            .collect();
         Course { exits, seen: 0, at: Some(start), goal, remaining: self.cost }
     }
 }

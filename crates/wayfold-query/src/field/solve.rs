@@ -9,6 +9,7 @@ use wayfold_world::{LayerBuild, ProfileChoice};
 
 use super::solved::Solved;
 use super::{Field, FieldRequest, Reach};
+use crate::search::Missed;
 use crate::search::{Context, FIELD_SEARCH, Goals, Scratch};
 use crate::{RequestError, World};
 
@@ -26,6 +27,7 @@ pub struct FieldQuery<T = Field> {
     /// The work of making the layer and finding the sources, and that of the search.
     work: [usize; 2],
     done: Option<Arc<Solved>>,
+    missed: Missed,
     wrap: fn(Arc<Solved>) -> T,
 }
 
@@ -37,7 +39,6 @@ impl<T> FieldQuery<T> {
         wrap: fn(Arc<Solved>) -> T,
     ) -> Result<Self, RequestError> {
         request.validate()?;
-        world.snapshot.topology.need_all()?;
 
         Ok(Self {
             world: world.clone(),
@@ -48,6 +49,7 @@ impl<T> FieldQuery<T> {
             search: None,
             work: [0; 2],
             done: None,
+            missed: Missed::default(),
             wrap,
         })
     }
@@ -57,7 +59,14 @@ impl<T> FieldQuery<T> {
     pub fn resume(&mut self, work: usize) -> Poll<Result<T, RequestError>> {
         let solved = match &self.done {
             Some(solved) => Arc::clone(solved),
-            None => ready!(self.search(self.work().saturating_add(work.max(1))))?,
+            None => {
+                let pause_at = self.work().saturating_add(work.max(1));
+                let mut missed = std::mem::take(&mut self.missed);
+                let poll =
+                    missed.watch(self.world.snapshot.pages().is_some(), || self.search(pause_at));
+                self.missed = missed;
+                ready!(poll)?
+            }
         };
         self.done = Some(Arc::clone(&solved));
         Poll::Ready(Ok((self.wrap)(solved)))
@@ -86,6 +95,7 @@ impl<T> FieldQuery<T> {
                 let budget = left;
                 let poll = sources.gather(&context, &request.request, None, &mut left);
                 work[0] += budget - left;
+                layer.topology.check_sectors()?;
                 ready!(poll);
                 let search = search.insert(Scratch::new(&FIELD_SEARCH)).get();
                 let limit = request.limit(world.cost_scale());
@@ -101,13 +111,17 @@ impl<T> FieldQuery<T> {
         work[1] = search.work();
         context.check()?;
         ready!(poll);
+        layer.topology.check_sectors()?;
+        let costs = Arc::new(search.finish(hierarchy));
+        // So a place that it lacks the ground to snap is beyond its limit.
+        layer.need_around(costs.regions(), request.request.snap_distance(&world.snapshot));
         Poll::Ready(Ok(Arc::new(Solved {
             world: world.clone(),
             layer: Arc::clone(&layer),
             request: request.clone(),
             direction: *direction,
             sources: Arc::new(std::mem::take(sources)),
-            costs: Arc::new(search.finish(hierarchy)),
+            costs,
             guarded: OnceLock::new(),
         })))
     }

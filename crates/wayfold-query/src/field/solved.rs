@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
+use wayfold_core::internal::paged::unwatched;
 use wayfold_core::{Cost, Direction, GraphId, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::{CrossingId, RegionField};
@@ -54,8 +55,10 @@ impl Solved {
 
     pub(super) fn snap(&self, place: Place) -> Option<(Nearest, Address)> {
         let context = self.context();
+        let snap = || context.snap(place, self.request.request.snap_distance(&self.world.snapshot));
+        // It has all the ground from which a place could snap to a node with a cost.
         let (found, _) =
-            context.snap(place, self.request.request.snap_distance(&self.world.snapshot))?;
+            if self.layer.topology.pages.is_some() { unwatched(snap)? } else { snap()? };
         Some((found, context.address(&found)))
     }
 
@@ -94,6 +97,10 @@ impl Solved {
 
     /// The route between a place and its source, in the direction of travel.
     pub(super) fn route(&self, place: Place) -> Result<Answer, RequestError> {
+        self.world.snapshot.watch(|| self.answer(place))
+    }
+
+    fn answer(&self, place: Place) -> Result<Answer, RequestError> {
         let (context, mut path) = (self.context(), SPARE.take());
         let snapped = self.snap(place);
         let source = snapped.and_then(|(_, node)| self.follow(node, &mut path));

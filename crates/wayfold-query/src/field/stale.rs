@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use wayfold_core::internal::paged::unwatched;
 use wayfold_world::Layer;
 
 use super::solved::Solved;
@@ -11,17 +12,28 @@ use crate::search::{Context, Goals};
 impl Solved {
     /// The agent's layer in `world`, if the search would go there just as it did.
     pub(super) fn layer_in(&self, world: &World) -> Option<Arc<Layer>> {
-        if world
-            .snapshot
-            .history
-            .since(self.world.snapshot.history.stamp())
-            .is_some_and(|mut it| it.next().is_none())
-        {
-            return Some(Arc::clone(&self.layer));
+        if self.is_unedited_in(world) {
+            Some(Arc::clone(&self.layer))
+        } else {
+            self.own_layer_of(world)
         }
-        world.snapshot.topology.need_all().ok()?;
+    }
+
+    fn is_unedited_in(&self, world: &World) -> bool {
+        let edits = world.snapshot.history.since(self.world.snapshot.history.stamp());
+        edits.is_some_and(|mut edits| edits.next().is_none())
+    }
+
+    /// The same, but never the layer that the field has. A streamed world must have all its sectors.
+    fn own_layer_of(&self, world: &World) -> Option<Arc<Layer>> {
+        world.if_loaded(|| self.checked_layer(world)).ok()?
+    }
+
+    fn checked_layer(&self, world: &World) -> Option<Arc<Layer>> {
         let request = &self.request.request;
         let layer = world.layer(&request.agent).ok()?;
+        layer.need_around(self.costs.regions(), request.snap_distance(&world.snapshot));
+        layer.topology.check_sectors().ok()?;
         let (then, now) = (self.context(), Context::new(&world.snapshot, &layer, &request.agent));
         let is_unedited = Arc::ptr_eq(&layer, &self.layer) || {
             self.costs.is_valid_in(&self.layer.hierarchy, &layer.hierarchy) && {
@@ -38,7 +50,10 @@ impl Solved {
 
     /// The same costs on another snapshot, if they hold there.
     pub(super) fn moved_to(&self, world: &World) -> Option<Arc<Self>> {
-        let layer = self.layer_in(world)?;
+        // A route may be smoothed over sectors that have come since.
+        let with_sectors =
+            world.snapshot.pages().and_then(|_| unwatched(|| self.own_layer_of(world)));
+        let layer = with_sectors.or_else(|| self.layer_in(world))?;
         // Islands are numbered afresh by an edit.
         let context = Context::new(&world.snapshot, &layer, &self.request.request.agent);
         let sources = Arc::new(Goals::of(&context, &self.request.request));

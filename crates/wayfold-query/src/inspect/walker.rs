@@ -27,7 +27,7 @@ use crate::{Agent, RequestError, World};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Walker {
-    layer: Arc<Layer>,
+    pub(crate) layer: Arc<Layer>,
     /// Its id and its number, which most steps would otherwise look up.
     terrain: Option<(GraphId, u32)>,
     stamp: Stamp,

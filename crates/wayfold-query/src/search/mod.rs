@@ -3,6 +3,7 @@
 mod context;
 mod flat;
 mod goals;
+mod missed;
 mod path;
 mod reason;
 mod relaxed;
@@ -11,6 +12,7 @@ mod scratch;
 pub(crate) use context::Context;
 pub(crate) use flat::{FlatGraph, RequestEstimator};
 pub(crate) use goals::Goals;
+pub(crate) use missed::Missed;
 pub(crate) use path::{NodePath, PathPart};
 pub(crate) use reason::why_unreachable;
 pub(crate) use relaxed::RelaxedSearch;

@@ -13,17 +13,18 @@ const ABILITY: u64 = 1 << 32;
 /// Why no goal can be reached from an island: the fewest gates and links that are in the way.
 pub(crate) fn why_unreachable(context: &Context<'_>, from: Island, goals: &[Island]) -> Reason {
     let all_islands = context.layer.hierarchy.islands();
+    let penalty = |crossing| {
+        let edge = &context.layer.edge(crossing);
+        let lacks = context.link_cost(edge).is_none();
+        context.shut_gates(edge).count() as u64 + ABILITY * u64::from(lacks)
+    };
+    all_islands.confirm_barriers(from, goals, &penalty);
     let mut goals: Vec<_> =
         goals.iter().copied().filter(|&to| all_islands.are_joined(from, to)).collect();
     goals.dedup();
     if goals.is_empty() {
         return Reason::NoConnection;
     }
-    let penalty = |crossing| {
-        let edge = &context.layer.edge(crossing);
-        let lacks = context.link_cost(edge).is_none();
-        context.shut_gates(edge).count() as u64 + ABILITY * u64::from(lacks)
-    };
     let Some(barriers) = IslandSearch::barriers(all_islands, from, &goals, penalty) else {
         return Reason::OneWay;
     };

@@ -3,12 +3,11 @@
 use std::task::{Poll, ready};
 
 use glam::Vec3;
-use wayfold_core::NotLoaded;
-use wayfold_core::internal::paged;
 use wayfold_world::{LayerBuild, ProfileChoice, Snapshot};
 
 use super::SOLVER;
 use super::solver::{Output, Solver};
+use crate::search::Missed;
 use crate::search::{Context, Scratch};
 use crate::{Answer, Plan, Request, RequestError, Route};
 
@@ -47,8 +46,7 @@ pub struct Query<T = Route> {
     relaxed_layer: Option<LayerBuild>,
     /// Taken when it first runs, so a query that waits its turn holds no search's memory.
     solver: Option<Scratch<Solver>>,
-    /// The sectors that it has missed, which is the end of it.
-    missed: Option<NotLoaded>,
+    missed: Missed,
 }
 
 impl Query {
@@ -81,7 +79,7 @@ impl<T> Query<T> {
             layer_work: 0,
             relaxed_layer: None,
             solver: None,
-            missed: None,
+            missed: Missed::default(),
         })
     }
 
@@ -89,11 +87,10 @@ impl<T> Query<T> {
     /// search lacks count, and so does the pass over the world for a profile that is new to it. A
     /// slice overruns by at most one region's step or one table.
     pub fn resume(&mut self, budget: usize) -> Poll<Result<Answer<T>, RequestError>> {
-        if self.snapshot.pages().is_none() {
-            return self.advance(budget);
-        }
-        let poll = self.missed.clone().map_or_else(|| paged::watch(|| self.advance(budget)), Err);
-        poll.inspect_err(|missed| self.missed = Some(missed.clone()))?
+        let mut missed = std::mem::take(&mut self.missed);
+        let poll = missed.watch(self.snapshot.pages().is_some(), || self.advance(budget));
+        self.missed = missed;
+        poll
     }
 
     fn advance(&mut self, budget: usize) -> Poll<Result<Answer<T>, RequestError>> {

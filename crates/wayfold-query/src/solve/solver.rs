@@ -30,7 +30,13 @@ impl ShortHop {
     const COMPACT: Self = Self { cells: 48.0, nodes: 512, goals: 128 };
 
     fn of(context: &Context<'_>) -> Self {
-        match (context.topology.is_exact(), context.layer.has_mesh()) {
+        // An excerpt has tiles or not by what is loaded.
+        let layer = if context.layer.is_excerpt() {
+            context.snapshot.profiles.default_layer()
+        } else {
+            context.layer
+        };
+        match (context.topology.is_exact(), layer.has_mesh()) {
             (true, _) => Self::EXACT,
             (false, false) => Self::COMPACT,
             // Aprons have nodes over the same ground as the cells.

@@ -46,7 +46,7 @@ impl World {
 
     /// Whether it has all the sectors over or under a box. A world that is not streamed does.
     pub fn is_loaded(&self, bounds: Bounds) -> bool {
-        self.snapshot.sectors_in(bounds).all(|(sector, _)| self.has_sector(sector))
+        self.snapshot.topology.sectors_in(bounds).all(|(sector, _)| self.has_sector(sector))
     }
 
     /// The same world with a sector, which must be of the very file that it was opened from. Its version stays, no route

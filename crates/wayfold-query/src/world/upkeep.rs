@@ -1,6 +1,9 @@
 //! The work that an edit may leave for later: tables, landmarks and levels. Answers are right without
 //! them, only slower.
 
+use wayfold_core::NotLoaded;
+use wayfold_world::Repair;
+
 use std::task::Poll;
 
 use super::World;
@@ -14,7 +17,8 @@ impl World {
     }
 
     /// Whether an edit has weakened or dropped the landmarks of a named profile, or some of its levels, so that long routes would be
-    /// quicker after a [`Self::refresh`].
+    /// quicker after a [`Self::refresh`]. For a streamed world, it is whether one could do
+    /// anything with the sectors that are loaded.
     pub fn needs_refresh(&self) -> bool {
         self.snapshot.needs_refresh()
     }
@@ -22,14 +26,15 @@ impl World {
     /// Starts on new landmarks, to be measured a slice at a time. That is also worth doing after
     /// edits that raised many costs: the old ones still hold, but know nothing of the new walls.
     ///
-    /// It also repairs the levels. If only those need it, it leaves the landmarks alone.
+    /// It also repairs the levels. If only those need it, it leaves the landmarks alone. In a streamed world
+    /// it always does, and repairs the levels as far as the loaded sectors allow: see [`Refresh::lacking`].
     pub fn refresh(&self) -> Refresh {
-        Refresh(wayfold_world::Refresh::new(&self.snapshot, false))
+        Refresh::new(self, false)
     }
 
     /// As [`Self::refresh`], and the named profiles get [levels](crate::WorldBuilder::set_levels) if they have none.
     pub fn refresh_with_levels(&self) -> Refresh {
-        Refresh(wayfold_world::Refresh::new(&self.snapshot, true))
+        Refresh::new(self, true)
     }
 
     /// Whether the named profiles have levels.
@@ -74,12 +79,35 @@ impl World {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Refresh(wayfold_world::Refresh);
+pub struct Refresh(Work);
+
+#[derive(Debug)]
+enum Work {
+    Whole(wayfold_world::Refresh),
+    Streamed(Repair),
+}
 
 impl Refresh {
+    fn new(World { snapshot }: &World, adds_levels: bool) -> Self {
+        let whole = || Work::Whole(wayfold_world::Refresh::new(snapshot, adds_levels));
+        Self(Repair::new(snapshot).map_or_else(whole, Work::Streamed))
+    }
+
+    /// The sectors for want of which it has left some of a streamed world's levels as they are, so far. Once they are
+    /// loaded, the world [needs](World::needs_refresh) another refresh.
+    pub fn lacking(&self) -> Option<NotLoaded> {
+        match &self.0 {
+            Work::Whole(_) => None,
+            Work::Streamed(repair) => repair.lacking(),
+        }
+    }
+
     /// Does about this much [`work`](wayfold_core::work), and at least one step.
     pub fn resume(&mut self, budget: usize) -> Poll<()> {
-        self.0.resume(budget)
+        match &mut self.0 {
+            Work::Whole(refresh) => refresh.resume(budget),
+            Work::Streamed(repair) => repair.resume(budget),
+        }
     }
 
     /// Does any work that is left, and returns the next world after `latest`, which is the one that
@@ -87,6 +115,9 @@ impl Refresh {
     /// [needs a refresh](World::needs_refresh).
     #[must_use]
     pub fn finish(self, latest: &World) -> World {
-        self.0.finish(&latest.snapshot).into()
+        match self.0 {
+            Work::Whole(refresh) => refresh.finish(&latest.snapshot).into(),
+            Work::Streamed(repair) => repair.finish(&latest.snapshot).into(),
+        }
     }
 }

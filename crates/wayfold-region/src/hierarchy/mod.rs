@@ -39,6 +39,7 @@ use crate::crossing::Address;
 use crate::islands::{Island, IslandSearch, Islands};
 use crate::lattice::Lattice;
 use crate::region::Region;
+use crate::sectors::Horizon;
 use crate::settings::HierarchySettings;
 
 /// Portals, tables, landmarks and islands for some graphs and the crossings between them.
@@ -68,6 +69,8 @@ pub struct Hierarchy {
     pub(crate) is_compact: bool,
     /// Whether its ground, its landmarks and its lower levels come and go with sectors.
     pub(crate) is_streamed: bool,
+    /// Where it ends, if it was made from some sectors only.
+    pub(crate) horizon: Option<Arc<Horizon>>,
 }
 
 /// One of the graphs, and where its regions start among all the regions.
@@ -110,6 +113,7 @@ impl Hierarchy {
             is_sparse: false,
             is_compact: false,
             is_streamed: false,
+            horizon: None,
         }
     }
 
@@ -158,6 +162,7 @@ impl Hierarchy {
     #[inline]
     pub fn island(&self, address: Address) -> Option<Island> {
         let (region, local) = self.locate(address);
+        self.horizon.iter().for_each(|horizon| _ = horizon.need(self, region));
         let Region { parts, sets, .. } = self.region(region);
         Some(self.islands.island(sets[usize::from(parts.of(local)?)]))
     }

@@ -1,5 +1,6 @@
 //! The methods of a hierarchy that only the other wayfold crates call.
 
+use std::io;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
@@ -74,7 +75,7 @@ pub trait HierarchyExt: Sized {
     fn has_fresh_landmarks(&self) -> bool;
 
     /// Writes the landmarks.
-    fn store_landmarks(&self, out: &mut Writer);
+    fn store_landmarks(&self, out: &mut dyn io::Write) -> io::Result<()>;
 
     /// A copy with the landmarks in `bytes`, if they fit its portals. A search is safe with any
     /// that fit, and exact only with true ones. A sparse hierarchy must be the one they were
@@ -204,8 +205,8 @@ impl HierarchyExt for Hierarchy {
         self.has_landmarks() && self.landmarks.savings.is_none()
     }
 
-    fn store_landmarks(&self, out: &mut Writer) {
-        self.write_landmarks(out);
+    fn store_landmarks(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        self.write_landmarks(out)
     }
 
     fn with_stored_landmarks(&self, bytes: &[u8]) -> Option<Self> {

@@ -9,7 +9,7 @@ pub use crate::crossing::{Crossing, CrossingId};
 pub use crate::cut::{CostedCut, Cut};
 pub use crate::islands::{IslandSearch, Islands};
 pub use crate::landmarks::LandmarkBuilder;
-pub use crate::levels::{LevelBuilder, SpooledLevels};
+pub use crate::levels::{LevelBuilder, LevelRepair, SpooledLevels};
 pub use crate::parallel::map_each;
 pub use crate::plan::{FarEnd, Span};
 pub use crate::revision::Revision;

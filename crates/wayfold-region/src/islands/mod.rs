@@ -12,12 +12,16 @@
 //! there is none, it finds the fewest barriers that are in the way.
 
 mod joins;
+mod open;
 mod search;
 mod sets;
 
 pub(crate) use joins::clusters;
 pub use search::IslandSearch;
 pub(crate) use sets::relabel;
+
+use std::collections::BTreeSet;
+use wayfold_core::Sector;
 
 use hashbrown::HashMap;
 use wayfold_core::Direction;
@@ -64,6 +68,8 @@ pub struct Islands {
     landmasses: Vec<u32>,
     /// The bridges that leave each island, and those that enter it.
     bridges: [Groups<Bridge>; 2],
+    /// The islands that may go on beyond what is loaded, each with the sectors at its edge.
+    open: HashMap<Island, BTreeSet<Sector>>,
 }
 
 impl Islands {
@@ -104,6 +110,7 @@ impl Islands {
         Self {
             islands: numbers.into_iter().map(island).collect(),
             landmasses: landmasses.labels().0,
+            open: HashMap::new(),
             bridges: [
                 Groups::new(count, arcs.iter().map(|&(from, to, guard)| bridge(from, to, guard))),
                 Groups::new(count, arcs.iter().map(|&(from, to, guard)| bridge(to, from, guard))),

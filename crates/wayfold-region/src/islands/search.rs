@@ -33,9 +33,20 @@ impl IslandSearch {
         to: Island,
         passes: impl Fn(CrossingId) -> bool,
     ) -> bool {
-        if from == to || !islands.are_joined(from, to) {
-            return from == to;
+        let connects =
+            from == to || islands.are_joined(from, to) && self.meets(islands, [from, to], &passes);
+        if !connects {
+            islands.confirm_apart([from, to], &passes);
         }
+        connects
+    }
+
+    fn meets(
+        &mut self,
+        islands: &Islands,
+        [from, to]: [Island; 2],
+        passes: impl Fn(CrossingId) -> bool,
+    ) -> bool {
         self.clear(islands);
         self.meet(Direction::Forward, from);
         self.meet(Direction::Backward, to);
@@ -66,7 +77,7 @@ impl IslandSearch {
     /// reach it, and returns a test for being one of them.
     pub fn reachable<'a, P: Fn(CrossingId) -> bool>(
         &'a mut self,
-        islands: &Islands,
+        islands: &'a Islands,
         from: Island,
         direction: Direction,
         passes: P,
@@ -82,7 +93,15 @@ impl IslandSearch {
                 }
             }
         }
-        move |island| island == from || self.has_met(direction as usize, island)
+        move |island| {
+            let is_reached = island == from || self.has_met(direction as usize, island);
+            if !is_reached {
+                let ends =
+                    if direction == Direction::Forward { [from, island] } else { [island, from] };
+                islands.confirm_apart(ends, &passes);
+            }
+            is_reached
+        }
     }
 
     /// The guarded crossings in the way: those with a penalty above 0, in order, on the way from

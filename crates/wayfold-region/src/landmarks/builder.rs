@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use wayfold_core::internal::table::LANES;
 use wayfold_core::internal::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Direction, RegionId, work};
 
@@ -63,12 +64,14 @@ struct RegionState {
     portals: Vec<Portal>,
     /// For each part with a portal: its island, and its best portal.
     parts: Vec<(Island, Candidate)>,
-    columns: Vec<Block>,
+    /// As [`Landmarks::columns`] has them, so that they are never held twice. They are filled in round by round.
+    columns: Arc<[Block]>,
+    middles: usize,
 }
 
 #[derive(Debug)]
 struct Portal {
-    slot: usize,
+    slot: u16,
     part: u16,
     /// The cost of the round trip to the nearest landmark, and to the farthest.
     distance: i32,
@@ -96,18 +99,22 @@ impl RegionState {
         sizes: &HashMap<Island, i32>,
         round: usize,
     ) {
-        let Self { id, blocks, portals, parts, columns } = self;
-        let first = columns.len();
-        for (_, flood) in floods {
-            let end = columns.len() + *blocks;
-            columns.extend_from_slice(flood.flooded(*id));
-            columns.resize(end, Block::INFINITE);
+        let Self { id, blocks, portals, parts, columns, middles } = self;
+        // The second round takes the place of the first, which had no true landmark.
+        let len = floods.len() * *blocks;
+        let columns =
+            &mut Arc::make_mut(columns)[*middles + round.saturating_sub(2) * len..][..len];
+        for ((_, flood), column) in floods.iter().zip(columns.chunks_mut((*blocks).max(1))) {
+            match flood.flooded(*id) {
+                [] => column.fill(Block::INFINITE),
+                costs => column.copy_from_slice(costs),
+            }
         }
-        let flooded = columns[first..].chunks((*blocks).max(1));
+        let flooded = columns.chunks((*blocks).max(1));
         for (own, (island, farthest)) in portals.chunk_by_mut(|a, b| a.part == b.part).zip(parts) {
             let candidates = own.iter_mut().map(|portal| {
                 let Portal { slot, distance, span, .. } = portal;
-                let ways = flooded.clone().map(|column| column.lane(*slot));
+                let ways = flooded.clone().map(|column| column.lane((*slot).into()));
                 let trip = ways.reduce(|there, back| there + back);
                 *span = trip
                     .filter(|&trip| round >= 2 && trip < INFINITE)
@@ -120,12 +127,9 @@ impl RegionState {
                     Some(trip) if round <= 2 => trip,
                     Some(trip) => trip.min(*distance),
                 };
-                (portal.merit(), Reverse((*id, portal.slot)))
+                (portal.merit(), Reverse((*id, portal.slot.into())))
             });
             *farthest = candidates.max().unwrap_or_default();
-        }
-        if round == 1 {
-            columns.clear();
         }
     }
 }
@@ -253,17 +257,20 @@ impl LandmarkBuilder {
         let (region, islands) = (self.hierarchy.region(id), &self.hierarchy.islands);
         let mut portals: Vec<_> = region
             .open_portals()
-            .map(|(slot, _, part)| Portal { slot, part, distance: 0, span: 0 })
+            .map(|(slot, _, part)| Portal { slot: slot as u16, part, distance: 0, span: 0 })
             .collect();
         portals.sort_by_key(|portal| portal.part);
+        portals.shrink_to_fit();
         let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {
             let island = islands.island(region.sets[usize::from(own[0].part)]);
             *self.sizes.entry(island).or_default() += own.len() as i32;
             (island, Candidate::default())
         });
         let (parts, blocks) = (parts.collect(), region.outline.blocks());
-        let columns = Vec::with_capacity(blocks * self.count * self.floods.len());
-        self.states.push(RegionState { id, blocks, portals, parts, columns });
+        let count = self.landmarks.column_count();
+        let middles = count.div_ceil(LANES);
+        let columns = std::iter::repeat_n(Block::INFINITE, middles + blocks * count).collect();
+        self.states.push(RegionState { id, blocks, portals, parts, columns, middles });
     }
 
     /// Reads the floods in some regions, on all cores if they are many.
@@ -281,7 +288,7 @@ impl LandmarkBuilder {
             }
             if self.round > self.count {
                 let region = &self.hierarchy.regions[state.id.index()];
-                self.landmarks.set(state.id, region, &std::mem::take(&mut state.columns));
+                self.landmarks.take(state.id, region, std::mem::take(&mut state.columns));
             }
         }
     }

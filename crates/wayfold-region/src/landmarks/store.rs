@@ -1,6 +1,8 @@
 //! Landmarks as bytes. They are tied to the order of the portals, which tuning may change, so they
 //! are only ever a shortcut: stored landmarks that do not fit are ignored, and measured again.
 
+use std::io::{self, Write};
+
 use twox_hash::XxHash3_128;
 use wayfold_core::Direction;
 use wayfold_core::internal::bytes::{Reader, Writer};
@@ -14,10 +16,13 @@ const MOST_COLUMNS: usize = 128;
 
 impl Hierarchy {
     /// Writes the landmarks. Each block is a mask of its finite lanes, and then those.
-    pub(crate) fn write_landmarks(&self, out: &mut Writer) {
+    pub(crate) fn write_landmarks(&self, file: &mut dyn Write) -> io::Result<()> {
         let measured = self.landmarks.measured_on.as_deref().unwrap_or(self);
-        out.put(&measured.hash_of_portals()).put(&self.landmarks.bounds);
+        file.write_all(&Writer::collect(|out| {
+            _ = out.put(&measured.hash_of_portals()).put(&self.landmarks.bounds)
+        }))?;
         for (id, region) in measured.occupied() {
+            let mut out = Writer::default();
             // A lane without a portal is never read, and its value depends on past edits.
             let portals = region.outline.portals().chunks(LANES).cycle();
             for (Block(lanes), portals) in self.landmarks.of(id).iter().zip(portals) {
@@ -26,7 +31,9 @@ impl Hierarchy {
                 out.put(&finite.clone().fold(0u16, |mask, lane| mask | 1 << lane));
                 finite.for_each(|lane| _ = out.put(&lanes[lane]));
             }
+            file.write_all(&out.into_bytes())?;
         }
+        Ok(())
     }
 
     /// A copy of the hierarchy with the landmarks in `bytes`, unless they were for other portals.

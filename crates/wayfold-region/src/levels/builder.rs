@@ -43,14 +43,40 @@ impl LevelBuilder {
         let mut levels =
             known.map_or_else(|| Levels::new(basis, layout), |levels| levels.rebased(basis));
         levels.forget_what_was_shed();
-        let mut members = Vec::from_iter(levels.homes.held().filter_map(|(id, &home)| {
-            Some((levels.layout.index(0, home?.at()) as u32, RegionId(id as u32)))
-        }));
-        members.sort();
         let is_outdated = !levels.columns.as_ref().is_some_and(|columns| columns.are_of(basis));
         levels.columns = Columns::of(basis);
         let due = levels.building_order().into();
-        Self { levels, members, is_outdated, due, window: None, steps: BTreeMap::new() }
+        let mut builder = Self { is_outdated, due, ..Self::idle(levels) };
+        builder.list_members();
+        builder
+    }
+
+    /// A builder that has no zones to build until it is [given some](Self::build_next).
+    pub(super) fn idle(levels: Levels) -> Self {
+        Self {
+            levels,
+            members: Vec::new(),
+            is_outdated: false,
+            due: VecDeque::new(),
+            window: None,
+            steps: BTreeMap::new(),
+        }
+    }
+
+    /// Has it build some missing zones, each after those that go into it.
+    pub(super) fn build_next(&mut self, zones: impl Iterator<Item = usize>) {
+        self.due.extend(zones.map(|index| index as u32));
+        if self.members.is_empty() {
+            self.list_members();
+        }
+    }
+
+    fn list_members(&mut self) {
+        let levels = &self.levels;
+        self.members = Vec::from_iter(levels.homes.held().filter_map(|(id, &home)| {
+            Some((levels.layout.index(0, home?.at()) as u32, RegionId(id as u32)))
+        }));
+        self.members.sort();
     }
 
     /// How many zones are left to look at.

@@ -18,6 +18,7 @@
 //! zones that the edit went into. A search goes a level down there, until they are [built](builder) again.
 
 mod builder;
+mod repair;
 mod spooled;
 mod steps;
 mod store;
@@ -25,6 +26,7 @@ mod way;
 mod window;
 
 pub use builder::LevelBuilder;
+pub use repair::LevelRepair;
 pub use spooled::SpooledLevels;
 
 pub(crate) use crate::hierarchy::zones::{Built, Columns, Home, Key, Layout, Levels, Link, Zone};

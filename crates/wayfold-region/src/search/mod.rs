@@ -293,6 +293,21 @@ impl RegionSearch {
         is_new
     }
 
+    /// Whether a search that has missed a sector goes on around it, to name more that it will need. It does until its keys
+    /// have risen by the cost of eight regions.
+    #[cold]
+    fn looks_further(
+        &mut self,
+        hierarchy: &Hierarchy,
+        last_key: &mut Option<i32>,
+        pause_at: usize,
+    ) -> bool {
+        let Some((key, _)) = self.frontier.head() else { return false };
+        let last_key =
+            *last_key.get_or_insert(key.saturating_add(hierarchy.window.saturating_mul(8)));
+        !self.zones.is_on && key < last_key.min(self.best.cutoff()) && self.work() < pause_at
+    }
+
     /// Floods the ends' regions, and sees that the start's has the table that refining will need.
     fn prepare(&mut self, hierarchy: &Hierarchy, pause_at: usize) -> Poll<()> {
         while self.work() < pause_at {
@@ -336,8 +351,10 @@ impl RegionSearch {
             self.needs_seeds = false;
         }
         let levels = hierarchy.levels.as_deref().filter(|_| self.zones.is_on);
+        let mut last_key = None;
         loop {
-            if hierarchy.lacks_sectors() {
+            if hierarchy.lacks_sectors() && !self.looks_further(hierarchy, &mut last_key, pause_at)
+            {
                 return Poll::Ready(Outcome::OutOfBudget);
             }
             let head = self.frontier.head().filter(|head| head.0 < self.best.cutoff());
@@ -362,7 +379,8 @@ impl RegionSearch {
             }
             let region = hierarchy.region(self.frontier.visits[head.1].region);
             if hierarchy.is_streamed && !hierarchy.need(self.frontier.visits[head.1].region) {
-                return Poll::Ready(Outcome::OutOfBudget);
+                self.frontier.pop(head.1);
+                continue;
             } else if self.sweeps(hierarchy, region) {
                 self.frontier.pop(head.1);
                 self.sweep(pass, head.1, region);

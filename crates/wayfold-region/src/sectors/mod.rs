@@ -8,10 +8,13 @@
 //! A search stops at the first region or zone whose sector is missing. What it has done by then is what it does in the
 //! whole world, so it finds the same route in the end.
 
+mod horizon;
 mod regions;
 mod store;
 mod variant;
 
+pub(crate) use horizon::Horizon;
+use horizon::Lacking;
 pub use store::Sectored;
 pub(crate) use store::{read_zone, write_zone};
 
@@ -52,6 +55,11 @@ pub trait SectorsExt: Sized {
     /// The same hierarchy, to be read from other pages. Only these `graphs` read any.
     #[must_use]
     fn rebound(&self, pages: &Pages, graphs: &[u32]) -> Self;
+
+    /// A hierarchy that was made from some sectors only, which from now on tells when it needs more. `lacking` gives
+    /// those that bear on a region and are not among them.
+    #[must_use]
+    fn with_horizon(self, lacking: Lacking) -> Self;
 
     /// Where a span of a coarse plan ends, if it stands for many regions.
     fn far_end(&self, span: &Span) -> Option<FarEnd>;
@@ -111,6 +119,10 @@ impl SectorsExt for Hierarchy {
         next
     }
 
+    fn with_horizon(self, lacking: Lacking) -> Self {
+        self.within(lacking)
+    }
+
     fn far_end(&self, span: &Span) -> Option<FarEnd> {
         let (Steps::Run { zone: index, run }, Some(levels)) = (span.steps, &self.levels) else {
             return None;
@@ -145,12 +157,13 @@ impl Hierarchy {
     #[inline]
     pub(crate) fn need(&self, id: RegionId) -> bool {
         !self.is_streamed
-            || self.regions.get(id.index()).filter(|region| !region.is_vacant()).is_none_or(
-                |region| {
-                    self.partition(region).need(region.number)
-                        & self.landmarks.columns.need(id.index())
-                },
-            )
+            || self.horizon.as_ref().is_none_or(|horizon| horizon.need(self, id))
+                && self.regions.get(id.index()).filter(|region| !region.is_vacant()).is_none_or(
+                    |region| {
+                        self.partition(region).need(region.number)
+                            & self.landmarks.columns.need(id.index())
+                    },
+                )
     }
 
     /// Whether the work in hand has missed a sector.

@@ -5,10 +5,13 @@ mod heights;
 
 pub(crate) use heights::Heights;
 
+use std::io;
 use std::sync::Arc;
+use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2};
 use wayfold_core::AreaId;
+use wayfold_core::Spool;
 
 use self::footprint::Footprint;
 
@@ -213,6 +216,16 @@ impl Chunk {
     /// The same for the heights and the areas alone.
     pub(crate) fn shares_costs_with(&self, other: &Self) -> bool {
         self.heights.is_shared_with(&other.heights) && self.areas.is_shared_with(&other.areas)
+    }
+
+    /// Moves the heights of a new chunk to a spool. Its cover would be most of what is left, so plain ones are shared.
+    pub(crate) fn put_in(&mut self, spool: &Spool) -> io::Result<()> {
+        static PLAIN: LazyLock<Arc<Cover>> =
+            LazyLock::new(|| Arc::new(Cover { voids: [0; SPAN], footprints: Vec::new() }));
+        if self.cover.voids == PLAIN.voids {
+            self.cover = Arc::clone(&PLAIN);
+        }
+        self.heights.put_in(spool)
     }
 
     #[inline]

@@ -50,6 +50,11 @@ impl GridDraft {
         Self { grid, blocked: 0, opened: 0 }
     }
 
+    /// The grid so far.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
     /// Does one chunk's worth of work, and returns the grid if it is done. Each chunk takes two steps.
     pub fn step(&mut self) -> Option<Grid> {
         let Self { grid, blocked, opened } = self;

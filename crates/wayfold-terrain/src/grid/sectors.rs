@@ -1,11 +1,15 @@
 //! A grid whose chunks come and go with those of its terrain.
 
+use glam::IVec2;
+use wayfold_core::internal::paged::Guard;
 use wayfold_core::internal::paged::{Page, Paged, Pages};
 use wayfold_core::{InvalidValue, Profile};
 
 use super::{Grid, GridChunk, GridDraft};
 use crate::Terrain;
+use crate::chunk::SIDE;
 use crate::chunk::{Plane, SPAN};
+use crate::rect::Rect;
 use crate::terrain::rebound;
 
 /// The grid of a streamed terrain that has loaded nothing. [`Grid::updated`] with a window of that terrain makes chunks
@@ -40,6 +44,21 @@ pub fn fill_grid(window: &Grid, page: &mut Page) {
 }
 
 impl Grid {
+    /// The grid of an [excerpt](crate::terrain::excerpt), on another terrain with the same ground there. With a `guard` it
+    /// tells when it is read too near the excerpt's edge.
+    pub(crate) fn moved_to(&self, terrain: &Terrain, guard: Option<&Guard>) -> Self {
+        let (lattice, across) = (terrain.lattice, terrain.chunk_count.x);
+        let guarded = |guard: Guard| {
+            self.chunks.guarded(move |index| {
+                let corner = IVec2::new(index as i32 % across, index as i32 / across) * SIDE;
+                let cells = Rect { min: corner, max: (corner + SIDE).min(lattice.size) - 1 };
+                guard(lattice.bounds(cells, [0.0; 2]))
+            })
+        };
+        let chunks = guard.cloned().map_or_else(|| self.chunks.clone(), guarded);
+        Self { terrain: terrain.clone(), chunks, ..self.clone() }
+    }
+
     pub(crate) fn rebound(&self, pages: &Pages) -> Self {
         Self {
             terrain: rebound(&self.terrain, pages),

@@ -111,7 +111,7 @@ impl TerrainBands {
             if is_ready && !self.is_built(strip) {
                 let mut chunks = self.strip_of(rows);
                 if let Some(spool) = &self.spool {
-                    chunks.iter_mut().try_for_each(|chunk| chunk.heights.put_in(spool))?;
+                    chunks.iter_mut().try_for_each(|chunk| chunk.put_in(spool))?;
                 }
                 self.strips[strip] = chunks;
                 rows.into_iter().flatten().for_each(|row| self.drop_if_spent(row));

@@ -14,7 +14,7 @@ use crate::{Heightfield, Terrain, TerrainBuilder};
 
 const ALL_VOID: Bits = [(1 << SPAN) - 1; SPAN];
 
-static BLANK: LazyLock<Chunk> = LazyLock::new(|| Chunk::new(|_| None));
+pub(super) static BLANK: LazyLock<Chunk> = LazyLock::new(|| Chunk::new(|_| None));
 
 /// The nodes of a terrain, rising. One that started out empty leaves out those of its blank chunks.
 pub fn held_nodes(terrain: &Terrain) -> impl Iterator<Item = NodeId> + '_ {

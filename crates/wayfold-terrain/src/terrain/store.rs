@@ -77,7 +77,11 @@ pub fn lazy_ground(terrain: &Terrain) -> LazySection<'_> {
             (&terrain.chunks[key as usize], square_cells(terrain.lattice.size, key));
         out.write_all(&Writer::collect(|out| write_square(chunk, cells, out)))
     };
-    LazySection { tag: GROUND, count: terrain.chunks.len() as u64, write: Box::new(write) }
+    LazySection {
+        tag: GROUND,
+        keys: (0..terrain.chunks.len() as u64).collect(),
+        write: Box::new(write),
+    }
 }
 
 fn write_square(chunk: &Chunk, cells: Rect, out: &mut Writer) {

@@ -14,6 +14,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{BVec2, DVec2, IVec2};
+use wayfold_core::Bounds;
+use wayfold_core::internal::paged::Guard;
 use wayfold_core::internal::paged::Pages;
 use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
@@ -23,6 +25,7 @@ use wayfold_core::{Direction, InvalidValue, Kernels, NodeId};
 use self::steps::Steps;
 use self::tile::{OpenRows, Tile};
 use crate::Grid;
+use crate::rect::Rect;
 use crate::step::STEPS;
 
 /// A [`Grid`] as regions for the hierarchy.
@@ -91,6 +94,22 @@ impl Tiles {
     #[must_use]
     pub fn on_pages(&self, pages: &Pages) -> Self {
         Self { grid: self.grid.rebound(pages), ..*self }
+    }
+
+    /// The tiles of an [excerpt](crate::internal::excerpt), on another terrain with the same ground there. With a `guard`
+    /// they tell when they are read too near the excerpt's edge.
+    #[must_use]
+    pub fn moved_to(&self, terrain: &crate::Terrain, guard: Option<&Guard>) -> Self {
+        Self { grid: self.grid.moved_to(terrain, guard), ..*self }
+    }
+
+    /// The box around a tile, at every height.
+    pub fn bounds(&self, region: u32) -> Bounds {
+        let tile = self.tile(region);
+        self.grid
+            .terrain
+            .lattice
+            .bounds(Rect { min: tile.corner, max: tile.corner + tile.last() }, [-1e9, 1e9])
     }
 
     /// The grid that was cut.

@@ -105,8 +105,9 @@ impl Layer {
             is_one_way,
             is_covered: false,
         };
+        let is_beyond = self.excerpt.as_ref().is_some_and(|it| !it.covers_link(stored));
         let [Some(from), Some(to)] =
-            (if stored.is_doorway() { [None; 2] } else { self.nodes_of_link(stored) })
+            (if stored.is_doorway() || is_beyond { [None; 2] } else { self.nodes_of_link(stored) })
         else {
             return costs;
         };
@@ -180,6 +181,9 @@ impl Layer {
     /// doors than can be told apart, and on a road by deep water or a gradient.
     pub(super) fn walled_edges(&self, graph: u32, layout: &Layout, region: u32) -> Vec<u32> {
         let (topology, profile) = (&*self.topology, &*self.profile);
+        if self.excerpt.as_ref().is_some_and(|it| !it.covers(layout.boxes[region as usize])) {
+            return layout.cut.edges_of(region).collect();
+        }
         let is_road =
             topology.structures.get(topology.graphs.id(graph)).is_some_and(|it| it.is_road());
         let scenery = topology.scenery(swept(layout.boxes[region as usize], self.body()));

@@ -55,6 +55,14 @@ impl LandmarkBasis {
 impl Layer {
     /// Whether the landmarks of `other` can be read at this layer's portals.
     pub(crate) fn has_nodes_of(&self, other: &Self) -> bool {
+        // An excerpt cannot tell what tiles there are elsewhere, nor how exact landmarks would be mended at them.
+        let topology = &*self.topology;
+        if self.is_excerpt()
+            && !(topology.is_bare_terrain()
+                && (topology.obstacles.all.is_empty() || !topology.is_exact()))
+        {
+            return false;
+        }
         match [self, other].map(|layer| layer.mesh().filter(|mesh| mesh.has_lasting_tiles())) {
             // Another size takes other leaps, too.
             [Some(own), Some(others)] => {

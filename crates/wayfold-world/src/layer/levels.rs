@@ -25,6 +25,12 @@ impl Layer {
         self.bare.as_deref()
     }
 
+    /// That with its levels, and with no landmarks.
+    pub(crate) fn bare_with_levels(&self) -> Option<Self> {
+        let bare = self.kept_bare()?;
+        Some(bare.clone().with_levels_of(&self.hierarchy, bare.clone()).without_landmarks())
+    }
+
     /// Whether it has levels that an edit has left incomplete.
     pub(crate) fn lacks_zones(&self) -> bool {
         self.hierarchy.has_levels() && !self.hierarchy.has_all_levels()

@@ -5,6 +5,7 @@
 
 mod costs;
 mod edge;
+mod excerpt;
 mod ground;
 mod landmarks;
 mod levels;
@@ -13,6 +14,7 @@ mod narrows;
 mod nearby;
 mod nodes;
 mod plan;
+mod region_bounds;
 mod sectors;
 mod steering;
 mod surface;
@@ -71,6 +73,8 @@ pub struct Layer {
     landmark_basis: Option<LandmarkBasis>,
     /// If it has levels, the layer without obstacles that they are of. That has none itself.
     bare: Option<Arc<Layer>>,
+    /// If it is of some sectors only, which.
+    excerpt: Option<Arc<excerpt::Excerpt>>,
 }
 
 impl Layer {
@@ -89,6 +93,7 @@ impl Layer {
             floor,
             landmark_basis: None,
             bare: None,
+            excerpt: None,
         }
     }
 

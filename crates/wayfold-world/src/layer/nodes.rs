@@ -1,6 +1,7 @@
 //! The nodes of every graph in one run, and the edges inside each graph.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use wayfold_core::internal::partition::Partition;
 use wayfold_core::{Direction, Edge, Graph, GraphId, NodeId, Random};
 use wayfold_navmesh::internal::{LAND, Regions};
 use wayfold_region::Address;
@@ -74,6 +75,9 @@ impl<'a> FlatNodes<'a> {
     #[inline]
     pub fn inner_edges(&self, at: Address, direction: Direction, mut visit: impl FnMut(Edge)) {
         let edge = |node, cost| Edge::new(self.node(Address { node, ..at }), cost);
+        if self.layer.is_excerpt() && !self.layer.is_open(at) {
+            return;
+        }
         match self.layer.nodes(at.graph) {
             Some(Nodes::Cells(grid)) => _ = grid.neighbours(at.node, direction, visit),
             Some(Nodes::Listed(cut)) => {
@@ -208,7 +212,11 @@ impl Layer {
 
     /// Whether a node of some snapshot is in this one, and the profile can stand there.
     pub fn is_open(&self, at: Address) -> bool {
-        self.has_node(at) && self.hierarchy.island(at).is_some()
+        // An excerpt may lack the tile.
+        let mesh = self.mesh_of(at.graph).filter(|_| self.is_excerpt());
+        mesh.is_none_or(|mesh| mesh.need(mesh.locate(at.node).0))
+            && self.has_node(at)
+            && self.hierarchy.island(at).is_some()
     }
 
     /// The level vector between two nodes, the shortest way round.

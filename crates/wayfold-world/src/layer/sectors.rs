@@ -75,10 +75,12 @@ impl Layer {
         Ok(Self { hierarchy, bare: Some(Arc::new(bare.clone())), ..bare })
     }
 
-    /// The same layer, to be read from the pages of `topology`, which is its own but for those.
+    /// The same layer, to be read from the pages of `topology`, which is its own but for those. An excerpt stays on its own.
     #[must_use]
     pub fn rebound(&self, topology: &Arc<Topology>) -> Self {
-        let Some(pages) = &topology.pages else { return self.clone() };
+        let Some(pages) = topology.pages.as_ref().filter(|_| !self.is_excerpt()) else {
+            return self.clone();
+        };
         let bare =
             self.bare.as_deref().map(|bare| match Arc::ptr_eq(&bare.topology, &self.topology) {
                 true => bare.rebound(topology),

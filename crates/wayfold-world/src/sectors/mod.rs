@@ -36,19 +36,19 @@ impl Snapshot {
     pub fn watch<T, E: From<NotLoaded>>(&self, job: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         if self.pages().is_some() { paged::watch(job)? } else { job() }
     }
+}
 
+impl Topology {
     /// The sectors over or under a box, on both sides of a seam, each with how far the box is shifted to lie there.
     pub fn sectors_in(&self, bounds: Bounds) -> impl Iterator<Item = (Sector, glam::Vec3)> + '_ {
-        self.pages().into_iter().flat_map(move |pages| {
-            let copies = copies(bounds, self.terrain()).into_iter();
+        self.pages.iter().flat_map(move |pages| {
+            let copies = copies(bounds, self.graphs.terrain()).into_iter();
             copies.flat_map(|(bounds, shift)| {
                 pages.grid().sectors_in(bounds).map(move |sector| (sector, shift))
             })
         })
     }
-}
 
-impl Topology {
     /// Fails unless every sector is loaded, for work that reads the whole world.
     pub fn need_all(&self) -> Result<(), NotLoaded> {
         self.pages.as_ref().map_or(Ok(()), |pages| paged::watch(|| pages.need_all()))

@@ -4,6 +4,7 @@ mod choice;
 mod history;
 mod profiles;
 mod refresh;
+mod repair;
 mod upkeep;
 mod view;
 
@@ -11,6 +12,7 @@ pub use choice::{BaseProfile, ProfileChoice};
 pub use history::{Change, History, Stamp};
 pub use profiles::{LayerBuild, Profiles};
 pub use refresh::Refresh;
+pub use repair::Repair;
 pub(crate) use upkeep::MissingTables;
 pub use view::{GraphView, Summary};
 

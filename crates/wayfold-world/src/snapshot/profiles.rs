@@ -34,7 +34,7 @@ pub struct Profiles {
     smallest: Vec<Arc<Layer>>,
     unnamed: Recent,
     /// As `unnamed`, for all snapshots together. Such a layer catches up when it is next asked for,
-    /// so an edit does not pay for it.
+    /// so an edit does not pay for it. It has no landmarks.
     inherited: Arc<Recent>,
 }
 
@@ -163,29 +163,38 @@ impl Profiles {
         let is_like = |layer: &Arc<Layer>| {
             *layer.profile == profile && Arc::ptr_eq(&layer.topology, topology)
         };
-        if let Some(layer) = self.layers().into_iter().find(is_like) {
-            if choice.ignores_obstacles {
-                topology.need_all()?;
-                return Ok(LayerBuild::due(Update::between(
-                    &layer,
-                    &Arc::new(topology.without_obstacles()),
-                )));
-            }
+        let known = self.layers().into_iter().find(is_like);
+        let ready = match choice.ignores_obstacles {
+            false => known.clone(),
+            // To take the obstacles away would take the sectors of them all.
+            true => known
+                .as_ref()
+                .filter(|_| topology.pages.is_some())
+                .and_then(|it| it.bare_with_levels())
+                .map(Arc::new),
+        };
+        if let Some(layer) = ready {
             self.unnamed.put(choice, &layer);
             return Ok(LayerBuild(Progress::Done(layer)));
         }
         topology.graphs.has_floors().then(|| Floors::check_profile(&profile)).transpose()?;
-        topology.need_all()?;
-        let topology = &if choice.ignores_obstacles {
+        let (topology, kept) = (self.topology_for(choice), self.inherited.like(&profile));
+        Ok(LayerBuild::due(match (&topology.pages, known.as_deref().or(kept.as_deref())) {
+            (Some(pages), _) => {
+                self.default_layer().begin_excerpt(&topology, pages, profile, kept.as_deref())?
+            }
+            (None, Some(layer)) => Update::between(layer, &topology),
+            (None, None) => Update::afresh(&topology, profile, None)?,
+        }))
+    }
+
+    fn topology_for(&self, choice: &ProfileChoice) -> Arc<Topology> {
+        let topology = &self.default_layer().topology;
+        if choice.ignores_obstacles {
             Arc::new(topology.without_obstacles())
         } else {
             Arc::clone(topology)
-        };
-        let update = match self.inherited.like(&profile) {
-            Some(layer) => Update::between(&layer, topology),
-            None => Update::afresh(topology, profile, None)?,
-        };
-        Ok(LayerBuild::due(update))
+        }
     }
 
     /// Goes on making a layer until it is there, or `work` has come to `pause_at`.
@@ -240,20 +249,22 @@ impl Profiles {
     /// Files a new layer. It borrows landmarks from the named profile that is nowhere dearer and,
     /// of those, the most alike.
     fn keep(&self, choice: &ProfileChoice, update: Update) -> Arc<Layer> {
-        let layer = update.finish().layer.without_landmarks();
+        let mut layer = Arc::new(update.finish().layer.without_landmarks());
+        if !choice.ignores_obstacles {
+            self.inherited.put(choice, &layer.without_ground());
+        }
+        if layer.is_excerpt() {
+            layer = Arc::new(layer.guarded(&self.topology_for(choice)));
+        }
         let lenders = self.named.iter().map(|named| &named.1);
         let lender = (lenders.filter(|lender| lender.hierarchy.has_landmarks()))
             .filter(|lender| lender.profile.is_nowhere_dearer_than(&layer.profile))
             .filter(|lender| !choice.ignores_obstacles && layer.has_nodes_of(lender))
             .reduce(|a, b| if a.profile.is_nowhere_dearer_than(&b.profile) { b } else { a });
-        let layer = Arc::new(match lender {
-            Some(lender) => layer.with_landmarks_of(lender),
-            None => layer,
-        });
-        self.unnamed.put(choice, &layer);
-        if !choice.ignores_obstacles {
-            self.inherited.put(choice, &layer);
+        if let Some(lender) = lender {
+            layer = Arc::new(Layer::clone(&layer).with_landmarks_of(lender));
         }
+        self.unnamed.put(choice, &layer);
         layer
     }
 }
@@ -266,11 +277,12 @@ impl Recent {
         layers.last().map(|(_, layer)| Arc::clone(layer))
     }
 
-    /// The latest layer of a profile, without the landmarks that it borrowed.
-    fn like(&self, profile: &Profile) -> Option<Layer> {
-        let layers = self.lock();
-        let (_, layer) = layers.iter().rfind(|(_, layer)| *layer.profile == *profile)?;
-        Some(Layer::clone(layer).without_landmarks())
+    /// The latest layer of a profile.
+    fn like(&self, profile: &Profile) -> Option<Arc<Layer>> {
+        self.lock()
+            .iter()
+            .rfind(|(_, layer)| *layer.profile == *profile)
+            .map(|(_, layer)| Arc::clone(layer))
     }
 
     fn put(&self, choice: &ProfileChoice, layer: &Arc<Layer>) {

@@ -35,10 +35,9 @@ enum Stage {
 }
 
 impl Refresh {
-    /// Starts on every named profile of a snapshot, unless that is streamed.
+    /// Starts on every named profile of a whole snapshot.
     pub fn new(snapshot: &Snapshot, adds_levels: bool) -> Self {
-        let named = snapshot.profiles.named.iter().filter(|_| snapshot.pages().is_none());
-        let due = named.map(|named| Arc::clone(&named.1)).collect();
+        let due = snapshot.profiles.named.iter().map(|named| Arc::clone(&named.1)).collect();
         Self {
             bare: Arc::new(snapshot.topology.without_obstacles()),
             adds_levels,
@@ -71,8 +70,7 @@ impl Refresh {
     /// Does any work that is left, and returns the snapshot after `latest`, with what still holds there.
     #[must_use]
     pub fn finish(mut self, latest: &Snapshot) -> Snapshot {
-        if !Arc::ptr_eq(&self.bare.settings, &latest.topology.settings) || latest.pages().is_some()
-        {
+        if !Arc::ptr_eq(&self.bare.settings, &latest.topology.settings) {
             return latest.clone();
         }
         while self.next_stage() {}

@@ -5,6 +5,7 @@ use std::task::Poll;
 use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{RegionId, work};
 use wayfold_region::internal::HierarchyExt;
+use wayfold_region::internal::LevelRepair;
 
 use super::Snapshot;
 use crate::layer::build_tables;
@@ -73,10 +74,16 @@ impl Snapshot {
 
     /// Whether an edit has dropped or weakened the landmarks of a named profile, or some of its levels.
     pub fn needs_refresh(&self) -> bool {
+        if let Some(pages) = self.pages() {
+            return self
+                .profiles
+                .named
+                .iter()
+                .any(|(_, layer)| LevelRepair::is_possible(&layer.hierarchy, pages));
+        }
         let wants_landmarks = self.topology.settings.tuning.landmarks > 0;
-        self.pages().is_none()
-            && self.profiles.named.iter().any(|(_, layer)| {
-                wants_landmarks && !layer.hierarchy.has_fresh_landmarks() || layer.lacks_zones()
-            })
+        self.profiles.named.iter().any(|(_, layer)| {
+            wants_landmarks && !layer.hierarchy.has_fresh_landmarks() || layer.lacks_zones()
+        })
     }
 }

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use wayfold_core::internal::bytes::LazySection;
 use wayfold_core::internal::bytes::{Patch, Records, Tag};
 use wayfold_core::{InvalidValue, Profile};
 use wayfold_region::internal::HierarchyExt;
@@ -47,14 +48,21 @@ impl Snapshot {
         }
     }
 
-    /// Adds the columns of the landmarks.
-    pub fn store_landmarks(&self, records: &mut Records<'_>) {
-        for (key, (_, layer)) in (0..).zip(&self.profiles.named) {
-            if layer.hierarchy.has_fresh_landmarks()
+    /// The columns of the landmarks.
+    pub fn lazy_landmarks(&self) -> LazySection<'_> {
+        let named = &self.profiles.named;
+        let has_columns = |layer: &Layer| {
+            layer.hierarchy.has_fresh_landmarks()
                 && (layer.mesh().is_none() || self.topology.obstacles.all.is_empty())
-            {
-                records.add(Self::LANDMARKS, key, |out| layer.hierarchy.store_landmarks(out));
-            }
+        };
+        LazySection {
+            tag: Self::LANDMARKS,
+            keys: (0..)
+                .zip(named)
+                .filter(|(_, named)| has_columns(&named.1))
+                .map(|(key, _)| key)
+                .collect(),
+            write: Box::new(|key, out| named[key as usize].1.hierarchy.store_landmarks(out)),
         }
     }
 }

@@ -95,12 +95,12 @@ impl SectoredWorld {
         [
             LazySection {
                 tag: Snapshot::LEVELS,
-                count: self.hierarchies.len() as u64,
+                keys: (0..self.hierarchies.len() as u64).collect(),
                 write: Box::new(|key, out| self.hierarchies[key as usize].levels().write(out)),
             },
             LazySection {
                 tag: Snapshot::SECTORS,
-                count: sectors.len() as u64,
+                keys: (0..sectors.len() as u64).collect(),
                 write: Box::new(move |key, out| self.write_sector(sectors[key as usize], out)),
             },
         ]

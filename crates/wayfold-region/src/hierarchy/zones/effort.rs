@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::paged::unwatched;
 
 use super::{Built, Levels, Zone};
 
@@ -84,7 +85,9 @@ impl Levels {
 
     /// A zone for a place, all of whose parts are there.
     pub(crate) fn estimated(&self, index: usize, zone: Arc<Zone>) -> Built {
-        let estimates = self.columns.as_ref().map(|columns| columns.gather(&self.basis, &zone));
+        // A zone does without them if the sector of an exit is missing.
+        let estimates =
+            self.columns.as_ref().map(|columns| unwatched(|| columns.gather(&self.basis, &zone)));
         let (own, (level, at)) =
             (ENTRY_EFFORT * zone.entries.len() + zone.runs.len(), self.layout.place(index));
         let below = level.checked_sub(1).map_or(REGION_EFFORT, |below| {

@@ -61,7 +61,7 @@ pub(crate) struct Link {
     pub(crate) tie: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Zone {
     /// By rising key.
     pub(crate) entries: Box<[Entry]>,
@@ -78,7 +78,7 @@ pub(crate) struct Zone {
 }
 
 /// What lets a plan take a zone's runs without the zones below, whose sectors may not be loaded.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Outlook {
     /// Where each exit is.
     pub(crate) points: Box<[Vec3]>,

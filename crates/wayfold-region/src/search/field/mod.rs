@@ -80,6 +80,8 @@ impl FieldSearch {
                 step.for_each(|source| self.near.add_source(hierarchy, source));
             } else if self.near.step(hierarchy, guard, self.direction) {
                 self.search.other_work += work::REGION;
+            } else if hierarchy.lacks_sectors() {
+                return Poll::Ready(());
             } else {
                 self.seed_region(hierarchy, guard, first);
             }

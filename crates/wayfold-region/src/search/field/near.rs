@@ -68,6 +68,9 @@ impl NearFlood {
         let Some((id, mut offers)) = due.find_map(|(_, id)| self.offers.remove_entry(&id)) else {
             return false;
         };
+        if !hierarchy.need(id) {
+            return true;
+        }
         offers.sort_by_key(|&(node, cost, _)| (node, cost));
         offers.dedup_by_key(|offer| offer.0);
         let (region, near) = (hierarchy.region(id), self.sheets.entry(id).or_default());

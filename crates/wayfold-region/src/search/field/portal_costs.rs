@@ -28,8 +28,10 @@ impl PortalCosts {
         let region = hierarchy.region(id);
         let mut costs = vec![Block::INFINITE; region.outline.blocks()];
         let partition = hierarchy.partition(region);
-        partition.flood(region.number, &[node], direction.reversed(), &mut flood);
-        partition.flooded(region.number, &flood, region.outline.portals(), &mut costs);
+        if hierarchy.need(id) {
+            partition.flood(region.number, &[node], direction.reversed(), &mut flood);
+            partition.flooded(region.number, &flood, region.outline.portals(), &mut costs);
+        }
         Self { region: id, node, costs }
     }
 }
@@ -55,6 +57,10 @@ impl FieldSearch {
             }
             let Some(left @ 1..) = pause_at.checked_sub(self.work()) else { return Poll::Pending };
             let _ = self.resume(hierarchy, guard, STRIDE.min(left));
+            if hierarchy.lacks_sectors() {
+                // It names more of them, if it is given the time.
+                return self.resume(hierarchy, guard, left).map(|()| Cost::INFINITE);
+            }
         }
     }
 

@@ -155,6 +155,11 @@ impl RegionField {
         }
     }
 
+    /// The regions that the search met.
+    pub fn regions(&self) -> impl Iterator<Item = RegionId> + '_ {
+        self.regions.iter().map(|visit| visit.region)
+    }
+
     /// How many regions the search met.
     pub fn region_count(&self) -> usize {
         self.regions.len()

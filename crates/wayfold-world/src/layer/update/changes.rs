@@ -47,6 +47,21 @@ impl Update {
         }
     }
 
+    /// Has all that lies in some boxes made again, since an excerpt covers more of them or less.
+    pub(in crate::layer) fn looking_at(mut self, boxes: Vec<Bounds>) -> Self {
+        let topology = &*Arc::clone(&self.layer.topology);
+        for (bounds, _) in boxes.into_iter().flat_map(|it| copies(it, topology.graphs.terrain())) {
+            let solids =
+                topology.graphs.stored_in(bounds).filter_map(|(_, stored)| stored.solid.as_ref());
+            let squares = solids
+                .flat_map(|solid| &solid.squares)
+                .filter(|it| it.bounds().intersects(&bounds));
+            self.squares.extend(squares.map(|&square| (square, true)));
+            self.look_again(bounds, true);
+        }
+        self
+    }
+
     fn follow_terrain(&mut self) {
         let crate::Layer { tiles, topology, .. } = &mut self.layer;
         let Some((tiles, terrain)) = tiles.as_mut().zip(topology.graphs.terrain()) else { return };

@@ -27,14 +27,10 @@ impl Update {
         let due: Vec<_> = (0..most).map_while(|_| self.squares.pop_first()).collect();
         let (layer, count) = (&self.layer, due.len());
         let plan = |(square, is_reshaped)| {
-            (
-                square,
-                layer.planner().plan(
-                    square,
-                    layer.mesh().and_then(|it| it.plan(square)),
-                    is_reshaped,
-                ),
-            )
+            let (square, known): (Square, _) =
+                (square, layer.mesh().and_then(|it| it.plan(square)));
+            let is_covered = layer.excerpt.as_ref().is_none_or(|it| it.covers(square.bounds()));
+            (square, is_covered.then(|| layer.planner().plan(square, known, is_reshaped)).flatten())
         };
         // Most edits are of a lone obstacle, and are not worth waking a thread for.
         let is_light =

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use wayfold_core::{InvalidValue, Profile, RegionId, work};
 use wayfold_navmesh::Floors;
+use wayfold_navmesh::internal::Regions;
 use wayfold_navmesh::internal::{Square, TilePlan};
 
 use wayfold_region::internal::{HierarchyExt, Revision};
@@ -18,6 +19,7 @@ use wayfold_terrain::Grid;
 use wayfold_terrain::internal::GridDraft;
 
 use super::Layer;
+use super::excerpt::Excerpt;
 
 use crate::topology::{Graphs, Links, Topology};
 
@@ -95,6 +97,13 @@ impl Update {
         let mut update = Self::of(Layer { topology: Arc::clone(topology), ..layer.clone() });
         update.follow_changes(&layer.topology);
         update
+    }
+
+    /// Has a new layer be of an excerpt, with a navmesh that has no tiles yet.
+    pub(super) fn within(mut self, excerpt: Arc<Excerpt>, mesh: Option<Regions>) -> Self {
+        self.is_mesh_lifted = mesh.is_some();
+        (self.layer.excerpt, self.layer.mesh) = (Some(excerpt), mesh.map(Arc::new));
+        self
     }
 
     /// Does about this much of the work, and at least one step, and returns how much it did.
