@@ -99,7 +99,7 @@ pub(crate) fn read_envelope<'a, T>(
     let damaged = || InvalidValue::new("the save", "damaged or cut short", "as it was written");
     Reader::whole(body.ok_or_else(damaged)?, |input| {
         let can_use_detail = input.get::<(u32, u128)>()? == (DETAIL_VERSION, layout_hash(world));
-        // No follower has a sector loaded for it, and least of all every sector for its field.
+        // No follower has a sector loaded for it, and least of all those of its field.
         unwatched(|| {
             read(input, &mut LoadContext { world, can_use_detail, fields: HashMap::new() })
         })

@@ -78,13 +78,19 @@ impl Files {
     /// As [`open`](Self::open), for a reader that takes a little at a time.
     pub(crate) fn stream(&self, name: &Path) -> Result<Stream<'_>, ImportError> {
         let (path, length) = (self.path_of(name), self.length(name)?);
-        let bytes: Box<dyn Source> = if self.held.contains_key(name) || length <= SMALL_FILE {
-            Box::new(Cursor::new(self.open(name)?.bytes))
-        } else {
-            let file = fs::File::open(self.find(name)?.0);
-            Box::new(BufReader::new(file.map_err(|error| ImportError::io(&path, &error))?))
+        let bytes: Box<dyn Source> = match self.large_on_disk(name)? {
+            Some(found) => Box::new(BufReader::new(
+                fs::File::open(found).map_err(|error| ImportError::io(&path, &error))?,
+            )),
+            None => Box::new(Cursor::new(self.open(name)?.bytes)),
         };
         Ok(Stream { path, length, bytes })
+    }
+
+    /// Where a file lies on disk, if it is one to be read a little at a time.
+    pub(crate) fn large_on_disk(&self, name: &Path) -> Result<Option<PathBuf>, ImportError> {
+        let found = (!self.held.contains_key(name)).then(|| self.find(name)).transpose()?;
+        Ok(found.filter(|&(_, length)| length > SMALL_FILE).map(|(found, _)| found))
     }
 
     /// The names that fit `pattern` in either case. Its last part may have `*` and `?`.
@@ -115,10 +121,14 @@ impl Files {
         name: &Path,
         endings: &[&str],
     ) -> Result<Option<File<'_>>, ImportError> {
+        self.name_beside(name, endings).map(|name| self.open(&name)).transpose()
+    }
+
+    /// Its name alone.
+    pub(crate) fn name_beside(&self, name: &Path, endings: &[&str]) -> Option<PathBuf> {
         let endings =
             endings.iter().flat_map(|ending| [ending.to_string(), ending.to_ascii_uppercase()]);
-        let found = endings.map(|ending| name.with_extension(ending)).find(|name| self.has(name));
-        found.map(|name| self.open(&name)).transpose()
+        endings.map(|ending| name.with_extension(ending)).find(|name| self.has(name))
     }
 
     /// The bytes in a file, without reading them.
@@ -196,11 +206,6 @@ impl File<'_> {
     ) -> Result<Vec<T>, ImportError> {
         room_for_samples(&self.path, columns, rows)
     }
-
-    /// Refuses a file that is shorter than the `least` bytes that its pixels could be packed into.
-    pub(crate) fn must_hold(&self, least: u64, columns: u32, rows: u32) -> Result<(), ImportError> {
-        must_hold(&self.path, self.bytes.len() as u64, least, [columns, rows])
-    }
 }
 
 /// One file that is read a little at a time, and what to call it.
@@ -230,7 +235,7 @@ pub(crate) fn room_for_samples<T>(
         .map_err(|error| ImportError::invalid(path, error))
 }
 
-/// As [`File::must_hold`], for the file at `path`, which has `length` bytes.
+/// Refuses a file whose `length` is under the `least` bytes that its pixels could be packed into.
 pub(crate) fn must_hold(
     path: &Path,
     length: u64,

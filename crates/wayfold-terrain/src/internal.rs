@@ -7,7 +7,7 @@ pub use crate::grid::{
 };
 pub use crate::terrain::{
     GROUND, GroundWindow, add_walls, excerpt, has_solids, held_nodes, lasting_changes, lazy_ground,
-    load, open, rebound, set_leaf, set_obstacle, squares_changed_by, store, store_counts,
-    store_ground,
+    load, open, put_away, rebound, set_leaf, set_obstacle, spool_fault, spool_of,
+    squares_changed_by, store, store_counts, store_ground,
 };
 pub use crate::tiles::Tiles;

@@ -12,7 +12,7 @@ const NODE_DETOUR: f64 = 1.1;
 /// How many places are drawn in a streamed world.
 const DRAWS: u64 = 32;
 
-/// A refuge in a streamed world, where a [`Refuge`] would take every sector. Of some places that can be reached, it is
+/// A refuge in a streamed world, where a [`Refuge`] would take all the sectors within its distance. Of some places that can be reached, it is
 /// the nearest that is `distance` from the threat in a straight line, or else the farthest from it.
 pub(super) fn drawn_refuge(
     world: &World,

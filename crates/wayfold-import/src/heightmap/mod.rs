@@ -27,6 +27,7 @@ pub use settings::{ByteOrder, Encoding, HeightmapSettings};
 use std::path::Path;
 
 use glam::Vec2;
+use wayfold_core::Spool;
 use wayfold_terrain::{Heightfield, Terrain, TerrainBuilder};
 
 use self::rows::NextRow;
@@ -138,7 +139,7 @@ impl Heightmap {
         name: impl AsRef<Path>,
         settings: &HeightmapSettings,
     ) -> Result<Self, ImportError> {
-        HeightRows::open(files, name.as_ref(), settings)?.into_heightmap(settings.flip_rows)
+        HeightRows::open(files, name.as_ref(), settings, None)?.into_heightmap(settings.flip_rows)
     }
 
     /// Starts a terrain with these heights and this cell size.
@@ -154,13 +155,14 @@ impl<'a> HeightRows<'a> {
         files: &'a Files,
         name: &Path,
         settings: &HeightmapSettings,
+        spool: Option<&Spool>,
     ) -> Result<Self, ImportError> {
         let rows = open_stored(files, name, settings)?.in_metres(&files.path_of(name), settings)?;
-        if settings.fill_voids { rows.filled() } else { Ok(rows) }
+        if settings.fill_voids { rows.filled(spool) } else { Ok(rows) }
     }
 }
 
-/// RAW, SRTM and PNG are decoded as their rows are asked for. The other formats are decoded here.
+/// RAW, SRTM, PNG and TIFF are decoded as their rows are asked for. The other formats are decoded here.
 fn open_stored<'a>(
     files: &'a Files,
     name: &Path,
@@ -180,7 +182,7 @@ fn open_stored<'a>(
         Format::Png => png::open(files.stream(name)?, settings.encoding)?,
         Format::Raw => raw::open(files.stream(name)?, settings)?,
         Format::Srtm => raw::open_srtm(files.stream(name)?, settings)?,
-        Format::Tiff => tiff::read(files, name, settings.encoding)?.by_rows(),
+        Format::Tiff => tiff::open(files, name, settings.encoding)?,
         #[cfg(feature = "exr")]
         Format::Exr => exr::read(&files.open(name)?, settings.encoding)?.by_rows(),
         #[cfg(not(feature = "exr"))]

@@ -1,13 +1,16 @@
 //! Heights that are read a row at a time.
 
+use std::hint::black_box;
+use std::io::Cursor;
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
 use wayfold_core::InvalidValue;
+use wayfold_core::Spool;
 use wayfold_terrain::Heightfield;
 
 use super::Heightmap;
-use super::fill::fill_voids;
+use super::fill::SpooledRows;
 use crate::ImportError;
 use crate::files::room_for_samples;
 
@@ -26,14 +29,31 @@ pub(crate) struct HeightRows<'a> {
 }
 
 impl HeightRows<'_> {
-    /// The same with its voids filled. That reads every row, since a void may be of any size.
-    pub(super) fn filled(mut self) -> Result<Self, ImportError> {
-        let mut values = self.read_all()?;
-        if !fill_voids(&mut values, self.size.x as usize) {
+    /// The same with its voids filled. Its rows wait in any spool, and else in memory.
+    pub(super) fn filled(mut self, spool: Option<&Spool>) -> Result<Self, ImportError> {
+        let in_memory = || {
+            // A lack of memory is found at once, and not by an abort.
+            drop(black_box(room_for_samples::<f32>(&self.path, self.size.x, self.size.y)?));
+            Ok::<_, ImportError>(Spool::new(Cursor::new(Vec::new())))
+        };
+        let mut rows =
+            SpooledRows::new(spool.cloned().map_or_else(in_memory, Ok)?, self.size.x as usize);
+        let (path, mut values) = (self.path.clone(), vec![f32::NAN; self.size.x as usize]);
+        let failed = move |error| {
+            ImportError::invalid(&path, format_args!("the spool for its rows has failed: {error}"))
+        };
+        for row in 0..self.size.y {
+            (self.next)(row, &mut values)?;
+            rows.push(&values).map_err(&failed)?;
+        }
+        if !rows.fill_voids().map_err(&failed)? {
             let cause = "every sample is void, so none can be filled";
             return Err(ImportError::invalid(&self.path, cause));
         }
-        Ok(Self { next: rows_of(values), ..self })
+        let next = move |row, out: &mut [f32]| {
+            rows.get(row as usize).map(|values| out.copy_from_slice(&values)).map_err(&failed)
+        };
+        Ok(Self { next: Box::new(next), ..self })
     }
 
     pub(super) fn into_heightmap(mut self, flip_rows: bool) -> Result<Heightmap, ImportError> {

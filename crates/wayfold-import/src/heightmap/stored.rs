@@ -44,6 +44,11 @@ impl<V> Stored<V> {
         }
     }
 
+    pub(super) fn map<W>(self, change: impl FnOnce(V) -> W) -> Stored<W> {
+        let Self { columns, rows, values, no_data, bits, pixel, crs, scale, offset } = self;
+        Stored { columns, rows, values: change(values), no_data, bits, pixel, crs, scale, offset }
+    }
+
     pub(super) fn size(&self) -> DVec2 {
         DVec2::new(self.columns.into(), self.rows.into())
     }
@@ -51,8 +56,7 @@ impl<V> Stored<V> {
 
 impl Stored {
     pub(super) fn by_rows(self) -> Stored<NextRow<'static>> {
-        let Self { columns, rows, values, no_data, bits, pixel, crs, scale, offset } = self;
-        Stored { columns, rows, values: rows_of(values), no_data, bits, pixel, crs, scale, offset }
+        self.map(rows_of)
     }
 }
 

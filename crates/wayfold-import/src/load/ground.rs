@@ -80,7 +80,7 @@ impl Loader<'_> {
     /// The heights, and the key that names them.
     fn heights(&self, table: &scene::Terrain, key: &Key) -> Result<(HeightRows<'_>, Key), Fault> {
         let settings = settings(table);
-        let open = |name| HeightRows::open(self.files, &self.path(name), &settings);
+        let open = |name| HeightRows::open(self.files, &self.path(name), &settings, self.spool);
         let (rows, key) = match (&table.heightmap, &table.tiles, &table.map, table.size) {
             (Some(name), None, None, None) => (open(name), key.dot("heightmap")),
             (None, Some(patterns), None, None) => {
@@ -88,7 +88,7 @@ impl Loader<'_> {
                 key.refuse(&[("tiles", patterns.is_empty())], "it needs at least one pattern")?;
                 let tiling =
                     TileSettings { shared_edges: table.shared_edges, flip_tiles: table.flip_tiles };
-                (open_tiles(self.files, &patterns, &settings, tiling), key.dot("tiles"))
+                (open_tiles(self.files, &patterns, &settings, tiling, self.spool), key.dot("tiles"))
             }
             (None, None, Some(name), None) => (open(name), key.dot("map")),
             (None, None, None, Some(size)) => (Ok(flat(size, &settings, key)?.into()), key.clone()),

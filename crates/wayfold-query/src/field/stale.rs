@@ -24,7 +24,7 @@ impl Solved {
         edits.is_some_and(|mut edits| edits.next().is_none())
     }
 
-    /// The same, but never the layer that the field has. A streamed world must have all its sectors.
+    /// The same, but never the layer that the field has. A streamed world must have the sectors that the field does.
     fn own_layer_of(&self, world: &World) -> Option<Arc<Layer>> {
         world.if_loaded(|| self.checked_layer(world)).ok()?
     }

@@ -64,16 +64,6 @@ impl Landmarks {
         *self.columns.entry(id.index()) = all.iter().chain(columns).copied().collect();
     }
 
-    /// The same for columns that come after room for their middles.
-    pub(crate) fn take(&mut self, id: RegionId, region: &Region, mut all: Arc<[Block]>) {
-        let (room, columns) =
-            Arc::make_mut(&mut all).split_at_mut(self.column_count().div_ceil(LANES));
-        let mut middles = Vec::new();
-        self.write_middles(region, columns, &mut middles);
-        room.copy_from_slice(&middles);
-        *self.columns.entry(id.index()) = all;
-    }
-
     /// For each of a region's columns, which are given, the mean of its values.
     #[inline(always)]
     pub(crate) fn middles<'a>(

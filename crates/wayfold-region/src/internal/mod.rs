@@ -8,7 +8,7 @@ pub use self::search::{PlanExt, RegionSearchExt};
 pub use crate::crossing::{Crossing, CrossingId};
 pub use crate::cut::{CostedCut, Cut};
 pub use crate::islands::{IslandSearch, Islands};
-pub use crate::landmarks::LandmarkBuilder;
+pub use crate::landmarks::{LandmarkBuilder, SpooledLandmarks};
 pub use crate::levels::{LevelBuilder, LevelRepair, SpooledLevels};
 pub use crate::parallel::map_each;
 pub use crate::plan::{FarEnd, Span};

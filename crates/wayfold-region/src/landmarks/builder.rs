@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use wayfold_core::internal::table::LANES;
 use wayfold_core::internal::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Direction, RegionId, work};
 
@@ -23,18 +22,20 @@ pub struct LandmarkBuilder {
     /// A working copy, which has no landmarks.
     hierarchy: Hierarchy,
     /// Its regions, but for the vacant ones. Stages and states go by their places in this list.
-    ids: Vec<RegionId>,
+    pub(super) ids: Vec<RegionId>,
     landmarks: Landmarks,
     /// Whether the working copy keeps the costs of every table. Under a memory cap each flood would
     /// otherwise build them all again, and a sparse hierarchy's costs are small.
     keeps_costs: bool,
+    /// If not, it only picks the landmarks, and the floods of each are for the caller to read.
+    pub(super) holds_columns: bool,
     count: usize,
     /// One flood for each direction that differs.
     floods: Vec<(Direction, RegionSearch)>,
     stage: Stage,
     /// How many rounds of floods have begun. The first starts anywhere, and only finds the first
     /// true landmark.
-    round: usize,
+    pub(super) round: usize,
     /// How many open portals each island has.
     sizes: HashMap<Island, i32>,
     states: Vec<RegionState>,
@@ -64,14 +65,12 @@ struct RegionState {
     portals: Vec<Portal>,
     /// For each part with a portal: its island, and its best portal.
     parts: Vec<(Island, Candidate)>,
-    /// As [`Landmarks::columns`] has them, so that they are never held twice. They are filled in round by round.
-    columns: Arc<[Block]>,
-    middles: usize,
+    columns: Vec<Block>,
 }
 
 #[derive(Debug)]
 struct Portal {
-    slot: u16,
+    slot: usize,
     part: u16,
     /// The cost of the round trip to the nearest landmark, and to the farthest.
     distance: i32,
@@ -98,23 +97,16 @@ impl RegionState {
         floods: &[(Direction, RegionSearch)],
         sizes: &HashMap<Island, i32>,
         round: usize,
+        holds_columns: bool,
     ) {
-        let Self { id, blocks, portals, parts, columns, middles } = self;
-        // The second round takes the place of the first, which had no true landmark.
-        let len = floods.len() * *blocks;
-        let columns =
-            &mut Arc::make_mut(columns)[*middles + round.saturating_sub(2) * len..][..len];
-        for ((_, flood), column) in floods.iter().zip(columns.chunks_mut((*blocks).max(1))) {
-            match flood.flooded(*id) {
-                [] => column.fill(Block::INFINITE),
-                costs => column.copy_from_slice(costs),
-            }
-        }
-        let flooded = columns.chunks((*blocks).max(1));
+        let Self { id, blocks, portals, parts, columns } = self;
+        let first = columns.len();
+        columns.extend(columns_of(floods, *id, *blocks));
+        let flooded = columns[first..].chunks((*blocks).max(1));
         for (own, (island, farthest)) in portals.chunk_by_mut(|a, b| a.part == b.part).zip(parts) {
             let candidates = own.iter_mut().map(|portal| {
                 let Portal { slot, distance, span, .. } = portal;
-                let ways = flooded.clone().map(|column| column.lane((*slot).into()));
+                let ways = flooded.clone().map(|column| column.lane(*slot));
                 let trip = ways.reduce(|there, back| there + back);
                 *span = trip
                     .filter(|&trip| round >= 2 && trip < INFINITE)
@@ -127,11 +119,26 @@ impl RegionState {
                     Some(trip) if round <= 2 => trip,
                     Some(trip) => trip.min(*distance),
                 };
-                (portal.merit(), Reverse((*id, portal.slot.into())))
+                (portal.merit(), Reverse((*id, portal.slot)))
             });
             *farthest = candidates.max().unwrap_or_default();
         }
+        if !holds_columns {
+            *columns = Vec::new();
+        } else if round == 1 {
+            columns.clear();
+        }
     }
+}
+
+fn columns_of(
+    floods: &[(Direction, RegionSearch)],
+    id: RegionId,
+    blocks: usize,
+) -> impl Iterator<Item = Block> + '_ {
+    floods.iter().flat_map(move |(_, flood)| {
+        flood.flooded(id).iter().copied().chain(std::iter::repeat(Block::INFINITE)).take(blocks)
+    })
 }
 
 impl LandmarkBuilder {
@@ -148,6 +155,7 @@ impl LandmarkBuilder {
             hierarchy: hierarchy.clone().without_landmarks(),
             ids: hierarchy.occupied().map(|(id, _)| id).collect(),
             keeps_costs: hierarchy.tables.cap().is_some() && hierarchy.is_sparse && count > 0,
+            holds_columns: true,
             count,
             floods: ways.take(each).map(|way| (way, RegionSearch::new())).collect(),
             stage: Stage::Counting(0),
@@ -188,13 +196,28 @@ impl LandmarkBuilder {
         }
         let round = self.round;
         while !self.is_done() && self.round == round {
-            if self.stage == Stage::Flooding && self.floods.len() > 1 {
-                parallel::for_each(&mut self.floods, |(way, flood)| {
-                    _ = flood.resume_flood(&self.hierarchy, *way, usize::MAX);
-                });
-            }
+            self.finish_floods();
             self.step(usize::MAX);
         }
+    }
+
+    /// Runs any floods that are under way to their end, side by side.
+    pub(super) fn finish_floods(&mut self) {
+        if self.stage == Stage::Flooding {
+            parallel::for_each(&mut self.floods, |(way, flood)| {
+                _ = flood.resume_flood(&self.hierarchy, *way, usize::MAX);
+            });
+        }
+    }
+
+    /// How many columns a landmark has.
+    pub(super) fn ways(&self) -> usize {
+        self.floods.len()
+    }
+
+    /// A region's columns from the latest floods.
+    pub(super) fn flooded(&self, id: RegionId) -> impl Iterator<Item = Block> + '_ {
+        columns_of(&self.floods, id, self.hierarchy.region(id).outline.blocks())
     }
 
     fn step(&mut self, budget: usize) -> usize {
@@ -257,38 +280,39 @@ impl LandmarkBuilder {
         let (region, islands) = (self.hierarchy.region(id), &self.hierarchy.islands);
         let mut portals: Vec<_> = region
             .open_portals()
-            .map(|(slot, _, part)| Portal { slot: slot as u16, part, distance: 0, span: 0 })
+            .map(|(slot, _, part)| Portal { slot, part, distance: 0, span: 0 })
             .collect();
         portals.sort_by_key(|portal| portal.part);
-        portals.shrink_to_fit();
         let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {
             let island = islands.island(region.sets[usize::from(own[0].part)]);
             *self.sizes.entry(island).or_default() += own.len() as i32;
             (island, Candidate::default())
         });
         let (parts, blocks) = (parts.collect(), region.outline.blocks());
-        let count = self.landmarks.column_count();
-        let middles = count.div_ceil(LANES);
-        let columns = std::iter::repeat_n(Block::INFINITE, middles + blocks * count).collect();
-        self.states.push(RegionState { id, blocks, portals, parts, columns, middles });
+        let columns = Vec::with_capacity(if self.holds_columns {
+            blocks * self.count * self.ways()
+        } else {
+            0
+        });
+        self.states.push(RegionState { id, blocks, portals, parts, columns });
     }
 
     /// Reads the floods in some regions, on all cores if they are many.
     fn read(&mut self, regions: Range<usize>) {
-        let Self { floods, sizes, round, .. } = self;
+        let Self { floods, sizes, round, holds_columns, .. } = self;
         let floods = if *round > 0 { &floods[..] } else { &[] };
         let mut batches: Vec<_> = self.states[regions.clone()].chunks_mut(256).collect();
         parallel::for_each(&mut batches, |batch| {
-            batch.iter_mut().for_each(|state| state.read(floods, sizes, *round));
+            batch.iter_mut().for_each(|state| state.read(floods, sizes, *round, *holds_columns));
         });
         for state in &mut self.states[regions] {
             for &(island, candidate) in &state.parts {
                 let best = self.farthest.entry(self.hierarchy.islands.landmass(island));
                 best.and_modify(|best| *best = candidate.max(*best)).or_insert(candidate);
             }
-            if self.round > self.count {
+            if self.round > self.count && self.holds_columns {
                 let region = &self.hierarchy.regions[state.id.index()];
-                self.landmarks.take(state.id, region, std::mem::take(&mut state.columns));
+                self.landmarks.set(state.id, region, &std::mem::take(&mut state.columns));
             }
         }
     }

@@ -17,9 +17,11 @@
 //! Any other new portal has no values, and is estimated by distance alone.
 
 mod builder;
+mod spooled;
 mod store;
 
 pub use builder::LandmarkBuilder;
+pub use spooled::SpooledLandmarks;
 
 use crate::hierarchy::Hierarchy;
 

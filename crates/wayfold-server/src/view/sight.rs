@@ -161,7 +161,7 @@ pub(super) fn storey(floor: Option<f32>) -> [f32; 2] {
 }
 
 fn field(context: Context<'_>, to: &Value, agent: Agent) -> Result<Field, Rejection> {
-    // The last field is kept, and would keep every sector.
+    // The last field is kept, and would keep its sectors.
     if context.world.sector_grid().is_some() {
         return Err(Rejection::bad("the viewer shows no field of a streamed world"));
     }

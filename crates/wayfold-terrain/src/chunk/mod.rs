@@ -1,9 +1,9 @@
 //! A square of cells: the unit that snapshots of a terrain share.
 
 pub(crate) mod footprint;
-mod heights;
+mod samples;
 
-pub(crate) use heights::Heights;
+pub(crate) use samples::Samples;
 
 use std::io;
 use std::sync::Arc;
@@ -164,8 +164,8 @@ impl<T: Copy + PartialEq> Plane<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
     /// In the world's frame. A void holds the height of the chunk's first sample, or 0.
-    pub(crate) heights: Heights,
-    pub(crate) areas: Plane<AreaId>,
+    pub(crate) heights: Samples<f32>,
+    pub(crate) areas: Samples<AreaId>,
     pub(crate) cover: Arc<Cover>,
 }
 
@@ -192,7 +192,7 @@ impl Chunk {
         }
         Self {
             heights: fill_voids(heights, &voids),
-            areas: Plane::Uniform(AreaId::GROUND),
+            areas: Samples::Held(Plane::Uniform(AreaId::GROUND)),
             cover: Arc::new(Cover { voids, footprints: Vec::new() }),
         }
     }
@@ -218,14 +218,14 @@ impl Chunk {
         self.heights.is_shared_with(&other.heights) && self.areas.is_shared_with(&other.areas)
     }
 
-    /// Moves the heights of a new chunk to a spool. Its cover would be most of what is left, so plain ones are shared.
+    /// Moves its heights and its areas to a spool. Its cover would be most of what is left, so plain ones are shared.
     pub(crate) fn put_in(&mut self, spool: &Spool) -> io::Result<()> {
         static PLAIN: LazyLock<Arc<Cover>> =
             LazyLock::new(|| Arc::new(Cover { voids: [0; SPAN], footprints: Vec::new() }));
-        if self.cover.voids == PLAIN.voids {
+        if self.cover.voids == PLAIN.voids && self.cover.footprints.is_empty() {
             self.cover = Arc::clone(&PLAIN);
         }
-        self.heights.put_in(spool)
+        self.heights.put_in(spool).and_then(|()| self.areas.put_in(spool))
     }
 
     #[inline]
@@ -266,14 +266,14 @@ impl Chunk {
 }
 
 /// The heights as a plane, which is uniform if all but the voids are level.
-pub(crate) fn fill_voids(mut heights: [f32; SPAN * SPAN], voids: &Bits) -> Heights {
+pub(crate) fn fill_voids(mut heights: [f32; SPAN * SPAN], voids: &Bits) -> Samples<f32> {
     let samples = (0..SPAN).map(|z| Spot { x: voids[z].trailing_ones() as usize, z });
     let first = samples.into_iter().find(|spot| spot.x < SPAN);
     let filler = first.map_or(0.0, |spot| heights[spot.index()]);
     for (z, &row) in voids.iter().enumerate() {
         set_bits(row).for_each(|x| heights[Spot { x, z }.index()] = filler);
     }
-    Heights::Held(Plane::new(&heights))
+    Samples::Held(Plane::new(&heights))
 }
 
 /// The place of each set bit, from the lowest.

@@ -43,7 +43,6 @@ pub struct TerrainBands {
     waiting: BTreeMap<i32, Vec<Option<f32>>>,
     /// The lowest and the highest sample so far.
     range: Option<[f32; 2]>,
-    spool: Option<Spool>,
 }
 
 impl Terrain {
@@ -54,13 +53,12 @@ impl Terrain {
 }
 
 impl TerrainBands {
-    pub(super) fn new(terrain: Terrain, spool: Option<Spool>) -> Self {
+    pub(super) fn new(terrain: Terrain) -> Self {
         Self {
             strips: vec![Vec::new(); terrain.chunk_count.y as usize],
             is_given: vec![false; terrain.rows() as usize],
             waiting: BTreeMap::new(),
             range: None,
-            spool,
             terrain,
         }
     }
@@ -74,7 +72,7 @@ impl TerrainBands {
         for row in 0..band.rows() {
             let heights = (0..band.columns()).map(|column| band.height(column, row));
             let added = self.add_row((first_row + row) as i32, heights.collect());
-            added.map_err(|error| spool_fault(format_args!("failing ({error})")))?;
+            added.map_err(spool_fault)?;
         }
         Ok(())
     }
@@ -85,7 +83,7 @@ impl TerrainBands {
             return Err(InvalidValue::new(format!("row {row}"), "missing", "given in a band"));
         }
         if !(0..self.strips.len()).all(|strip| self.is_built(strip)) {
-            return Err(spool_fault("failing"));
+            return Err(spool_fault("a band was lost"));
         }
         let chunks = self.strips.into_iter().flatten().collect();
         self.terrain.with_ground(chunks, self.range).within_limits()
@@ -110,7 +108,7 @@ impl TerrainBands {
             let is_ready = rows.iter().flatten().all(|&row| self.is_given[row as usize]);
             if is_ready && !self.is_built(strip) {
                 let mut chunks = self.strip_of(rows);
-                if let Some(spool) = &self.spool {
+                if let Some(spool) = &self.terrain.spool {
                     chunks.iter_mut().try_for_each(|chunk| chunk.put_in(spool))?;
                 }
                 self.strips[strip] = chunks;
@@ -147,8 +145,26 @@ impl TerrainBands {
     }
 }
 
-fn spool_fault(state: impl fmt::Display) -> InvalidValue {
-    InvalidValue::new("the spool", state, "a file with room for the heights")
+/// Moves what has been painted or edited to a terrain's spool, if it has one.
+pub fn put_away(terrain: &mut Terrain) -> Result<(), InvalidValue> {
+    let Some(spool) = terrain.spool.clone() else { return Ok(()) };
+    (0..terrain.chunks.len()).try_for_each(|index| {
+        terrain.chunk_mut(terrain.chunk_corner(index)).put_in(&spool).map_err(spool_fault)
+    })
+}
+
+/// A terrain's spool, if it has one.
+pub fn spool_of(terrain: &Terrain) -> Option<&Spool> {
+    terrain.spool.as_ref()
+}
+
+/// The error for a spool that cannot be written.
+pub fn spool_fault(cause: impl fmt::Display) -> InvalidValue {
+    InvalidValue::new(
+        "the spool",
+        format_args!("failing ({cause})"),
+        "a file with room for the bake",
+    )
 }
 
 #[cfg(test)]

@@ -104,6 +104,7 @@ impl<H> TerrainBuilder<H> {
             painted: Arc::new(painted),
             fixed: ChunkMap::default(),
             overhangs: 0,
+            spool: None,
             bounds: Bounds::EMPTY,
             base_height: self.origin.y,
             border_cost: self.border_cost,
@@ -142,11 +143,12 @@ impl TerrainBuilder<[u32; 2]> {
         // for first, and given back untouched.
         let size = format_args!("{columns} x {rows}");
         drop(black_box(check::room_for::<f32>(samples, "the terrain's size", size)?));
-        Ok(TerrainBands::new(self.without_ground(columns, rows), None))
+        Ok(TerrainBands::new(self.without_ground(columns, rows)))
     }
 
     /// As [`Self::start`], but the heights go to a spool, and are read back from there whenever they are needed. That is
     /// for baking a world whose heights do not fit in memory: the terrain gives the same answers, and gives them more slowly.
+    /// Its paint goes there too, as a world is built from it.
     ///
     /// # Panics
     ///
@@ -155,7 +157,10 @@ impl TerrainBuilder<[u32; 2]> {
         let [columns, rows] = self.heights;
         Heightfield::sample_count(columns, rows)?;
         self.check()?;
-        Ok(TerrainBands::new(self.without_ground(columns, rows), Some(spool.clone())))
+        Ok(TerrainBands::new(Terrain {
+            spool: Some(spool.clone()),
+            ..self.without_ground(columns, rows)
+        }))
     }
 }
 

@@ -9,7 +9,7 @@ use glam::IVec2;
 use wayfold_core::internal::{ChunkTree, check};
 use wayfold_core::{AreaId, InvalidValue, NodeId};
 
-use crate::chunk::{Bits, Chunk, Plane, SIDE, SPAN};
+use crate::chunk::{Bits, Chunk, SIDE, SPAN};
 use crate::{Heightfield, Terrain, TerrainBuilder};
 
 const ALL_VOID: Bits = [(1 << SPAN) - 1; SPAN];
@@ -132,7 +132,7 @@ impl Chunk {
 
     fn is_blank(&self) -> bool {
         self.is_void()
-            && self.areas == Plane::Uniform(AreaId::GROUND)
+            && self.areas.uniform() == Some(AreaId::GROUND)
             && self.cover.footprints.is_empty()
     }
 }

@@ -14,7 +14,7 @@ mod sectors;
 mod store;
 mod wrap;
 
-pub use bands::TerrainBands;
+pub use bands::{TerrainBands, put_away, spool_fault, spool_of};
 pub(crate) use builder::MOST_CLEARANCE;
 pub use builder::TerrainBuilder;
 pub use changes::lasting_changes;
@@ -29,6 +29,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
+use wayfold_core::Spool;
 use wayfold_core::internal::ChunkMap;
 use wayfold_core::internal::paged::Paged;
 use wayfold_core::{AreaId, Bounds, CostScale, NodeId, OccluderId};
@@ -60,6 +61,8 @@ pub struct Terrain {
     border_cost: f32,
     water_level: Option<f32>,
     max_clearance: f32,
+    /// Where its samples go, if they are not to be held.
+    spool: Option<Spool>,
 }
 
 impl Terrain {

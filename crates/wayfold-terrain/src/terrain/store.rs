@@ -9,6 +9,7 @@ use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{AreaId, GraphId, InvalidValue, OccluderId, OrientedBox, Solid};
 
 use super::occlude::checked_solid;
+use crate::chunk::Samples;
 use crate::chunk::footprint::{Blocker, BlockerId};
 use crate::chunk::{Chunk, Plane, SIDE, SPAN, Spot};
 use crate::rect::Rect;
@@ -91,7 +92,7 @@ fn write_square(chunk: &Chunk, cells: Rect, out: &mut Writer) {
             |at: Spot| if at.is_in(&chunk.cover.voids) { VOID } else { heights.get(at).to_bits() };
         out.put(&Cells::new(spots().map(bits)));
     });
-    out.put(&Cells::new(spots().map(|at| chunk.areas.get(at))));
+    chunk.areas.read(|areas| _ = out.put(&Cells::new(spots().map(|at| areas.get(at)))));
 }
 
 /// The first column and row, and the last, of each square that a patch to its records changes.
@@ -242,7 +243,9 @@ impl Terrain {
             Some(square.heights.get(at)).filter(|&bits| bits != VOID).map(f32::from_bits)
         });
         let area = |at| locate(Spot { x: at % SPAN, z: at / SPAN }).map(|it| it.0.areas.get(it.1));
-        chunk.areas = Plane::new(&std::array::from_fn(|at| area(at).unwrap_or(AreaId::GROUND)));
+        chunk.areas = Samples::Held(Plane::new(&std::array::from_fn(|at| {
+            area(at).unwrap_or(AreaId::GROUND)
+        })));
         chunk
     }
 }

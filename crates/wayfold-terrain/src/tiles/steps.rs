@@ -129,11 +129,21 @@ fn fill_varied(grid: &Grid, tile: Tile, out: &mut [i32]) {
                     }
                 },
             );
-            for (z, row) in (first.z..).zip(rows) {
-                let (spot, rates) = (Spot { z, ..first }, &mut rates[row][columns.clone()]);
-                chunk.areas.copy_row(spot, rates, |area| grid.rules.rates.of_area(area));
-                if !is_plain {
-                    for (x, rate) in (first.x..).zip(rates) {
+            chunk.areas.read(
+                #[inline(always)]
+                |areas| {
+                    for (z, row) in (first.z..).zip(rows.clone()) {
+                        areas.copy_row(
+                            Spot { z, ..first },
+                            &mut rates[row][columns.clone()],
+                            |area| grid.rules.rates.of_area(area),
+                        );
+                    }
+                },
+            );
+            if !is_plain {
+                for (z, row) in (first.z..).zip(rows) {
+                    for (x, rate) in (first.x..).zip(&mut rates[row][columns.clone()]) {
                         *rate += grid.rules.rates.surcharge(surcharges.get(Spot { x, z }));
                     }
                 }

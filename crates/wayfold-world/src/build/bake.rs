@@ -6,6 +6,7 @@ use wayfold_core::internal::{Reporter, check};
 use wayfold_core::{CostScale, InvalidValue, LinkId, Profile};
 use wayfold_link::{AttachedLink, Gates, Link};
 use wayfold_terrain::Grid;
+use wayfold_terrain::internal::put_away;
 
 use super::layers::{Named, bake_layers};
 use super::{Blueprint, Other};
@@ -62,6 +63,7 @@ impl Blueprint {
 
     /// A draft with the terrain and the other graphs. Its scale is not yet the right one.
     fn stand_graphs(&mut self) -> Result<Draft, InvalidValue> {
+        self.terrain.iter_mut().try_for_each(|(_, terrain)| put_away(terrain))?;
         let graphs = Graphs::new(self.terrain.take().map(|(_, terrain)| terrain));
         let settings = Settings::new(graphs.terrain(), scale(&graphs, None)?, self.tuning)?;
         // Of several settings of a gate, the latest counts.

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use wayfold_core::Spool;
 use wayfold_core::internal::Reporter;
 use wayfold_core::{Profile, Stage};
+use wayfold_region::Hierarchy;
 use wayfold_region::internal::LandmarkBuilder;
+use wayfold_region::internal::SpooledLandmarks;
 use wayfold_terrain::Grid;
+use wayfold_terrain::internal::{spool_fault, spool_of};
 
 use crate::BuildError;
 use crate::layer::{Layer, Update, build_tables};
@@ -53,12 +57,12 @@ pub(super) fn bake_layers(
     let mut baked = Vec::new();
     for (name, layer) in layers {
         let is_symmetric = topology.is_symmetric(&layer.profile);
-        let mut builder = LandmarkBuilder::new(&layer.hierarchy, landmarks, is_symmetric);
-        while !builder.is_done() {
-            builder.finish_round();
-            reporter.advance(1)?;
-        }
-        baked.push((name, layer.with_landmarks(builder.finish())));
+        let builder = LandmarkBuilder::new(&layer.hierarchy, landmarks, is_symmetric);
+        let hierarchy = match topology.graphs.terrain().and_then(spool_of) {
+            Some(spool) => measure_in(spool, builder, reporter)?,
+            None => measure(builder, reporter)?,
+        };
+        baked.push((name, layer.with_landmarks(hierarchy)));
     }
     reporter.finish()?;
     let finish = |(name, layer): (String, Layer)| {
@@ -66,4 +70,25 @@ pub(super) fn bake_layers(
         Ok((name.into(), Arc::new(layer)))
     };
     Ok(Profiles::new(baked.into_iter().map(finish).collect::<Result<_, BuildError>>()?))
+}
+
+fn measure(mut builder: LandmarkBuilder, reporter: &Reporter<'_>) -> Result<Hierarchy, BuildError> {
+    while !builder.is_done() {
+        builder.finish_round();
+        reporter.advance(1)?;
+    }
+    Ok(builder.finish())
+}
+
+fn measure_in(
+    spool: &Spool,
+    builder: LandmarkBuilder,
+    reporter: &Reporter<'_>,
+) -> Result<Hierarchy, BuildError> {
+    let mut builder = SpooledLandmarks::new(builder, spool);
+    while !builder.is_done() {
+        builder.finish_round().map_err(spool_fault)?;
+        reporter.advance(1)?;
+    }
+    Ok(builder.finish().map_err(spool_fault)?)
 }

@@ -7,6 +7,7 @@ mod stitch;
 use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2};
+use wayfold_core::Spool;
 
 use self::edges::Rim;
 use self::names::Named;
@@ -33,6 +34,7 @@ pub(crate) fn open_tiles<'a>(
     patterns: &[PathBuf],
     settings: &HeightmapSettings,
     mut tiling: TileSettings,
+    spool: Option<&Spool>,
 ) -> Result<HeightRows<'a>, ImportError> {
     let tiles = names::find(files, patterns)?;
     let mut reader = TileReader::like(files, &tiles[0].name, settings)?;
@@ -55,7 +57,7 @@ pub(crate) fn open_tiles<'a>(
     };
     let mosaic = Mosaic::new(reader, tiles, is_shared, is_flipped)?;
     let rows = mosaic.clone().into_rows(files.path_of(&patterns[0]));
-    Ok(if settings.fill_voids { mosaic.void_missing_tiles(rows.filled()?) } else { rows })
+    Ok(if settings.fill_voids { mosaic.void_missing_tiles(rows.filled(spool)?) } else { rows })
 }
 
 /// Opens tiles, and holds each to the size and the scale of the first.

@@ -4,9 +4,9 @@
 use glam::DVec2;
 use tiff_reader::Ifd;
 
+use super::Tiff;
 use crate::ImportError;
 use crate::crs::{Crs, MapUnit, metres_in, metres_in_heights_of, metres_in_named};
-use crate::files::File;
 use crate::heightmap::geo::Pixel;
 use crate::heightmap::stored::Stored;
 use crate::text::{parse_number, quoted};
@@ -32,8 +32,8 @@ const USER_DEFINED: u16 = 32_767;
 /// marks voids.
 pub(super) fn describe(
     image: &Ifd,
-    stored: &mut Stored,
-    file: &File<'_>,
+    stored: &mut Stored<()>,
+    file: &Tiff,
 ) -> Result<Option<f64>, ImportError> {
     let text = |tag| image.tag(tag).and_then(|tag| tag.value.as_str());
     let number = |name: &str, word: &str| {

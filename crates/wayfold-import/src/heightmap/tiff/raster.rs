@@ -1,10 +1,12 @@
 //! The samples of one image of a TIFF file, a stripe of rows at a time.
 
-use tiff_reader::{ByteOrder, Ifd, RasterLayout, TiffFile};
+use std::rc::Rc;
 
-use super::refusal;
+use tiff_reader::{ByteOrder, Ifd, RasterLayout};
+
+use super::Tiff;
 use crate::ImportError;
-use crate::files::File;
+use crate::files::must_hold;
 
 /// No compression but these two packs as well as `BEST_PACKING`. LZW comes nearest.
 const BEST_PACKING: u64 = 4096;
@@ -17,25 +19,22 @@ const STRIPE: u32 = 256;
 const SIGNED: u16 = 2;
 const FLOAT: u16 = 3;
 
-pub(super) struct Raster<'a> {
-    tiff: &'a TiffFile,
-    image: &'a Ifd,
-    file: &'a File<'a>,
+pub(super) struct Raster {
+    file: Rc<Tiff>,
+    image: Ifd,
     pub(super) layout: RasterLayout,
     /// The columns and rows of a strip or a tile.
     chunk: (u32, u32),
     /// The bytes of each. A sparse file leaves some out.
     lengths: Vec<u64>,
     sample: fn(&[u8]) -> f32,
+    /// The pixels of the rows that were decoded last.
+    stripe: Vec<u8>,
 }
 
-impl<'a> Raster<'a> {
-    pub(super) fn new(
-        tiff: &'a TiffFile,
-        image: &'a Ifd,
-        file: &'a File<'a>,
-    ) -> Result<Self, ImportError> {
-        let layout = image.raster_layout().map_err(|error| refusal(file, error))?;
+impl Raster {
+    pub(super) fn new(file: &Rc<Tiff>, image: &Ifd) -> Result<Self, ImportError> {
+        let layout = image.raster_layout().map_err(|error| file.refusal(error))?;
         let (columns, rows) = (image.width(), image.height());
         let (chunk, lengths) = match image.tile_width().zip(image.tile_height()) {
             Some(tile) => (tile, image.tile_byte_counts()),
@@ -50,7 +49,7 @@ impl<'a> Raster<'a> {
         }
         // libtiff packs these with their bytes swapped, and the library does not swap them back.
         if image.compression() == LERC
-            && tiff.byte_order() == ByteOrder::BigEndian
+            && file.reader.byte_order() == ByteOrder::BigEndian
             && layout.bytes_per_sample > 1
         {
             return Err(
@@ -63,7 +62,12 @@ impl<'a> Raster<'a> {
             let factors = [present as u64, bands as u64, layout.bits_per_sample.into()];
             let pixels = u64::from(chunk.0) * u64::from(chunk.1);
             let bits = factors.into_iter().fold(pixels, u64::saturating_mul);
-            file.must_hold(bits / 8 / BEST_PACKING, columns, rows)?;
+            must_hold(
+                &file.path,
+                file.reader.source().len(),
+                bits / 8 / BEST_PACKING,
+                [columns, rows],
+            )?;
         }
         let sample = sample_reader(&layout).ok_or_else(|| {
             let bits = layout.bits_per_sample;
@@ -71,43 +75,43 @@ impl<'a> Raster<'a> {
                 "these samples of {bits} bits are not supported; save it with 16 or 32"
             ))
         })?;
-        Ok(Self { tiff, image, file, layout, chunk, lengths, sample })
+        Ok(Self {
+            file: Rc::clone(file),
+            image: image.clone(),
+            layout,
+            chunk,
+            lengths,
+            sample,
+            stripe: Vec::new(),
+        })
     }
 
-    /// Calls `visit` with the column, the row and the bands of each pixel that the file holds.
-    pub(super) fn for_each(
-        &self,
-        mut visit: impl FnMut((u32, u32), &[f32]) -> Result<(), ImportError>,
+    /// Calls `visit` with the column and the bands of each pixel that the file holds in a row. Rows must come in order.
+    pub(super) fn read_row(
+        &mut self,
+        row: u32,
+        mut visit: impl FnMut(u32, &[f32]) -> Result<(), ImportError>,
     ) -> Result<(), ImportError> {
         let (columns, rows) = (self.image.width(), self.image.height());
         let RasterLayout { samples_per_pixel, bytes_per_sample, .. } = self.layout;
         let (stripe, across) =
             (STRIPE.next_multiple_of(self.chunk.1), columns.div_ceil(self.chunk.0));
+        if row.is_multiple_of(stripe) {
+            let [top, height, width] = [row, stripe.min(rows - row), columns].map(|it| it as usize);
+            let bytes =
+                self.file.reader.read_window_bytes_from_ifd(&self.image, top, 0, height, width);
+            self.stripe = bytes.map_err(|error| self.file.refusal(error))?;
+        }
+        let pixels = self.stripe.chunks_exact(samples_per_pixel * bytes_per_sample);
         let mut bands = vec![0.0; samples_per_pixel];
-        for top in (0..rows).step_by(stripe as usize) {
-            let height = stripe.min(rows - top);
-            let bytes = (self.tiff)
-                .read_window_bytes_from_ifd(
-                    self.image,
-                    top as usize,
-                    0,
-                    height as usize,
-                    columns as usize,
-                )
-                .map_err(|error| refusal(self.file, error))?;
-            let places = (top..top + height).flat_map(|row| (0..columns).map(move |x| (x, row)));
-            for (place, pixel) in
-                places.zip(bytes.chunks_exact(samples_per_pixel * bytes_per_sample))
-            {
-                if self.lengths[(place.1 / self.chunk.1 * across + place.0 / self.chunk.0) as usize]
-                    > 0
-                {
-                    for (band, bytes) in bands.iter_mut().zip(pixel.chunks_exact(bytes_per_sample))
-                    {
-                        *band = (self.sample)(bytes);
-                    }
-                    visit(place, &bands)?;
+        for (column, pixel) in
+            (0..columns).zip(pixels.skip((row % stripe) as usize * columns as usize))
+        {
+            if self.lengths[(row / self.chunk.1 * across + column / self.chunk.0) as usize] > 0 {
+                for (band, bytes) in bands.iter_mut().zip(pixel.chunks_exact(bytes_per_sample)) {
+                    *band = (self.sample)(bytes);
                 }
+                visit(column, &bands)?;
             }
         }
         Ok(())
