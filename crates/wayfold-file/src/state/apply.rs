@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt;
 
+use wayfold_core::internal::paged::unwatched;
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
     GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
@@ -62,7 +63,8 @@ pub(super) fn apply(
         }
         world = batch.edit.commit()?.0;
     }
-    Ok((if world.needs_refresh() { world.refreshed() } else { world }, skipped))
+    // A streamed world loads no more sectors for that.
+    Ok((if world.needs_refresh() { unwatched(|| world.refreshed()) } else { world }, skipped))
 }
 
 struct Batch<'a> {

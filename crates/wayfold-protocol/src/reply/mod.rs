@@ -328,11 +328,23 @@ impl<T> Searched<T> {
     }
 }
 
+/// Whether a request's goals are within three sectors of its start, in a streamed world. The search for a narrow place has no
+/// levels, so between ends that are farther apart it might take more sectors than a request may.
+fn is_nearby(world: &World, request: &wayfold_query::Request) -> bool {
+    world.sector_grid().is_none_or(|grid| {
+        let start = grid.sector_at(request.start().point());
+        let mut goals = request.goals().map(|goal| grid.sector_at(goal.point()));
+        goals.all(|goal| goal.column.abs_diff(start.column).max(goal.row.abs_diff(start.row)) <= 3)
+    })
+}
+
 impl Verdict {
     /// With what hinders the agent, if that is its width or obstacles.
     fn of_search(world: &World, search: &Search, status: &Status) -> Self {
         let mut verdict = Self::new(world, status);
         if let Some(reason) = &mut verdict.reason
+            && (*status != Status::Unreachable(wayfold_query::Reason::Size)
+                || is_nearby(world, &search.request))
             && let Ok(Hindrance { narrowest, obstacles, .. }) = world.hindrance(&search.request)
         {
             (reason.narrowest, reason.radius) =

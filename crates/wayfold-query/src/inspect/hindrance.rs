@@ -57,6 +57,10 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn hindrance(&self, request: &Request) -> Result<Hindrance, RequestError> {
+        self.snapshot.watch(|| self.find_hindrance(request))
+    }
+
+    fn find_hindrance(&self, request: &Request) -> Result<Hindrance, RequestError> {
         let status = self.reachable(request)?;
         if !matches!(
             status,

@@ -59,9 +59,14 @@ impl Landmarks {
 
     /// Gives a region its columns. The bounds must have been listed.
     pub(crate) fn set(&mut self, id: RegionId, region: &Region, columns: &[Block]) {
-        let mut all = Vec::new();
-        self.write_middles(region, columns, &mut all);
-        *self.columns.entry(id.index()) = all.iter().chain(columns).copied().collect();
+        *self.columns.entry(id.index()) = self.with_middles(region, columns);
+    }
+
+    /// A region's columns as they are kept.
+    pub(crate) fn with_middles(&self, region: &Region, columns: &[Block]) -> Arc<[Block]> {
+        let mut middles = Vec::new();
+        self.write_middles(region, columns, &mut middles);
+        middles.iter().chain(columns).copied().collect()
     }
 
     /// For each of a region's columns, which are given, the mean of its values.

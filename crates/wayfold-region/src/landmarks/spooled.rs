@@ -8,7 +8,9 @@ use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::table::Block;
 
 use super::LandmarkBuilder;
-use crate::hierarchy::{Hierarchy, Landmarks};
+use crate::hierarchy::Hierarchy;
+use crate::parallel;
+use crate::region::Region;
 
 /// How many regions are put in the spool together.
 const BATCH: usize = 256;
@@ -56,24 +58,32 @@ impl SpooledLandmarks {
     pub fn finish(self) -> io::Result<Hierarchy> {
         let (ids, ways) = (self.builder.ids.clone(), self.builder.ways());
         let given = self.builder.finish();
-        let (mut landmarks, mut columns) =
-            (Landmarks::clone(&given.landmarks), Vec::<Block>::new());
-        for (batch, ids) in ids.chunks(BATCH).enumerate().filter(|_| !self.rounds.is_empty()) {
+        let gather = |batch: usize| {
             let bytes = self
                 .rounds
                 .iter()
                 .map(|round| round[batch].read())
                 .collect::<io::Result<Vec<_>>>()?;
             let mut inputs = Vec::from_iter(bytes.iter().map(|bytes| Reader::new(bytes)));
-            for (id, region) in ids.iter().map(|&id| (id, given.region(id))) {
-                columns.clear();
+            let regions = ids[batch * BATCH..].iter().take(BATCH).map(|&id| given.region(id));
+            let columns_of = |region: &Region| {
+                let mut columns = Vec::<Block>::new();
                 for input in &mut inputs {
                     for _ in 0..ways * region.outline.blocks() {
                         columns.push(input.get().map_err(io::Error::other)?);
                     }
                 }
-                landmarks.set(id, region, &columns);
-            }
+                Ok(given.landmarks.with_middles(region, &columns))
+            };
+            regions.map(columns_of).collect::<io::Result<Vec<_>>>()
+        };
+        // An allocator keeps a heap for each thread, and it is the workers' heaps that the tables have left room in.
+        let batches = parallel::map(self.rounds.first().map_or(0, Vec::len), gather);
+        let mut landmarks = given.landmarks.clone();
+        for (ids, batch) in ids.chunks(BATCH).zip(batches) {
+            ids.iter()
+                .zip(batch?)
+                .for_each(|(id, columns)| *landmarks.columns.entry(id.index()) = columns);
         }
         Ok(Hierarchy { landmarks, ..given })
     }
