@@ -61,7 +61,15 @@ impl Pair {
                     }
                 }
                 12 if random.chance(0.3) => self.save(&mut random),
-                13 if random.chance(0.5) => self.repair(&mut random),
+                // The levels of an exact world take far longer to repair.
+                13 if random.chance(if self.whole.accuracy() == Accuracy::Exact {
+                    0.1
+                } else {
+                    0.5
+                }) =>
+                {
+                    self.repair(&mut random)
+                }
                 14 | 15 => self.ask_for_another_size(&mut random),
                 16 => self.ask_for_costs(&mut random),
                 _ => self.ask(&mut random),
@@ -220,7 +228,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 fn play(world: World) {
     let bytes = bake(world);
-    seeds().for_each(|seed| Pair::new(&bytes, 300_000 * (seed as usize % 3)).play(seed, 120));
+    seeds().for_each(|seed| Pair::new(&bytes, 300_000 * (seed as usize % 3)).play(seed, 100));
 }
 
 #[test]

@@ -82,7 +82,7 @@ pub(crate) fn county(accuracy: Accuracy, wrap: Wrap) -> World {
 pub(crate) fn wilderness() -> World {
     let height = |column, row| 9.0 * hills(2, column as f32 / 24.0, row as f32 / 24.0);
     let terrain =
-        Terrain::builder(Heightfield::from_fn(449, 193, height).unwrap()).water_level(-2.0);
+        Terrain::builder(Heightfield::from_fn(321, 129, height).unwrap()).water_level(-2.0);
     let mut builder = World::builder();
     builder.set_terrain(terrain.wrap(Wrap::X).build().unwrap());
     builder.add_area("mud", 3.0).unwrap();

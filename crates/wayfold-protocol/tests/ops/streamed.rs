@@ -252,11 +252,18 @@ fn a_crowd_that_is_spread_over_more_than_the_budget_arrives() {
 }
 
 #[test]
+fn an_agent_with_a_radius_of_its_own_arrives() {
+    let mut session = streamed(file(), 8);
+    session.ask(with(spawn("cy", [9, 14], [150, 40]), "radius", 0.7.into()));
+    assert_arrive(&mut session, &[[150, 40]]);
+}
+
+#[test]
 fn a_crowd_takes_orders_and_goes_on_from_a_save() {
     let mut played = streamed(file(), 8);
     played.ask(spawn("ann", [10, 10], [20, 20]));
     played.ask(spawn("bob", [12, 10], [22, 20]));
-    played.ask(with(spawn("cy", [9, 14], [20, 9]), "radius", 0.7.into()));
+
     played.ask(
         json!({"op": "order", "names": ["ann", "bob"], "to": [300, 200], "formation": "line"}),
     );
