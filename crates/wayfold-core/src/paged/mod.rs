@@ -18,7 +18,7 @@ mod watch;
 pub use array::Array;
 pub use guarded::Guard;
 pub use pages::{Page, Pages, Shelf};
-pub use watch::{are_missing, check_missing, note, unwatched, watch};
+pub use watch::{are_missing, check_missing, not_loaded, note, unwatched, watch};
 
 use std::ops::Index;
 use std::sync::Arc;

@@ -46,8 +46,13 @@ pub fn are_missing() -> bool {
 
 /// The same as an error.
 pub fn check_missing() -> Result<(), NotLoaded> {
-    let sectors = MISSED.with_borrow(|missed| Vec::from_iter(missed.iter().flatten().copied()));
-    if sectors.is_empty() { Ok(()) } else { Err(NotLoaded { sectors }) }
+    MISSED.with_borrow(|missed| not_loaded(missed.iter().flatten().copied())).map_or(Ok(()), Err)
+}
+
+/// The error that names some sectors, which must come in order, unless there are none.
+pub fn not_loaded(sectors: impl IntoIterator<Item = Sector>) -> Option<NotLoaded> {
+    let sectors = Vec::from_iter(sectors);
+    (!sectors.is_empty()).then_some(NotLoaded { sectors })
 }
 
 /// Notes a sector as missing.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::task::Poll;
 
-use wayfold_core::internal::paged::{note, unwatched, watch};
+use wayfold_core::internal::paged::{not_loaded, watch};
 use wayfold_core::{NotLoaded, Sector};
 use wayfold_region::internal::LevelRepair;
 
@@ -50,7 +50,7 @@ impl Repair {
 
     /// The sectors for want of which it has passed over some zones so far.
     pub fn lacking(&self) -> Option<NotLoaded> {
-        unwatched(|| watch(|| self.lacking.iter().copied().for_each(note))).err()
+        not_loaded(self.lacking.iter().copied())
     }
 
     /// Does any work that is left, and returns the snapshot after `latest`, or that itself if it has gained nothing.
