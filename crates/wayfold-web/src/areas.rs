@@ -1,9 +1,9 @@
 //! Areas by name.
 
-use wasm_bindgen::JsError;
 use wayfold_query::World;
 use wayfold_query::core::AreaId;
 
+use crate::failure::Failure;
 use crate::output::Outcome;
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ impl Areas {
 
     pub(crate) fn id(&self, name: &str) -> Outcome<AreaId> {
         let found = self.0.iter().find(|(known, _)| known == name);
-        found.map(|&(_, id)| id).ok_or_else(|| JsError::new(&format!("there is no area {name:?}")))
+        found.map(|&(_, id)| id).ok_or_else(|| Failure::new(&format!("there is no area {name:?}")))
     }
 
     pub(crate) fn id_or_ground(&self, name: Option<&str>) -> Outcome<AreaId> {

@@ -6,13 +6,14 @@ use wayfold_agent::{Follower, FollowerId, Formation, Order, Tree, Trees};
 use wayfold_query::core::{InvalidValue, Vec3};
 
 use crate::answer::StatusView;
+use crate::failure::Failure;
 use crate::field::Field;
 use crate::follower::{EventView, FollowerForm, FollowerView, GaitForm, OrderForm};
 use crate::input::{PlaceForm, place, point, read, read_or_default, with_options};
 use crate::output::{Outcome, to_js};
 use crate::query::Query;
 use crate::request::AgentForm;
-use crate::world::World;
+use crate::world::{Origin, World};
 
 #[wasm_bindgen]
 #[derive(Debug)]
@@ -69,8 +70,13 @@ impl Crowd {
         self.0.remove(FollowerId::from_bits(id)).is_some()
     }
 
-    pub fn step(&mut self, world: &World, seconds: f32) -> Outcome<JsValue> {
+    pub fn step(&mut self, world: &mut World, seconds: f32) -> Outcome<JsValue> {
         self.0.step(&world.now, seconds)?;
+        if let Origin::Streamed { streamer, .. } = &mut world.origin
+            && let Some(lacking) = self.0.lacking()
+        {
+            streamer.request(&lacking);
+        }
         let events = self.0.events().filter_map(|(id, it)| EventView::new(&world.now, id, it));
         to_js(&Vec::from_iter(events))
     }
@@ -184,7 +190,7 @@ impl Crowd {
 
 impl Crowd {
     fn member(&mut self, id: u64) -> Outcome<&mut Follower> {
-        let missing = || JsError::new(&format!("the crowd has no follower {id}"));
+        let missing = || Failure::new(&format!("the crowd has no follower {id}"));
         self.0.get_mut(FollowerId::from_bits(id)).ok_or_else(missing)
     }
 

@@ -7,7 +7,7 @@ use wayfold_file::{BakedWorld, SavedState};
 
 use crate::crowd::Crowd;
 use crate::output::{Outcome, to_js};
-use crate::world::World;
+use crate::world::{Origin, World};
 
 #[derive(Debug, Serialize)]
 struct LossView {
@@ -49,19 +49,31 @@ impl World {
     }
 
     pub fn save(&self) -> Outcome<Vec<u8>> {
-        Ok(self.as_baked().to_bytes()?)
+        Ok(self.as_baked()?.to_bytes()?)
+    }
+
+    pub fn save_with_sectors(&self, side: Option<u32>) -> Outcome<Vec<u8>> {
+        let baked = match side {
+            Some(side) => self.as_baked()?.with_sector_side(side)?,
+            None => self.as_baked()?.with_sectors(),
+        };
+        Ok(baked.to_bytes()?)
     }
 
     pub fn save_game(&self) -> Outcome<Vec<u8>> {
-        Ok(self.baked.state_of(&self.now)?.to_bytes())
+        self.state(None)
     }
 
     pub fn save_game_with(&self, crowd: &Crowd) -> Outcome<Vec<u8>> {
-        Ok(self.baked.state_with_crowd(&self.now, &crowd.0)?.to_bytes())
+        self.state(Some(&crowd.0))
     }
 
     pub fn restore_game(&self, bytes: &[u8]) -> Outcome<JsValue> {
-        let restored = self.baked.restore(&SavedState::from_bytes(bytes)?)?;
+        let state = SavedState::from_bytes(bytes)?;
+        let restored = match &self.origin {
+            Origin::Whole(baked) => baked.restore(&state)?,
+            Origin::Streamed { streamer, .. } => streamer.file().restore(&state)?,
+        };
         to_js(&RestoredGame {
             world: self.with_snapshot(restored.world).into(),
             crowd: restored.crowd.map(Crowd).into(),
@@ -69,6 +81,17 @@ impl World {
             skipped: restored.skipped.iter().map(ToString::to_string).collect(),
             losses: loss_views(&restored.losses),
         })
+    }
+}
+
+impl World {
+    fn state(&self, crowd: Option<&wayfold_agent::Crowd>) -> Outcome<Vec<u8>> {
+        let state = match (&self.origin, crowd) {
+            (Origin::Whole(baked), Some(crowd)) => baked.state_with_crowd(&self.now, crowd)?,
+            (Origin::Whole(baked), None) => baked.state_of(&self.now)?,
+            (Origin::Streamed { streamer, .. }, _) => streamer.file().state_of(&self.now, crowd)?,
+        };
+        Ok(state.to_bytes())
     }
 }
 

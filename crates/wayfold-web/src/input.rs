@@ -3,10 +3,11 @@
 use js_sys::{Array, Float32Array, Uint32Array};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsCast;
 use wayfold_query::Place;
 use wayfold_query::core::{InvalidValue, Vec3};
 
+use crate::failure::Failure;
 use crate::output::Outcome;
 
 /// Reads the argument called `name`. An error has the path to the fault.
@@ -23,12 +24,12 @@ pub(crate) fn read_or_default<T: DeserializeOwned + Default>(
     json.map_or_else(|| Ok(T::default()), |json| read(name, &json))
 }
 
-fn refusal(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> JsError {
+fn refusal(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> Failure {
     let (path, cause) = (error.path().to_string(), error.inner().to_string());
     // The caller never saw the JSON, so a line and a column would only mislead.
     let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
     let dot = if path.starts_with(['.', '[']) { "" } else { "." };
-    JsError::new(&format!("{name}{dot}{}: {cause}", path.trim_start_matches('.')))
+    Failure::new(&format!("{name}{dot}{}: {cause}", path.trim_start_matches('.')))
 }
 
 /// Calls a `with_x` method for each option that was given.

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use wayfold_query::terrain::live::{self, LiveAnswer, LiveRequest, LiveRoute, LiveStatus, Rect};
 
 use crate::answer::StatusName;
+use crate::failure::Failure;
 use crate::input::{read, read_or_default, with_options};
 use crate::output::{Floats, Outcome, to_js};
 use crate::terrain::WrapForm;
@@ -112,7 +113,7 @@ impl LiveGrid {
             with_smooth: form.smooth,
         });
         let answer = self.asking(is_solid, |grid, ask| grid.route(&request, ask))?;
-        Ok(to_js(&AnswerView::from(&answer.map_err(JsError::from)?))?)
+        Ok(to_js(&AnswerView::from(&answer.map_err(Failure::from)?))?)
     }
 
     pub fn is_clear(
@@ -124,7 +125,7 @@ impl LiveGrid {
     ) -> Result<bool, JsValue> {
         let (from, to) = (site("from", from)?, site("to", to)?);
         let is_clear = self.asking(is_solid, |grid, ask| grid.is_clear(from, to, radius, ask))?;
-        Ok(is_clear.map_err(JsError::from)?)
+        Ok(is_clear.map_err(Failure::from)?)
     }
 
     pub fn invalidate(&mut self, min: &str, max: &str) -> Outcome {

@@ -6,7 +6,9 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wayfold_query::core::Vec3;
 
-pub(crate) type Outcome<T = ()> = Result<T, JsError>;
+use crate::failure::Failure;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 /// Each `u64` is an id, and becomes a `bigint`. So a count or an index must be a `u32`.
 const SERIALIZER: Serializer = Serializer::new().serialize_large_number_types_as_bigints(true);
@@ -16,7 +18,7 @@ pub(crate) fn to_js(value: &impl Serialize) -> Outcome<JsValue> {
 }
 
 pub(crate) fn fail<T>(message: &str) -> Outcome<T> {
-    Err(JsError::new(message))
+    Err(Failure::new(message))
 }
 
 /// A `Float32Array` of its own, which outlives any growth of the module's memory.

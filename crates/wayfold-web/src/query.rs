@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use wayfold_query::{Agent, Answer, RequestError, Route};
 
 use crate::answer::write_answer;
+use crate::failure::Failure;
 use crate::output::{Outcome, to_js};
 use crate::request::read_request;
 use crate::world::World;
@@ -69,14 +70,14 @@ impl Query {
     fn answer(&self) -> Outcome<Option<&Answer>> {
         match &self.progress {
             Progress::Searching(_) => Ok(None),
-            Progress::Done(outcome) => Ok(Some(Result::as_ref(outcome)?)),
+            Progress::Done(outcome) => Ok(Some(Result::as_ref(outcome).map_err(Clone::clone)?)),
         }
     }
 
     /// The whole route, or else the partial one.
     pub(crate) fn route(&self) -> Outcome<&Route> {
-        let answer = self.answer()?.ok_or_else(|| JsError::new("the query has not finished"))?;
-        let none = || JsError::new(&format!("the query has no route: {}", answer.status));
+        let answer = self.answer()?.ok_or_else(|| Failure::new("the query has not finished"))?;
+        let none = || Failure::new(&format!("the query has no route: {}", answer.status));
         answer.route().or(answer.partial()).ok_or_else(none)
     }
 }

@@ -49,7 +49,7 @@ impl Table {
     }
 
     pub fn named(world: &World, name: &str, agent: Option<String>) -> Outcome<Self> {
-        Ok(Self(world.as_baked().table(name, &read_agent(agent)?)?))
+        Ok(Self(world.as_baked()?.table(name, &read_agent(agent)?)?))
     }
 
     pub fn save(&self) -> Vec<u8> {

@@ -3,37 +3,58 @@
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
-use wayfold_file::BakedWorld;
+use wayfold_file::{BakedWorld, SectorFile, Streamer};
 use wayfold_query::Refresh;
 
-use crate::output::Outcome;
+use crate::output::{Outcome, fail};
 
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct World {
     /// The latest snapshot.
     pub(crate) now: wayfold_query::World,
-    /// What was baked or loaded. A save game holds the difference from it.
-    pub(crate) baked: Rc<BakedWorld>,
+    pub(crate) origin: Origin,
     /// The refresh that is under way.
     pub(crate) refresh: Option<Refresh>,
 }
 
+/// What was baked, loaded or opened. A save game holds the difference from it.
+#[derive(Debug)]
+pub(crate) enum Origin {
+    Whole(Rc<BakedWorld>),
+    Streamed { streamer: Box<Streamer>, budget: usize },
+}
+
+impl Origin {
+    pub(crate) fn streamed(file: SectorFile, budget: usize) -> Self {
+        Self::Streamed { streamer: Box::new(Streamer::new(file, budget)), budget }
+    }
+}
+
 impl From<BakedWorld> for World {
     fn from(baked: BakedWorld) -> Self {
-        Self { now: baked.world().clone(), baked: Rc::new(baked), refresh: None }
+        Self { now: baked.world().clone(), origin: Origin::Whole(Rc::new(baked)), refresh: None }
     }
 }
 
 impl World {
-    /// Another handle on the same bake.
+    /// Another handle on the same bake. A streamed one has the same budget, and wants no sector yet.
     pub(crate) fn with_snapshot(&self, now: wayfold_query::World) -> Self {
-        Self { now, baked: Rc::clone(&self.baked), refresh: None }
+        let origin = match &self.origin {
+            Origin::Whole(baked) => Origin::Whole(Rc::clone(baked)),
+            Origin::Streamed { streamer, budget } => {
+                Origin::streamed(streamer.file().clone(), *budget)
+            }
+        };
+        Self { now, origin, refresh: None }
     }
 
     /// The latest snapshot, with the route tables and the crowd of the file that the world came from.
-    pub(crate) fn as_baked(&self) -> BakedWorld {
-        BakedWorld::clone(&self.baked).with_world(self.now.clone())
+    pub(crate) fn as_baked(&self) -> Outcome<BakedWorld> {
+        match &self.origin {
+            Origin::Whole(baked) => Ok(BakedWorld::clone(baked).with_world(self.now.clone())),
+            Origin::Streamed { .. } => fail("the world is streamed: load its file whole for this"),
+        }
     }
 }
 

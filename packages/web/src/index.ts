@@ -6,6 +6,7 @@ export { Field, Reach } from "./field.js";
 export { init } from "./init.js";
 export { LiveGrid } from "./live-grid.js";
 export { Query } from "./query.js";
+export { isNotLoaded } from "./stream.js";
 export { Table } from "./table.js";
 export { meshesFromThree } from "./three.js";
 export { World } from "./world.js";
@@ -20,6 +21,7 @@ export type { IsSolid, LiveAnswer, LiveGridOptions, LiveRoute, LiveRouteOptions 
 export type * from "./request.js";
 export type * from "./scene.js";
 export type * from "./space.js";
+export type { NotLoadedError, PointOfInterest, ReadAt, Sector, StreamReport } from "./stream.js";
 export type { Lookup, TableOptions } from "./table.js";
 export type { ThreeObject } from "./three.js";
 export type { RestoredGame } from "./world.js";

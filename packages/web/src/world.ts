@@ -15,6 +15,7 @@ import { Query } from "./query.js";
 import type { Agent, RouteOptions } from "./request.js";
 import type { Gate, Level, Scene } from "./scene.js";
 import type { Bounds, Box, ObstacleId, OccluderId, Place, Vec3 } from "./space.js";
+import { type PointOfInterest, type ReadAt, reader, type Sector, sectorBudget, type StreamReport } from "./stream.js";
 import { Table, type TableOptions } from "./table.js";
 
 export interface RestoredGame {
@@ -45,9 +46,23 @@ export class World extends Handle {
     return new World(wasm.World.load(bytes(file)));
   }
 
+  /**
+   * Opens a file that has sectors, and loads none of them. They are to take at most `budget` bytes. Bytes that are
+   * given here are not copied, so leave them as they are.
+   */
+  static stream(file: Uint8Array | ArrayBuffer | ReadAt, budget: number): World {
+    assertLoaded();
+    return new World(wasm.World.stream(reader(file), sectorBudget(budget)));
+  }
+
   /** The whole world as it is now, as a `.wayfold` file, with any tables and crowd of the file that it came from. */
   save(): Uint8Array<ArrayBuffer> {
     return this.raw.save() as Uint8Array<ArrayBuffer>;
+  }
+
+  /** As {@link save}, for a file that can also be streamed. `side` is a multiple of 32 cells, by default 256. */
+  saveWithSectors(side?: number): Uint8Array<ArrayBuffer> {
+    return this.raw.save_with_sectors(side === undefined ? undefined : whole("side", side)) as Uint8Array<ArrayBuffer>;
   }
 
   /** What has changed since this world was baked or loaded, and perhaps a crowd. */
@@ -94,7 +109,7 @@ export class World extends Handle {
     return this.raw.occluders();
   }
 
-  /** The cheapest route. Having none is an answer, and only a request that makes no sense throws. */
+  /** The cheapest route. Having none is an answer, and only a request that makes no sense or lacks sectors throws. */
   route(from: Place, to: Place, options?: RouteOptions): Answer {
     return this.raw.route(place("from", from), place("to", to), encodeOptional("options", options));
   }
@@ -231,6 +246,56 @@ export class World extends Handle {
   /** Does about this much work to make those again, and says whether none is left. Edits may come between calls. */
   refresh(work = Infinity): boolean {
     return this.raw.refresh(budget(work));
+  }
+
+  /** Names the places around which sectors are wanted, in place of any others. */
+  setPointsOfInterest(points: readonly PointOfInterest[]): void {
+    this.raw.set_points_of_interest(encode("points", points));
+  }
+
+  /** Sets how many bytes the sectors may take, from the next update on. */
+  setSectorBudget(budget: number): void {
+    this.raw.set_sector_budget(sectorBudget(budget));
+  }
+
+  /** Asks for sectors. Updates load them first, whatever the budget, and keep them for at least 64 updates. */
+  requestSectors(sectors: readonly Sector[]): void {
+    this.raw.request_sectors(encode("sectors", sectors));
+  }
+
+  /** Does about this much work on the sectors that are due, and drops those whose room is needed. */
+  updateSectors(work = Infinity): StreamReport {
+    return this.raw.update_sectors(budget(work));
+  }
+
+  /** Reads a sector now, unless it is loaded. An update drops it when its room is needed, unless it is wanted. */
+  loadSector(sector: Sector): void {
+    this.raw.load_sector(encode("sector", sector));
+  }
+
+  /** Drops a sector, if it is loaded. What edits have changed there is kept. */
+  dropSector(sector: Sector): void {
+    this.raw.drop_sector(encode("sector", sector));
+  }
+
+  /** The sectors that it has, row by row. */
+  loadedSectors(): Sector[] {
+    return this.raw.loaded_sectors();
+  }
+
+  /** The memory that those take. */
+  get sectorBytes(): number {
+    return this.raw.sector_bytes();
+  }
+
+  /** How many sectors there are along x and along z, or nothing if it is not streamed. */
+  sectorGrid(): { columns: number; rows: number } | undefined {
+    return this.raw.sector_grid();
+  }
+
+  /** The sector over or under a place. What lies beyond the world belongs to one at its edge. */
+  sectorAt(at: Place): Sector {
+    return this.raw.sector_at(place("at", at));
   }
 
   /** Where the default profile can stand on the floors, with the obstacles cut out. */
