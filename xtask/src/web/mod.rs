@@ -1,5 +1,7 @@
 //! Building and checking the npm package and the playground. It needs Node.js and Chromium.
 
+mod arrange;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, thread};
@@ -76,6 +78,8 @@ fn build_package() -> Outcome {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(package().join("wasm"))?;
+    let module = package().join("wasm/wayfold_bg.wasm");
+    fs::write(&module, arrange::arrange(&fs::read(&module)?)?)?;
     run(&mut npm(&package(), "run build"))
 }
 
