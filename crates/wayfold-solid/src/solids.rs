@@ -4,7 +4,8 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
-use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
+use parry3d::query::details::cast_shapes_support_map_support_map;
+use parry3d::query::{Ray, RayCast, ShapeCastOptions};
 use parry3d::shape::{Cylinder, Triangle};
 use wayfold_core::{Body, Bounds, Caster, Hit, InvalidValue, OrientedBox};
 
@@ -114,7 +115,7 @@ impl Caster for Solids {
         if self.box_around(path.origin).is_some() {
             return Some(Hit::new(0.0, (from - to).normalize_or(Vec3::Y)));
         }
-        let (cylinder, still) = (Cylinder::new(half.y, body.radius), Pose::IDENTITY);
+        let cylinder = Cylinder::new(half.y, body.radius);
         let reach = |node: &BvhNode, best| {
             let grown = Aabb::new(node.mins() - half, node.maxs() + half);
             grown.cast_local_ray(&path, best, true).unwrap_or(f32::MAX)
@@ -124,7 +125,14 @@ impl Caster for Solids {
             let [a, b, c] = self.triangles[index as usize].map(|corner| corner - path.origin);
             let (face, options) =
                 (Triangle::new(a, b, c), ShapeCastOptions::with_max_time_of_impact(best));
-            cast_shapes(&still, Vec3::ZERO, &face, &still, path.dir, &cylinder, options).ok()?
+            // `cast_shapes` would link the casts of all parry's shapes.
+            cast_shapes_support_map_support_map(
+                &Pose::IDENTITY,
+                path.dir,
+                &face,
+                &cylinder,
+                options,
+            )
         };
         let (_, hit) = self.triangle_tree.find_best(1.0, reach, cast)?;
         Some(Hit::new(hit.time_of_impact, hit.normal1.normalize_or(Vec3::Y)))
