@@ -8,7 +8,7 @@ pub enum Kernels {
     /// the program is compiled with the target feature `simd128`.
     #[default]
     Vector,
-    /// No vector instructions.
+    /// No vector instructions. WebAssembly with `simd128` has only the vector kernels, and runs those.
     Scalar,
 }
 
@@ -33,7 +33,9 @@ macro_rules! with_kernels {
             all(target_arch = "wasm32", target_feature = "simd128"),
         )))]
         let vector = None::<::fearless_simd::Fallback>;
-        match vector.filter(|_| $kernels == $crate::Kernels::Vector) {
+        // A module with SIMD in it loads only where that runs, so the twin would be dead weight.
+        let is_wanted = cfg!(target_arch = "wasm32") || $kernels == $crate::Kernels::Vector;
+        match vector.filter(|_| is_wanted) {
             Some($simd) => ::fearless_simd::Simd::vectorize(
                 $simd,
                 #[inline(always)]

@@ -6,7 +6,7 @@ use js_sys::Array;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use wayfold_file::BakedWorld;
-use wayfold_query::core::{Kernels, Profile};
+use wayfold_query::core::Profile;
 use wayfold_query::{Accuracy, WorldBuilder};
 
 use crate::areas::Areas;
@@ -35,7 +35,9 @@ struct SceneForm {
     compact: bool,
     landmarks: Option<usize>,
     max_cost: Option<f64>,
-    simd: Option<bool>,
+    /// It changes nothing: the module has only the vector kernels.
+    #[serde(rename = "simd")]
+    _simd: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -90,9 +92,6 @@ impl SceneForm {
         }
         if let Some(max_cost) = self.max_cost {
             builder.set_max_cost(max_cost);
-        }
-        if self.simd == Some(false) {
-            builder.set_kernels(Kernels::Scalar);
         }
     }
 

@@ -25,7 +25,7 @@ export interface Scene {
   landmarks?: number;
   /** The dearest route that can be counted. By default it follows from the world's size. */
   maxCost?: number;
-  /** False runs the scalar kernels, which give the same bytes. */
+  /** @deprecated It changes nothing: the module has only the vector kernels. */
   simd?: boolean;
 }
 

@@ -205,7 +205,7 @@ test("a link comes back with its data, and yields to keys, abilities and size", 
   );
 });
 
-test("the scalar kernels give the same bytes, and levels the same cost", () => {
+test("`simd` changes no byte, and levels change no cost", () => {
   const terrain = { heights: samples((column, row) => Math.sin(column / 3) + Math.cos(row / 4)), occluders: [WALL] };
   const [plain, scalar, levelled] = [{}, { simd: false }, { levels: true }].map((it) => meadow({ terrain, ...it }));
   assert.deepEqual(scalar.route(...ACROSS), plain.route(...ACROSS));
