@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use wayfold_core::InvalidValue;
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 
 /// The gap between two neighbours of a box or a line, as a share of the widest one's radius.
 const GAP: f32 = 1.25;
@@ -49,9 +49,9 @@ impl Formation {
             ((0..count).collect(), vec![Vec2::ZERO; count]);
         let centered =
             |at: usize, count: usize| (at as f32 - 0.5 * (count - 1) as f32) * (2.0 + GAP) * radius;
-        members.sort_by(|&a, &b| standing[b].y.total_cmp(&standing[a].y));
+        members.lean_sort_by(|&a, &b| standing[b].y.total_cmp(&standing[a].y));
         for (rank, abreast) in members.chunks_mut(files).enumerate() {
-            abreast.sort_by(|&a, &b| standing[a].x.total_cmp(&standing[b].x));
+            abreast.lean_sort_by(|&a, &b| standing[a].x.total_cmp(&standing[b].x));
             for (file, &member) in abreast.iter().enumerate() {
                 offsets[member] = Vec2::new(
                     centered(file, abreast.len()),

@@ -4,6 +4,7 @@ use std::task::Poll;
 
 use glam::{DVec2, Vec3};
 
+use crate::sort::LeanSort;
 use crate::{
     Bounds, CostFloor, CostScale, Direction, Edge, Graph, InvalidValue, NodeId, Probe, Snap, check,
 };
@@ -45,9 +46,9 @@ impl EdgeList {
             let offset = positions[to.index()].as_dvec3() - positions[from.index()].as_dvec3();
             floor.admit(offset, cost);
         }
-        edges.sort_by_key(|&(from, _)| from);
+        edges.lean_sort_by_key(|&(from, _)| from);
         let mut reversed: Vec<u32> = (0..edges.len() as u32).collect();
-        reversed.sort_by_key(|&edge| edges[edge as usize].1.node);
+        reversed.lean_sort_by_key(|&edge| edges[edge as usize].1.node);
         Ok(Self {
             leaving: group_starts(count, edges.iter().map(|&(from, _)| from)),
             entering: group_starts(count, edges.iter().map(|(_, edge)| edge.node)),

@@ -4,6 +4,7 @@ pub use crate::chunk_map::ChunkMap;
 pub use crate::chunk_tree::ChunkTree;
 pub use crate::directory::Directory;
 pub use crate::progress::{Cancelled, Reporter};
+pub use crate::sort::{LeanSort, lean_map, lean_set};
 
 pub use crate::spool::Spooled;
 pub use crate::surface::march::distance_to_segment;

@@ -50,6 +50,7 @@ mod serial;
 mod shape;
 mod snap;
 mod solid;
+mod sort;
 #[cfg(feature = "spelling")]
 mod spelling;
 mod spool;

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::NodeId;
+use wayfold_core::internal::LeanSort;
 use wayfold_query::{Field, FieldNode, Nearest, Reach, World};
 
 use crate::ground::round_number;
@@ -54,7 +55,7 @@ impl Bands {
     ) {
         canvas.layer("field");
         let radius = pixels(canvas, if world.terrain().is_some() { 0.3 } else { 0.9 }, 1.4, 6.0);
-        costs.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        costs.lean_sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
         for (position, cost) in costs {
             canvas.point(position, radius, self.of_cost(cost));
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Access, Cost, Direction, GateId, GraphId, NodeId, Random};
 
 use wayfold_region::internal::{CrossingId, HierarchyExt, IslandSearch};
@@ -135,7 +136,7 @@ impl GatedGraph {
     pub fn edges(&self, node: u32, edges: &mut Vec<GatedEdge>) -> Result<(), RequestError> {
         let (context, first) = (self.context(), edges.len());
         self.for_each_edge(&context, node, |edge| edges.push(edge));
-        edges[first..].sort_by_key(|edge| (edge.to, edge.units, edge.gates));
+        edges[first..].lean_sort_by_key(|edge| (edge.to, edge.units, edge.gates));
         Ok(context.check()?)
     }
 

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
-use wayfold_query::core::internal::{Reporter, check};
+use wayfold_query::core::internal::{LeanSort, Reporter, check};
 use wayfold_query::core::{InvalidValue, Progress, Stage};
 use wayfold_query::internal::GatedGraph;
 use wayfold_query::{Agent, Place, RequestError, World};
@@ -111,7 +111,7 @@ impl<'a> TableBuilder<'a> {
         let ends = |end: usize| {
             let mut nodes: Vec<_> = gated.iter().map(|ends| ends[end]).collect();
             nodes.extend(&places);
-            nodes.sort_unstable();
+            nodes.lean_sort_unstable();
             nodes.dedup();
             nodes
         };

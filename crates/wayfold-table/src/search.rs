@@ -13,6 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use wayfold_query::core::Cost;
+use wayfold_query::core::internal::LeanSort;
 
 use crate::column::{CAPPED, Column};
 use crate::net::Net;
@@ -40,7 +41,7 @@ struct Arc {
 impl Inbound {
     pub(crate) fn new(net: &Net) -> Self {
         let mut gates: Vec<_> = net.edges.iter().flat_map(|edge| edge.gates).flatten().collect();
-        gates.sort_unstable();
+        gates.lean_sort_unstable();
         gates.dedup();
         let mut arcs = Vec::with_capacity(net.edges.len());
         for from in 0..net.nodes.len() as u32 {
@@ -51,7 +52,7 @@ impl Inbound {
                 arcs.push((own.to, Arc { from, edge, units: own.units.units(), gates }));
             }
         }
-        arcs.sort_by_key(|arc| arc.0);
+        arcs.lean_sort_by_key(|arc| arc.0);
         let first = |node| arcs.partition_point(|arc| arc.0 < node) as u32;
         Self {
             firsts: (0..=net.nodes.len() as u32).map(first).collect(),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 use wayfold_core::{Direction, Edge, EdgeList, GateId, Graph, InvalidValue, NodeId};
 
 use crate::edge::check_node;
@@ -138,7 +138,7 @@ impl WaypointGraphEdit {
     /// The changed graph. It takes time in proportion to the whole graph, however few the changes.
     pub fn finish(self) -> Result<WaypointGraph, InvalidValue> {
         let mut added: Vec<_> = self.added.into_iter().collect();
-        added.sort_unstable_by_key(|&(pair, _)| pair);
+        added.lean_sort_unstable_by_key(|&(pair, _)| pair);
         let kept = self.before.edges.edges().iter().copied();
         let edges = (kept.filter(|(from, edge)| !self.parted.contains(&pair(*from, edge.node))))
             .chain(added.into_iter().flat_map(|(_, edges)| edges))

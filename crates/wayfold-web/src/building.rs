@@ -116,7 +116,7 @@ impl DoorForm {
 pub struct Building {
     baked: waypoint::Building,
     /// The areas that it is painted with, which its floors know only by number.
-    areas: BTreeMap<String, AreaId>,
+    areas: Vec<(String, AreaId)>,
 }
 
 #[wasm_bindgen]
@@ -135,8 +135,8 @@ impl Building {
     /// Refuses a world in which its floors would get other areas than they were painted with.
     pub(crate) fn for_world(&self, world: &wayfold_query::World) -> Outcome<&waypoint::Building> {
         let known = Areas::of(world);
-        for (name, &id) in &self.areas {
-            if known.id(name)? != id {
+        for (name, id) in &self.areas {
+            if known.id(name)? != *id {
                 return fail(&format!(
                     "the building was baked in a world that numbers the area {name:?} differently, \
                      so bake it again with this world's bakeBuilding"

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::Vec3;
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 use wayfold_core::{Bounds, GateId, Graph, InvalidValue, Limits, OrientedBox, Profile, Solid};
 use wayfold_navmesh::internal::{Part, Regions, Role, Square, ledges_of, level_faces, squares_of};
 use wayfold_navmesh::{Floors, Geometry};
@@ -55,8 +55,9 @@ impl GraphSolid {
         let sizes =
             faces.leaps().map(|(_, size)| size).chain(ledges_of(&faces).map(|it| it.size()));
         let mut leap_sizes: Vec<_> = sizes.collect();
-        leap_sizes
-            .sort_by(|a, b| a.width.total_cmp(&b.width).then(a.headroom.total_cmp(&b.headroom)));
+        leap_sizes.lean_sort_by(|a, b| {
+            a.width.total_cmp(&b.width).then(a.headroom.total_cmp(&b.headroom))
+        });
         leap_sizes.dedup();
         let mut solid =
             Self { faces, role, gates, squares: Vec::new(), leap_sizes, caster: OnceLock::new() };

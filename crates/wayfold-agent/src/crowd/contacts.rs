@@ -8,6 +8,7 @@
 //! with velocities in place of cells.
 
 use glam::Vec2;
+use wayfold_core::internal::LeanSort;
 
 use super::Member;
 use super::body::{Neighbour, TickInput};
@@ -94,7 +95,7 @@ impl Contacts {
                     << 63
         };
         roots.extend(due.map(|(at, intent)| (intent.wish.rank, key(at, intent), at)));
-        roots.sort_unstable();
+        roots.lean_sort_unstable();
         for &(.., root) in roots.iter() {
             let mut see =
                 |member: usize| std::mem::replace(&mut stages[member], Stage::Due) == Stage::Unseen;

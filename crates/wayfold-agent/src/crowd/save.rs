@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wayfold_core::InvalidValue;
 use wayfold_core::internal::bytes::Reader;
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 use wayfold_query::World;
 
 use super::walls::Walls;
@@ -29,7 +29,7 @@ impl Crowd {
             // The order of the index depends on how it was filled.
             let mut trees: Vec<_> =
                 self.trees.iter().map(|it| (it.position, it.radius, it.height)).collect();
-            trees.sort_by_key(|&(at, radius, height)| {
+            trees.lean_sort_by_key(|&(at, radius, height)| {
                 [at.x, at.y, at.z, radius, height].map(f32::to_bits)
             });
             out.put(&trees).put(&self.max_radius).put(&self.planner.begun);

@@ -7,6 +7,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3Swizzles;
+use wayfold_core::internal::LeanSort;
 
 use super::Member;
 use super::body::{Body, Role};
@@ -108,7 +109,7 @@ impl Turns {
         self.grid
             .fill(self.claims.iter().map(|claim| claim.spot.middle.xz()).enumerate(), 2.0 * range);
 
-        self.askers.sort_by(|&a, &b| {
+        self.askers.lean_sort_by(|&a, &b| {
             members[b].narrows.waited_for.total_cmp(&members[a].narrows.waited_for)
         });
         for member in self.askers.drain(..) {
@@ -145,7 +146,7 @@ impl Turns {
                 members[member].narrows.admit_to(last);
             }
         }
-        self.waiting.sort_unstable();
+        self.waiting.lean_sort_unstable();
     }
 
     /// The member that one has to wait for, if any.

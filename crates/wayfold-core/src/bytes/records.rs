@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use super::{Reader, Store, Writer};
 use crate::InvalidValue;
+use crate::sort::lean_map;
 
 /// The name of a section: the records of one kind.
 pub type Tag = [u8; 4];
@@ -107,7 +108,7 @@ impl<'a> Records<'a> {
     /// These with a patch applied. No bytes are copied.
     pub fn patched<'s>(&'s self, patch: &'s Patch) -> Records<'s> {
         let mut records =
-            Records(self.iter().map(|(tag, key, bytes)| ((tag, key), bytes.into())).collect());
+            Records(lean_map(self.iter().map(|(tag, key, bytes)| ((tag, key), bytes.into()))));
         for (tag, key, bytes) in &patch.0 {
             match bytes {
                 Some(bytes) => records.set(*tag, *key, &bytes[..]),

@@ -6,6 +6,7 @@ use std::task::Poll;
 
 use super::SearchError;
 use super::labels::{Label, Labels};
+use crate::sort::LeanSort;
 use crate::{Cost, CostScale, Direction, Estimator, Graph, NodeId, Outcome, Path};
 
 /// With more goals than this, estimating to each costs more than it saves.
@@ -157,7 +158,7 @@ impl Search {
         self.queue.clear();
         self.goals.clear();
         self.goals.extend(goals);
-        self.goals.sort_unstable();
+        self.goals.lean_sort_unstable();
         self.goals.dedup();
         (self.start, self.options, self.progress) = (start, options, Progress::default());
     }

@@ -1,6 +1,7 @@
 //! A building's floors, and its walls as on a floor plan.
 
 use glam::{Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Body, OrientedBox, Solid};
 use wayfold_query::{GraphView, World};
 
@@ -46,7 +47,7 @@ fn main_floor(graph: &GraphView<'_>, geometry: &dyn Solid, view: &View) -> f32 {
     });
     let counted = if indoors.is_empty() { outdoors } else { indoors };
     let mut heights: Vec<f32> = counted.iter().map(|point| point.y).collect();
-    heights.sort_by(f32::total_cmp);
+    heights.lean_sort_by(f32::total_cmp);
     let bottom = geometry.bounds().min.y.max(view.bounds.min.y);
     heights.get(heights.len() / 4).copied().unwrap_or(bottom)
 }
@@ -78,7 +79,7 @@ fn draw_floors(
             (face.len() >= 3).then_some((height, normal, face))
         })
         .collect();
-    floors.sort_by(|a, b| a.0.total_cmp(&b.0));
+    floors.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
 
     let (Some(&(lowest, ..)), Some(&(highest, ..))) = (floors.first(), floors.last()) else {
         return;
@@ -120,6 +121,6 @@ fn section_of_box(solid: &OrientedBox, height: f32) -> Vec<Vec3> {
     let middle =
         section.iter().map(|&corner| corner - solid.center).sum::<Vec3>() / section.len() as f32;
     let angle = |corner: &Vec3| (*corner - solid.center - middle).xz().to_angle();
-    section.sort_by(|a, b| angle(b).total_cmp(&angle(a)));
+    section.lean_sort_by(|a, b| angle(b).total_cmp(&angle(a)));
     section
 }

@@ -1,7 +1,7 @@
 //! Collects what a bake is made from.
 
 use glam::Vec3;
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 use wayfold_core::{AreaId, GateId, InvalidValue, OrientedBox};
 use wayfold_solid::{Geometry, Mesh};
 
@@ -94,7 +94,7 @@ impl FloorsBuilder {
 
     fn doorways(&self) -> Result<(Vec<String>, Vec<Doorway>), InvalidValue> {
         let mut names: Vec<String> = self.doors.iter().map(|(name, _)| name.clone()).collect();
-        names.sort();
+        names.lean_sort();
         names.dedup();
         let doorway = |(name, leaf): &(String, Mesh)| {
             let gate = GateId(names.partition_point(|other| other < name) as u32);

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use wayfold_core::InvalidValue;
+use wayfold_core::internal::LeanSort;
 
 use super::soup::Soup;
 use crate::plan::{Rect, convex};
@@ -47,7 +48,7 @@ impl Filing {
             };
             filed.extend(empty.touching(rect).filter(is_over).map(|(square, _)| [square, index]));
         }
-        filed.sort_by_key(|[square, _]| *square);
+        filed.lean_sort_by_key(|[square, _]| *square);
         let start = |square| filed.partition_point(|entry| entry[0] < square) as u32;
         let starts = (0..=size.element_product()).map(start).collect();
         Ok(Self { faces: filed.iter().map(|entry| entry[1]).collect(), starts, ..empty })
@@ -57,6 +58,7 @@ impl Filing {
     pub(super) fn near(&self, rect: Rect) -> Vec<u32> {
         let mut faces: Vec<u32> =
             self.touching(rect).flat_map(|(at, _)| self.over(at)).copied().collect();
+        // Not a lean sort, since a snap may wait for it.
         faces.sort();
         faces.dedup();
         faces

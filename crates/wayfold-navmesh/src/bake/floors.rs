@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Placement, Solid};
 use wayfold_solid::{Geometry, Mesh};
 
@@ -206,7 +207,7 @@ impl Floors {
             |rect: Rect| Rect { min: rect.min.max(whole.min), max: rect.max.min(whole.max) };
         let mut squares: Vec<_> =
             rects.flat_map(|it| Square::touching(within(it).grown(OVERHANG))).collect();
-        squares.sort_unstable();
+        squares.lean_sort_unstable();
         squares.dedup();
         squares
     }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{AreaId, OrientedBox};
 
 /// Corners in one cell of a grid with this many to the metre are one corner.
@@ -110,6 +111,7 @@ impl Soup {
                 rises: a < b,
             }));
         }
+        // Not a lean sort, which would leave the sides of an edge in another order on the web.
         all.sort_unstable_by_key(|side| side.edge);
         all
     }
@@ -127,7 +129,7 @@ impl Soup {
                 pairs.push((from.distance_squared(to), faces, corners));
             }
         }
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        pairs.lean_sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut is_kept = vec![true; self.faces.len()];
         for (_, [a, b], corners) in pairs {
             if [a, b].iter().all(|&face| is_kept[face] && self.faces[face].corners().len() == 3) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use wayfold_core::internal::lean_map;
 use wayfold_core::internal::paged::PagedSlice;
 use wayfold_core::{AreaId, GateId, InvalidValue, Profile};
 
@@ -32,7 +33,7 @@ impl Floors {
             let mesh = Arc::new(shrink_tile(&scenery, squares[at], &layer.agent, profile)?);
             Some((squares[at], Some(Draft::whole(mesh, squares[at], &layer.agent))))
         });
-        let drafts: BTreeMap<_, _> = drafts.into_iter().flatten().collect();
+        let drafts = lean_map(drafts.into_iter().flatten());
         let slots = Slots::default().changed(0, drafts.keys().map(|&square| (square, true)));
         layer.relink([Arc::new(slots), Arc::default()], drafts);
 

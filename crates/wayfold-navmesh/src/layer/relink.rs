@@ -1,7 +1,9 @@
 //! Puts new tiles in a layer, and stitches them to their neighbours.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use wayfold_core::internal::{LeanSort, lean_set};
 
 use super::linked::{Exit, exit};
 use super::{Layer, PolygonId, Portal, Slots, Tile};
@@ -86,7 +88,7 @@ impl Layer {
             }
         }
         let beside = drafts.keys().flat_map(|square| Square::SIDES.map(|step| square.moved(step)));
-        let squares: BTreeSet<_> = beside.chain(drafts.keys().copied()).collect();
+        let squares = lean_set(beside.chain(drafts.keys().copied()));
         let due: Vec<_> = squares
             .into_iter()
             .filter_map(|square| Some((square, self.slot_of(square)?)))
@@ -102,7 +104,7 @@ impl Layer {
             tiles.set(slot, tile);
             changed.push(slot);
         }
-        changed.sort_unstable();
+        changed.lean_sort_unstable();
         changed.dedup();
         changed.retain(|&slot| {
             tiles.get(slot).map(Arc::as_ptr) != old.tiles.get(slot).map(Arc::as_ptr)
@@ -149,7 +151,7 @@ impl Layer {
         let square_of = |at: usize| {
             Square::SIDES.iter().position(|&step| self.slot_of(square.moved(step)) == Some(at))
         };
-        exits.sort_by_cached_key(|(from, it)| {
+        exits.lean_sort_by_cached_key(|(from, it)| {
             (*from, (it.to.tile() != slot).then(|| square_of(it.to.tile())), it.to.index())
         });
         let tile = Tile::new(slot, square, Arc::clone(mesh), Arc::clone(origins), exits);

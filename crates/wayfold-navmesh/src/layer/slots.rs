@@ -9,6 +9,8 @@
 
 use std::sync::Arc;
 
+use wayfold_core::internal::LeanSort;
+
 use crate::grid::Square;
 
 /// The most slots that hashes are spread over. More tiles than that follow each other closely.
@@ -46,7 +48,7 @@ impl Slots {
             }
         }
         entries.append(&mut added);
-        entries.sort_by_key(|entry| entry.0);
+        entries.lean_sort_by_key(|entry| entry.0);
         if let Some(baked) = &self.baked {
             return Self::kept(entries, first, baked);
         }
@@ -63,7 +65,7 @@ impl Slots {
     /// Gives a slot from `first` on to each entry that has none there.
     fn kept(mut entries: Vec<(u64, Square, u32)>, first: usize, baked: &Arc<Self>) -> Self {
         let mut taken: Vec<_> = entries.iter().chain(&baked.entries).map(|entry| entry.2).collect();
-        taken.sort_unstable();
+        taken.lean_sort_unstable();
         let mut free = (first as u32..u32::MAX).filter(|slot| taken.binary_search(slot).is_err());
         for (_, square, slot) in
             entries.iter_mut().filter(|it| !(first as u32..u32::MAX).contains(&it.2))

@@ -1,6 +1,7 @@
 //! Finds the floor that a point belongs to.
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 
 use super::{Layer, Place, PolygonId, Tile};
 use crate::bake::Doorway;
@@ -74,7 +75,8 @@ impl Layer {
         }
         let mut beside = self.beside(point, drop);
         beside.retain(|&(score, _)| under.is_none() || score < drop);
-        beside.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.polygon.cmp(&b.1.polygon)));
+        beside
+            .lean_sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.polygon.cmp(&b.1.polygon)));
         let is_clear = |place: &Place| !self.is_walled_off(point, place.point) && allows(place);
         beside.into_iter().map(|(_, place)| place).find(is_clear).or(under)
     }

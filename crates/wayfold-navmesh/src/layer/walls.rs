@@ -1,6 +1,7 @@
 //! The edges of the navmesh around an agent.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 
 use super::{Layer, Place, PolygonId};
 use crate::grid::Square;
@@ -65,7 +66,7 @@ impl Layer {
         let on_side = portals.map(|portal| portal.segment()).filter(is_on_side);
         let mut open: Vec<_> = on_side.map(|ends| ends.map(|end| along.dot(end - a))).collect();
         open.retain(|[from, to]| from < to);
-        open.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        open.lean_sort_by(|a, b| a[0].total_cmp(&b[0]));
         let (mut closed, mut done) = (Vec::new(), 0.0);
         for [from, to] in open.into_iter().chain([[length; 2]]) {
             if from.min(length) - done > TOLERANCE {

@@ -5,10 +5,8 @@
 
 mod sizes;
 
-use std::collections::BTreeMap;
-
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::internal::check;
+use wayfold_core::internal::{check, lean_map};
 use wayfold_core::{Caster, InvalidValue, Limits};
 
 use crate::layer::Layer;
@@ -157,7 +155,7 @@ impl Layer {
     fn outer_corners(&self) -> Vec<(Vec3, [Vec3; 2])> {
         let key = |point: Vec3| (point * Vec3::new(20.0, 2.0, 20.0)).round().as_ivec3().to_array();
         let edges = || self.edges().filter(|[a, b]| a.xz().distance(b.xz()) >= STRIDE);
-        let starts = BTreeMap::from_iter(edges().map(|edge| (key(edge[0]), outward(edge))));
+        let starts = lean_map(edges().map(|edge| (key(edge[0]), outward(edge))));
         let corners = edges()
             .filter_map(|edge| Some((edge[1], [outward(edge), *starts.get(&key(edge[1]))?])));
         corners.filter(|(_, [a, b])| a.xz().perp_dot(b.xz()) >= LEAST_TURN).collect()

@@ -1,5 +1,6 @@
 //! The drops and jumps of a level, for agents of several sizes.
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{InvalidValue, Profile};
 
 use super::{LeapSettings, size_of_agent};
@@ -17,7 +18,8 @@ impl Floors {
         // A leap may lead through a door.
         let (solids, mut agents) =
             (self.geometry_of(self.faces_but_boxes())?, Vec::from_iter(agents));
-        agents.sort_by(|a, b| a.radius.total_cmp(&b.radius).then(a.height.total_cmp(&b.height)));
+        agents
+            .lean_sort_by(|a, b| a.radius.total_cmp(&b.radius).then(a.height.total_cmp(&b.height)));
         agents.dedup_by_key(|agent| size_of_agent(agent));
         let (mut leaps, mut ledges) = (Vec::new(), Vec::new());
         for agent in agents {

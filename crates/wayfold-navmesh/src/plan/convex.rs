@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 
 use super::{Outline, Rect, area, crossing, nearest_on, sides};
 
@@ -145,7 +146,7 @@ pub(crate) fn as_line(outline: &[DVec2], tolerance: f64) -> Option<[DVec2; 2]> {
 
 /// The convex hull, by Andrew's monotone chain.
 pub(crate) fn hull(mut points: Vec<DVec2>) -> Outline {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.lean_sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut hull = Outline::new();
     for _ in 0..2 {
         let start = hull.len();

@@ -6,6 +6,7 @@
 
 use glam::DVec2;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+use wayfold_core::internal::LeanSort;
 
 use super::{Outline, Region, Vicinity, sides};
 
@@ -90,7 +91,7 @@ impl HalfEdges {
         };
         let with_length = |edge: usize| (self.direction(2 * edge).length_squared(), 2 * edge);
         let mut inner: Vec<_> = (0..self.is_rim.len()).filter(is_inner).map(with_length).collect();
-        inner.sort_by(|a, b| b.0.total_cmp(&a.0));
+        inner.lean_sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, side) in inner {
             let halves = [side, side ^ 1];
             if halves.iter().all(|&half| self.is_convex_without(half))

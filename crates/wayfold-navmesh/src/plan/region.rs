@@ -6,6 +6,7 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
+use wayfold_core::internal::LeanSort;
 
 use super::{Outline, Rect, Vicinity, area, convex, nearest_on, sides};
 
@@ -83,7 +84,7 @@ impl Clipper {
             outlines.iter().for_each(|outline| self.subtract(outline));
             return self.finish();
         }
-        outlines.sort_by_cached_key(|outline| area(outline).abs().to_bits());
+        outlines.lean_sort_by_cached_key(|outline| area(outline).abs().to_bits());
         loop {
             let later = if outlines.len() > 2 * round { outlines.len() - round } else { 0 };
             // Neighbours may go in different rounds, and rounding must leave nothing between them.

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::NodeId;
+use wayfold_core::internal::LeanSort;
 
 use super::{Regions, doors, node_id};
 use crate::scenery::LAND;
@@ -42,7 +43,7 @@ impl Regions {
         let joins = self.states[slot].iter().flat_map(|state| &state.plan.aprons[0].joins);
         places.extend(joins.filter_map(|&(_, sample)| join(&self.bare, slot, sample)));
         places.retain(|place| place.polygon.tile() == slot);
-        places.sort_by_key(|place| place.point.to_array().map(f32::to_bits));
+        places.lean_sort_by_key(|place| place.point.to_array().map(f32::to_bits));
         places.dedup_by_key(|place| place.point);
         places
     }

@@ -5,6 +5,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use wayfold_core::GateId;
+use wayfold_core::internal::LeanSort;
 
 use crate::bake::Doorway;
 use crate::layer::Tile;
@@ -80,7 +81,7 @@ impl Sill<'_> {
         let gated =
             (0..mesh.polygons.len()).filter(|&polygon| mesh.polygons[polygon].gate.is_some());
         let mut spans: Vec<_> = gated.filter_map(span).collect();
-        spans.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
+        spans.lean_sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
         spans
     }
 

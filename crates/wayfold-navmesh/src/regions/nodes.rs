@@ -17,6 +17,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::Local;
 use wayfold_core::{CostScale, Direction};
 
@@ -427,7 +428,7 @@ fn members(nodes: &[Node], polygons: usize) -> (Box<[u16]>, Box<[u32]>) {
         pairs.extend((first != NO_POLYGON).then_some((first, number)));
         pairs.extend((second != first).then_some((second, number)));
     }
-    pairs.sort_unstable();
+    pairs.lean_sort_unstable();
     let first = |polygon| pairs.partition_point(|pair| pair.0 < polygon) as u32;
     (pairs.iter().map(|pair| pair.1).collect(), (0..=polygons as u32).map(first).collect())
 }

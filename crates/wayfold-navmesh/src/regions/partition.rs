@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::Pages;
 use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
@@ -104,7 +105,7 @@ impl Partition for Regions {
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
         flood.sources.clear();
         flood.sources.extend(sources);
-        flood.sources.sort_unstable();
+        flood.sources.lean_sort_unstable();
         self.tile(region).inspect(|tile| tile.flood(direction, flood));
     }
 

@@ -7,6 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use wayfold_core::internal::{LeanSort, lean_map, lean_set};
+
 use super::Totals;
 use super::nodes::TileNodes;
 use super::{Crossing, Regions, State, TilePlan, anchors, doors};
@@ -39,7 +41,7 @@ impl Regions {
         plans: impl IntoIterator<Item = (Square, Option<TilePlan>)>,
     ) -> (Self, Revised) {
         let plans = plans.into_iter().filter(|(square, plan)| plan.as_ref() != self.plan(*square));
-        let plans: Plans = plans.map(|(square, plan)| (square, plan.map(Arc::new))).collect();
+        let plans = lean_map(plans.map(|(square, plan)| (square, plan.map(Arc::new))));
         let mut next = self.clone();
         if !self.need_around(&plans) {
             return (next, Revised::default());
@@ -48,8 +50,7 @@ impl Regions {
         next.relink_carved(self, &plans, !reshaped.is_empty());
         let touched = next.file_states(self, &plans);
         let moved_anchors = next.anchor_nodes(self, &plans, &reshaped);
-        let touched: BTreeSet<_> =
-            touched.into_iter().chain(moved_anchors.iter().copied()).collect();
+        let touched = lean_set(touched.into_iter().chain(moved_anchors.iter().copied()));
         next.carve_nodes(self, &touched);
 
         let slots = self.tiles.unshared(&next.tiles);
@@ -87,17 +88,14 @@ impl Regions {
         });
         let slots =
             old.bare.slots[0].changed(0, drafts.iter().map(|(square, it)| (*square, it.is_some())));
-        let changed = self.bare.relink(
-            [Arc::new(slots), Arc::clone(&old.bare.slots[1])],
-            drafts.into_iter().collect(),
-        );
+        let changed =
+            self.bare.relink([Arc::new(slots), Arc::clone(&old.bare.slots[1])], lean_map(drafts));
         let squares =
             changed.into_iter().filter_map(|slot| Some((slot, self.bare.tiles.get(slot)?.square)));
         let squares = squares
             .filter(|&(slot, square)| self.bare.slot_of(square) == Some(slot))
             .map(|it| it.1);
-        let squares: BTreeSet<_> =
-            squares.chain(meshes.into_iter().map(|(square, _)| square)).collect();
+        let squares = lean_set(squares.chain(meshes.into_iter().map(|(square, _)| square)));
         squares.into_iter().collect()
     }
 
@@ -169,16 +167,15 @@ impl Regions {
             old.layer.tiles.get(slot).is_none_or(|it| !Arc::ptr_eq(it, &self.layer.tiles[slot]))
         };
         let planned = plans.keys().filter_map(|&square| self.layer.slot_of(square));
-        let (slots, mut touched): (BTreeSet<_>, _) = (
+        let slots = lean_set(
             self.layer
                 .tiles
                 .unshared(&old.layer.tiles)
                 .filter(|&slot| slot < count)
                 .filter(is_new)
-                .chain(planned)
-                .collect(),
-            Vec::new(),
+                .chain(planned),
         );
+        let mut touched = Vec::new();
         for slot in slots {
             let square = self.layer.tiles[slot].square;
             if self.layer.slot_of(square) != Some(slot) {
@@ -205,7 +202,7 @@ impl Regions {
     /// Makes the ways and the nodes without obstacles again, and returns the squares whose nodes differ.
     fn anchor_nodes(&mut self, old: &Self, plans: &Plans, reshaped: &[Square]) -> Vec<Square> {
         let slots_around = |squares: &mut dyn Iterator<Item = Square>, tiles: f64| {
-            let squares: BTreeSet<_> = squares.flat_map(|square| square.around(tiles)).collect();
+            let squares = lean_set(squares.flat_map(|square| square.around(tiles)));
             Vec::from_iter(squares.into_iter().filter_map(|square| self.bare.slot_of(square)))
         };
         let is_anchored_anew = |square: &Square| {
@@ -217,7 +214,7 @@ impl Regions {
         let with_ways = slots_around(&mut reshaped.iter().copied(), 1.0);
         let mut due = slots_around(&mut reshaped.iter().copied(), 2.0);
         due.extend(slots_around(&mut plans.keys().copied().filter(is_anchored_anew), 1.0));
-        due.sort_unstable();
+        due.lean_sort_unstable();
         due.dedup();
         let open = self.bare.with_doors(false);
         for (&slot, ways) in with_ways
@@ -308,12 +305,13 @@ impl Regions {
         let is_remade = |square: &&Square| {
             self.layer.slot_of(**square).is_some_and(|it| regions.binary_search(&it).is_ok())
         };
-        let around: BTreeSet<_> = squares
-            .iter()
-            .filter(is_remade)
-            .flat_map(|it| it.around(1.0))
-            .chain(squares.iter().copied())
-            .collect();
+        let around = lean_set(
+            squares
+                .iter()
+                .filter(is_remade)
+                .flat_map(|it| it.around(1.0))
+                .chain(squares.iter().copied()),
+        );
         let mut slots: Vec<_> =
             around.into_iter().filter_map(|square| self.layer.slot_of(square)).collect();
         let lists = parallel::map(slots.len(), |at| {
@@ -325,7 +323,7 @@ impl Regions {
                 .for_each(|state| (state.twins, state.crossings) = lists.clone());
         }
         slots.extend(regions);
-        slots.sort_unstable();
+        slots.lean_sort_unstable();
         slots.dedup();
         let missing = |here: &Self, there: &Self| {
             let all = slots.iter().flat_map(|&slot| here.crossings_of(slot));

@@ -3,13 +3,12 @@
 //! A file has only which squares have tiles, how many nodes those have, and the ways through doors. A sector's tiles
 //! are made again from its solids, in the slots that they had, together with the tiles that bear on them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
 use wayfold_core::internal::bytes::{Reader, Writer};
-use wayfold_core::internal::check;
 use wayfold_core::internal::paged::{Page, Paged, Pages, Shelf};
+use wayfold_core::internal::{LeanSort, check, lean_set};
 use wayfold_core::{CostScale, InvalidValue, Profile, Sector};
 
 use super::revise::Plans;
@@ -48,7 +47,7 @@ impl Regions {
             let ((id, from, to, cost), link, gates) = input.get()?;
             Ok(Crossing { id, from, to, cost, kind: CrossingKind::Door { link, gates } })
         })?;
-        doors.sort_unstable_by_key(|door| door.id);
+        doors.lean_sort_unstable_by_key(|door| door.id);
         let all = || squares.iter().map(|&square| (square, true));
         let baked = Arc::new(Slots::default().changed(0, all()));
         check::that(counts.len() == baked.end(), "the number of tiles", counts.len(), baked.end())?;
@@ -83,9 +82,7 @@ impl Regions {
         let own: Vec<_> = self.tiles.indices_in(sector).collect();
         let own = self.bare.slots[0].iter().filter(|(_, slot)| own.binary_search(slot).is_ok());
         let around = own.flat_map(|(square, _)| square.around(WINDOW));
-        BTreeSet::from_iter(around.filter(|&square| self.bare.slot_of(square).is_some()))
-            .into_iter()
-            .collect()
+        lean_set(around.filter(|&square| self.bare.slot_of(square).is_some())).into_iter().collect()
     }
 
     /// Gives a page its tiles. These must be the regions that were [opened](Self::open).
@@ -150,7 +147,7 @@ impl Regions {
         let slots = layers.into_iter().flat_map(|[new, old]| new.tiles.unshared(&old.tiles));
         let slots =
             slots.chain(self.tiles.unshared(&old.tiles)).chain(self.states.unshared(&old.states));
-        for slot in BTreeSet::from_iter(slots) {
+        for slot in lean_set(slots) {
             // A change makes a copy that stays.
             _ = (self.layer.tiles.get_mut(slot), self.bare.tiles.get_mut(slot));
             _ = (self.tiles.get_mut(slot), self.states.get_mut(slot));

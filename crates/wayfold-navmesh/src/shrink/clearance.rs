@@ -7,6 +7,7 @@
 use std::f64::consts::PI;
 
 use glam::DVec2;
+use wayfold_core::internal::LeanSort;
 
 use super::covers::SKIN;
 use super::rims::{Barrier, BarrierKind, Rim, SLIT, SPECK};
@@ -120,7 +121,7 @@ impl Margins {
                 }
             }
         }
-        parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
+        parts.lean_sort_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
         parts.dedup_by(|(sheet, later), (same, earlier)| {
             let overlaps = sheet == same && later[0] <= earlier[1];
             earlier[1] = if overlaps { earlier[1].max(later[1]) } else { earlier[1] };

@@ -9,6 +9,7 @@
 //! would intersect each with all the others, so those that add nothing are dropped first.
 
 use glam::{DVec2, DVec3};
+use wayfold_core::internal::LeanSort;
 
 use super::patches::Patch;
 use super::window::{Floor, Solid, Window};
@@ -118,7 +119,7 @@ fn fewest(mut plans: Vec<(Rect, Outline)>) -> Vec<Cover> {
     if plans.len() < 2 {
         return plans.iter().map(|(_, plan)| Cover::of_solid(plan)).collect();
     }
-    plans.sort_by_cached_key(|(rect, plan)| {
+    plans.lean_sort_by_cached_key(|(rect, plan)| {
         let size = area(plan).abs() + SKIN * rect.size().element_sum();
         std::cmp::Reverse(size.to_bits())
     });

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use wayfold_core::AreaId;
+use wayfold_core::internal::LeanSort;
 
 use super::window::{Extent, Floor, Kind, Window};
 use crate::agent::Agent;
@@ -67,7 +68,7 @@ pub(super) fn find(window: &mut Window, agent: &Agent) -> Vec<Patch> {
         }
     }
     let mut areas: Vec<AreaId> = patches.iter().map(|patch| patch.kind.area).collect();
-    areas.sort_unstable();
+    areas.lean_sort_unstable();
     areas.dedup();
     for (floor, shared) in window.floors.iter_mut().zip(search.shared) {
         let rank = areas.partition_point(|&area| area < floor.kind.area);

@@ -6,6 +6,7 @@
 
 use glam::DVec2;
 use wayfold_core::AreaId;
+use wayfold_core::internal::LeanSort;
 
 use super::covers::Cover;
 use super::patches::Patch;
@@ -166,7 +167,7 @@ impl Line {
                 cuts.push(distance.clamp(0.0, self.length));
             }
         });
-        cuts.sort_unstable_by(f64::total_cmp);
+        cuts.lean_sort_unstable_by(f64::total_cmp);
         let is_inside =
             |&[from, to]: &[f64; 2]| from < to && region.contains(self.at(from.midpoint(to)));
         cuts.array_windows().copied().filter(is_inside).collect()
@@ -192,7 +193,7 @@ impl Tracer<'_> {
         if !gaps(&open, [0.0, length], SPECK).is_empty() {
             // The line may have run along a hairline between two sheets.
             open.extend(self.open_stretches(sheet, &beside(-SECOND_PROBE)));
-            open.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+            open.lean_sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         }
         for &(stretch, other) in open.iter().filter(|(_, other)| *other != sheet) {
             let ends = stretch.map(point);
@@ -238,7 +239,7 @@ impl Tracer<'_> {
                 }
             }
         });
-        open.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        open.lean_sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         open
     }
 

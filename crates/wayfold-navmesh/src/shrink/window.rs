@@ -1,6 +1,7 @@
 //! The faces in and around one tile, in the tile's own frame.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{AreaId, Bounds, OrientedBox};
 
 use super::land::facets;
@@ -231,7 +232,7 @@ impl Window {
                 crossed.push((shell, if solid.normal.y > 0.0 { 1 } else { -1 }));
             }
         }
-        crossed.sort_unstable_by_key(|((number, _), _)| *number);
+        crossed.lean_sort_unstable_by_key(|((number, _), _)| *number);
         let shells = crossed.chunk_by(|a, b| a.0 == b.0);
         let around = shells.filter(|faces| faces.iter().map(|face| face.1).sum::<i32>() != 0);
         let around = around.map(|faces| faces[0].0.1);

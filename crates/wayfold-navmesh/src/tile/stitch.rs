@@ -4,6 +4,7 @@
 //! across a step or the border of a tile, meet wherever two sides run together on one storey.
 
 use glam::{DVec2, IVec2};
+use wayfold_core::internal::LeanSort;
 
 use super::TileMesh;
 use crate::agent::Agent;
@@ -48,7 +49,7 @@ pub(crate) fn stitch_within(
     agent: &Agent,
 ) -> Vec<Stitch> {
     let (mut stitches, mut loose) = pair_whole_sides(mesh, polygons);
-    loose.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+    loose.lean_sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
     for (at, &(rect, a)) in loose.iter().enumerate() {
         let rect = rect.grown(APART);
         for &(other, b) in loose[at + 1..].iter().take_while(|other| other.0.min.x <= rect.max.x) {
@@ -112,7 +113,7 @@ fn pair_whole_sides(
             ));
         }
     }
-    sides.sort_by_key(|(key, _)| *key);
+    sides.lean_sort_by_key(|(key, _)| *key);
     let (mut stitches, mut loose) = (Vec::new(), Vec::new());
     for same in sides.chunk_by(|a, b| a.0 == b.0) {
         match *same {

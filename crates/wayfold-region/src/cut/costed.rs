@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 use twox_hash::XxHash3_128;
-use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
+use wayfold_core::internal::{ChunkTree, LeanSort};
 use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
 
 use super::Cut;
@@ -240,7 +240,7 @@ impl Partition for CostedCut {
         let label = |node: u32| labels[node as usize] as u16;
         let mut arcs: Vec<_> = arcs.iter().map(|&(from, to)| (label(from), label(to))).collect();
         arcs.retain(|(from, to)| from != to);
-        arcs.sort_unstable();
+        arcs.lean_sort_unstable();
         arcs.dedup();
         let labels: Vec<_> =
             labels.iter().filter(|_| count > 1).map(|&label| label as u16).collect();

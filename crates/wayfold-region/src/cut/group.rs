@@ -1,5 +1,6 @@
 //! Which nodes of a graph make a region.
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, EdgeList, Graph, NodeId};
 
 /// The most nodes in a region that is made automatically. A query searches the whole of the
@@ -26,7 +27,7 @@ pub(super) fn group(
     }
 
     let mut nodes: Vec<_> = (0..ids.len() as u32).map(NodeId).collect();
-    nodes.sort_by_key(|node| ids[node.index()]);
+    nodes.lean_sort_by_key(|node| ids[node.index()]);
     let mut groups = Vec::new();
     for given in nodes.chunk_by_mut(|a, b| ids[a.index()] == ids[b.index()]) {
         let portals = given.iter().filter(|node| is_portal[node.index()]).count();
@@ -43,7 +44,7 @@ pub(super) fn group(
 /// Halves `nodes` across the longest side of their bounds until no piece has more than `most`.
 fn divide(edges: &EdgeList, nodes: &mut [NodeId], most: usize, groups: &mut Vec<Vec<NodeId>>) {
     if nodes.len() <= most {
-        nodes.sort_unstable();
+        nodes.lean_sort_unstable();
         return groups.push(nodes.to_vec());
     }
     let axis = Bounds::around(nodes.iter().map(|&node| edges.position(node))).size().max_position();

@@ -25,7 +25,7 @@ use wayfold_core::Sector;
 
 use hashbrown::HashMap;
 use wayfold_core::Direction;
-use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::{ChunkTree, LeanSort};
 
 use crate::components::{Groups, UnionFind, strong_components};
 use crate::crossing::CrossingId;
@@ -101,7 +101,7 @@ impl Islands {
             .map(|(from, to, guard)| (labels[from as usize], labels[to as usize], guard))
             .filter(|(from, to, _)| from != to)
             .collect();
-        arcs.sort_unstable();
+        arcs.lean_sort_unstable();
         arcs.dedup();
         let mut landmasses = UnionFind::new(count);
         arcs.iter().for_each(|&(from, to, _)| landmasses.merge(from, to));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::RegionId;
-use wayfold_core::internal::ChunkTree;
+use wayfold_core::internal::{ChunkTree, LeanSort};
 
 use super::joins::{Part, for_each_join};
 use crate::components::UnionFind;
@@ -128,11 +128,11 @@ impl Relabelling {
                 .map(|at| (self.together.find(self.floods[at].member), self.floods[at].set, at))
                 .collect();
             let mut contested = Vec::new();
-            running.sort_unstable();
+            running.lean_sort_unstable();
             let mixed =
                 running.chunk_by(|a, b| a.0 == b.0).filter(|own| own[0].1 != own[own.len() - 1].1);
             contested.extend(mixed.flatten().map(|flood| flood.2));
-            running.sort_by_key(|flood| flood.1);
+            running.lean_sort_by_key(|flood| flood.1);
             let split =
                 running.chunk_by(|a, b| a.1 == b.1).filter(|own| own[0].0 != own[own.len() - 1].0);
             contested.extend(split.flatten().map(|flood| flood.2));

@@ -1,6 +1,7 @@
 //! A region's portals: which they are, which regions share them, and where they lie.
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::{Border, Joint, Local};
 use wayfold_core::internal::table::{Block, LANES, Lanes};
 
@@ -57,7 +58,7 @@ impl Outline {
             }
         }
 
-        border.joints.sort_by_key(|joint| joint.slot);
+        border.joints.lean_sort_by_key(|joint| joint.slot);
         let used = border.joints.last().map_or(0, |joint| usize::from(joint.slot) + 1);
         let mut jointed = vec![0; used.div_ceil(LANES)];
         for slot in border.joints.iter().map(|joint| usize::from(joint.slot)) {

@@ -8,7 +8,7 @@
 use glam::IVec2;
 use hashbrown::HashSet;
 use wayfold_core::RegionId;
-use wayfold_core::internal::Directory;
+use wayfold_core::internal::{Directory, LeanSort};
 
 use crate::hierarchy::Hierarchy;
 use crate::levels::{Built, Home, Layout, Levels};
@@ -53,7 +53,7 @@ impl Cover {
             self.directory.make_room(levels.layout.zone_count());
         }
         self.visits.clear();
-        self.homes.sort_unstable();
+        self.homes.lean_sort_unstable();
         self.homes.dedup();
         (self.labels, self.is_outdated) = (0, false);
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::{Flood, Local};
 use wayfold_core::internal::table::Block;
 use wayfold_core::{Direction, InvalidValue, NodeId, RegionId};
@@ -128,7 +129,7 @@ impl Ends {
     fn sort_goals(&mut self, hierarchy: &Hierarchy, goals: &[Address]) {
         self.located.clear();
         self.located.extend(goals.iter().map(|&goal| hierarchy.locate(goal)));
-        self.located.sort_unstable();
+        self.located.lean_sort_unstable();
         self.located.dedup();
         self.goals.clear();
         self.goal_nodes.clear();

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::Profile;
+use wayfold_core::internal::LeanSort;
 
 use super::{CRACK, EPSILON, Track};
 use crate::solids::{Floor, Solids, bounds_of};
@@ -72,7 +73,7 @@ fn spans(solids: &Solids, track: &Track, low: f32, high: f32) -> Vec<Span> {
     });
     let mut spans: Vec<_> =
         near.filter_map(|index| Span::new(track, &solids.floors[index as usize])).collect();
-    spans.sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
+    spans.lean_sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
     spans
 }
 

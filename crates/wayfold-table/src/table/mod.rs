@@ -7,7 +7,7 @@ pub use entry::{Entry, Lookup};
 use std::sync::Arc;
 
 use wayfold_query::World;
-use wayfold_query::core::internal::check;
+use wayfold_query::core::internal::{LeanSort, check};
 use wayfold_query::core::{Access, GraphId, InvalidValue, NodeId, Vec3};
 use wayfold_query::internal::GatedGraph;
 use wayfold_query::link::Gates;
@@ -46,7 +46,7 @@ pub(crate) struct Baked {
 impl Baked {
     pub(crate) fn new(fingerprint: u64, net: Net, places: Vec<u32>, columns: Vec<Column>) -> Self {
         let mut by_node: Vec<_> = places.iter().copied().zip(0..).collect();
-        by_node.sort_unstable();
+        by_node.lean_sort_unstable();
         Self { fingerprint, net, places, by_node, columns }
     }
 }

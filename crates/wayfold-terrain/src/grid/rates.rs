@@ -1,6 +1,7 @@
 //! What a metre costs in each cell: its area's cost, and a surcharge near a blocked cell or a seam.
 
 use glam::{DVec2, IVec2};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{AreaId, CostFloor, Profile};
 
 use super::clearance::{Reach, Surroundings, gap};
@@ -34,7 +35,7 @@ impl Rates {
         let preferred = if profile.clearance_cost > 0.0 { profile.clearance } else { 0.0 };
         let reach = Reach::new(cell, preferred.into());
         let mut nearby: Vec<_> = reach.offsets().skip(1).collect();
-        nearby.sort_by(|&a, &b| gap(a, cell).total_cmp(&gap(b, cell)));
+        nearby.lean_sort_by(|&a, &b| gap(a, cell).total_cmp(&gap(b, cell)));
 
         // A walk straight over the seam spends a cell's length in each of the two lines.
         let border =

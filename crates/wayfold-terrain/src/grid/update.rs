@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 
 use super::GridChunk;
 use super::clearance::Surroundings;
@@ -47,10 +48,10 @@ impl Grid {
                 reached.extend(piece.chunk_corners().map(|corner| terrain.chunk_index(corner)));
             }
         }
-        reached.sort_unstable();
+        reached.lean_sort_unstable();
         reached.dedup();
         touched.extend(reached.into_iter().filter(|&index| grid.open_chunk(index)));
-        touched.sort_unstable();
+        touched.lean_sort_unstable();
         touched.dedup();
         touched.iter().for_each(|&index| grid.chunks.release(index, GridChunk::is_blank));
         touched.iter().for_each(|&index| grid.chunks.revert_if(index, PartialEq::eq));

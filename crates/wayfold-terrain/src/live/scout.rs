@@ -4,6 +4,7 @@ use std::task::{Poll, ready};
 
 use glam::DVec2;
 use hashbrown::HashMap;
+use wayfold_core::internal::LeanSort;
 
 use super::Rect;
 use super::layout::{Layout, Line, Quad};
@@ -155,7 +156,7 @@ impl Scout<'_> {
                     let corners = self.layout.has(child).then(|| self.layout.corners(child));
                     (corners.map_or(f64::INFINITY, &look.gap), first as usize + index, child)
                 });
-                children.sort_by(|a, b| a.0.total_cmp(&b.0));
+                children.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
                 for child in children {
                     ready!(self.descend(child, look, least));
                 }
@@ -177,7 +178,7 @@ impl Scout<'_> {
             return Poll::Ready(());
         }
         let mut halves = halves(corners).map(|half| ((look.gap)(half), half));
-        halves.sort_by(|a, b| a.0.total_cmp(&b.0));
+        halves.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
         for half in halves {
             if half.0 < *least && ready!(self.is_part_blocked(half.1)) {
                 ready!(self.narrow(half, look, least));

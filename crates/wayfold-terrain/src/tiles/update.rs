@@ -1,6 +1,7 @@
 //! Which tiles an edit changes, and whether it makes any cheaper.
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::{Local, Partition};
 
 use super::steps::Steps;
@@ -25,7 +26,7 @@ impl Tiles {
         if tiles.grid.scale == self.grid.scale {
             let cells = chunks.into_iter().filter_map(|at| self.cells_that_differ(&tiles, at));
             changed.extend(cells.flat_map(|cells| self.holders(cells)));
-            changed.sort_unstable();
+            changed.lean_sort_unstable();
             changed.dedup();
         } else {
             changed.extend(0..self.region_count());

@@ -1,6 +1,7 @@
 //! Which tiles have any ground. In a terrain that started out empty, the others have no regions.
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 
 use super::{Tile, Tiles};
 use crate::chunk::SIDE;
@@ -23,7 +24,7 @@ impl Tiles {
         let cells = |index| Rect::new(terrain.chunk_corner(index), IVec2::splat(SIDE));
         let mut tiles =
             Vec::from_iter(terrain.chunks_from(0).flat_map(|index| self.holders(cells(index))));
-        tiles.sort_unstable();
+        tiles.lean_sort_unstable();
         tiles.dedup();
         tiles.retain(|&region| self.has_ground(self.tile(region)));
         tiles

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Limits, NodeId};
 use wayfold_solid::internal::{EPSILON, SolidQuery, Track};
 
@@ -114,7 +115,7 @@ impl<'a> Web<'a> {
     pub(crate) fn shortest_first(&self, pairs: impl Iterator<Item = [u32; 2]>) -> Vec<[u32; 2]> {
         let keyed = |[a, b]: [u32; 2]| (self.distance(a, b).to_bits(), [a.min(b), a.max(b)]);
         let mut pairs: Vec<_> = pairs.filter(|[a, b]| a != b).map(keyed).collect();
-        pairs.sort_unstable();
+        pairs.lean_sort_unstable();
         pairs.dedup();
         pairs.into_iter().map(|(_, pair)| pair).collect()
     }

@@ -1,8 +1,8 @@
 //! Cutting graphs into regions, and giving those their ids.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use wayfold_core::internal::lean_map;
 use wayfold_core::{EdgeList, GateId, Graph, InvalidValue, NodeId, RegionId};
 use wayfold_region::internal::Cut;
 
@@ -18,8 +18,8 @@ impl Draft {
         }
         self.topology.first_nodes = self.topology.graphs.first_nodes()?.into();
         let run = |layout: &Arc<Layout>| (layout.first_region.0, layout.region_count());
-        let mut taken: BTreeMap<_, _> =
-            self.topology.layouts.iter().flatten().map(run).filter(|run| run.1 > 0).collect();
+        let mut taken =
+            lean_map(self.topology.layouts.iter().flatten().map(run).filter(|run| run.1 > 0));
         // No gap before this is long enough for one region.
         let mut first_gap = self.topology.settings.tiles;
         for (number, edges) in std::mem::take(&mut self.uncut) {

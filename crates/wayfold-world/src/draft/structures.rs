@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, EdgeList, GraphId, InvalidValue};
 use wayfold_link::{AttachedLink, Gates};
 use wayfold_terrain::Terrain;
@@ -66,7 +67,7 @@ impl Draft {
                 .is_none()
         });
         let mut spare: Vec<_> = spare.into_values().flatten().collect();
-        spare.sort_unstable();
+        spare.lean_sort_unstable();
         spare.into_iter().for_each(|link| _ = self.remove_link(link));
         wanted.into_iter().for_each(|link| _ = self.add_link(link, false));
     }

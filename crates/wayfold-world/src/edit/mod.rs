@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wayfold_core::NotLoaded;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, GateId, GraphId, Obstacle, ObstacleId, RegionId};
 use wayfold_link::Gate;
 use wayfold_region::internal::HierarchyExt;
@@ -187,7 +188,7 @@ impl SnapshotEdit {
             change.lowers |= updated.has_changed_mesh;
             updated.layer
         });
-        regions.sort_unstable();
+        regions.lean_sort_unstable();
         regions.dedup();
 
         let (bounds, set_gates) = (change.bounds.clone(), change.gates.clone());

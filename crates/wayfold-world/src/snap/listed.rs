@@ -1,6 +1,7 @@
 //! Snapping to waypoints, to the edges between them, and to graphs of the user's own.
 
 use glam::Vec3;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Body, End, Probe, Snap};
 use wayfold_waypoint::WaypointGraph;
 
@@ -62,7 +63,7 @@ impl Snapper<'_> {
                     .then_some((point, share, index))
             });
         let mut near: Vec<_> = near.collect();
-        near.sort_by(|a, b| place.distance(a.0).total_cmp(&place.distance(b.0)));
+        near.lean_sort_by(|a, b| place.distance(a.0).total_cmp(&place.distance(b.0)));
         near.into_iter().take(MOST_EDGES).find_map(|(point, share, index)| {
             let &(from, edge) = edges
                 .edges()

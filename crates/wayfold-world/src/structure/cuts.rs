@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use glam::Vec3;
 use wayfold_core::internal::bytes::{Reader, Store, Writer};
-use wayfold_core::internal::check;
+use wayfold_core::internal::{check, lean_map};
 use wayfold_core::{Graph, InvalidValue, NodeId};
 use wayfold_waypoint::{WaypointEdge, WaypointGraph, WaypointGraphEdit};
 
@@ -119,7 +119,7 @@ impl Store for Cuts {
     fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
         let (spacing, between): (f32, Vec<_>) = input.get()?;
         check::positive("spacing", spacing)?;
-        Ok(Self { spacing, between: between.into_iter().collect() })
+        Ok(Self { spacing, between: lean_map(between) })
     }
 }
 

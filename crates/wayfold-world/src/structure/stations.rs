@@ -1,5 +1,6 @@
 //! Where along a road it joins the ground.
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Direction, Graph, NodeId};
 use wayfold_waypoint::WaypointGraph;
 
@@ -33,6 +34,6 @@ pub(super) fn stations(road: &WaypointGraph, spacing: f32) -> Vec<NodeId> {
             due.extend(onward.iter().map(|&next| (node, next, distance + length(next))));
         }
     }
-    stations.sort_unstable();
+    stations.lean_sort_unstable();
     stations
 }

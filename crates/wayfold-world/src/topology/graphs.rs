@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use wayfold_core::internal::{ChunkMap, check};
+use wayfold_core::internal::{ChunkMap, LeanSort, check};
 use wayfold_core::{Bounds, GraphId, InvalidValue};
 use wayfold_terrain::Terrain;
 
@@ -203,8 +203,8 @@ impl Graphs {
         if !many.is_empty() {
             many.extend(&few[..std::mem::take(&mut count)]);
         }
-        few[..count].sort_unstable();
-        many.sort_unstable();
+        few[..count].lean_sort_unstable();
+        many.lean_sort_unstable();
         let numbers = few.into_iter().take(count).chain(many);
         numbers.filter_map(|number| Some((number, self.stored(number)?)))
     }

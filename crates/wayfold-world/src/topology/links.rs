@@ -1,6 +1,6 @@
 //! The links of a world, and where each one is.
 
-use wayfold_core::internal::ChunkMap;
+use wayfold_core::internal::{ChunkMap, LeanSort};
 use wayfold_core::{Bounds, GateId, Limits, LinkId, LinkKind, Vec3};
 use wayfold_link::{Anchor, AttachedLink, LinkEnd};
 
@@ -144,7 +144,7 @@ impl Links {
     /// The links with an end or a walk in these bounds, by rising slot.
     pub(crate) fn near(&self, bounds: Bounds) -> Vec<LinkId> {
         let mut found: Vec<_> = self.index.near(bounds).collect();
-        found.sort_unstable_by_key(|&id| Self::slot_of(id));
+        found.lean_sort_unstable_by_key(|&id| Self::slot_of(id));
         found.dedup();
         found
     }

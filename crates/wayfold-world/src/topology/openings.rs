@@ -1,6 +1,7 @@
 //! The openings between walls that a short walk passes through, seen from above.
 
 use glam::DVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_navmesh::internal::Shadow;
 
 /// How many of the walls nearest to a walk are tried on each side: for the narrowest opening, and for
@@ -25,7 +26,7 @@ pub(super) fn openings(
     widest: f64,
 ) -> impl Iterator<Item = Span> + use<> {
     let mut walls: Vec<_> = shadows.iter().map(|wall| (wall.distance(walk), wall)).collect();
-    walls.sort_by(|a, b| a.0.total_cmp(&b.0));
+    walls.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
     let [left, right] = [1.0, -1.0].map(|side: f64| {
         let is_beside = |wall: &&Shadow| {
             wall.corners().iter().any(|&at| side * (walk[1] - walk[0]).perp_dot(at - walk[0]) > 0.0)

@@ -1,6 +1,7 @@
 //! The one set of solids: what stands near a place, whoever owns it.
 
 use glam::{Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, GateId, OrientedBox, Profile};
 use wayfold_navmesh::internal::{Scenery, Shadow};
 
@@ -35,7 +36,7 @@ impl Topology {
             .stored_in(bounds)
             .filter_map(|(number, it)| Some((&it.name, it.solid.as_ref()?.part(number))));
         let mut parts: Vec<_> = graphs.collect();
-        parts.sort_unstable_by_key(|&(name, _)| name);
+        parts.lean_sort_unstable_by_key(|&(name, _)| name);
         let occluders =
             self.graphs.terrain().into_iter().flat_map(|terrain| terrain.occluders_near(bounds));
         let mut boxes: Vec<_> =
@@ -78,7 +79,7 @@ impl Topology {
     pub(crate) fn doors_across(&self, line: [Vec3; 2]) -> Vec<GateId> {
         let mut gates = self.doors_with_shapes_across(line);
         gates.extend(self.leaves.across(line).filter_map(|leaf| leaf.gate));
-        gates.sort_unstable();
+        gates.lean_sort_unstable();
         gates.dedup();
         gates
     }
@@ -102,7 +103,7 @@ impl Topology {
 
 /// Sorts boxes by what they are, and leaves each once.
 pub(crate) fn put_in_order(boxes: &mut Vec<OrientedBox>) {
-    boxes.sort_unstable_by_key(|solid| {
+    boxes.lean_sort_unstable_by_key(|solid| {
         let parts = [solid.center.extend(0.0), solid.size.extend(0.0), solid.rotation.into()];
         parts.map(|part| part.to_array().map(f32::to_bits))
     });

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::{Flood, Local, Sheet};
 use wayfold_core::internal::table::INFINITE;
 use wayfold_core::{Cost, Direction, RegionId};
@@ -71,7 +72,7 @@ impl NearFlood {
         if !hierarchy.need(id) {
             return true;
         }
-        offers.sort_by_key(|&(node, cost, _)| (node, cost));
+        offers.lean_sort_by_key(|&(node, cost, _)| (node, cost));
         offers.dedup_by_key(|offer| offer.0);
         let (region, near) = (hierarchy.region(id), self.sheets.entry(id).or_default());
         self.seeds.clear();

@@ -16,6 +16,7 @@ mod ground;
 pub use ground::{Ground, ground_under, is_open_without_obstacles};
 
 use glam::{DVec2, IVec2, Vec3};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, NodeId, OrientedBox};
 
 use self::cells::{Cells, WIDEST};
@@ -96,7 +97,7 @@ pub fn survey(grid: &Grid, bounds: Bounds) -> Survey {
             window.survey(part, samples, &mut survey);
         }
     }
-    survey.cells.iter_mut().for_each(|cells| cells.sort_unstable());
+    survey.cells.iter_mut().for_each(|cells| cells.lean_sort_unstable());
     survey
 }
 
@@ -155,7 +156,7 @@ impl<'a> Window<'a> {
         solids.iter_mut().for_each(|it| {
             it.closed = (it.closed.clone() & &all).spread(grid.rules.reach.widths());
         });
-        solids.sort_by_key(Solid::is_obstacle);
+        solids.lean_sort_by_key(Solid::is_obstacle);
         (!solids.is_empty()).then_some(Self { grid, rect, faults, solids })
     }
 
@@ -223,7 +224,7 @@ impl<'a> Window<'a> {
     /// Whether some of an occluder may be within a step of the ground of these cells.
     fn is_low(&self, occluder: &OrientedBox, cells: &Cells) -> bool {
         let mut heights = occluder.corners().map(|corner| corner.y);
-        heights.sort_by(f32::total_cmp);
+        heights.lean_sort_by(f32::total_cmp);
         let (terrain, lowest_top) =
             (&self.grid.terrain, heights[4] - self.grid.profile().max_step - 1e-3);
         let is_reached = |cell: IVec2| {
