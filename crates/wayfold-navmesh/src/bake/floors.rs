@@ -219,10 +219,10 @@ impl Floors {
         let near = filing.near(Rect::around(rect.corners().map(|at| frame.to_local(at))));
         near.into_iter().filter_map(move |face| {
             let face = &faces[face as usize];
-            let corners = face
-                .corners
-                .map(|at| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin);
-            let is_near = rect.meets(&Rect::around(corners.map(DVec3::xz)));
+            let place = |at: u32| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin;
+            let [a, b, c, d] = face.corners;
+            let corners = [place(a), place(b), place(c), place(d)];
+            let is_near = rect.meets(&Rect::around(corners.iter().map(|corner| corner.xz())));
             is_near.then(|| PlacedFace {
                 face,
                 corners,

@@ -22,8 +22,10 @@ pub(crate) struct Portal {
 }
 
 impl Portal {
+    /// Here and in other inner loops, an array is not mapped: a build for size would keep that as a loop.
+    #[inline(always)]
     pub(crate) fn segment(&self) -> [DVec2; 2] {
-        self.ends.map(|end| end.as_dvec2())
+        [self.ends[0].as_dvec2(), self.ends[1].as_dvec2()]
     }
 }
 

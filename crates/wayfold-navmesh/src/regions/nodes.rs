@@ -286,8 +286,8 @@ impl TileNodes {
 
     #[inline]
     pub(super) fn members(&self, polygon: usize) -> impl Iterator<Item = usize> + '_ {
-        let [first, end] = [polygon, polygon + 1].map(|at| self.first_members[at] as usize);
-        self.members[first..end].iter().map(|&node| usize::from(node))
+        let (first, end) = (self.first_members[polygon], self.first_members[polygon + 1]);
+        self.members[first as usize..end as usize].iter().map(|&node| usize::from(node))
     }
 
     pub(super) fn polygon_count(&self) -> usize {
@@ -322,20 +322,26 @@ impl TileNodes {
 
     /// Seen from above. Ties go by position, so the tiles on both sides of a border agree.
     fn nearest_among(&self, nodes: impl Iterator<Item = usize>, point: Vec3) -> Option<usize> {
-        let key =
-            |site: Vec2| [site.distance_squared(point.xz()), site.x, site.y].map(f32::to_bits);
+        let key = |site: Vec2| {
+            (site.distance_squared(point.xz()).to_bits(), site.x.to_bits(), site.y.to_bits())
+        };
         nodes.min_by_key(|&node| key(self.points[node].xz()))
     }
 
     /// What the edge between two nodes of a polygon costs.
     #[inline(always)]
     fn cost(&self, polygon: usize, from: usize, to: usize) -> f64 {
-        let walk = |points: &[Vec3]| {
-            let along = points[to].as_dvec3() - points[from].as_dvec3();
-            along.length() * self.rates[polygon] + self.climb_cost * along.y.max(0.0)
-        };
-        let own = walk(&self.points);
-        if self.original_points.is_empty() { own } else { own.max(walk(&self.original_points)) }
+        let own = self.walk(polygon, self.points[from], self.points[to]);
+        match &*self.original_points {
+            [] => own,
+            points => own.max(self.walk(polygon, points[from], points[to])),
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, polygon: usize, from: Vec3, to: Vec3) -> f64 {
+        let along = to.as_dvec3() - from.as_dvec3();
+        along.length() * self.rates[polygon] + self.climb_cost * along.y.max(0.0)
     }
 
     /// The same for the edge from `near` to `far`, or backward for the one from `far` to `near`.

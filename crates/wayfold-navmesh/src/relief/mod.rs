@@ -177,10 +177,15 @@ impl Relief {
 }
 
 impl Triangles {
+    #[inline(always)]
+    fn vertex(&self, index: u16) -> DVec3 {
+        self.vertices[usize::from(index)].as_dvec3()
+    }
+
+    #[inline(always)]
     fn triangle(&self, index: usize) -> [DVec3; 3] {
         let [a, b, c] = self.corners[index];
-        let vertex = |corner: u16| self.vertices[usize::from(corner)].as_dvec3();
-        [vertex(a), vertex(b), vertex(c)]
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
     }
 
     fn under(&self, point: DVec2) -> Option<usize> {
@@ -213,7 +218,7 @@ impl Triangles {
     ) -> ControlFlow<usize, f64> {
         // A vertex as its distance along the ray, its height, and its distance to the left.
         let seen = |vertex: u16| {
-            let point = self.vertices[usize::from(vertex)].as_dvec3();
+            let point = self.vertex(vertex);
             let offset = point.xz() - from;
             DVec3::new(direction.dot(offset), point.y, direction.perp_dot(offset))
         };

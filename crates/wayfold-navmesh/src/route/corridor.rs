@@ -12,6 +12,7 @@ pub(super) struct Corridor<'a> {
 }
 
 impl Corridor<'_> {
+    #[inline(always)]
     pub(super) fn polygon(&self, index: usize) -> PolygonId {
         index.checked_sub(1).map_or(self.first, |before| self.portals[before].to)
     }

@@ -137,7 +137,8 @@ fn is_same(a: &Relief, b: &Relief) -> bool {
 
 /// How far along a ray it passes a portal.
 pub(super) fn distance_to(portal: &Portal, [start, direction]: [DVec2; 2]) -> f64 {
-    let [a, b] = portal.segment().map(|end| end - start);
+    let ends = portal.segment();
+    let (a, b) = (ends[0] - start, ends[1] - start);
     let (here, there) = (direction.perp_dot(a), direction.perp_dot(b));
     let share = if here == there { 0.0 } else { (here / (here - there)).clamp(0.0, 1.0) };
     direction.dot(a.lerp(b, share))

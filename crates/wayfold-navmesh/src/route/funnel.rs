@@ -31,11 +31,12 @@ fn next_turn(portals: &[Portal], (apex, first): (DVec2, usize), goal: DVec2) -> 
     let is_ahead =
         |portal: &Portal| nearest_on(portal.segment(), apex).distance_squared(apex) > TOUCH * TOUCH;
     let first = first + portals[first..].iter().position(is_ahead)?;
-    let [mut right, mut left] = portals[first].segment().map(|end| (end - apex, first));
+    let ends = portals[first].segment();
+    let (mut right, mut left) = ((ends[0] - apex, first), (ends[1] - apex, first));
     let turn = |(side, polygon): (DVec2, usize)| Some(Corner { point: apex + side, polygon });
-    let rest = portals[first + 1..].iter().map(Portal::segment).chain([[goal; 2]]);
-    for (index, ends) in (first + 1..).zip(rest) {
-        let [new_right, new_left] = ends.map(|end| end - apex);
+    for index in first + 1..portals.len() + 1 {
+        let ends = portals.get(index).map_or([goal, goal], Portal::segment);
+        let (new_right, new_left) = (ends[0] - apex, ends[1] - apex);
         if right.0.perp_dot(new_right) >= 0.0 {
             if left.0.perp_dot(new_right) > 0.0 {
                 return turn(left);

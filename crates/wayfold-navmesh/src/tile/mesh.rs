@@ -87,7 +87,7 @@ impl TileMesh {
     }
 
     pub(crate) fn sides(&self, polygon: usize) -> impl Iterator<Item = [DVec2; 2]> + '_ {
-        sides(self.corners(polygon)).map(|side| side.map(|end| end.as_dvec2()))
+        sides(self.corners(polygon)).map(|[a, b]| [a.as_dvec2(), b.as_dvec2()])
     }
 
     fn contains(&self, polygon: usize, point: DVec2) -> bool {
