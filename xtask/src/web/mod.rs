@@ -19,7 +19,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const OTHER_RUST: &str = "WAYFOLD_WEB_RUST";
 /// The most bytes of the packed package, which is gzipped, and has all that a page downloads. It is
 /// a little over the size in docs/javascript.md, so that growth is noticed.
-const MAX_DOWNLOAD: u64 = 1_900_000;
+const MAX_DOWNLOAD: u64 = 1_510_000;
 
 pub(crate) fn check() -> Outcome {
     build()?;
