@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt;
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::unwatched;
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
@@ -193,7 +194,7 @@ fn links_like(world: &World, wanted: &NamedLink) -> impl Iterator<Item = LinkId>
             && (it.link.name.is_some() || it.link.kind == wanted.link.kind && is_there(it))
     });
     let mut links: Vec<_> = links.map(|(id, it, _)| (!is_there(it), id)).collect();
-    links.sort_by_key(|link| link.0);
+    links.lean_sort_by_key(|link| link.0);
     links.into_iter().map(|link| link.1)
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use twox_hash::XxHash3_128;
+use wayfold_core::internal::lean_map;
 use wayfold_query::World;
 use wayfold_query::core::internal::bytes::{Patch, Records};
 use wayfold_query::core::{GraphId, InvalidValue};
@@ -40,7 +41,7 @@ pub(super) fn changes(
     changes.extend(gone.map(|graph| Change::RemoveGraph(graph.name().into())));
 
     if let Some((before, after)) = base.terrain().zip(world.terrain()) {
-        let [old, new] = [before, after].map(|it| it.occluders().collect::<BTreeMap<_, _>>());
+        let [old, new] = [before, after].map(|it| lean_map(it.occluders()));
         let gone = old.iter().filter(|(id, _)| !new.contains_key(id));
         changes.extend(gone.map(|(_, &&occluder)| Change::RemoveOccluder(occluder)));
         let come = new.iter().filter(|(id, _)| !old.contains_key(id));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::task::Poll;
 
 use wayfold_core::glam::Vec3Swizzles;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, NotLoaded, Sector, Vec3};
 use wayfold_query::internal::snapshot;
 use wayfold_query::{LoadedSector, World};
@@ -246,7 +247,7 @@ impl Streamer {
             }
         }
         let mut gaps = Vec::from_iter(gaps);
-        gaps.sort_by(|a, b| a.1.total_cmp(&b.1));
+        gaps.lean_sort_by(|a, b| a.1.total_cmp(&b.1));
         gaps.into_iter().map(|(sector, _)| sector)
     }
 
@@ -271,7 +272,7 @@ impl Streamer {
                 .map(|it| it.sector())
                 .filter(|it| !wanted.contains(it))
                 .collect();
-            spare.sort_by_key(|&sector| std::cmp::Reverse(last_wanted(sector)));
+            spare.lean_sort_by_key(|&sector| std::cmp::Reverse(last_wanted(sector)));
             while is_full(world)
                 && let Some(sector) = spare.pop()
             {

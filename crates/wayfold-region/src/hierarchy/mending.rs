@@ -13,7 +13,7 @@ use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use hashbrown::HashMap;
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table};
-use wayfold_core::internal::with_kernels;
+use wayfold_core::internal::{LeanSort, lean_map, with_kernels};
 use wayfold_core::{Direction, RegionId};
 
 use super::{Hierarchy, UNMEASURED};
@@ -70,10 +70,9 @@ impl Hierarchy {
             return false;
         }
         joined.extend(known.joined.iter().filter(|id| changed.binary_search(id).is_err()));
-        joined.sort_unstable();
+        joined.lean_sort_unstable();
 
-        let mut kept =
-            BTreeMap::from_iter(known.regions.iter().filter(|_| !known.is_spoiled).cloned());
+        let mut kept = lean_map(known.regions.iter().filter(|_| !known.is_spoiled).cloned());
         while let Some(id) = touched.pop() {
             touched.extend(kept.remove(&id).into_iter().flat_map(|_| self.neighbours(id)));
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use wayfold_core::RegionId;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::table::{INFINITE, Lanes};
 
 use super::{Hierarchy, UNMEASURED};
@@ -108,7 +109,7 @@ impl Hierarchy {
         let new = changed.iter().filter(|&&id| is_cheaper(self, id));
         let mut regions = Vec::from_iter(kept.chain(new).copied().take(MOST_REGIONS + 1));
         (regions.len() <= MOST_REGIONS).then_some(())?;
-        regions.sort_unstable();
+        regions.lean_sort_unstable();
         let is_touched = known.iter().chain(&regions).any(|id| changed.binary_search(id).is_ok());
         if is_touched {
             let savings = Savings { regions: regions.into(), most: Box::default() };

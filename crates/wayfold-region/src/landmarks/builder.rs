@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::table::{Block, INFINITE, Lanes};
 use wayfold_core::{Direction, RegionId, work};
 
@@ -282,7 +283,7 @@ impl LandmarkBuilder {
             .open_portals()
             .map(|(slot, _, part)| Portal { slot, part, distance: 0, span: 0 })
             .collect();
-        portals.sort_by_key(|portal| portal.part);
+        portals.lean_sort_by_key(|portal| portal.part);
         let parts = portals.chunk_by(|a, b| a.part == b.part).map(|own| {
             let island = islands.island(region.sets[usize::from(own[0].part)]);
             *self.sizes.entry(island).or_default() += own.len() as i32;
@@ -319,7 +320,7 @@ impl LandmarkBuilder {
 
     fn begin_floods(&mut self) {
         let mut sources: Vec<_> = self.farthest.drain().map(|(_, (_, Reverse(at)))| at).collect();
-        sources.sort_unstable();
+        sources.lean_sort_unstable();
         self.floods.iter_mut().for_each(|(_, flood)| flood.begin_flood(&self.hierarchy, &sources));
         (self.stage, self.round) = (Stage::Flooding, self.round + 1);
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{RegionId, work};
 
 use super::steps::Steps;
@@ -76,7 +77,7 @@ impl LevelBuilder {
         self.members = Vec::from_iter(levels.homes.held().filter_map(|(id, &home)| {
             Some((levels.layout.index(0, home?.at()) as u32, RegionId(id as u32)))
         }));
-        self.members.sort();
+        self.members.lean_sort();
     }
 
     /// How many zones are left to look at.
@@ -98,7 +99,7 @@ impl LevelBuilder {
         let batch = self.next_batch();
         let count = batch.len();
         let mut homes: Vec<_> = batch.iter().flat_map(|&index| self.lacking_steps(index)).collect();
-        homes.sort_unstable();
+        homes.lean_sort_unstable();
         homes.dedup();
         let steps = parallel::map_each(homes, |home| (home, self.steps_of(home)));
         self.steps.extend(steps);
@@ -246,7 +247,7 @@ impl LevelBuilder {
     fn build(&self, index: usize, window: Window) -> Built {
         let (place, mut found, mut ways) =
             (self.levels.layout.place(index), window.finish(), WayWriter::default());
-        found.sort_unstable_by_key(|run| run.ends);
+        found.lean_sort_unstable_by_key(|run| run.ends);
         let write = |run: &super::window::NewRun| {
             let start = ways.bytes.len() as u32;
             let part = |part: u8| 2 * place.1 + IVec2::new((part & 1).into(), (part >> 1).into());

@@ -12,7 +12,7 @@ use fearless_simd::{Simd, i32x16};
 use glam::IVec2;
 use hashbrown::{HashMap, HashSet};
 use wayfold_core::internal::table::{Block, INFINITE, LANES};
-use wayfold_core::internal::with_kernels;
+use wayfold_core::internal::{LeanSort, with_kernels};
 use wayfold_core::{Direction, Kernels};
 
 use super::Levels;
@@ -125,7 +125,7 @@ impl Window {
         }
         let middle = sources.iter().map(|source| source.0.as_dvec2()).sum::<glam::DVec2>()
             / sources.len() as f64;
-        sources.sort_by_cached_key(|&(point, node)| {
+        sources.lean_sort_by_cached_key(|&(point, node)| {
             let offset = point.as_dvec2() - middle;
             let cosine = offset.x / (offset.abs().element_sum() + 1.0);
             ((1e9 * if offset.y < 0.0 { cosine - 1.0 } else { 1.0 - cosine }) as i64, node)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wayfold_core::RegionId;
+use wayfold_core::internal::{LeanSort, lean_map};
 
 use crate::crossing::{Crossing, CrossingId, Exit};
 use crate::hierarchy::Hierarchy;
@@ -39,7 +40,7 @@ impl Draft {
     }
 
     pub(super) fn crossings(&mut self) -> &mut BTreeMap<CrossingId, Crossing> {
-        self.crossings.get_or_insert_with(|| self.region.crossings.iter().copied().collect())
+        self.crossings.get_or_insert_with(|| lean_map(self.region.crossings.iter().copied()))
     }
 
     /// The region with its crossings, portals and parts. Its exits and sets are still the old ones.
@@ -100,7 +101,7 @@ pub(super) fn exits<'a>(
         }
     }
 
-    exits.iter_mut().for_each(|exits| exits.sort_by_key(|exit| exit.slot));
+    exits.iter_mut().for_each(|exits| exits.lean_sort_by_key(|exit| exit.slot));
     let [leaving, entering] = &mut exits;
     for exit in leaving.iter_mut().filter(|exit| !exit.guarded) {
         let first = entering.partition_point(|back| back.slot < exit.slot);

@@ -18,8 +18,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::partition::Partition;
+use wayfold_core::internal::{ChunkTree, LeanSort};
 use wayfold_core::{CostFloor, RegionId, work};
 
 use self::drafts::Draft;
@@ -166,7 +166,7 @@ impl Revision {
     /// Their tables are built when searches need them.
     pub fn finish(mut self) -> (Hierarchy, Vec<RegionId>) {
         self.advance(usize::MAX);
-        self.changed.sort_unstable();
+        self.changed.lean_sort_unstable();
         if !self.changed.is_empty() {
             self.next.levels =
                 self.before.levels.map(|levels| Arc::new(levels.after(&self.next, &self.changed)));
@@ -186,7 +186,7 @@ impl Revision {
                 let made = parallel::map(drafts.len(), |at| drafts[at].1.make(&self.next));
                 drafts.iter().zip(made).for_each(|((id, _), region)| self.keep(*id, region));
                 if self.drafts.is_empty() {
-                    self.unchecked.sort_unstable();
+                    self.unchecked.lean_sort_unstable();
                     self.unchecked.dedup();
                     self.stage = Stage::Exits;
                 }

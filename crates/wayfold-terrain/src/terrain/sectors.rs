@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::bytes::{Reader, Records, Writer};
 use wayfold_core::internal::paged::{Page, Paged, Pages, Shelf};
 use wayfold_core::{Bounds, GraphId, InvalidValue, OccluderId, OrientedBox, Sector, Solid};
@@ -80,7 +81,7 @@ impl GroundWindow {
     pub fn keys(&self, terrain: &Terrain) -> Vec<u64> {
         let corners = self.pieces.iter().flat_map(|piece| piece.chunk_corners());
         let mut keys: Vec<_> = corners.map(|corner| terrain.chunk_index(corner) as u64).collect();
-        keys.sort_unstable();
+        keys.lean_sort_unstable();
         keys.dedup();
         keys
     }

@@ -4,6 +4,7 @@
 //! all the ground of its square, with the terrain's, and answers to every solid near it.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, NodeId, Obstacle, Profile};
 use wayfold_navmesh::internal::{
     Apron, DoorLink, Land, Regions, Scenery, Shrunk, Square, TilePlan,
@@ -167,7 +168,7 @@ impl Planner<'_> {
         let obstacles = &self.topology.obstacles;
         let body = wayfold_core::Body::new(self.profile.radius + 0.05, self.profile.height);
         let mut near: Vec<_> = obstacles.near(touching(square.bounds(), body)).collect();
-        near.sort_unstable_by_key(|&(id, shift)| (id, shift.to_array().map(f32::to_bits)));
+        near.lean_sort_unstable_by_key(|&(id, shift)| (id, shift.to_array().map(f32::to_bits)));
         let copy = |(id, shift): (_, Vec3)| {
             let obstacle: &Obstacle = &obstacles.all[id];
             obstacle.moved_to(obstacle.center() + shift)
@@ -196,7 +197,7 @@ impl Planner<'_> {
                 ends.extend(points.filter(|point| Square::at(point.xz().as_dvec2()) == square));
             }
         }
-        ends.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
+        ends.lean_sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
         ends.dedup();
         (ends, doors)
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::paged::Pages;
 use wayfold_core::internal::partition::Partition;
+use wayfold_core::internal::{ChunkTree, LeanSort};
 use wayfold_core::{InvalidValue, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Hierarchy;
@@ -102,7 +102,7 @@ impl Layer {
         let mut costs = self.graph_costs(graph, layout);
         for (region, edges) in (0..).zip(&walled).filter(|(_, edges)| !edges.is_empty()) {
             let mut edges = edges.to_vec();
-            edges.sort_unstable();
+            edges.lean_sort_unstable();
             CostedCut::set_covered(Arc::make_mut(&mut costs.cut), region, &edges);
         }
         GraphCosts { walled: ChunkTree::from_iter(walled), ..costs }

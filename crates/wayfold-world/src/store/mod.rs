@@ -25,8 +25,8 @@ pub use sectored::SectoredWorld;
 use std::sync::Arc;
 
 use wayfold_core::internal::bytes::{Reader, Records, Tag};
-use wayfold_core::internal::{ChunkMap, check};
-use wayfold_core::{GraphId, InvalidValue, Profile};
+use wayfold_core::internal::{ChunkMap, check, lean_map};
+use wayfold_core::{InvalidValue, Profile};
 use wayfold_link::{Gate, Gates};
 use wayfold_region::internal::map_each;
 
@@ -211,7 +211,7 @@ impl LoadContext<'_> {
             Some(Loaded::Structure(structure)) => Some((id, Structure::clone(structure))),
             _ => None,
         });
-        let mut standing: std::collections::BTreeMap<GraphId, _> = standing.collect();
+        let mut standing = lean_map(standing);
         let solid_of = |graph, solid| {
             let footprint = standing
                 .get_mut(&graph)

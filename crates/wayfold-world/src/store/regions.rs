@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::{ChunkTree, LeanSort};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
 use wayfold_link::Gates;
 
@@ -70,7 +70,7 @@ pub(super) fn load(
 fn fit(tiles: u32, runs: impl Iterator<Item = (u32, u32)>) -> bool {
     let mut runs: Vec<_> =
         runs.map(|(first, count)| (u64::from(first), u64::from(count))).collect();
-    runs.sort_unstable();
+    runs.lean_sort_unstable();
     let most = u64::from(tiles) + runs.iter().map(|run| run.1).sum::<u64>() + MOST_VACANT;
     let mut filled = runs.iter().filter(|run| run.1 > 0);
     let follow = |end, &(first, count): &(u64, u64)| (first >= end).then_some(first + count);

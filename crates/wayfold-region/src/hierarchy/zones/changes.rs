@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Direction, RegionId};
 
 use super::{Home, Layout, Levels};
@@ -42,7 +43,7 @@ impl Levels {
             (Vec::from_iter(differing), |id: &RegionId| regions.binary_search(id).is_err());
         let kept = self.changed.iter().copied().filter(|change| is_kept(&change.1));
         let mut changed: Vec<_> = kept.chain(new.iter().map(|&id| (self.home(id), id))).collect();
-        changed.sort();
+        changed.lean_sort();
         // A new portal may spare a detour, and a new crossing may lead where there was no way.
         let has_new_ways = |id: &RegionId| {
             let [then, now] = [&self.basis, hierarchy].map(|it| it.regions.get(id.index()));
@@ -81,7 +82,7 @@ impl Levels {
                 neighbours.filter(|_| home != self.home(id)).filter_map(|far| self.home(far)),
             );
         }
-        homes.sort_unstable();
+        homes.lean_sort_unstable();
         homes.dedup();
         for level in 0..self.layout.levels {
             let mut reaches: Vec<_> =
@@ -104,7 +105,7 @@ impl Hierarchy {
                 .into_iter()
                 .flat_map(|[a, b]| a.regions.unshared(&b.regions));
             let mut regions: Vec<_> = unshared.map(|at| RegionId(at as u32)).collect();
-            regions.sort_unstable();
+            regions.lean_sort_unstable();
             regions.dedup();
             let (changed, cheaper) = (Arc::clone(&levels.changed), Arc::clone(&levels.cheaper));
             Arc::new(Levels { changed, cheaper, ..levels.rebased(basis) }.after(&self, &regions))

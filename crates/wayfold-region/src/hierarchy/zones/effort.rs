@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::unwatched;
 
 use super::{Built, Levels, Zone};
@@ -43,7 +44,7 @@ impl Levels {
             let homes = self.inhabited().map(|index| layout.place(index)).filter(|it| it.0 == 0);
             let above = homes.flat_map(|(_, at)| layout.between(1, [at / 2, at / 2 + 1]));
             order.extend(above.map(|at| layout.index(1, at) as u32));
-            order.sort_unstable();
+            order.lean_sort_unstable();
             order.dedup();
         }
         order

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 use wayfold_core::internal::bytes::{Reader, Store, Writer};
-use wayfold_core::internal::store_fields;
+use wayfold_core::internal::{LeanSort, store_fields};
 use wayfold_core::{InvalidValue, Vec3};
 use wayfold_core::{NodeId, RegionId};
 
@@ -133,7 +133,7 @@ impl Zone {
     ) -> Option<Self> {
         let (basis, mut exits, mut slack) = (&levels.basis, Vec::new(), 0);
         let mut ends: Vec<_> = runs.iter().map(|run| run.0[1]).collect();
-        ends.sort_unstable();
+        ends.lean_sort_unstable();
         ends.dedup();
         for key in ends {
             let (id, slot) = basis.find_portal(key)?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wayfold_core::CostFloor;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Direction, Graph, work};
 use wayfold_region::internal::CostedCut;
 use wayfold_terrain::Grid;
@@ -71,7 +72,7 @@ impl Update {
         let Some(layout) = self.layer.topology.layout(graph).cloned() else { return };
         let mut covered =
             [&self.layer.covered_edges(&layout, region), self.layer.walled(graph, region)].concat();
-        covered.sort_unstable();
+        covered.lean_sort_unstable();
         covered.dedup();
         let Some(old) = self.layer.cut(graph).filter(|cut| cut.covered(region) != covered) else {
             return;
