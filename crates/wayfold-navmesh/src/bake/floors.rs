@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Placement, Solid};
 use wayfold_solid::{Geometry, Mesh};
 
@@ -206,7 +207,7 @@ impl Floors {
             |rect: Rect| Rect { min: rect.min.max(whole.min), max: rect.max.min(whole.max) };
         let mut squares: Vec<_> =
             rects.flat_map(|it| Square::touching(within(it).grown(OVERHANG))).collect();
-        squares.sort_unstable();
+        squares.lean_sort_unstable();
         squares.dedup();
         squares
     }
@@ -218,10 +219,10 @@ impl Floors {
         let near = filing.near(Rect::around(rect.corners().map(|at| frame.to_local(at))));
         near.into_iter().filter_map(move |face| {
             let face = &faces[face as usize];
-            let corners = face
-                .corners
-                .map(|at| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin);
-            let is_near = rect.meets(&Rect::around(corners.map(DVec3::xz)));
+            let place = |at: u32| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin;
+            let [a, b, c, d] = face.corners;
+            let corners = [place(a), place(b), place(c), place(d)];
+            let is_near = rect.meets(&Rect::around(corners.iter().map(|corner| corner.xz())));
             is_near.then(|| PlacedFace {
                 face,
                 corners,

@@ -1,5 +1,7 @@
 //! Building and checking the npm package and the playground. It needs Node.js and Chromium.
 
+mod arrange;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, thread};
@@ -17,7 +19,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const OTHER_RUST: &str = "WAYFOLD_WEB_RUST";
 /// The most bytes of the packed package, which is gzipped, and has all that a page downloads. It is
 /// a little over the size in docs/javascript.md, so that growth is noticed.
-const MAX_DOWNLOAD: u64 = 1_900_000;
+const MAX_DOWNLOAD: u64 = 1_510_000;
 
 pub(crate) fn check() -> Outcome {
     build()?;
@@ -76,6 +78,8 @@ fn build_package() -> Outcome {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(package().join("wasm"))?;
+    let module = package().join("wasm/wayfold_bg.wasm");
+    fs::write(&module, arrange::arrange(&fs::read(&module)?)?)?;
     run(&mut npm(&package(), "run build"))
 }
 
