@@ -1,10 +1,11 @@
 //! Opening a world for streaming, and its streamer, which decides what sectors it has.
 
+use std::collections::BTreeSet;
 use std::mem::MaybeUninit;
 
 use wayfold_file::{PointOfInterest, Registry, SectorFile};
 use wayfold_query::core::internal::check;
-use wayfold_query::internal::snapshot;
+use wayfold_query::core::internal::paged::not_loaded;
 
 use crate::error::{Failure, Outcome, WayfoldResult, given, guard};
 use crate::handle::create;
@@ -110,10 +111,7 @@ pub unsafe extern "C" fn wayfold_world_request_sectors(
             unsafe { (WayfoldWorld::shared(world)?, array("sectors", sectors, sector_count)?) };
         let file = world.sector_file()?;
         let sectors = sectors.iter().map(|it| it.within(file.grid()));
-        let (sectors, bare) = (sectors.collect::<Outcome<Vec<_>>>()?, file.world());
-        // A streamer takes what a world has lacked, and this one lacks every sector.
-        if let Err(lacking) = bare.if_loaded(|| snapshot(&bare).pages().map(|it| it.need(sectors)))
-        {
+        if let Some(lacking) = not_loaded(sectors.collect::<Outcome<BTreeSet<_>>>()?) {
             world.streamer()?.request(&lacking);
         }
         Ok(())

@@ -68,7 +68,7 @@ impl Pair {
                     0.5
                 }) =>
                 {
-                    self.repair(&mut random)
+                    self.repair(&mut random);
                 }
                 14 | 15 => self.ask_for_another_size(&mut random),
                 16 => self.ask_for_costs(&mut random),

@@ -145,7 +145,7 @@ fn what_goes_all_through_the_world_comes_to_ask_for_all_of_it() {
 fn another_size_a_field_and_a_matrix_take_the_sectors_that_they_come_to() {
     let file = open(&strip());
     let (from, to, wide) = ([750.0, 20.0], [790.0, 20.0], Agent::new().with_radius(1.2));
-    let questions: [&dyn Fn(&World) -> Option<f64>; 3] = [
+    let questions: [&dyn Fn(&World) -> _; 3] = [
         &|world| {
             Some(
                 world.route(&Request::new(from, to).with_agent(wide.clone())).ok()?.route()?.cost(),

@@ -17,12 +17,14 @@
 //! **Other graphs** share no nodes between regions. The module `cut` divides them.
 
 mod dump;
+mod horizon;
 mod landmark_costs;
 mod mending;
 mod savings;
 mod tables;
 pub(crate) mod zones;
 
+pub(crate) use horizon::{Horizon, Lacking};
 pub(crate) use landmark_costs::{Landmarks, UNMEASURED};
 pub(crate) use tables::TableRef;
 
@@ -39,7 +41,7 @@ use crate::crossing::Address;
 use crate::islands::{Island, IslandSearch, Islands};
 use crate::lattice::Lattice;
 use crate::region::Region;
-use crate::sectors::Horizon;
+
 use crate::settings::HierarchySettings;
 
 /// Portals, tables, landmarks and islands for some graphs and the crossings between them.

@@ -19,7 +19,7 @@ impl Hierarchy {
     pub(crate) fn write_landmarks(&self, file: &mut dyn Write) -> io::Result<()> {
         let measured = self.landmarks.measured_on.as_deref().unwrap_or(self);
         file.write_all(&Writer::collect(|out| {
-            _ = out.put(&measured.hash_of_portals()).put(&self.landmarks.bounds)
+            _ = out.put(&measured.hash_of_portals()).put(&self.landmarks.bounds);
         }))?;
         for (id, region) in measured.occupied() {
             let mut out = Writer::default();

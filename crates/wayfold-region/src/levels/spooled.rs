@@ -15,7 +15,7 @@ use wayfold_core::internal::bytes::{Reader, Writer};
 use super::store::write_runs;
 use super::{Built, LevelBuilder, Levels};
 use crate::hierarchy::Hierarchy;
-use crate::sectors::{read_zone, write_zone};
+use crate::hierarchy::zones::{read_zone, write_zone};
 
 /// Levels whose zones are in a spool.
 #[derive(Debug)]

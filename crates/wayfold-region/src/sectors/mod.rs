@@ -8,15 +8,11 @@
 //! A search stops at the first region or zone whose sector is missing. What it has done by then is what it does in the
 //! whole world, so it finds the same route in the end.
 
-mod horizon;
 mod regions;
 mod store;
 mod variant;
 
-pub(crate) use horizon::Horizon;
-use horizon::Lacking;
 pub use store::Sectored;
-pub(crate) use store::{read_zone, write_zone};
 
 use std::sync::Arc;
 
@@ -26,6 +22,7 @@ use wayfold_core::internal::paged::{Page, Pages, are_missing};
 use wayfold_core::internal::partition::Partition;
 use wayfold_core::{CostFloor, InvalidValue, RegionId};
 
+use crate::hierarchy::Lacking;
 use crate::hierarchy::zones::Levels;
 use crate::hierarchy::{GraphEntry, Hierarchy};
 use crate::plan::{FarEnd, Plan, Span, Steps};

@@ -13,7 +13,7 @@ use wayfold_core::{Direction, InvalidValue, Sector};
 
 use super::regions;
 use crate::crossing::Address;
-use crate::hierarchy::zones::{Built, Columns, Layout, Levels, Outlook, Zone};
+use crate::hierarchy::zones::{Built, Columns, Layout, Levels, Outlook, read_zone, write_zone};
 use crate::hierarchy::{Hierarchy, Landmarks};
 use crate::islands::Islands;
 use crate::levels::SpooledLevels;
@@ -187,27 +187,4 @@ impl Hierarchy {
         zones.fill(page, built, |built| built.as_ref().map_or(0, Built::bytes));
         Ok(())
     }
-}
-
-pub(crate) fn write_zone(built: Option<&Built>, outlook: Option<Outlook>, out: &mut Writer) {
-    out.put(&built.is_some());
-    if let Some(Built { zone, estimates, effort, is_thin }) = built {
-        out.put(&zone.entries).put(&zone.runs).put(&zone.exits).put(&zone.slack).blob(&zone.ways);
-        out.put(&zone.strides).put(&outlook).put(estimates).put(effort).put(is_thin);
-    }
-}
-
-pub(crate) fn read_zone(input: &mut Reader<'_>) -> Result<Option<Built>, InvalidValue> {
-    if !input.get()? {
-        return Ok(None);
-    }
-    let (entries, runs, exits, slack) = input.get()?;
-    let (ways, (strides, outlook)) = (input.blob()?.into(), input.get()?);
-    let (estimates, effort, is_thin) = input.get()?;
-    Ok(Some(Built {
-        zone: Arc::new(Zone { entries, runs, exits, slack, ways, strides, outlook }),
-        estimates,
-        effort,
-        is_thin,
-    }))
 }

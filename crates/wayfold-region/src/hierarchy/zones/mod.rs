@@ -1,5 +1,6 @@
 //! What a hierarchy holds of its [levels](crate::levels): the zones, where they lie, and what has changed under them.
 
+mod bytes;
 mod census;
 mod changes;
 mod effort;
@@ -7,6 +8,7 @@ mod estimates;
 mod layout;
 mod zone;
 
+pub(crate) use bytes::{read_zone, write_zone};
 pub(crate) use changes::is_same;
 pub(crate) use estimates::Columns;
 pub(crate) use layout::{Home, Layout};

@@ -10,11 +10,11 @@ use hashbrown::HashSet;
 use wayfold_core::internal::paged::note;
 use wayfold_core::{RegionId, Sector};
 
-use crate::hierarchy::Hierarchy;
+use super::Hierarchy;
 use crate::islands::Islands;
 
 /// The sectors that bear on a region, and are not loaded.
-pub(super) type Lacking = Box<dyn Fn(RegionId) -> Vec<Sector> + Send + Sync>;
+pub(crate) type Lacking = Box<dyn Fn(RegionId) -> Vec<Sector> + Send + Sync>;
 
 pub(crate) struct Horizon {
     /// Regions that are known to lack nothing.
@@ -47,7 +47,7 @@ impl fmt::Debug for Horizon {
 }
 
 impl Hierarchy {
-    pub(super) fn within(self, lacking: Lacking) -> Self {
+    pub(crate) fn within(self, lacking: Lacking) -> Self {
         let (mut horizon, mut islands) =
             (Horizon { inside: HashSet::new(), lacking }, Islands::new(&self.regions));
         for (id, region) in self.occupied().filter(|(_, region)| !region.sets.is_empty()) {
