@@ -35,9 +35,6 @@ struct SceneForm {
     compact: bool,
     landmarks: Option<usize>,
     max_cost: Option<f64>,
-    /// It changes nothing: the module has only the vector kernels.
-    #[serde(rename = "simd")]
-    _simd: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]

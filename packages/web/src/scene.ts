@@ -25,8 +25,6 @@ export interface Scene {
   landmarks?: number;
   /** The dearest route that can be counted. By default it follows from the world's size. */
   maxCost?: number;
-  /** @deprecated It changes nothing: the module has only the vector kernels. */
-  simd?: boolean;
 }
 
 export interface Heights {

@@ -205,11 +205,9 @@ test("a link comes back with its data, and yields to keys, abilities and size", 
   );
 });
 
-test("`simd` changes no byte, and levels change no cost", () => {
+test("levels change no cost", () => {
   const terrain = { heights: samples((column, row) => Math.sin(column / 3) + Math.cos(row / 4)), occluders: [WALL] };
-  const [plain, scalar, levelled] = [{}, { simd: false }, { levels: true }].map((it) => meadow({ terrain, ...it }));
-  assert.deepEqual(scalar.route(...ACROSS), plain.route(...ACROSS));
-  assert(Buffer.from(scalar.save()).equals(plain.save()));
+  const [plain, levelled] = [{}, { levels: true }].map((it) => meadow({ terrain, ...it }));
   assert.equal(levelled.plan(...ACROSS).route.cost, plain.plan(...ACROSS).route.cost);
   assert(levelled.save().length > plain.save().length);
 });

@@ -4,9 +4,10 @@
 //! so a way is found along a corridor, and the lack of one after about twice the smaller side.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use hashbrown::HashSet;
+use wayfold_core::internal::lean_set;
 use wayfold_core::internal::paged::{are_missing, note};
 use wayfold_core::{Direction, Sector};
 
@@ -97,11 +98,7 @@ impl Islands {
             return;
         }
         let [a, b] = sides.map(|side| {
-            side.iter()
-                .filter_map(|island| self.open.get(island))
-                .flatten()
-                .copied()
-                .collect::<BTreeSet<_>>()
+            lean_set(side.iter().filter_map(|island| self.open.get(island)).flatten().copied())
         });
         // A share of the edge at a time keeps the rounds few.
         let count = (a.len().min(b.len()) / 4).max(2);

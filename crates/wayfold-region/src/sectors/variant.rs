@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::check;
 use wayfold_core::{InvalidValue, RegionId};
@@ -69,7 +70,7 @@ impl Hierarchy {
             *counts.entry(pair).or_default() += 1;
         }
         let mut pairs = Vec::from_iter(counts);
-        pairs.sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
+        pairs.lean_sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
         let (mut names, mut taken) = (HashMap::new(), HashSet::new());
         for ((&own, &name), _) in pairs {
             if !names.contains_key(&own) && taken.insert(name) {

@@ -11,6 +11,7 @@
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
+use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::{Guard, Pages, note};
 use wayfold_core::{AreaId, Bounds, CostFloor, InvalidValue, Profile, Sector};
 use wayfold_navmesh::internal::Square;
@@ -146,7 +147,7 @@ impl Layer {
         };
         let margin = profile.radius + 1.0 + rules.as_ref().map(GridDraft::grid).map_or(0.0, ground);
         let mut sectors = Vec::from_iter(pages.iter().map(|page| page.sector()));
-        sectors.sort_unstable();
+        sectors.lean_sort_unstable();
         let excerpt =
             Arc::new(Excerpt { source: topology.rebound(&pages.emptied()), sectors, margin });
         let topology = excerpt.topology(pages);
