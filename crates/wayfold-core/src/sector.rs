@@ -146,7 +146,8 @@ fn between(first: Sector, last: Sector) -> impl Iterator<Item = Sector> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NotLoaded {
-    /// Those sectors, in order. There is at least one.
+    /// Those sectors, in order. There is at least one. A search in slices also names those that earlier tries at the same
+    /// request have lacked, so that they are kept until it has them all.
     pub sectors: Vec<Sector>,
 }
 

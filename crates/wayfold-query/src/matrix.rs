@@ -108,6 +108,7 @@ impl World {
         } else {
             Direction::Backward
         };
+        let missed = Missed::new(&self.snapshot, places.iter().flatten().copied());
         let rows = Rows {
             direction,
             places,
@@ -119,14 +120,7 @@ impl World {
             islands: IslandSearch::default(),
             units,
         };
-        Ok(MatrixQuery {
-            world: self.clone(),
-            agent,
-            layer,
-            work: 0,
-            rows: Some(rows),
-            missed: Missed::default(),
-        })
+        Ok(MatrixQuery { world: self.clone(), agent, layer, work: 0, rows: Some(rows), missed })
     }
 }
 
@@ -166,7 +160,7 @@ impl MatrixQuery {
     /// [`Query::resume`](crate::Query::resume). It hands the matrix over once, and fails after that.
     pub fn resume(&mut self, budget: usize) -> Poll<Result<CostMatrix, RequestError>> {
         let mut missed = std::mem::take(&mut self.missed);
-        let poll = missed.watch(self.world.snapshot.pages().is_some(), || self.advance(budget));
+        let poll = missed.watch(budget, || self.advance(budget));
         self.missed = missed;
         poll
     }

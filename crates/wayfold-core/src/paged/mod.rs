@@ -10,6 +10,7 @@
 
 mod array;
 mod guarded;
+mod lacked;
 mod pages;
 mod sparse;
 mod streamed;
@@ -17,6 +18,7 @@ mod watch;
 
 pub use array::Array;
 pub use guarded::Guard;
+pub use lacked::Lacked;
 pub use pages::{Page, Pages, Shelf};
 pub use watch::{are_missing, check_missing, not_loaded, note, unwatched, watch};
 

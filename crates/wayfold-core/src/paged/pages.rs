@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::DVec2;
 
+use super::Lacked;
 use super::watch::note;
 use crate::chunk_tree::ChunkTree;
 use crate::{Bounds, Sector, SectorGrid};
@@ -17,6 +18,7 @@ struct Family {
     grid: SectorGrid,
     /// How many shelves have been numbered.
     shelves: AtomicUsize,
+    lacked: Lacked,
 }
 
 /// One sector's items of every array.
@@ -85,7 +87,11 @@ impl Pages {
     pub fn new(grid: SectorGrid) -> Self {
         let all = std::iter::repeat_n(None, grid.len()).collect();
         Self {
-            family: Arc::new(Family { grid, shelves: AtomicUsize::new(0) }),
+            family: Arc::new(Family {
+                grid,
+                shelves: AtomicUsize::new(0),
+                lacked: Lacked::default(),
+            }),
             all,
             count: 0,
             bytes: 0,
@@ -113,6 +119,11 @@ impl Pages {
     pub fn emptied(&self) -> Self {
         let all = std::iter::repeat_n(None, self.all.len()).collect();
         Self { family: Arc::clone(&self.family), all, count: 0, bytes: 0 }
+    }
+
+    /// What searches of any snapshot of the world have lacked.
+    pub fn lacked(&self) -> &Lacked {
+        &self.family.lacked
     }
 
     /// Whether both are of one world.

@@ -230,6 +230,51 @@ fn a_repair_gives_long_plans_their_levels_back() {
 }
 
 #[test]
+fn a_slow_search_keeps_its_first_sectors_until_it_has_its_last() {
+    let file = open(&strip());
+    let (mut streamer, mut world, mut query) = (Streamer::new(file.clone(), 0), file.world(), None);
+    let request =
+        Request::new([3.0, 20.0], [700.0, 20.0]).with_agent(Agent::new().with_radius(0.7));
+    let answer = (0..40_000).find_map(|_| {
+        streamer.update(&mut world, 20_000);
+        if query.is_none() && streamer.due(&world).is_empty() {
+            query = world.query(request.clone()).ok();
+        }
+        let Poll::Ready(outcome) = query.as_mut()?.resume(100) else { return None };
+        query = None;
+        let Err(RequestError::NotLoaded(lacking)) = outcome else { return Some(outcome) };
+        streamer.request(&lacking);
+        None
+    });
+    assert_eq!(answer.unwrap().unwrap().status, Status::Found);
+    (0..70).for_each(|_| _ = streamer.update(&mut world, 0));
+    assert_eq!(world.sector_bytes(), 0);
+}
+
+#[test]
+fn a_walk_on_level_ground_takes_no_sector_elsewhere() {
+    let file = open(&bake(
+        World::from_terrain(Terrain::new(Heightfield::flat(400, 48).unwrap())).unwrap(),
+    ));
+    let (mut world, request) = (file.world(), Request::new([280.0, 20.0], [290.0, 25.0]));
+    let answer = Streamer::new(file, 0).answer(&mut world, |it| it.route(&request)).unwrap();
+    assert_eq!((answer.unwrap().status, columns(&world)), (Status::Found, vec![4]));
+}
+
+#[test]
+fn a_field_is_renewed_onto_new_sectors_only_together_with_its_own() {
+    let file = open(&strip());
+    let (mut streamer, mut world) = (Streamer::new(file.clone(), 0), file.world());
+    let request = FieldRequest::new([750.0, 20.0]).with_max_cost(9.0);
+    let field = streamer.answer(&mut world, |it| it.field(&request)).unwrap().unwrap();
+    assert!(field.renewed(&file.world()).is_ok());
+
+    let elsewhere = file.world().with_sector(&file.read(Sector::new(0, 0)).unwrap()).unwrap();
+    assert!(!field.is_stale(&elsewhere));
+    assert_eq!(lacking(field.renewed(&elsewhere)), [11]);
+}
+
+#[test]
 fn nothing_stays_behind_of_sectors_and_obstacles_that_have_gone() {
     let file = open(&strip());
     let sectors: Vec<_> =

@@ -39,6 +39,7 @@ impl<T> FieldQuery<T> {
         wrap: fn(Arc<Solved>) -> T,
     ) -> Result<Self, RequestError> {
         request.validate()?;
+        let missed = Missed::new(&world.snapshot, request.request.goals());
 
         Ok(Self {
             world: world.clone(),
@@ -49,7 +50,7 @@ impl<T> FieldQuery<T> {
             search: None,
             work: [0; 2],
             done: None,
-            missed: Missed::default(),
+            missed,
             wrap,
         })
     }
@@ -62,8 +63,7 @@ impl<T> FieldQuery<T> {
             None => {
                 let pause_at = self.work().saturating_add(work.max(1));
                 let mut missed = std::mem::take(&mut self.missed);
-                let poll =
-                    missed.watch(self.world.snapshot.pages().is_some(), || self.search(pause_at));
+                let poll = missed.watch(work, || self.search(pause_at));
                 self.missed = missed;
                 ready!(poll)?
             }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::paged::unwatched;
 use wayfold_world::Layer;
 
 use super::solved::Solved;
@@ -51,9 +50,10 @@ impl Solved {
     /// The same costs on another snapshot, if they hold there.
     pub(super) fn moved_to(&self, world: &World) -> Option<Arc<Self>> {
         // A route may be smoothed over sectors that have come since.
-        let with_sectors =
-            world.snapshot.pages().and_then(|_| unwatched(|| self.own_layer_of(world)));
-        let layer = with_sectors.or_else(|| self.layer_in(world))?;
+        let own = self.layer.topology.pages.as_ref();
+        let has_gained =
+            own.is_some_and(|own| world.loaded_sectors().any(|it| own.page(it.sector()).is_none()));
+        let layer = if has_gained { self.own_layer_of(world) } else { self.layer_in(world) }?;
         // Islands are numbered afresh by an edit.
         let context = Context::new(&world.snapshot, &layer, &self.request.request.agent);
         let sources = Arc::new(Goals::of(&context, &self.request.request));

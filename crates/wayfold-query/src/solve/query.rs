@@ -69,6 +69,7 @@ impl<T> Query<T> {
         finish: Finish<T>,
     ) -> Result<Self, RequestError> {
         request.validate()?;
+        let missed = Missed::new(snapshot, request.goals().chain([request.from]));
         let (layer, snapshot) = (request.agent.begin_layer(snapshot)?, snapshot.clone());
         Ok(Self {
             output,
@@ -79,7 +80,7 @@ impl<T> Query<T> {
             layer_work: 0,
             relaxed_layer: None,
             solver: None,
-            missed: Missed::default(),
+            missed,
         })
     }
 
@@ -88,7 +89,7 @@ impl<T> Query<T> {
     /// slice overruns by at most one region's step or one table.
     pub fn resume(&mut self, budget: usize) -> Poll<Result<Answer<T>, RequestError>> {
         let mut missed = std::mem::take(&mut self.missed);
-        let poll = missed.watch(self.snapshot.pages().is_some(), || self.advance(budget));
+        let poll = missed.watch(budget, || self.advance(budget));
         self.missed = missed;
         poll
     }

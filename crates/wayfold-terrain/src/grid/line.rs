@@ -39,7 +39,7 @@ impl Grid {
         let (terrain, bounds) = (&self.terrain, self.terrain.bounds());
         let cells = terrain.lattice.size.element_product() as u32;
         (bounds.min.y == bounds.max.y && !self.rules.rates.has_surcharges()).then_some(())?;
-        let area = terrain.area(0, 0);
+        let area = terrain.areas().next()?;
         (terrain.painted[area.index()] == cells).then(|| self.rules.rates.of_area(area))
     }
 
