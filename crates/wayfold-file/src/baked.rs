@@ -17,8 +17,7 @@ use wayfold_query::internal::snapshot;
 use wayfold_query::{Agent, World};
 use wayfold_table::Table;
 
-use crate::container::Record;
-use crate::container::{AGENTS, ORIGINS, TABLES, WORLD};
+use crate::container::{AGENTS, ORIGINS, Record, TABLES, WORLD};
 use crate::whole_file;
 
 use crate::{Fault, FileError, Registry};

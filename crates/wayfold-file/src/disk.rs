@@ -5,8 +5,7 @@ use wayfold_core::internal::bytes::Records;
 use std::io::Read;
 use std::path::Path;
 
-use crate::container::Format;
-use crate::container::Record;
+use crate::container::{Format, Record};
 use crate::{FileError, whole_file};
 
 /// Writes beside the file, and then takes its place, so a crash leaves the old one or the new.

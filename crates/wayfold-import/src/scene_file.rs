@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use wayfold_core::Progress;
-use wayfold_core::Spool;
 use wayfold_core::internal::Reporter;
+use wayfold_core::{Progress, Spool};
 use wayfold_file::internal::whole_file;
 use wayfold_query::{World, WorldBuilder};
 

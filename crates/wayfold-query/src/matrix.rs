@@ -11,8 +11,7 @@ use wayfold_region::Island;
 use wayfold_region::internal::{FieldSearch, HierarchyExt, IslandSearch, PortalCosts};
 use wayfold_world::LayerBuild;
 
-use crate::search::Missed;
-use crate::search::{Context, FIELD_SEARCH, Scratch};
+use crate::search::{Context, FIELD_SEARCH, Missed, Scratch};
 use crate::{Agent, Nearest, Place, RequestError, World};
 
 /// The most pairs in one matrix, which then takes 1 GiB.

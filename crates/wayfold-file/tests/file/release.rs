@@ -93,7 +93,15 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
 /// Its sectors fit only while their version stays. The file must load whole for good.
 #[test]
 fn a_file_with_sectors_opens_whole_and_streamed() {
-    let bytes = file("sectors.wayfold");
+    opens_whole_and_streamed(file("sectors.wayfold"));
+}
+
+#[test]
+fn so_does_one_with_the_layers_of_its_smallest_agents() {
+    opens_whole_and_streamed(file("smallest.wayfold"));
+}
+
+fn opens_whole_and_streamed(bytes: Vec<u8>) {
     let request = Request::new([32.0, 3.1, 10.0], [68.0, 2.0]);
     let cost = |world: &World| world.route(&request).map(|it| it.into_route().unwrap().cost());
     let whole = cost(BakedWorld::from_bytes(&bytes).unwrap().world()).unwrap();

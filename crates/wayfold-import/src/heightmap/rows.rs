@@ -5,8 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
-use wayfold_core::InvalidValue;
-use wayfold_core::Spool;
+use wayfold_core::{InvalidValue, Spool};
 use wayfold_terrain::Heightfield;
 
 use super::Heightmap;

@@ -17,9 +17,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use wayfold_core::Spool;
 use wayfold_core::internal::{Cancelled, Reporter};
-use wayfold_core::{AreaId, LinkId, Placement, Stage};
+use wayfold_core::{AreaId, LinkId, Placement, Spool, Stage};
 use wayfold_query::link::Gate;
 use wayfold_query::navmesh::Floors;
 use wayfold_query::{BuildError, World, WorldBuilder};
@@ -29,8 +28,7 @@ pub(crate) use fault::{Cause, Fault};
 use crate::Files;
 use crate::files::portable;
 use crate::key::Key;
-use crate::scene::Scene;
-use crate::scene::{Point, Up};
+use crate::scene::{Point, Scene, Up};
 use fault::Blame;
 use wayfold_query::internal::blueprint;
 

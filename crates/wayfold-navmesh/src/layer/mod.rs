@@ -23,8 +23,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use wayfold_core::internal::paged::Guard;
-use wayfold_core::internal::paged::PagedSlice;
+use wayfold_core::internal::paged::{Guard, PagedSlice};
 use wayfold_core::{AreaId, GateId, Obstacle, ObstacleId, Profile};
 
 use crate::agent::Agent;

@@ -20,8 +20,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use wayfold_core::{LinkId, Vec3};
-use wayfold_query::Hindrance;
-use wayfold_query::{Answer, End, LegKind, Nearest, Plan, Route, Status, World};
+use wayfold_query::{Answer, End, Hindrance, LegKind, Nearest, Plan, Route, Status, World};
 
 use crate::search::Search;
 use crate::{Fault, Refusal};

@@ -7,9 +7,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::internal::check;
 use wayfold_core::{Body, GraphId, NodeId};
-use wayfold_region::internal::SectorsExt;
-
-use wayfold_region::internal::{HierarchyExt, PlanExt};
+use wayfold_region::internal::{HierarchyExt, PlanExt, SectorsExt};
 
 use crate::search::Context;
 use crate::solve::Ahead;

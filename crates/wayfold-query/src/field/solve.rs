@@ -9,8 +9,7 @@ use wayfold_world::{LayerBuild, ProfileChoice};
 
 use super::solved::Solved;
 use super::{Field, FieldRequest, Reach};
-use crate::search::Missed;
-use crate::search::{Context, FIELD_SEARCH, Goals, Scratch};
+use crate::search::{Context, FIELD_SEARCH, Goals, Missed, Scratch};
 use crate::{RequestError, World};
 
 /// A [`Field`], or a [`Reach`], that is searched for a slice at a time, on the snapshot that it

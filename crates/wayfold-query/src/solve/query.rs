@@ -7,8 +7,7 @@ use wayfold_world::{LayerBuild, ProfileChoice, Snapshot};
 
 use super::SOLVER;
 use super::solver::{Output, Solver};
-use crate::search::Missed;
-use crate::search::{Context, Scratch};
+use crate::search::{Context, Missed, Scratch};
 use crate::{Answer, Plan, Request, RequestError, Route};
 
 type Finish<T> = fn(&mut Solver, &Context<'_>, &Request) -> Result<Answer<T>, RequestError>;

@@ -21,10 +21,9 @@ pub use search::IslandSearch;
 pub(crate) use sets::relabel;
 
 use std::collections::BTreeSet;
-use wayfold_core::Sector;
+use wayfold_core::{Direction, Sector};
 
 use hashbrown::HashMap;
-use wayfold_core::Direction;
 use wayfold_core::internal::{ChunkTree, LeanSort};
 
 use crate::components::{Groups, UnionFind, strong_components};

@@ -12,8 +12,7 @@ use super::{Built, Key, Layout, Levels, Zone};
 use crate::crossing::Address;
 use crate::hierarchy::Hierarchy;
 use crate::parallel;
-use crate::plan::Plan;
-use crate::plan::Steps;
+use crate::plan::{Plan, Steps};
 
 /// All that is written for a zone that has been shed.
 const SHED: u8 = 0;

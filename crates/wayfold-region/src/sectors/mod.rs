@@ -16,15 +16,13 @@ pub use store::Sectored;
 
 use std::sync::Arc;
 
-use wayfold_core::internal::bytes::Reader;
-use wayfold_core::internal::bytes::Writer;
+use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::paged::{Page, Pages, are_missing};
 use wayfold_core::internal::partition::Partition;
 use wayfold_core::{CostFloor, InvalidValue, RegionId};
 
-use crate::hierarchy::Lacking;
 use crate::hierarchy::zones::Levels;
-use crate::hierarchy::{GraphEntry, Hierarchy};
+use crate::hierarchy::{GraphEntry, Hierarchy, Lacking};
 use crate::plan::{FarEnd, Plan, Span, Steps};
 use crate::settings::HierarchySettings;
 

@@ -7,9 +7,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::bytes::{Reader, Writer};
-use wayfold_core::internal::check;
+use wayfold_core::internal::{LeanSort, check};
 use wayfold_core::{InvalidValue, RegionId};
 
 use super::regions;

@@ -6,12 +6,10 @@ mod samples;
 pub(crate) use samples::Samples;
 
 use std::io;
-use std::sync::Arc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, IVec2};
-use wayfold_core::AreaId;
-use wayfold_core::Spool;
+use wayfold_core::{AreaId, Spool};
 
 use self::footprint::Footprint;
 

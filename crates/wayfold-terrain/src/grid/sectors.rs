@@ -1,14 +1,12 @@
 //! A grid whose chunks come and go with those of its terrain.
 
 use glam::IVec2;
-use wayfold_core::internal::paged::Guard;
-use wayfold_core::internal::paged::{Page, Paged, Pages};
+use wayfold_core::internal::paged::{Guard, Page, Paged, Pages};
 use wayfold_core::{InvalidValue, Profile};
 
 use super::{Grid, GridChunk, GridDraft};
 use crate::Terrain;
-use crate::chunk::SIDE;
-use crate::chunk::{Plane, SPAN};
+use crate::chunk::{Plane, SIDE, SPAN};
 use crate::rect::Rect;
 use crate::terrain::rebound;
 

@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use std::{fmt, io};
 
 use glam::IVec2;
-use wayfold_core::InvalidValue;
-use wayfold_core::Spool;
 use wayfold_core::internal::check;
+use wayfold_core::{InvalidValue, Spool};
 
 use crate::chunk::{Chunk, SIDE, SPAN};
 use crate::{Heightfield, Terrain, TerrainBuilder};

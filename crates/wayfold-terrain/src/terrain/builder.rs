@@ -4,9 +4,8 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::Spool;
 use wayfold_core::internal::{ChunkMap, ChunkTree, check};
-use wayfold_core::{Bounds, InvalidValue};
+use wayfold_core::{Bounds, InvalidValue, Spool};
 
 use crate::chunk::{Chunk, SIDE, Spot};
 use crate::lattice::Lattice;

@@ -29,10 +29,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
-use wayfold_core::Spool;
 use wayfold_core::internal::ChunkMap;
 use wayfold_core::internal::paged::Paged;
-use wayfold_core::{AreaId, Bounds, CostScale, NodeId, OccluderId};
+use wayfold_core::{AreaId, Bounds, CostScale, NodeId, OccluderId, Spool};
 
 use crate::Heightfield;
 use crate::chunk::footprint::Blocker;

@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use wayfold_core::internal::bytes::LazySection;
-use wayfold_core::internal::bytes::{Patch, Reader, Records, Store, Tag, Writer};
+use wayfold_core::internal::bytes::{LazySection, Patch, Reader, Records, Store, Tag, Writer};
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{AreaId, GraphId, InvalidValue, OccluderId, OrientedBox, Solid};
 
 use super::occlude::checked_solid;
-use crate::chunk::Samples;
 use crate::chunk::footprint::{Blocker, BlockerId};
-use crate::chunk::{Chunk, Plane, SIDE, SPAN, Spot};
+use crate::chunk::{Chunk, Plane, SIDE, SPAN, Samples, Spot};
 use crate::rect::Rect;
 use crate::{Heightfield, Terrain, Wrap};
 

@@ -14,13 +14,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{BVec2, DVec2, IVec2};
-use wayfold_core::Bounds;
-use wayfold_core::internal::paged::Guard;
-use wayfold_core::internal::paged::Pages;
+use wayfold_core::internal::paged::{Guard, Pages};
 use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
 use wayfold_core::internal::{check, with_kernels};
-use wayfold_core::{Direction, InvalidValue, Kernels, NodeId};
+use wayfold_core::{Bounds, Direction, InvalidValue, Kernels, NodeId};
 
 use self::steps::Steps;
 use self::tile::{OpenRows, Tile};

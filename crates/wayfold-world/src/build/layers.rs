@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfold_core::Spool;
 use wayfold_core::internal::Reporter;
-use wayfold_core::{Profile, Stage};
+use wayfold_core::{Profile, Spool, Stage};
 use wayfold_region::Hierarchy;
-use wayfold_region::internal::LandmarkBuilder;
-use wayfold_region::internal::SpooledLandmarks;
+use wayfold_region::internal::{LandmarkBuilder, SpooledLandmarks};
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{spool_fault, spool_of};
 

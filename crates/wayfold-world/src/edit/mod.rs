@@ -21,9 +21,8 @@ mod waypoints;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wayfold_core::NotLoaded;
 use wayfold_core::internal::LeanSort;
-use wayfold_core::{Bounds, GateId, GraphId, Obstacle, ObstacleId, RegionId};
+use wayfold_core::{Bounds, GateId, GraphId, NotLoaded, Obstacle, ObstacleId, RegionId};
 use wayfold_link::Gate;
 use wayfold_region::internal::HierarchyExt;
 

@@ -6,10 +6,9 @@
 use std::sync::Arc;
 use std::task::Poll;
 
-use wayfold_core::internal::ChunkMap;
 use wayfold_core::internal::bytes::{Reader, Records, Tag};
 use wayfold_core::internal::paged::{Page, unwatched};
-use wayfold_core::internal::single_threaded;
+use wayfold_core::internal::{ChunkMap, single_threaded};
 use wayfold_core::{Bounds, InvalidValue, Sector, work};
 use wayfold_navmesh::internal::{Square, TilePlan};
 use wayfold_region::internal::SectorsExt;

@@ -14,8 +14,7 @@ use wayfold_terrain::Terrain;
 use super::{BaseProfile, ProfileChoice};
 use crate::ProfileError;
 use crate::layer::{Layer, Update};
-use crate::topology::Topology;
-use crate::topology::with_area_costs;
+use crate::topology::{Topology, with_area_costs};
 
 /// How many layers of unnamed profiles are kept. One that was dropped is made again the same.
 const MOST_UNNAMED: usize = 16;

@@ -4,8 +4,7 @@ use std::task::Poll;
 
 use wayfold_core::internal::{Cancelled, ChunkTree, Reporter};
 use wayfold_core::{RegionId, work};
-use wayfold_region::internal::HierarchyExt;
-use wayfold_region::internal::LevelRepair;
+use wayfold_region::internal::{HierarchyExt, LevelRepair};
 
 use super::Snapshot;
 use crate::layer::build_tables;

@@ -6,8 +6,7 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::bytes::LazySection;
-use wayfold_core::internal::bytes::{Patch, Records, Tag};
+use wayfold_core::internal::bytes::{LazySection, Patch, Records, Tag};
 use wayfold_core::{InvalidValue, Profile};
 use wayfold_region::internal::HierarchyExt;
 

@@ -5,8 +5,7 @@ use std::ops::Range;
 use glam::IVec2;
 use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::internal::{LeanSort, store_fields};
-use wayfold_core::{InvalidValue, Vec3};
-use wayfold_core::{NodeId, RegionId};
+use wayfold_core::{InvalidValue, NodeId, RegionId, Vec3};
 
 use super::{Home, Levels};
 use crate::crossing::Address;

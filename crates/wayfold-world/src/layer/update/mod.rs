@@ -11,8 +11,7 @@ use std::sync::Arc;
 
 use wayfold_core::{InvalidValue, Profile, RegionId, work};
 use wayfold_navmesh::Floors;
-use wayfold_navmesh::internal::Regions;
-use wayfold_navmesh::internal::{Square, TilePlan};
+use wayfold_navmesh::internal::{Regions, Square, TilePlan};
 
 use wayfold_region::internal::{HierarchyExt, Revision};
 use wayfold_terrain::Grid;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use wayfold_core::CostFloor;
 use wayfold_core::internal::LeanSort;
-use wayfold_core::{Direction, Graph, work};
+use wayfold_core::{CostFloor, Direction, Graph, work};
 use wayfold_region::internal::CostedCut;
 use wayfold_terrain::Grid;
 
