@@ -1,6 +1,5 @@
 //! Building the zones that edits have taken from a streamed hierarchy, as far as its sectors allow.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec3};
@@ -16,22 +15,20 @@ use crate::hierarchy::Hierarchy;
 pub struct LevelRepair {
     builder: LevelBuilder,
     pages: Pages,
-    /// The zones that were missing, and those that have yet to be tried.
+    /// The zones that were missing, rising, and how many of them have been tried.
     missing: Vec<usize>,
-    left: BTreeSet<usize>,
+    tried: usize,
 }
 
 impl LevelRepair {
     /// It is `None` unless the hierarchy lacks zones.
     pub fn new(hierarchy: &Hierarchy, pages: &Pages) -> Option<Self> {
         let levels = hierarchy.levels.as_deref().filter(|levels| levels.missing > 0)?;
-        let missing = Vec::from_iter(levels.lost());
-        let left = missing.iter().copied().collect();
         Some(Self {
             builder: LevelBuilder::idle(levels.clone()),
             pages: pages.clone(),
-            missing,
-            left,
+            missing: levels.lost().collect(),
+            tried: 0,
         })
     }
 
@@ -45,13 +42,16 @@ impl LevelRepair {
 
     /// Whether every zone has been tried.
     pub fn is_done(&self) -> bool {
-        self.left.is_empty() && self.builder.zones_left() == 0
+        self.tried == self.missing.len() && self.builder.zones_left() == 0
     }
 
     /// Takes one step, and returns the work that it took.
     pub fn step(&mut self) -> usize {
         if self.builder.zones_left() == 0 {
-            self.left.pop_first().into_iter().for_each(|index| self.begin(index));
+            if let Some(&index) = self.missing.get(self.tried) {
+                self.tried += 1;
+                self.begin(index);
+            }
             return work::REGION;
         }
         let before = self.builder.levels.clone();
