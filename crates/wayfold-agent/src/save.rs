@@ -114,7 +114,7 @@ fn layout_hash(world: &World) -> u128 {
         out.put(&grid.map(|(bounds, cell)| (bounds.min.with_y(0.0), bounds.max.with_y(0.0), cell)));
         for graph in world.graphs() {
             out.put(&graph.id()).blob(graph.name().as_bytes());
-            out.put(&graph.edge_list().positions().len());
+            out.put(&graph.waypoint_count());
         }
         for (id, it) in world.links() {
             out.put(&id).put(&it.link.name).put(&it.link.kind).put(&[it.from.point, it.to.point]);

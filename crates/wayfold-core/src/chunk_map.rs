@@ -52,6 +52,11 @@ impl<K: Key, T> ChunkMap<K, T> {
         key.data().as_ffi() as u32
     }
 
+    /// The version of that slot which it names.
+    pub fn version_of(key: K) -> u32 {
+        (key.data().as_ffi() >> 32) as u32
+    }
+
     /// The key that the next item will get.
     pub fn next_key(&self) -> K {
         match self.first_free {
@@ -78,7 +83,7 @@ impl<K: Key, T> ChunkMap<K, T> {
     /// The slots that it skips are free, and their keys in that map are stale here.
     pub fn append(&mut self, key: K, item: T) {
         self.skip_to(Self::slot_of(key) as usize);
-        let version = (key.data().as_ffi() >> 32) as u32;
+        let version = Self::version_of(key);
         self.slots.push(Slot { version, item: Some(Arc::new(item)), next_free: None });
         self.len += 1;
     }

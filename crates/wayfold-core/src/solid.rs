@@ -19,6 +19,12 @@ pub trait Solid: Debug + Send + Sync {
         let corners = self.boxes().flat_map(|solid| solid.corners());
         Bounds::around(corners.chain(self.triangles().flatten()))
     }
+
+    /// A solid that has all of this one that lies over or under `bounds`, if that is quicker to go through. One whose
+    /// faces are streamed then needs only the sectors there.
+    fn near(&self, _bounds: Bounds) -> Option<Box<dyn Solid + '_>> {
+        None
+    }
 }
 
 impl Solid for OrientedBox {

@@ -28,7 +28,7 @@ pub fn draw_heat(
 
     let graphs = world.graphs().filter(|_| view.shows(Layers::WAYPOINTS));
     let on_graphs = graphs.flat_map(|graph| {
-        let shown = graph.nodes().filter(|(_, point)| view.bounds.contains(*point));
+        let shown = graph.nodes_in(view.bounds);
         shown.filter_map(move |(node, point)| Some((point, value_of(graph.id(), node)?)))
     });
     bands.draw_waypoints(canvas, world, on_graphs.collect());

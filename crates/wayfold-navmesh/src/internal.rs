@@ -1,7 +1,6 @@
 //! What a world needs to search floors with its other graphs. It may change in any release.
 
-pub use crate::bake::Bakes;
-pub use crate::bake::ledges_of;
+pub use crate::bake::{Bakes, ResidentBakes, floors_near, ledges_of};
 pub use crate::grid::Square;
 pub use crate::ledge::{Ledge, Surroundings};
 pub use crate::regions::{

@@ -110,10 +110,8 @@ impl GatedGraph {
     /// a building whose generated waypoints are gone.
     pub fn position_before_navmesh(&self, node: u32) -> Option<Vec3> {
         let firsts = &self.layer.topology.first_nodes;
-        let bare = self
-            .world
-            .graphs()
-            .find(|graph| graph.has_floors() && graph.edge_list().positions().is_empty());
+        let bare =
+            self.world.graphs().find(|graph| graph.has_floors() && graph.waypoint_count() == 0);
         let end = bare
             .and_then(|graph| self.layer.topology.graphs.number(graph.id()))
             .map_or(firsts.len() - 1, |it| it as usize);

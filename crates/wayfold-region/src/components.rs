@@ -36,6 +36,12 @@ impl<T> Groups<T> {
         (self.starts, self.items)
     }
 
+    /// How many groups there are.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     #[inline]
     pub(crate) fn of(&self, owner: u32) -> &[T] {
         &self.items[self.starts[owner as usize] as usize..self.starts[owner as usize + 1] as usize]

@@ -27,7 +27,7 @@ impl Hierarchy {
         let mut revision = Revision::new(&Self::new(&HierarchySettings::new(scale)));
         revision.add_graph(0, RegionId(0), costed.clone());
         for &index in costed.cut().crossing_edges() {
-            let (from, edge, cost) = costed.edge(index);
+            let Some((from, edge, cost)) = costed.edge(index) else { continue };
             let [from, to] = [from, edge.node].map(|node| Address::new(0, node));
             let cost = cost.map_or(Cost::INFINITE, |cost| scale.edge(cost));
             revision.set_crossing(CrossingId(index.into()), Crossing::new(from, to, cost, false));

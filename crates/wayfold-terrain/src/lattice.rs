@@ -120,6 +120,14 @@ impl Lattice {
         Bounds { min: self.point(cells.min, low) - half, max: self.point(cells.max, high) + half }
     }
 
+    /// A box that holds all that could block some cells, at any height, when they are shifted by so many.
+    pub(crate) fn column(&self, cells: Rect, shift: DVec2) -> Bounds {
+        let Bounds { min, max } =
+            self.bounds(cells, [-1e9, 1e9]).grown(self.cell.max_element() as f32 + 0.1);
+        let by = (shift * self.cell).as_vec2().extend(0.0).xzy();
+        Bounds { min: min + by, max: max + by }
+    }
+
     /// A point in columns and rows, with their fractions.
     #[inline]
     pub(crate) fn measure(&self, point: Vec3) -> DVec2 {

@@ -2,4 +2,5 @@
 
 pub use crate::building::{for_world, was_generated};
 pub use crate::generate::walls_of;
-pub use crate::store::Geometries;
+pub use crate::graph::{Waypoints, nearest_waypoint, with_edges};
+pub use crate::store::{Geometries, ResidentGraphs};

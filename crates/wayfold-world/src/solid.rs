@@ -4,8 +4,12 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 use wayfold_core::internal::{LeanSort, check};
-use wayfold_core::{Bounds, GateId, Graph, InvalidValue, Limits, OrientedBox, Profile, Solid};
-use wayfold_navmesh::internal::{Part, Regions, Role, Square, ledges_of, level_faces, squares_of};
+use wayfold_core::{
+    Body, Bounds, Caster, GateId, Hit, InvalidValue, Limits, OrientedBox, Profile, Solid,
+};
+use wayfold_navmesh::internal::{
+    Part, Regions, Role, Square, floors_near, ledges_of, level_faces, squares_of,
+};
 use wayfold_navmesh::{Floors, Geometry};
 use wayfold_terrain::Terrain;
 use wayfold_waypoint::Building;
@@ -67,8 +71,12 @@ impl GraphSolid {
         solid
     }
 
-    /// What the faces of a building are to an agent, on this terrain.
-    pub(crate) fn role_of(building: &Building, terrain: Option<&Terrain>) -> Role {
+    /// What the faces of a building with so many waypoints are to an agent, on this terrain.
+    pub(crate) fn role_of(
+        building: &Building,
+        waypoints: usize,
+        terrain: Option<&Terrain>,
+    ) -> Role {
         let is_buried = |at: Vec3| {
             terrain.and_then(|it| it.height_at(at.x, at.z)).is_some_and(|y| at.y <= y - CELLAR)
         };
@@ -83,7 +91,7 @@ impl GraphSolid {
                 Role::Sunken
             }
             Some(_) => Role::Floors,
-            None if building.graph().node_count() > 0 => Role::Furnished,
+            None if waypoints > 0 => Role::Furnished,
             None => Role::Walls,
         }
     }
@@ -102,13 +110,28 @@ impl GraphSolid {
         self.leap_sizes.iter().copied().find(|size| size.admits(agent))
     }
 
-    pub(crate) fn caster(&self) -> Option<&Geometry> {
-        self.caster.get_or_init(|| self.faces.to_geometry().ok()).as_ref()
+    /// Makes a cast that stays within some bounds. Streamed faces keep no index, so those near each are indexed afresh.
+    fn cast(&self, bounds: Bounds, cast: impl Fn(&Geometry) -> Option<Hit>) -> Option<Hit> {
+        match floors_near(&self.faces, bounds.grown(0.1)) {
+            Some(near) => cast(&near.to_geometry().ok()?),
+            None => cast(self.caster.get_or_init(|| self.faces.to_geometry().ok()).as_ref()?),
+        }
     }
 
     pub(crate) fn bytes(&self) -> usize {
         let caster = self.caster.get().and_then(Option::as_ref).map_or(0, Geometry::bytes);
         size_of::<Self>() + self.faces.bytes() + size_of_val(&self.squares[..]) + caster
+    }
+}
+
+impl Caster for GraphSolid {
+    fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.cast(Bounds::around([from, to]), |faces| faces.ray(from, to))
+    }
+
+    fn sweep(&self, body: Body, from: Vec3, to: Vec3) -> Option<Hit> {
+        let around = Bounds::around([from, to]).grown(body.radius);
+        self.cast(around, |faces| faces.sweep(body, from, to))
     }
 }
 
@@ -135,5 +158,9 @@ impl Solid for Footprint {
     fn bounds(&self) -> Bounds {
         let Bounds { min, max } = self.faces.bounds();
         Bounds { min, max: max + FLUSH * Vec3::Y }
+    }
+
+    fn near(&self, bounds: Bounds) -> Option<Box<dyn Solid + '_>> {
+        Some(Box::new(Self { faces: floors_near(&self.faces, bounds)?, ..*self }))
     }
 }

@@ -45,6 +45,14 @@ impl<'a> Records<'a> {
         self.set(tag, key, Writer::collect(write));
     }
 
+    /// As [`Self::add`], under the key after the section's last, which it returns.
+    pub fn push(&mut self, tag: Tag, write: impl FnOnce(&mut Writer)) -> u64 {
+        let last = self.0.range((tag, 0)..=(tag, u64::MAX)).next_back();
+        let key = last.map_or(0, |((_, key), _)| key + 1);
+        self.add(tag, key, write);
+        key
+    }
+
     /// Sets a record to one value.
     pub fn put(&mut self, tag: Tag, key: u64, value: &impl Store) {
         self.add(tag, key, |out| value.write(out));

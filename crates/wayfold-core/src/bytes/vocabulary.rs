@@ -118,25 +118,28 @@ impl Store for Obstacle {
     }
 }
 
-/// A graph's limits are the author's to choose, so they are not checked.
-impl Store for EdgeList {
+impl Store for Edge {
     fn write(&self, out: &mut Writer) {
-        out.nested(|out| {
-            out.list(self.positions()).put(&(self.edges().len() as u32));
-            for (from, Edge { node, cost, area, gate, limits }) in self.edges() {
-                out.put(from).put(node).put(cost).put(area).put(gate);
-                out.put(&Some(*limits).filter(|limits| *limits != Limits::NONE));
-            }
-        });
+        let Self { node, cost, area, gate, limits } = self;
+        out.put(node).put(cost).put(area).put(gate);
+        out.put(&Some(*limits).filter(|limits| *limits != Limits::NONE));
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
-        let edge = |input: &mut Reader<'_>| {
-            let (from, node, cost, area) = input.get()?;
-            let (gate, limits): (_, Option<[f32; 4]>) = input.get()?;
-            let limits = limits.map_or(Limits::NONE, |[a, b, c, d]| Limits::new(a, b, c, d));
-            Ok((from, Edge { node, cost, area, gate, limits }))
-        };
-        input.nested(|input| Self::new(input.get()?, input.list(edge)?))
+        let (node, cost, area) = input.get()?;
+        let (gate, limits): (_, Option<[f32; 4]>) = input.get()?;
+        let limits = limits.map_or(Limits::NONE, |[a, b, c, d]| Limits::new(a, b, c, d));
+        Ok(Self { node, cost, area, gate, limits })
+    }
+}
+
+/// A graph's limits are the author's to choose, so they are not checked.
+impl Store for EdgeList {
+    fn write(&self, out: &mut Writer) {
+        out.nested(|out| _ = out.list(self.positions()).list(self.edges()));
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
+        input.nested(|input| Self::new(input.get()?, input.get::<Vec<_>>()?))
     }
 }

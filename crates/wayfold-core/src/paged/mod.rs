@@ -7,11 +7,14 @@
 //! An item that is not loaded reads as a harmless *stand-in*, such as void ground, and its sector is noted by the
 //! [`watch`] that runs on the thread. Whatever was worked out from a stand-in is thrown away. So the code that reads an
 //! array need not know of sectors, and no answer depends on which are loaded.
+//!
+//! What is in no array of the whole world comes and goes as a [`Parcel`].
 
 mod array;
 mod guarded;
 mod lacked;
 mod pages;
+mod parcel;
 mod sparse;
 mod streamed;
 mod watch;
@@ -20,6 +23,7 @@ pub use array::Array;
 pub use guarded::Guard;
 pub use lacked::Lacked;
 pub use pages::{Page, Pages, Shelf};
+pub use parcel::{Contents, PARCELS, Parcel, ParcelLoad, within};
 pub use watch::{are_missing, check_missing, not_loaded, note, unwatched, watch};
 
 use std::ops::Index;

@@ -2,23 +2,30 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, RwLock};
 
 use glam::DVec2;
 
 use super::Lacked;
-use super::watch::note;
+use super::parcel::{Register, within};
+use super::watch::{note, watch};
 use crate::chunk_tree::ChunkTree;
-use crate::{Bounds, Sector, SectorGrid};
+use crate::{Bounds, NotLoaded, Sector, SectorGrid};
 
 /// What all the snapshots of one streamed world have in common.
-#[derive(Debug)]
-struct Family {
-    grid: SectorGrid,
+pub(super) struct Family {
+    pub(super) grid: SectorGrid,
     /// How many shelves have been numbered.
     shelves: AtomicUsize,
     lacked: Lacked,
+    pub(super) parcels: RwLock<Register>,
+}
+
+impl fmt::Debug for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Family").field("grid", &self.grid).finish_non_exhaustive()
+    }
 }
 
 /// One sector's items of every array.
@@ -27,13 +34,16 @@ pub struct Page {
     sector: Sector,
     /// A `Vec` of items for each shelf.
     lists: Vec<Option<Box<dyn Any + Send + Sync>>>,
+    /// The contents of its parcels.
+    parcels: Vec<Arc<dyn Any + Send + Sync>>,
     bytes: usize,
 }
 
 impl Page {
     /// A page with no items yet, for the world of `pages`.
     pub fn new(pages: &Pages, sector: Sector) -> Self {
-        Self { family: Arc::clone(&pages.family), sector, lists: Vec::new(), bytes: 0 }
+        let (lists, parcels) = Default::default();
+        Self { family: Arc::clone(&pages.family), sector, lists, parcels, bytes: 0 }
     }
 
     /// Whose items it has.
@@ -44,6 +54,11 @@ impl Page {
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         self.bytes
+    }
+
+    pub(super) fn keep(&mut self, contents: Arc<dyn Any + Send + Sync>, bytes: usize) {
+        self.parcels.push(contents);
+        self.bytes += bytes;
     }
 
     pub(super) fn set<T: Send + Sync + 'static>(
@@ -91,6 +106,7 @@ impl Pages {
                 grid,
                 shelves: AtomicUsize::new(0),
                 lacked: Lacked::default(),
+                parcels: RwLock::default(),
             }),
             all,
             count: 0,
@@ -156,6 +172,11 @@ impl Pages {
         self.bytes
     }
 
+    /// As [`watch`], for a job that reads the world of these pages. It sees no other snapshot's parcels.
+    pub fn watch<T>(&self, job: impl FnOnce() -> T) -> Result<T, NotLoaded> {
+        within(Some(self), || watch(job))
+    }
+
     /// Notes those of some sectors as missing that are.
     pub fn need(&self, sectors: impl IntoIterator<Item = Sector>) {
         sectors.into_iter().filter(|&sector| self.page(sector).is_none()).for_each(note);
@@ -166,6 +187,10 @@ impl Pages {
         if self.count < self.all.len() {
             self.need(self.grid().sectors());
         }
+    }
+
+    pub(super) fn family(&self) -> &Arc<Family> {
+        &self.family
     }
 
     /// An item on a shelf, unless its sector is missing.
@@ -240,6 +265,12 @@ impl Shelf {
             .index(sector)
             .map_or(0..0, |at| self.starts[at] as usize..self.starts[at + 1] as usize);
         self.members[range].iter().map(|&index| index as usize)
+    }
+
+    /// The sector that has an item, if any does.
+    pub fn sector_of(&self, index: usize) -> Option<Sector> {
+        self.places.get(index)?;
+        self.place(index).map(|[sector, _]| self.grid.sector(sector))
     }
 
     pub(super) fn len(&self) -> usize {

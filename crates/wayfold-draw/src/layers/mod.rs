@@ -43,7 +43,7 @@ pub(crate) fn draw_layers(
         canvas.layer("waypoints");
         for graph in &graphs {
             navmesh::draw(canvas, world, graph, view);
-            if !graph.has_floors() || !graph.edge_list().edges().is_empty() {
+            if !graph.has_floors() || graph.has_edges() {
                 waypoints::draw(canvas, world, graph, view);
             }
         }
@@ -64,7 +64,7 @@ fn draw_name(canvas: &mut dyn DebugDraw, graph: &GraphView<'_>, view: &View) {
     let is_whole = view.bounds.intersects(&bounds)
         && [bounds.min, bounds.max].iter().all(|corner| view.is_over(corner.xz()));
     // The middle of a road network is no place in particular.
-    let is_sprawling = graph.surface().is_none() && graph.edge_list().positions().len() > 100;
+    let is_sprawling = graph.surface().is_none() && graph.waypoint_count() > 100;
     if is_whole && !is_sprawling && spans(canvas, bounds.size().xz().length(), SMALLEST_LABELLED) {
         canvas.label(bounds.min.midpoint(bounds.max).with_z(bounds.min.z), graph.name());
     }

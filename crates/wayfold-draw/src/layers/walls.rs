@@ -16,6 +16,8 @@ const STEEP: f32 = 0.4;
 
 pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
     let Some(geometry) = graph.solid() else { return };
+    let near = geometry.near(view.bounds);
+    let geometry = near.as_deref().unwrap_or(geometry);
     let floor = main_floor(graph, geometry, view);
     draw_floors(canvas, world, geometry, floor, view);
     let cut = (floor + CUT).min(view.bounds.max.y);

@@ -9,14 +9,14 @@ use super::{pixels, spans};
 use crate::{Color, DebugDraw, Layers, View, palette};
 
 pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<'_>, view: &View) {
-    let list = graph.edge_list();
+    let list = graph.edge_list_in(view.bounds);
     let color_of = |node| match world.region_of(graph.id(), node) {
         Some(region) if view.shows(Layers::REGIONS) => {
             Color::distinct(region.0).mix(palette::INK, 0.25)
         }
         _ => palette::EDGE,
     };
-    let stretches = stretches(list, view);
+    let stretches = stretches(&list, view);
     let length: f32 = stretches.iter().map(|it| it.ends[0].distance(it.ends[1])).sum();
     let usual = length / stretches.len().max(1) as f32;
     let is_building = graph.surface().is_some();
@@ -49,10 +49,8 @@ pub(super) fn draw(canvas: &mut dyn DebugDraw, world: &World, graph: &GraphView<
     }
     if stretches.is_empty() || spans(canvas, usual, 12.0) {
         let radius = pixels(canvas, 0.12, 1.5, 3.2);
-        for (node, &point) in (0..).map(NodeId).zip(list.positions()) {
-            if view.bounds.contains(point) && !graph.is_removed(node) {
-                canvas.point(point, radius, color_of(node));
-            }
+        for (node, point) in graph.waypoints_in(view.bounds) {
+            canvas.point(point, radius, color_of(node));
         }
     }
 }

@@ -10,6 +10,7 @@ pub(crate) use write::Record;
 use crc32fast::hash as checksum;
 use wayfold_query::core::InvalidValue;
 use wayfold_query::core::internal::bytes::{Reader, Records, Tag};
+use wayfold_query::core::internal::paged::PARCELS;
 use wayfold_world::Snapshot;
 
 use crate::Fault;
@@ -48,7 +49,7 @@ pub(crate) const WORLD: Format = Format {
         (*b"GARD", 1, REQUIRED),
         (*b"GATE", 1, REQUIRED),
         (*b"GEOM", 1, REQUIRED),
-        (*b"GRPH", 1, REQUIRED),
+        (Snapshot::GRAPHS, 1, REQUIRED),
         (Snapshot::LEVELS, 1, 0),
         (*b"LINK", 1, REQUIRED),
         (Snapshot::LANDMARKS, 2, 0),
@@ -57,8 +58,10 @@ pub(crate) const WORLD: Format = Format {
         (NAME, 1, 0),
         (ORIGINS, 1, 0),
         (*b"PAST", 1, REQUIRED),
+        (PARCELS, 1, 0),
         (*b"PROF", 1, REQUIRED),
         (*b"RGNS", 1, 0),
+        (Snapshot::RESIDENT_GRAPHS, 1, 0),
         (Snapshot::RESIDENT, 1, 0),
         (Snapshot::SECTORS, 1, 0),
         (*b"SECT", 1, REQUIRED),

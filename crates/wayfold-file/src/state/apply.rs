@@ -8,7 +8,7 @@ use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::unwatched;
 use wayfold_query::core::internal::bytes::Records;
 use wayfold_query::core::{
-    GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
+    Bounds, GraphId, LinkId, NodeId, Obstacle, ObstacleId, OrientedBox, Probe, Vec2, Vec3,
 };
 use wayfold_query::internal::{batch, snapshot};
 use wayfold_query::link::{AttachedLink, Gate, LinkEnd};
@@ -204,10 +204,9 @@ fn node_at(world: &World, graph: GraphId, old: NodeId, place: Vec3) -> Option<No
         let terrain = world.terrain()?;
         return terrain.cell_at(place).map(|(column, row)| terrain.node(column, row));
     };
-    let positions = view.edge_list().positions();
-    let is_there = |at: &Vec3| at.distance(place) <= Probe::TOLERANCE;
-    let mut nodes = std::iter::once(old).chain((0..positions.len() as u32).map(NodeId));
-    nodes.find(|&node| positions.get(node.index()).is_some_and(is_there) && !view.is_removed(node))
+    let near = view.waypoints_in(Bounds::around([place]).grown(2.0 * Probe::TOLERANCE));
+    let there = near.filter(|(_, at)| at.distance(place) <= Probe::TOLERANCE);
+    there.map(|(node, _)| node).min_by_key(|&node| node != old)
 }
 
 fn sample_at(terrain: &Terrain, site: Vec2) -> Option<(u32, u32)> {

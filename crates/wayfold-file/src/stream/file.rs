@@ -7,9 +7,11 @@ use std::task::Poll;
 
 use wayfold_agent::Crowd;
 use wayfold_core::internal::bytes::{Patch, Records, Tag};
+use wayfold_core::internal::paged::PARCELS;
 use wayfold_core::{InvalidValue, Sector, SectorGrid};
 use wayfold_query::internal::snapshot;
 use wayfold_query::terrain::internal::GROUND;
+use wayfold_query::waypoint::internal::Geometries;
 use wayfold_query::{LoadedSector, World};
 use wayfold_world::{SectorLoad, Snapshot};
 
@@ -34,7 +36,7 @@ pub struct SectorFile {
 struct Contents {
     source: Box<dyn Source>,
     path: Option<PathBuf>,
-    /// Of the sectors and of the ground.
+    /// Of the sectors, their ground and their parcels.
     directories: Vec<Directory>,
     grid: SectorGrid,
     /// The world without its obstacles, from which sectors are made.
@@ -136,23 +138,7 @@ impl SectorFile {
         path: Option<PathBuf>,
         registry: Registry,
     ) -> Result<Self, FileError> {
-        let (mut sections, mut records, mut directories) =
-            (WORLD.sections(&*source)?, Records::default(), Vec::new());
-        let has = |tag: &Tag| sections.iter().any(|section| section.tag == *tag);
-        [NAME, Snapshot::RESIDENT, Snapshot::SECTORS]
-            .iter()
-            .all(has)
-            .then_some(())
-            .ok_or(Fault::NoSectors)?;
-        sections.retain(|section| section.tag <= GROUND && !UNREAD.contains(&section.tag));
-        for section in sections {
-            let directory = Directory::read(&*source, section)?;
-            if [Snapshot::SECTORS, GROUND].contains(&section.tag) {
-                directories.push(directory);
-            } else {
-                directory.fetch(&*source, &directory.keys(), &mut records)?;
-            }
-        }
+        let (records, directories) = read_resident(&*source)?;
         let (name, last): (u128, Patch) = records.read(NAME, 0, |input| input.get())?;
         let (bare, obstacles) = Snapshot::open(&records.patched(&last), &registry)?;
         drop(records);
@@ -194,4 +180,30 @@ impl fmt::Debug for SectorFile {
             .field("grid", self.grid())
             .finish_non_exhaustive()
     }
+}
+
+/// Reads the records of what stays in memory, and the directories of those that sectors take.
+fn read_resident(source: &dyn Source) -> Result<(Records<'static>, Vec<Directory>), Fault> {
+    let (mut sections, mut records, mut directories) =
+        (WORLD.sections(source)?, Records::default(), Vec::new());
+    let has = |tag: &Tag| sections.iter().any(|section| section.tag == *tag);
+    let has_sectors = [NAME, Snapshot::RESIDENT, Snapshot::SECTORS].iter().all(has);
+    has_sectors.then_some(()).ok_or(Fault::NoSectors)?;
+    let unread = if has(&Snapshot::RESIDENT_GRAPHS) { &Geometries::TAGS[..] } else { &[] };
+    sections
+        .retain(|it| it.tag <= GROUND && !UNREAD.contains(&it.tag) && !unread.contains(&it.tag));
+    // The graphs come after the records that stand for some of them.
+    for section in sections.into_iter().rev() {
+        let directory = Directory::read(source, section)?;
+        if [PARCELS, Snapshot::SECTORS, GROUND].contains(&section.tag) {
+            directories.push(directory);
+            continue;
+        }
+        let mut keys = directory.keys();
+        if section.tag == Snapshot::GRAPHS {
+            keys.retain(|&key| records.get(Snapshot::RESIDENT_GRAPHS, key).is_none());
+        }
+        directory.fetch(source, &keys, &mut records)?;
+    }
+    Ok((records, directories))
 }

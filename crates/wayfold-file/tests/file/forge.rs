@@ -120,7 +120,7 @@ pub(crate) fn exercise(world: &World, random: &mut Random) {
 /// Near a node of some graph, or anywhere on the ground.
 fn place(world: &World, random: &mut Random) -> Vec3 {
     let graph = world.graphs().nth(random.below(2 * world.graphs().count()));
-    let nodes = graph.map_or(&[][..], |graph| graph.edge_list().positions());
+    let nodes = graph.map_or(Vec::new(), |graph| graph.edge_list().positions().to_vec());
     let Bounds { min, max } = world.terrain().map_or(world.bounds(), |terrain| terrain.bounds());
     let [x, z] = [0, 2].map(|axis| random.between(min[axis], max[axis]));
     let y = world.terrain().and_then(|terrain| terrain.height_at(x, z)).unwrap_or(0.0);

@@ -6,6 +6,7 @@ use wayfold_query::core::{Obstacle, Random, Vec3};
 use wayfold_query::terrain::Wrap;
 use wayfold_query::{Accuracy, Answer, FieldRequest, RequestError, Route, Status, World};
 
+use crate::city::{city, streets};
 use crate::county::{self, bake, county, hall, open};
 
 /// One file, streamed and whole.
@@ -258,4 +259,14 @@ fn a_bare_terrain_does() {
 #[test]
 fn a_mesh_level_does() {
     play(hall());
+}
+
+#[test]
+fn a_city_with_wide_roads_and_buildings_does() {
+    play(city());
+}
+
+#[test]
+fn a_network_of_streets_does() {
+    play(streets(100, 24));
 }

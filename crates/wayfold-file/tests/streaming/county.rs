@@ -2,12 +2,12 @@
 
 use wayfold_file::{BakedWorld, Registry, SectorFile};
 use wayfold_query::core::{
-    AreaId, LinkKind, Obstacle, OrientedBox, Placement, Profile, Random, Vec3,
+    AreaId, Bounds, LinkKind, Obstacle, OrientedBox, Placement, Profile, Random, Vec3,
 };
 use wayfold_query::link::{Gate, Link};
 use wayfold_query::terrain::{Heightfield, Terrain, Wrap};
 use wayfold_query::waypoint::{
-    Building, Door, GenerateSettings, Geometry, Mesh, Road, WaypointGraph,
+    Building, Door, GenerateSettings, Geometry, Mesh, Road, WaypointEdge, WaypointGraph,
 };
 use wayfold_query::{Accuracy, Agent, BuildError, Request, World};
 use wayfold_scenes::generated::hills;
@@ -115,10 +115,21 @@ pub(crate) fn open(bytes: &[u8]) -> SectorFile {
 
 /// A place on the ground of a whole world, which is often in or beside a building.
 pub(crate) fn place(world: &World, random: &mut Random) -> Vec3 {
-    let graph = world.graphs().nth(random.below(3 * world.graphs().count().max(1)));
-    let bounds = graph.map_or(world.bounds(), |graph| graph.bounds().grown(2.0));
+    let share = if world.terrain().is_some() { 3 } else { 1 };
+    let graph = world.graphs().nth(random.below(share * world.graphs().count().max(1)));
+    let waypoints = graph.iter().flat_map(|it| it.waypoints_in(it.bounds()));
+    let around = match any(waypoints, random).filter(|_| random.chance(0.7)) {
+        Some((_, waypoint)) => Some(Bounds::around([waypoint])),
+        None => graph.map(|graph| graph.bounds()),
+    };
+    let bounds = around.map_or(world.bounds(), |it| it.grown(2.0));
     let [x, z] = [0, 2].map(|axis| random.between(bounds.min[axis], bounds.max[axis]));
-    Vec3::new(x, world.terrain().and_then(|terrain| terrain.height_at(x, z)).unwrap_or(0.0), z)
+    let ground = world.terrain().and_then(|terrain| terrain.height_at(x, z));
+    Vec3::new(
+        x,
+        ground.or(around.filter(|it| it.min == it.max).map(|it| it.min.y)).unwrap_or(0.0),
+        z,
+    )
 }
 
 /// A request, with its ends and its agent.
@@ -143,15 +154,11 @@ pub(crate) fn edited(
     at: Vec3,
     seed: u64,
 ) -> Result<World, BuildError> {
-    fn any<T>(all: impl Iterator<Item = T>, random: &mut Random) -> Option<T> {
-        let mut all: Vec<_> = all.collect();
-        (!all.is_empty()).then(|| all.swap_remove(random.below(all.len())))
-    }
     let (mut edit, random) = (world.edit(), &mut Random::new(seed));
     let block = OrientedBox::new(at, [random.between(0.5, 20.0), 6.0, 1.0])
         .with_yaw(random.between(0.0, 180.0));
     let obstacle = any(world.obstacles().map(|it| it.0), random).unwrap_or_default();
-    match random.below(16) {
+    match random.below(19) {
         0..=2 => _ = edit.add_obstacle(block)?,
         3 => {
             for side in [-0.95, 0.95] {
@@ -177,6 +184,19 @@ pub(crate) fn edited(
                 any(world.graphs().map(|it| it.id()).skip(1), random).unwrap_or_default(),
             );
         }
+        15..=17 => {
+            let around = Bounds::around([at]).grown(6.0);
+            let near = world
+                .graphs()
+                .flat_map(|it| it.waypoints_in(around).map(move |(node, _)| (it.id(), node)));
+            let (graph, node) = any(near, random).unwrap_or_default();
+            if random.chance(0.5) {
+                edit.remove_waypoint(graph, node)?;
+            } else {
+                let new = edit.add_waypoint(graph, at)?;
+                edit.add_edge(graph, WaypointEdge::new(node, new).with_multiplier(0.7))?;
+            }
+        }
         14 => _ = edit.add_link(Link::new(LinkKind::Jump, at, at + Vec3::X * 3.0))?,
         _ => {
             let name = any(world.gates().ids(), random).and_then(|id| world.gates().name(id));
@@ -184,4 +204,9 @@ pub(crate) fn edited(
         }
     }
     Ok(edit.commit()?.0)
+}
+
+fn any<T>(all: impl Iterator<Item = T>, random: &mut Random) -> Option<T> {
+    let mut all: Vec<_> = all.collect();
+    (!all.is_empty()).then(|| all.swap_remove(random.below(all.len())))
 }

@@ -14,7 +14,7 @@ fn floors(boxes: &[([f32; 3], [f32; 3])], settings: &GenerateSettings) -> Buildi
 }
 
 /// Makes an edit, with whatever sectors it takes.
-fn edit<T>(
+pub(crate) fn edit<T>(
     streamer: &mut Streamer,
     world: &mut World,
     change: impl Fn(&mut Edit) -> Result<T, BuildError>,
@@ -28,7 +28,7 @@ fn edit<T>(
     outcome
 }
 
-fn emptied(world: &World) -> World {
+pub(crate) fn emptied(world: &World) -> World {
     world.loaded_sectors().fold(world.clone(), |world, gone| world.without_sector(gone.sector()))
 }
 

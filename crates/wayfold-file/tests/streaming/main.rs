@@ -1,8 +1,10 @@
 //! Worlds that are read a sector at a time.
 
 mod agreement;
+mod city;
 mod county;
 mod edits;
 mod needs;
+mod parcels;
 mod spool;
 mod streamer;

@@ -16,8 +16,8 @@ const MAX_EXTENT: f64 = 20_000.0;
 /// The faces over each square of a grid, row by row.
 #[derive(Default, PartialEq)]
 pub(super) struct Filing {
-    origin: DVec2,
-    size: UVec2,
+    pub(super) origin: DVec2,
+    pub(super) size: UVec2,
     faces: Box<[u32]>,
     /// Where the faces of each square start, and where those of the last end.
     starts: Box<[u32]>,
@@ -34,7 +34,7 @@ impl Filing {
             return Err(InvalidValue::new("the width of the level", extent, expected));
         }
         let size = (level.size() / SQUARE).as_uvec2() + 1;
-        let empty = Self { origin: level.min, size, ..Self::default() };
+        let empty = Self::empty(level.min, size);
         let mut filed = Vec::new();
         for (index, face) in (0..).zip(&soup.faces) {
             let corners = || face.corners().iter().map(|&at| soup.vertices[at as usize].as_dvec3());
@@ -54,10 +54,15 @@ impl Filing {
         Ok(Self { faces: filed.iter().map(|entry| entry[1]).collect(), starts, ..empty })
     }
 
-    /// The faces of the squares that `rect` touches, each once and in order.
-    pub(super) fn near(&self, rect: Rect) -> Vec<u32> {
-        let mut faces: Vec<u32> =
-            self.touching(rect).flat_map(|(at, _)| self.over(at)).copied().collect();
+    /// The same grid of squares, with no faces.
+    pub(super) fn empty(origin: DVec2, size: UVec2) -> Self {
+        Self { origin, size, ..Self::default() }
+    }
+
+    /// The faces of those squares that `rect` touches which are wanted, each once and in order.
+    pub(super) fn near(&self, rect: Rect, is_wanted: impl Fn(Rect) -> bool) -> Vec<u32> {
+        let squares = self.touching(rect).filter(|&(_, square)| is_wanted(square));
+        let mut faces: Vec<u32> = squares.flat_map(|(at, _)| self.over(at)).copied().collect();
         // Not a lean sort, since a snap may wait for it.
         faces.sort();
         faces.dedup();
@@ -74,20 +79,26 @@ impl Filing {
         size_of_val(&*self.faces) + size_of_val(&*self.starts)
     }
 
-    fn over(&self, square: u32) -> &[u32] {
+    pub(super) fn over(&self, square: u32) -> &[u32] {
         let [first, end] = [square, square + 1].map(|at| self.starts[at as usize] as usize);
         &self.faces[first..end]
     }
 
-    fn touching(&self, rect: Rect) -> impl Iterator<Item = (u32, Rect)> + use<> {
-        let (origin, columns) = (self.origin, self.size.x);
-        let [min, max] = [rect.min, rect.max].map(|corner| (corner - origin) / SQUARE);
-        let (first, end) = (min.as_uvec2(), (max + 1.0).as_uvec2().min(self.size));
-        let square = move |at: UVec2| {
-            let min = origin + at.as_dvec2() * SQUARE;
-            (at.y * columns + at.x, Rect { min, max: min + SQUARE })
-        };
-        (first.y..end.y)
-            .flat_map(move |row| (first.x..end.x).map(move |at| square(UVec2::new(at, row))))
+    /// The first of the squares that `rect` touches, and the one past the last.
+    pub(super) fn span(&self, rect: Rect) -> [UVec2; 2] {
+        let [min, max] = [rect.min, rect.max].map(|corner| (corner - self.origin) / SQUARE);
+        [min.as_uvec2(), (max + 1.0).as_uvec2().min(self.size)]
+    }
+
+    pub(super) fn square(&self, at: UVec2) -> Rect {
+        let min = self.origin + at.as_dvec2() * SQUARE;
+        Rect { min, max: min + SQUARE }
+    }
+
+    fn touching(&self, rect: Rect) -> impl Iterator<Item = (u32, Rect)> + '_ {
+        let [first, end] = self.span(rect);
+        let squares = (first.y..end.y)
+            .flat_map(move |row| (first.x..end.x).map(move |at| UVec2::new(at, row)));
+        squares.map(|at| (at.y * self.size.x + at.x, self.square(at)))
     }
 }

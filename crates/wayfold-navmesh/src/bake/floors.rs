@@ -3,12 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::internal::LeanSort;
 use wayfold_core::{Bounds, InvalidValue, Limits, OrientedBox, Placement, Solid};
 use wayfold_solid::{Geometry, Mesh};
 
+use super::blocks::Blocks;
 use super::filing::Filing;
+use super::frame::Frame;
 use super::soup::{Face, Soup};
 use super::{Doorway, Shell};
 use crate::grid::Square;
@@ -31,6 +33,8 @@ pub struct Floors {
     /// In the frame of the bake.
     pub(crate) leaps: Arc<[(Leap, Limits)]>,
     pub(super) ledges: Arc<[Ledge]>,
+    /// In a streamed world these have the faces and the boxes, and the bake has none.
+    pub(super) blocks: Option<Blocks>,
 }
 
 /// All of it is in a frame of its own.
@@ -60,41 +64,27 @@ impl Baked {
     }
 }
 
-/// A placement in `f64`, which keeps the faces of a far building flat.
-#[derive(Clone, Copy)]
-struct Frame {
-    origin: DVec3,
-    turn: DVec2,
+/// A face in the frame of its bake.
+pub(super) struct LocalFace {
+    pub(super) face: Face,
+    corners: [Vec3; 4],
 }
 
-impl Frame {
-    fn of(placement: Placement) -> Self {
-        let turn = placement.direction_to_world(Vec3::X).xz().as_dvec2().normalize();
-        Self { origin: placement.to_world(Vec3::ZERO).as_dvec3(), turn }
-    }
-
-    fn turned(self, point: DVec3) -> DVec3 {
-        self.turn.rotate(point.xz()).extend(point.y).xzy()
-    }
-
-    fn to_world(self, site: DVec2) -> DVec2 {
-        self.turn.rotate(site) + self.origin.xz()
-    }
-
-    fn to_local(self, site: DVec2) -> DVec2 {
-        self.turn.with_y(-self.turn.y).rotate(site - self.origin.xz())
+impl LocalFace {
+    pub(super) fn new(face: Face, vertices: &[Vec3]) -> Self {
+        Self { face, corners: face.corners.map(|at| vertices[at as usize]) }
     }
 }
 
 /// A face where it stands.
-pub(crate) struct PlacedFace<'a> {
-    pub(crate) face: &'a Face,
+pub(crate) struct PlacedFace {
+    pub(crate) face: Face,
     /// A triangle repeats its last corner.
     pub(crate) corners: [DVec3; 4],
     pub(crate) normal: DVec3,
 }
 
-impl PlacedFace<'_> {
+impl PlacedFace {
     pub(crate) fn corners(&self) -> &[DVec3] {
         &self.corners[..self.face.corners().len()]
     }
@@ -108,6 +98,7 @@ impl Floors {
             gate_names: gate_names.into(),
             leaps: Arc::default(),
             ledges: Arc::default(),
+            blocks: None,
         }
     }
 
@@ -196,13 +187,18 @@ impl Floors {
             + size_of_val(&**boxes)
             + size_of_val(&**doorways)
             + filing.bytes()
+            + self.blocks.as_ref().map_or(0, Blocks::bytes)
     }
 
     /// The tiles that its floors may reach into, in order.
     pub(crate) fn squares(&self) -> Vec<Square> {
         let (frame, whole) = (Frame::of(self.placement), Rect::under(self.bounds()));
-        let placed = |rect: Rect| Rect::around(rect.corners().map(|at| frame.to_world(at)));
-        let rects = self.baked.filing.squares().map(placed);
+        let filing = &self.baked.filing;
+        let filled: Vec<_> = match &self.blocks {
+            Some(blocks) => blocks.squares().map(|at| filing.square(at)).collect(),
+            None => filing.squares().collect(),
+        };
+        let rects = filled.into_iter().map(|rect| frame.rect_to_world(rect));
         let within =
             |rect: Rect| Rect { min: rect.min.max(whole.min), max: rect.max.min(whole.max) };
         let mut squares: Vec<_> =
@@ -213,29 +209,38 @@ impl Floors {
     }
 
     /// The faces whose plans may meet `rect`, in order.
-    pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = PlacedFace<'_>> {
+    pub(crate) fn faces_near(&self, rect: Rect) -> impl Iterator<Item = PlacedFace> + '_ {
         let (frame, Baked { vertices, faces, filing, .. }) =
             (Frame::of(self.placement), &*self.baked);
-        let near = filing.near(Rect::around(rect.corners().map(|at| frame.to_local(at))));
-        near.into_iter().filter_map(move |face| {
-            let face = &faces[face as usize];
-            let place = |at: u32| frame.turned(vertices[at as usize].as_dvec3()) + frame.origin;
-            let [a, b, c, d] = face.corners;
-            let corners = [place(a), place(b), place(c), place(d)];
+        let (numbers, streamed) = match &self.blocks {
+            Some(blocks) => (Vec::new(), blocks.faces_near(filing, frame, rect)),
+            None => {
+                (filing.near(frame.rect_to_local(rect), |it| frame.may_meet(it, rect)), Vec::new())
+            }
+        };
+        let whole = numbers.into_iter().map(|at| LocalFace::new(faces[at as usize], vertices));
+        whole.chain(streamed).filter_map(move |LocalFace { face, corners }| {
+            let local @ [a, b, c, d] = corners.map(|corner| corner.as_dvec3());
+            let corners = local.map(|corner| frame.turned(corner) + frame.origin);
             let is_near = rect.meets(&Rect::around(corners.iter().map(|corner| corner.xz())));
             is_near.then(|| PlacedFace {
                 face,
                 corners,
-                normal: frame.turned(face.normal(vertices)),
+                normal: frame.turned((c - a).cross(d - b)),
             })
         })
     }
 
     pub(crate) fn faces_but_boxes(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
-        let Baked { vertices, faces, boxes, .. } = &*self.baked;
-        let faces =
-            faces.iter().filter(|face| face.shell().is_none_or(|shell| shell >= boxes.len()));
-        faces.flat_map(|face| self.halves(face.corners.map(|at| vertices[at as usize])))
+        let Baked { vertices, faces, boxes, filing, .. } = &*self.baked;
+        let streamed = self
+            .blocks
+            .iter()
+            .flat_map(|it| it.faces_near(filing, Frame::of(self.placement), Rect::ALL));
+        let box_count = self.blocks.as_ref().map_or(boxes.len(), |it| it.box_count);
+        let all = faces.iter().map(|&face| LocalFace::new(face, vertices)).chain(streamed);
+        all.filter(move |it| it.face.shell().is_none_or(|shell| shell >= box_count))
+            .flat_map(|it| self.halves(it.corners))
     }
 
     /// The triangles of a face, where they stand.
@@ -256,6 +261,12 @@ impl Floors {
     }
 }
 
+/// As [`Solid::near`]: those of some streamed floors that lie over or under a box.
+pub fn floors_near(floors: &Floors, bounds: Bounds) -> Option<Floors> {
+    let blocks = Blocks { window: Rect::under(bounds), ..floors.blocks.clone()? };
+    Some(Floors { blocks: Some(blocks), ..floors.clone() })
+}
+
 /// The points of some floors from which there may be leaps to other ground, from the smallest agent's.
 pub fn ledges_of(floors: &Floors) -> impl Iterator<Item = Ledge> + '_ {
     floors
@@ -269,13 +280,19 @@ impl PartialEq for Floors {
         (self.placement, &self.gate_names, &self.leaps, &self.ledges)
             == (other.placement, &other.gate_names, &other.leaps, &other.ledges)
             && (Arc::ptr_eq(&self.baked, &other.baked) || self.baked == other.baked)
+            && self.blocks.as_ref().map(|it| it.key) == other.blocks.as_ref().map(|it| it.key)
     }
 }
 
 /// Its boxes, its other faces, and the sheets of its doors.
 impl Solid for Floors {
     fn boxes(&self) -> Box<dyn Iterator<Item = OrientedBox> + '_> {
-        Box::new(self.baked.boxes.iter().map(|solid| self.placement.box_to_world(solid)))
+        let streamed = self
+            .blocks
+            .iter()
+            .flat_map(|it| it.boxes(&self.baked.filing, Frame::of(self.placement)));
+        let all = self.baked.boxes.iter().copied().chain(streamed);
+        Box::new(all.map(|solid| self.placement.box_to_world(&solid)))
     }
 
     fn triangles(&self) -> Box<dyn Iterator<Item = [Vec3; 3]> + '_> {
@@ -285,6 +302,10 @@ impl Solid for Floors {
 
     fn bounds(&self) -> Bounds {
         self.bounds()
+    }
+
+    fn near(&self, bounds: Bounds) -> Option<Box<dyn Solid + '_>> {
+        Some(Box::new(floors_near(self, bounds)?))
     }
 }
 

@@ -7,12 +7,15 @@
 //! No raster is involved, so a width stays as exact as the triangles are, and an empty square
 //! kilometre costs no more than its few faces.
 
+mod blocks;
 mod builder;
 mod door;
 mod filing;
 mod floors;
+mod frame;
 
 mod paint;
+mod resident;
 mod shells;
 mod soup;
 mod store;
@@ -20,7 +23,8 @@ mod store;
 pub use builder::FloorsBuilder;
 pub(crate) use door::Doorway;
 pub(crate) use floors::PlacedFace;
-pub use floors::{Floors, ledges_of};
+pub use floors::{Floors, floors_near, ledges_of};
+pub use resident::ResidentBakes;
 pub(crate) use shells::Shell;
 pub(crate) use soup::Face;
 pub use store::Bakes;

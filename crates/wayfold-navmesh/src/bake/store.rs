@@ -58,30 +58,18 @@ impl Bakes {
     /// The section that holds them.
     pub const TAG: Tag = *b"FLOR";
 
-    /// Writes floors, and adds their bake to `records`.
+    /// Writes floors, and adds their bake to `records` unless they are streamed.
     pub fn store(&mut self, floors: &Floors, out: &mut Writer, records: &mut Records<'_>) {
-        let &mut (_, key) =
-            self.written.entry(Arc::as_ptr(&floors.baked).addr()).or_insert_with(|| {
-                let Baked { vertices, faces, shells, boxes, doorways, shrunk_by, .. } =
-                    &*floors.baked;
-                let bytes = Writer::collect(|out| {
-                    out.list(vertices)
-                        .list(faces)
-                        .list(shells)
-                        .list(boxes)
-                        .put(doorways)
-                        .put(shrunk_by);
-                });
-                let key = XxHash3_128::oneshot(&bytes) as u64;
-                records.set(Self::TAG, key, bytes);
-                (Arc::clone(&floors.baked), key)
-            });
-        out.nested(|out| {
-            _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps);
-            if !floors.ledges.is_empty() {
-                out.put(&floors.ledges);
-            }
-        });
+        let add = || {
+            let (key, bytes) = record_of(&floors.baked);
+            records.set(Self::TAG, key, bytes);
+            (Arc::clone(&floors.baked), key)
+        };
+        let key = match &floors.blocks {
+            Some(blocks) => blocks.key,
+            None => self.written.entry(Arc::as_ptr(&floors.baked).addr()).or_insert_with(add).1,
+        };
+        write_copy(floors, key, out);
     }
 
     /// Reads floors, whose bake is among `records`.
@@ -90,23 +78,52 @@ impl Bakes {
         input: &mut Reader<'_>,
         records: &Records<'_>,
     ) -> Result<Floors, InvalidValue> {
-        let ((key, placement, gate_names, leaps), ledges): ((u64, _, Arc<[String]>, _), _) = input
-            .nested(|input| {
-                Ok((input.get()?, if input.is_empty() { Arc::default() } else { input.get()? }))
-            })?;
-        let baked = match self.read.get(&key) {
-            Some(known) => Arc::clone(known),
-            None => records.read(Self::TAG, key, |bake| {
-                bake.areas.clone_from(&input.areas);
-                read_bake(bake)
-            })?,
-        };
-        self.read.insert(key, Arc::clone(&baked));
-        let is_sorted = gate_names.is_sorted_by(|a, b| a < b);
-        check::that(is_sorted, "the list of gates", "out of order", "in order")?;
-        baked.doorways.iter().try_for_each(|door| check_door(door, gate_names.len()))?;
-        Ok(Floors { baked, placement, gate_names, leaps, ledges })
+        read_copy(input, |key, input| {
+            let baked = match self.read.get(&key) {
+                Some(known) => Arc::clone(known),
+                None => records.read(Self::TAG, key, |bake| {
+                    bake.areas.clone_from(&input.areas);
+                    read_bake(bake)
+                })?,
+            };
+            self.read.insert(key, Arc::clone(&baked));
+            Ok(baked)
+        })
     }
+}
+
+/// The key and the bytes of a bake's record.
+pub(super) fn record_of(baked: &Baked) -> (u64, Vec<u8>) {
+    let Baked { vertices, faces, shells, boxes, doorways, shrunk_by, .. } = baked;
+    let bytes = Writer::collect(|out| {
+        out.list(vertices).list(faces).list(shells).list(boxes).put(doorways).put(shrunk_by);
+    });
+    (XxHash3_128::oneshot(&bytes) as u64, bytes)
+}
+
+/// Writes what a placed copy has of its own, and the key of its bake.
+pub(super) fn write_copy(floors: &Floors, key: u64, out: &mut Writer) {
+    out.nested(|out| {
+        _ = out.put(&key).put(&floors.placement).put(&floors.gate_names).put(&floors.leaps);
+        if !floors.ledges.is_empty() {
+            out.put(&floors.ledges);
+        }
+    });
+}
+
+pub(super) fn read_copy(
+    input: &mut Reader<'_>,
+    bake_of: impl FnOnce(u64, &mut Reader<'_>) -> Result<Arc<Baked>, InvalidValue>,
+) -> Result<Floors, InvalidValue> {
+    let ((key, placement, gate_names, leaps), ledges): ((u64, _, Arc<[String]>, _), _) = input
+        .nested(|input| {
+            Ok((input.get()?, if input.is_empty() { Arc::default() } else { input.get()? }))
+        })?;
+    let baked = bake_of(key, input)?;
+    let is_sorted = gate_names.is_sorted_by(|a, b| a < b);
+    check::that(is_sorted, "the list of gates", "out of order", "in order")?;
+    baked.doorways.iter().try_for_each(|door| check_door(door, gate_names.len()))?;
+    Ok(Floors { baked, placement, gate_names, leaps, ledges, blocks: None })
 }
 
 impl std::fmt::Debug for Bakes {

@@ -13,6 +13,9 @@ pub(crate) struct Rect {
 impl Rect {
     pub(crate) const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
+    /// It holds any level, and can still be turned.
+    pub(crate) const ALL: Self = Self { min: DVec2::splat(-1e12), max: DVec2::splat(1e12) };
+
     pub(crate) fn at(point: DVec2) -> Self {
         Self { min: point, max: point }
     }

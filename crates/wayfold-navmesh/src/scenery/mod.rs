@@ -7,7 +7,7 @@ mod shadows;
 pub use land::Land;
 pub use shadows::Shadow;
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::{Bounds, GateId, OrientedBox, Profile};
 
 use crate::agent::Agent;
@@ -100,7 +100,7 @@ impl Scenery<'_> {
 
 impl Floors {
     /// Whether a face is level enough to stand on, and no underside.
-    pub(crate) fn bears(&self, face: &crate::bake::PlacedFace<'_>, agent: &Agent) -> bool {
+    pub(crate) fn bears(&self, face: &crate::bake::PlacedFace, agent: &Agent) -> bool {
         let is_solid = |shell: usize| self.baked.shells[shell].is_solid;
         let slope = self.baked.shrunk_by.map_or(agent.slope, |by| agent.on_navmesh(by).slope);
         !(face.normal.y < 0.0 && face.face.shell().is_some_and(is_solid))
@@ -120,10 +120,9 @@ pub fn squares_of(floors: &Floors) -> Vec<Square> {
 
 /// The corners of each face of some floors that an agent could stand on, if nothing covers it.
 pub fn level_faces(floors: &Floors) -> impl Iterator<Item = [Vec3; 4]> + '_ {
-    let (all, agent) =
-        (Rect { min: DVec2::splat(-1e12), max: DVec2::splat(1e12) }, Agent::new(&Profile::DEFAULT));
+    let agent = Agent::new(&Profile::DEFAULT);
     let faces = floors
-        .faces_near(all)
+        .faces_near(Rect::ALL)
         .filter(move |face| agent.as_ref().is_ok_and(|it| floors.bears(face, it)));
     faces.map(|face| face.corners.map(DVec3::as_vec3))
 }

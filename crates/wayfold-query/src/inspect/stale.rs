@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use wayfold_core::{Body, Bounds, Graph, NodeId};
+use wayfold_core::{Body, Bounds, NodeId};
 use wayfold_region::internal::SectorsExt;
 use wayfold_region::internal::{HierarchyExt, PlanExt};
 use wayfold_world::{Change, LayerEdgeId, Lines};
@@ -282,7 +282,7 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
     ) -> bool {
         let Some(costed) = self.context.layer.cut(graph) else { return false };
         let is_usable = |index| {
-            let (_, edge, cost) = costed.edge(index);
+            let Some((_, edge, cost)) = costed.edge(index) else { return false };
             let gate = || {
                 self.context.shut_gate(&self.context.layer.edge(LayerEdgeId::Edge { graph, index }))
             };
@@ -290,9 +290,9 @@ impl<F: Fn(&[Vec3]) -> bool> Checker<'_, F> {
                 && (cost.is_some() && !self.context.layer.is_walled(graph, index) || !is_walked)
                 && gate().is_none()
         };
-        let edges = costed.cut().edges();
+        let edges = costed.cut();
         from.index() < edges.node_count()
             && edges.position(from) == position
-            && (to.is_none() || costed.cut().indices_from(from).any(is_usable))
+            && (to.is_none() || edges.indices_from(from).any(is_usable))
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::task::Poll;
 
 use wayfold_core::NotLoaded;
-use wayfold_core::internal::paged::{self, Pages};
+use wayfold_core::internal::paged::Pages;
 use wayfold_world::{Place, Snapshot};
 
 use crate::RequestError;
@@ -40,7 +40,7 @@ impl Missed {
     ) -> Poll<Result<T, RequestError>> {
         let Some(Watch { pages, question, missed }) = self.0.as_deref_mut() else { return slice() };
         missed.clone().map_or(Ok(()), Err)?;
-        let mut poll = paged::watch(slice);
+        let mut poll = pages.watch(slice);
         if budget < usize::MAX && !matches!(poll, Ok(Poll::Pending)) {
             pages.lacked().note(*question, poll.as_mut().err());
         }

@@ -1,7 +1,7 @@
 //! Listing the corners of a path, and marking the segments that no shortcut may replace.
 
 use glam::Vec3;
-use wayfold_core::{Graph, LinkKind, NodeId};
+use wayfold_core::{LinkKind, NodeId};
 use wayfold_region::Address;
 use wayfold_region::internal::CrossingId;
 use wayfold_world::{LayerEdgeId, Lines, Passage, Piece, share_along};
@@ -195,7 +195,7 @@ impl CornerList<'_> {
         let is_fixed = template.is_fixed
             || template.gates[0].is_some()
             || !self.lines.is_plain_edge(template.graph, nodes);
-        let ends = nodes.map(|node| (node, cut.cut().edges().position(node)));
+        let ends = nodes.map(|node| (node, cut.cut().position(node)));
         self.edges.extend((!is_fixed).then_some(ends));
         let (segment, edges_replaced) = (Segment::Edge(nodes), self.edges.len() as u32);
         self.push(Corner { point: ends[1].1, segment, is_fixed, edges_replaced, ..template });

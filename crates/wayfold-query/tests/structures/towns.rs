@@ -128,9 +128,8 @@ fn meddle(town: &mut Town, edit: &mut Edit, world: &World) {
     let graphs: Vec<_> = world.graphs().filter(|it| it.edge_list().edges().len() > 1).collect();
     let obstacle = obstacles.get(random.below(obstacles.len().max(1))).copied();
     let edge = graphs.get(random.below(graphs.len().max(1))).map(|graph| {
-        let (from, edge) =
-            &graph.edge_list().edges()[random.below(graph.edge_list().edges().len())];
-        (graph.id(), *from, edge.node)
+        let (from, edge) = graph.edge_list().edges()[random.below(graph.edge_list().edges().len())];
+        (graph.id(), from, edge.node)
     });
     match (random.below(10), obstacle, edge) {
         (0, Some(id), _) => _ = edit.remove_obstacle(id),

@@ -7,22 +7,18 @@ use twox_hash::XxHash3_128;
 use wayfold_core::internal::partition::{Border, Flood, Local, Partition, Parts, Sheet};
 use wayfold_core::internal::table::{Block, INFINITE, Lanes, Table, TableCache};
 use wayfold_core::internal::{ChunkTree, LeanSort};
-use wayfold_core::{CostScale, Direction, Edge, Graph, NodeId, Profile};
+use wayfold_core::{CostScale, Direction, Edge, NodeId, Profile};
 
 use super::Cut;
+use super::costs::{Costs, is_free};
 use super::flood::{Ties, Tree, flood, scratch_len};
-use crate::components::{Groups, strong_components};
+use crate::components::strong_components;
 
 /// A [`Cut`] as one profile sees it.
 #[derive(Clone, Debug)]
 pub struct CostedCut {
     cut: Arc<Cut>,
-    /// For each edge; infinite where the agent does not fit.
-    costs: Arc<[f64]>,
-    units: Arc<[i32]>,
-    /// The far node and the cost of each node's inner edges that fit. Measuring a route reads these
-    /// for every step, so they are kept side by side.
-    steps: Arc<Groups<(NodeId, f64)>>,
+    costs: Costs,
     /// For each region, the edges that an obstacle covers. Regions past the list's end have none.
     covered: ChunkTree<Arc<[u32]>>,
 }
@@ -33,29 +29,14 @@ impl CostedCut {
         Self::with(cut, profile, scale, |_, _| true)
     }
 
-    /// As [`Self::new`], but an edge is closed unless the agent `fits` from its start to its end.
+    /// As [`Self::new`], but an edge of a whole cut is closed unless the agent `fits` from its start to its end.
     pub fn with(
         cut: Arc<Cut>,
         profile: &Profile,
         scale: CostScale,
         fits: impl Fn(NodeId, NodeId) -> bool,
     ) -> Self {
-        let cost = |(from, edge): &(NodeId, Edge)| {
-            let cost = profile.edge_cost(edge, cut.edges.offset(*from, edge.node).y);
-            cost.filter(|_| fits(*from, edge.node)).unwrap_or(f64::INFINITY)
-        };
-        let costs: Arc<[_]> = cut.edges.edges().iter().map(cost).collect();
-        let units =
-            |&cost: &f64| if cost.is_finite() { scale.edge(cost).units() as i32 } else { INFINITE };
-        let units = costs.iter().map(units).collect();
-        let mut costed =
-            Self { cut, costs, units, steps: Arc::default(), covered: ChunkTree::default() };
-        let nodes = costed.cut.edges.node_count();
-        let steps = (0..nodes as u32).flat_map(|node| {
-            costed.inner_edges(NodeId(node), Direction::Forward).map(move |step| (node, step))
-        });
-        costed.steps = Arc::new(Groups::new(nodes, steps));
-        costed
+        Self { costs: Costs::new(&cut, profile, scale, fits), cut, covered: ChunkTree::default() }
     }
 
     /// The indices of a region's [edges](Cut::edges_of) that an obstacle covers.
@@ -72,14 +53,14 @@ impl CostedCut {
     /// Whether an obstacle covers the edge of this index.
     pub fn is_covered(&self, index: u32) -> bool {
         !self.covered.is_empty()
-            && !is_free(self.covered(self.cut.home(self.cut.edge(index).0)), index)
+            && !is_free(self.covered(self.cut.home(self.cut.source(index))), index)
     }
 
     /// Whether `other` has the same regions of the same nodes, and for each edge that fits here one
     /// that costs no more. Obstacles play no part.
     pub fn is_nowhere_cheaper_than(&self, other: &Self) -> bool {
-        let is_matched = |(from, edge, cost): (NodeId, &Edge, Option<f64>)| {
-            let mut twins = other.cut.indices_from(from).map(|index| other.edge(index));
+        let is_matched = |(from, edge, cost): (NodeId, Edge, Option<f64>)| {
+            let mut twins = other.cut.indices_from(from).filter_map(|index| other.edge(index));
             cost.is_none()
                 || twins.any(|twin| twin.1.node == edge.node && twin.2.is_some() && twin.2 <= cost)
         };
@@ -93,52 +74,51 @@ impl CostedCut {
     }
 
     /// Every [edge](Self::edge).
-    pub fn edges(&self) -> impl Iterator<Item = (NodeId, &Edge, Option<f64>)> {
-        (0..self.costs.len() as u32).map(|index| self.edge(index))
+    pub fn edges(&self) -> impl Iterator<Item = (NodeId, Edge, Option<f64>)> {
+        (0..self.cut.edge_count()).filter_map(|index| self.edge(index))
     }
 
-    /// The edges at a node that are in a table, and that the agent can take: the far node, and the
+    /// Visits the edges at a node that are in a table, and that the agent can take: the far node, and the
     /// cost.
     #[inline]
-    pub fn inner_edges(&self, node: NodeId, way: Direction) -> impl Iterator<Item = (NodeId, f64)> {
-        let (region, local) = self.locate(node);
-        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        (subgraph.arcs(local, way).iter())
-            .filter(|arc| is_free(covered, arc.1))
-            .map(|&(far, index)| (subgraph.nodes[far.index()], self.costs[index as usize]))
-            .filter(|(_, cost)| cost.is_finite())
+    pub fn inner_edges(&self, node: NodeId, way: Direction, mut visit: impl FnMut(NodeId, f64)) {
+        let covered = self.covered(self.cut.home(node));
+        self.costs.inner_edges(&self.cut, node, way, |index, far, cost| {
+            if is_free(covered, index) {
+                visit(far, cost);
+            }
+        });
     }
 
     /// The cost of the cheapest inner edge from one node to another; infinite if there is none.
     #[inline]
     pub fn step_cost(&self, from: NodeId, to: NodeId) -> f64 {
-        let parallel = self.steps.of(from.0).iter().filter(|step| step.0 == to);
-        parallel.map(|step| step.1).fold(f64::INFINITY, f64::min)
+        self.costs.step(&self.cut, from, to)
     }
 
     /// The memory that the costs take.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.costs[..]) + size_of_val(&self.units[..]) + self.steps.bytes()
+        self.costs.bytes()
     }
 
-    /// An edge by its index: the node that it leaves, the edge, and its cost if the agent fits.
+    /// An edge by its index: the node that it leaves, the edge, and its cost if the agent fits. There is none if its
+    /// sectors are missing.
     #[inline]
-    pub fn edge(&self, index: u32) -> (NodeId, &Edge, Option<f64>) {
-        let (from, edge) = self.cut.edge(index);
-        (*from, edge, Some(self.costs[index as usize]).filter(|cost| cost.is_finite()))
+    pub fn edge(&self, index: u32) -> Option<(NodeId, Edge, Option<f64>)> {
+        let (from, edge) = self.cut.edge(index)?;
+        Some((from, edge, self.costs.of_edge(&self.cut, index, (from, &edge))))
     }
 
     /// A region's usable edges: from, to, and the cost.
-    fn arcs(&self, region: u32) -> impl Iterator<Item = (u32, u32, i32)> {
-        let (subgraph, covered) = (&self.cut.regions[region as usize], self.covered(region));
-        let arcs = (0..subgraph.nodes.len() as u32).flat_map(move |from| {
-            let arcs = subgraph
-                .arcs(Local(from), Direction::Forward)
-                .iter()
-                .filter(|arc| is_free(covered, arc.1));
-            arcs.map(move |&(to, index)| (from, to.0, self.units[index as usize]))
-        });
-        arcs.filter(|arc| arc.2 < INFINITE)
+    fn arcs(&self, region: u32) -> Vec<(u32, u32, i32)> {
+        self.costs.in_region(&self.cut, region, self.covered(region), |arcs, units, covered| {
+            let all = (0..arcs.node_count() as u32).flat_map(|from| {
+                let onward = arcs.of(Local(from), Direction::Forward).iter();
+                let free = onward.filter(|arc| is_free(covered, arc.1));
+                free.map(move |&(to, index)| (from, to.0, units[index as usize]))
+            });
+            all.filter(|arc| arc.2 < INFINITE).collect()
+        })
     }
 
     /// Floods a region over the edges that no obstacle covers. Most regions have no obstacle, and
@@ -153,15 +133,21 @@ impl CostedCut {
         tree: Tree<'_, N>,
         scratch: &mut [i32],
     ) {
-        let (subgraph, all) = (&self.cut.regions[region as usize], &*self.units);
-        match self.covered(region) {
-            [] => flood(subgraph, |edge| all[edge as usize], seeds, direction, ties, tree, scratch),
-            covered => {
-                let units =
-                    |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
-                flood(subgraph, units, seeds, direction, ties, tree, scratch);
+        self.costs.in_region(&self.cut, region, self.covered(region), |arcs, all, covered| {
+            if covered.is_empty() {
+                return flood(
+                    arcs,
+                    |edge| all[edge as usize],
+                    seeds,
+                    direction,
+                    ties,
+                    tree,
+                    scratch,
+                );
             }
-        }
+            let units = |edge| if is_free(covered, edge) { all[edge as usize] } else { INFINITE };
+            flood(arcs, units, seeds, direction, ties, tree, scratch);
+        });
     }
 
     fn build_table(&self, region: u32, portals: &[Local], nodes: usize) -> Table {
@@ -187,16 +173,11 @@ impl CostedCut {
         next: impl Fn(usize) -> usize,
         out: &mut Vec<NodeId>,
     ) {
-        let nodes = &self.cut.regions[region as usize].nodes;
+        let nodes = self.cut.nodes_of(region);
         let way =
             std::iter::successors(Some(from.index()), |&at| Some(next(at)).filter(|&to| to != at));
         out.extend(way.skip(1).map(|at| nodes[at]));
     }
-}
-
-#[inline]
-fn is_free(covered: &[u32], edge: u32) -> bool {
-    covered.binary_search(&edge).is_err()
 }
 
 impl Partition for CostedCut {
@@ -214,11 +195,15 @@ impl Partition for CostedCut {
     }
 
     fn node(&self, region: u32, node: Local) -> NodeId {
-        self.cut.regions[region as usize].nodes[node.index()]
+        self.cut.nodes_of(region)[node.index()]
     }
 
     fn site(&self, region: u32, node: Local) -> DVec2 {
-        self.cut.edges.position(self.node(region, node)).xz().as_dvec2()
+        self.cut.position(self.node(region, node)).xz().as_dvec2()
+    }
+
+    fn need(&self, region: u32) -> bool {
+        self.cut.streamed().is_none_or(|own| own.need(region))
     }
 
     /// Each node is in one region only, so all the portals are ends of crossings.
@@ -227,16 +212,16 @@ impl Partition for CostedCut {
     }
 
     fn fingerprint(&self, region: u32) -> u128 {
-        let nodes = self.cut.regions[region as usize].nodes.iter().map(|node| node.0);
-        let words =
-            nodes.chain(self.arcs(region).flat_map(|(from, to, cost)| [from, to, cost as u32]));
+        let nodes = self.cut.nodes_of(region).iter().map(|node| node.0);
+        let words = nodes.chain(
+            self.arcs(region).into_iter().flat_map(|(from, to, cost)| [from, to, cost as u32]),
+        );
         XxHash3_128::oneshot(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
     }
 
     fn parts(&self, region: u32) -> Parts {
-        let arcs: Vec<_> = self.arcs(region).map(|(from, to, _)| (from, to)).collect();
-        let (labels, count) =
-            strong_components(self.cut.regions[region as usize].nodes.len(), &arcs);
+        let arcs: Vec<_> = self.arcs(region).into_iter().map(|(from, to, _)| (from, to)).collect();
+        let (labels, count) = strong_components(self.cut.nodes_of(region).len(), &arcs);
         let label = |node: u32| labels[node as usize] as u16;
         let mut arcs: Vec<_> = arcs.iter().map(|&(from, to)| (label(from), label(to))).collect();
         arcs.retain(|(from, to)| from != to);
@@ -248,19 +233,21 @@ impl Partition for CostedCut {
     }
 
     fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
-        let nodes = self.cut.regions[region as usize].nodes.len();
+        let nodes = self.cut.nodes_of(region).len();
         // The leading 0 keeps this key apart from those of terrain tiles, which never start so.
         let words = [0, nodes as u32, portals.len() as u32]
             .into_iter()
             .chain(portals.iter().map(|portal| portal.0))
-            .chain(self.arcs(region).flat_map(|(from, to, cost)| [from, to, cost as u32]));
+            .chain(
+                self.arcs(region).into_iter().flat_map(|(from, to, cost)| [from, to, cost as u32]),
+            );
         let content = XxHash3_128::oneshot(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
         cache.get_or_build(content, || self.build_table(region, portals, nodes))
     }
 
     /// The trail holds each node's neighbour on the way to a source.
     fn flood(&self, region: u32, sources: &[Local], direction: Direction, flood: &mut Flood) {
-        let count = self.cut.regions[region as usize].nodes.len();
+        let count = self.cut.nodes_of(region).len();
         let Flood { costs, trail, .. } = flood;
         costs.clear();
         costs.resize(count, INFINITE);
@@ -281,9 +268,9 @@ impl Partition for CostedCut {
         memory: &mut Flood,
         sheet: &mut Sheet,
     ) {
-        let nodes = &self.cut.regions[region as usize].nodes;
+        let nodes = self.cut.nodes_of(region);
         if sheet.nodes.is_empty() {
-            sheet.nodes.clone_from(nodes);
+            sheet.nodes.extend_from_slice(nodes);
             sheet.costs.resize(nodes.len(), INFINITE);
             sheet.next.extend(0..nodes.len() as u16);
         }

@@ -9,7 +9,7 @@ use wayfold_core::Direction;
 use wayfold_core::internal::partition::Local;
 use wayfold_core::internal::table::INFINITE;
 
-use super::Subgraph;
+use super::Arcs;
 
 /// The best ways found so far from the seeds to each node of a region.
 pub(super) struct Tree<'a, N> {
@@ -37,7 +37,7 @@ pub(super) fn scratch_len(nodes: usize) -> usize {
 /// index.
 #[inline(always)]
 pub(super) fn flood<N: Copy + From<u16> + Into<i32>>(
-    subgraph: &Subgraph,
+    arcs: &Arcs,
     units: impl Fn(u32) -> i32,
     seeds: impl Iterator<Item = (Local, i32)>,
     direction: Direction,
@@ -45,7 +45,7 @@ pub(super) fn flood<N: Copy + From<u16> + Into<i32>>(
     tree: Tree<'_, N>,
     scratch: &mut [i32],
 ) {
-    let count = subgraph.nodes.len();
+    let count = arcs.node_count();
     let (costs, next) = (&mut tree.costs[..count], &mut tree.next[..count]);
     // `idle` is 1 for a node that is in neither list. To spare a branch, a node is written to the
     // end of a list before it is known to belong there, so each list has room for one more.
@@ -74,7 +74,7 @@ pub(super) fn flood<N: Copy + From<u16> + Into<i32>>(
         for &node in &due[..due_len] {
             idle[node as usize] = 1;
             let here = costs[node as usize];
-            for &(far, edge) in subgraph.arcs(Local(node as u32), direction) {
+            for &(far, edge) in arcs.of(Local(node as u32), direction) {
                 let (far, cost) = (far.index(), here + units(edge));
                 if cost < costs[far] {
                     (costs[far], next[far]) = (cost, N::from(node as u16));

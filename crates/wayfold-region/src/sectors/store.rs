@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, Vec3};
 use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::paged::{Page, Paged, Pages, Shelf};
-use wayfold_core::{Direction, InvalidValue, Sector};
+use wayfold_core::{Direction, InvalidValue, RegionId, Sector};
 
 use super::regions;
 use crate::crossing::Address;
@@ -56,6 +56,11 @@ impl Sectored {
     /// Its levels.
     pub fn levels(&self) -> &SpooledLevels {
         &self.zones
+    }
+
+    /// The sector that has the landmarks' costs of a region.
+    pub fn sector_of(&self, region: RegionId) -> Option<Sector> {
+        self.shelves[0].sector_of(region.index())
     }
 
     /// Writes what stays in memory. `point_of` says where a node is.

@@ -1,6 +1,6 @@
 //! Timing, and the unit in which bakes are measured.
 
-use wayfold_query::core::{EdgeList, Graph, NoEstimate, NodeId, Search, SearchOptions};
+use wayfold_query::core::{Graph, NoEstimate, NodeId, Search, SearchOptions};
 use wayfold_query::{Agent, World};
 
 use super::Failure;
@@ -24,7 +24,6 @@ pub fn whole_dijkstra(world: &World, start: usize) -> Result<f64, Failure> {
     }
     let network = world.graphs().next().map(|graph| graph.edge_list());
     let grid = world.grid(&Agent::new())?;
-    let time =
-        grid.map(|grid| best(&grid, start)).or(network.map(|edges: &EdgeList| best(edges, start)));
+    let time = grid.map(|grid| best(&grid, start)).or(network.map(|edges| best(&*edges, start)));
     Ok(time.ok_or("an empty world")?)
 }

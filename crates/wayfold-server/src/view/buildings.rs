@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::{Bounds, GateId, Graph, Vec3};
+use wayfold_query::core::{Bounds, Edge, GateId, Graph, Vec3};
 use wayfold_query::{GraphView, World};
 
 /// The least height between two floors, and the most that one floor's waypoints differ by.
@@ -29,10 +29,11 @@ pub(super) struct Door {
 pub(super) fn floors(world: &World, view: Bounds, scale: f32) -> Vec<f32> {
     let view = Bounds { min: view.min.with_y(f32::MIN), max: view.max.with_y(f32::MAX) };
     let is_large =
-        |graph: &GraphView<'_>| span(graph).size().xz().length() * scale >= SMALLEST_BUILDING;
+        |graph: &GraphView<'_>| span(graph, view).size().xz().length() * scale >= SMALLEST_BUILDING;
     let mut levels = BTreeMap::<i32, (usize, f32)>::new();
-    for graph in world.graphs().filter(|graph| is_building(graph) && is_large(graph)) {
-        for (_, point) in graph.nodes().filter(|&(_, point)| view.contains(point)) {
+    let in_view = world.graphs().filter(|graph| graph.bounds().intersects(&view));
+    for graph in in_view.filter(|graph| is_building(graph, view) && is_large(graph)) {
+        for (_, point) in graph.nodes_in(view) {
             levels.entry((point.y / LEVEL).round() as i32).or_insert((0, point.y)).0 += 1;
         }
     }
@@ -55,14 +56,14 @@ pub(super) fn doors(world: &World, view: Bounds) -> Vec<Door> {
     let on_links = world.links().filter_map(|(_, it)| {
         Some((gates.id(it.link.gate.as_ref()?)?, it.from.point.midpoint(it.to.point)))
     });
-    let graphs = world.graphs().filter(|graph| graph.edge_list().bounds().intersects(&view));
+    let graphs =
+        world.graphs().filter(|it| !it.gate_names().is_empty() && it.bounds().intersects(&view));
     let on_edges = graphs.flat_map(|graph| {
-        let names = graph.gate_names();
-        let points = graph.edge_list().positions();
-        graph.edge_list().edges().iter().filter_map(move |(from, edge)| {
+        let (names, list) = (graph.gate_names(), graph.edge_list_in(view));
+        Vec::from_iter(list.edges().iter().filter_map(|(from, edge)| {
             let gate = gates.id(names.get(edge.gate?.index())?)?;
-            Some((gate, points[from.index()].midpoint(points[edge.node.index()])))
-        })
+            Some((gate, list.position(*from).midpoint(list.position(edge.node))))
+        }))
     });
     // Each with the mean of its points so far, and how many those are.
     let mut found = Vec::<(GateId, Vec3, f32)>::new();
@@ -83,14 +84,13 @@ pub(super) fn doors(world: &World, view: Bounds) -> Vec<Door> {
     found.into_iter().filter_map(door).collect()
 }
 
-/// A box around a graph's nodes.
-fn span(graph: &GraphView<'_>) -> Bounds {
-    if graph.has_floors() { graph.bounds() } else { graph.edge_list().bounds() }
+/// A box around a graph's nodes, or at least those in view.
+fn span(graph: &GraphView<'_>, view: Bounds) -> Bounds {
+    if graph.has_floors() { graph.bounds() } else { graph.edge_list_in(view).bounds() }
 }
 
 /// A road follows the ground, so it has no floors.
-pub(super) fn is_building(graph: &GraphView<'_>) -> bool {
-    let is_paved =
-        || graph.edge_list().edges().first().is_some_and(|(_, edge)| edge.area.index() > 0);
-    graph.surface().is_some() || !is_paved()
+pub(super) fn is_building(graph: &GraphView<'_>, view: Bounds) -> bool {
+    let is_paved = |&(_, edge): &(_, Edge)| edge.area.index() > 0;
+    graph.surface().is_some() || !graph.edge_list_in(view).edges().first().is_some_and(is_paved)
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::{Body, Vec2, Vec3};
+use wayfold_query::core::{Body, Bounds, Sector, Vec2, Vec3};
 use wayfold_query::{Agent, GraphView, World};
 
 use super::buildings::is_building;
-use super::faces::{height_on, triangles};
+use super::faces::{height_on, triangles_near};
 use super::sight::storey;
 use super::{Context, to_json};
 use crate::rejection::Rejection;
@@ -94,11 +94,18 @@ impl Click {
         let ground = world.terrain().and_then(|terrain| terrain.height_at(site.x, site.y));
         let deepest = ground.map_or(f32::NEG_INFINITY, |ground| low.min(ground - 0.1));
         let solids = world.graphs().filter(|it| self.is_over(it)).filter_map(|it| it.solid());
-        let faces = solids.flat_map(triangles).filter_map(|face| height_on(face, site));
+        let faces = solids
+            .flat_map(|it| triangles_near(it, self.column()))
+            .filter_map(|face| height_on(face, site));
         let mut heights = Vec::from_iter(faces.filter(|y| (deepest..=high).contains(y)));
         heights.sort_by(|a, b| b.total_cmp(a));
         let floors = heights.into_iter().map(|y| (self.at_height(y), Footing::Floor));
         floors.chain(ground.map(|y| (self.at_height(y), Footing::Terrain))).collect()
+    }
+
+    /// All that is over or under the click.
+    fn column(&self) -> Bounds {
+        Bounds::around([-1e9, 1e9].map(|y| self.at_height(y)))
     }
 
     /// The floor that is shown, if the click is on one of its walls.
@@ -113,11 +120,14 @@ impl Click {
     /// The nearest waypoint on the storey, of the graphs that have no faces to land on.
     fn nearest_bare_waypoint(&self, world: &World) -> Option<Vec3> {
         let ([low, high], site) = (storey(self.floor), Vec2::from(self.at));
+        // A streamed world is searched no farther than half a sector.
+        let sector = world.sector_grid().map(|grid| grid.bounds(Sector::default()).size().x);
+        let around = self.column().grown(sector.map_or(1e9, |side| 0.5 * side));
         let is_near = |graph: &GraphView<'_>| {
-            world.terrain().is_none() || is_building(graph) && self.is_over(graph)
+            world.terrain().is_none() || self.is_over(graph) && is_building(graph, around)
         };
         let graphs = world.graphs().filter(|graph| graph.solid().is_none() && is_near(graph));
-        let points = graphs.flat_map(|graph| graph.nodes().map(|(_, point)| point));
+        let points = graphs.flat_map(|graph| graph.nodes_in(around).map(|(_, point)| point));
         let points = points.filter(|it| (low..=high).contains(&it.y));
         points.min_by(|a, b| a.xz().distance(site).total_cmp(&b.xz().distance(site)))
     }

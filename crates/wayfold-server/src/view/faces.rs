@@ -1,18 +1,21 @@
 //! The faces of solids that the map draws as floors.
 
 use wayfold_query::core::glam::Vec3Swizzles;
-use wayfold_query::core::{OrientedBox, Solid, Vec2, Vec3};
+use wayfold_query::core::{Bounds, OrientedBox, Solid, Vec2, Vec3};
 
 /// The least y of the normal of a face that the map draws as a floor.
 const STEEP: f32 = 0.4;
 
-pub(super) fn triangles(solid: &dyn Solid) -> impl Iterator<Item = [Vec3; 3]> {
+/// Those of a solid that are over or under some bounds, and perhaps others.
+pub(super) fn triangles_near(solid: &dyn Solid, bounds: Bounds) -> Vec<[Vec3; 3]> {
+    let near = solid.near(bounds);
+    let solid = near.as_deref().unwrap_or(solid);
     let of_box = |solid: OrientedBox| {
         let corners = solid.corners();
         let quads = OrientedBox::FACES.map(|face| face.map(|corner| corners[corner]));
         quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
     };
-    solid.boxes().flat_map(of_box).chain(solid.triangles())
+    solid.boxes().flat_map(of_box).chain(solid.triangles()).collect()
 }
 
 /// The height of a triangle that faces up, if it is over a site.

@@ -11,7 +11,7 @@ use wayfold_query::core::{Bounds, GraphId, NodeId, Vec2, Vec3};
 use wayfold_query::{Agent, Nearest, Request, Status};
 
 use super::Context;
-use super::faces::{height_on, triangles};
+use super::faces::{height_on, triangles_near};
 use crate::rejection::Rejection;
 
 /// The least pixels between two samples, and the most samples across a view.
@@ -73,7 +73,7 @@ fn samples(
     let square =
         |point: Vec3| ((point.clamp(view.min, view.max) - view.min).xz() / pitch).as_u16vec2();
     let graphs = world.graphs().filter(|it| it.has_floors() && it.bounds().intersects(&view));
-    for face in graphs.filter_map(|it| it.solid()).flat_map(triangles) {
+    for face in graphs.filter_map(|it| it.solid()).flat_map(|it| triangles_near(it, view)) {
         let bounds = Bounds::around(face);
         if !bounds.intersects(&view) {
             continue;

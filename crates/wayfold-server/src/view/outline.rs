@@ -116,7 +116,8 @@ pub(super) fn trip(
     let mut draw = || -> Option<Place> {
         let Some(bounds) = world.terrain().map(|terrain| middle.unwrap_or(terrain.bounds())) else {
             let graph = graphs.get(random.below(graphs.len().max(1)))?;
-            return Some(graph.nodes().nth(random.below(graph.node_count().max(1)))?.1.into());
+            let nodes = Vec::from_iter(graph.nodes_in(middle.unwrap_or(graph.bounds().grown(1.0))));
+            return Some(nodes.get(random.below(nodes.len().max(1)))?.1.into());
         };
         let share = Vec2::new(random.between(0.1, 0.9), random.between(0.1, 0.9));
         Some((bounds.min.xz() + share * bounds.size().xz()).into())

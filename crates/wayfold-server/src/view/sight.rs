@@ -189,9 +189,8 @@ fn samples(world: &World, bounds: Bounds) -> impl Iterator<Item = (GraphId, Node
         },
     );
     cells.chain(world.graphs().flat_map(move |graph| {
-        let nodes = graph.nodes().step_by(1 + graph.node_count() / 4096);
-        nodes
-            .filter(move |(_, point)| bounds.contains(*point))
-            .map(move |(node, _)| (graph.id(), node))
+        let nodes = Vec::from_iter(graph.nodes_in(bounds));
+        let stride = 1 + nodes.len() / 4096;
+        nodes.into_iter().step_by(stride).map(move |(node, _)| (graph.id(), node))
     }))
 }

@@ -46,6 +46,8 @@ impl<'a> Canvas<'a> {
         match blocker {
             Blocker::Occluder(occluder) => canvas.draw_box(occluder),
             Blocker::Solid(solid, _) | Blocker::Walls(solid, _) => {
+                let near = solid.near(terrain.lattice.column(cells, -shift));
+                let solid = near.as_deref().unwrap_or(&**solid);
                 solid.boxes().for_each(|part| canvas.draw_box(&part));
                 solid.triangles().for_each(|part| canvas.draw_triangle(part));
             }

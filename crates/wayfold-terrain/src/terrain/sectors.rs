@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::bytes::{Reader, Records, Writer};
 use wayfold_core::internal::paged::{Page, Paged, Pages, Shelf};
@@ -75,6 +75,11 @@ impl GroundWindow {
                 .map(|piece| chunk(piece.min & -SIDE).union(chunk(piece.max & -SIDE)))
                 .collect(),
         }
+    }
+
+    /// Boxes outside which no solid bears on them.
+    pub fn boxes<'a>(&'a self, terrain: &'a Terrain) -> impl Iterator<Item = Bounds> + 'a {
+        self.pieces.iter().map(|&piece| terrain.lattice.column(piece, DVec2::ZERO))
     }
 
     /// The keys of the records of [`GROUND`] that they are made from, rising.

@@ -2,7 +2,12 @@
 
 mod sight;
 mod snap;
+mod streamed;
 mod surface;
+
+pub use snap::{Waypoints, nearest_waypoint};
+pub(crate) use streamed::StreamedGeometry;
+pub use streamed::with_edges;
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,6 +29,8 @@ use crate::index::{Entry, index_of};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setting {
     pub(crate) geometry: Option<Geometry>,
+    /// What a streamed world has in its place.
+    pub(crate) streamed: Option<Arc<StreamedGeometry>>,
 
     /// Whether the bake took the ground to run evenly between the walls.
     pub(crate) on_open_ground: bool,
@@ -121,7 +128,7 @@ impl Graph for WaypointGraph {
     /// walk to from there, however far. Any other point moves to a waypoint within the probe's
     /// reach. Waypoints that the agent cannot leave come last.
     fn nearest(&self, probe: &Probe<'_>) -> Option<Snap> {
-        snap::nearest(self, probe)
+        nearest_waypoint(self, self, probe)
     }
 
     fn cost_floor(&self) -> CostFloor {
@@ -146,7 +153,7 @@ impl Graph for WaypointGraph {
 
     /// Only a graph with geometry has one.
     fn surface(&self) -> Option<&dyn Surface> {
-        self.geometry().map(|_| self as _)
+        self.solid().map(|_| self as _)
     }
 
     /// What it keeps alive by itself. Placed copies share their geometry and each counts it, so a

@@ -1,7 +1,10 @@
 //! What one agent can do between any two points of a building, at run time.
 
+use std::borrow::Cow;
+
 use glam::{FloatExt, Vec3};
 use wayfold_core::{Placement, Profile};
+use wayfold_solid::Geometry;
 use wayfold_solid::internal::{EPSILON, SolidQuery, Solids, Track, first_contact, solids_of};
 
 use super::Setting;
@@ -9,7 +12,7 @@ use crate::bake::{floor_under, walk_on_floor};
 
 /// A building as one agent meets it. Its methods take and give points of the world.
 pub(super) struct Sight<'a> {
-    solids: &'a Solids,
+    geometry: Cow<'a, Geometry>,
     placement: Placement,
 
     on_open_ground: bool,
@@ -18,28 +21,30 @@ pub(super) struct Sight<'a> {
 
 impl<'a> Sight<'a> {
     pub(super) fn new(setting: &'a Setting, agent: &'a Profile) -> Option<Self> {
-        let Setting { geometry, on_open_ground } = setting;
-        let (solids, placement) = geometry.as_ref().map(|g| (&**solids_of(g), g.placement()))?;
-        Some(Self { solids, placement, on_open_ground: *on_open_ground, agent })
+        let Setting { geometry, streamed, on_open_ground } = setting;
+        let loaded = || streamed.as_ref()?.get().map(Cow::Owned);
+        let geometry = geometry.as_ref().map(Cow::Borrowed).or_else(loaded)?;
+        let (placement, on_open_ground) = (geometry.placement(), *on_open_ground);
+        Some(Self { geometry, placement, on_open_ground, agent })
     }
 
     /// Where `point` comes to stand, if a floor is at most `within` below it or a step above.
     pub(super) fn landing(&self, point: Vec3, within: f32) -> Option<Vec3> {
         let (local, above) = (self.placement.to_local(point), within.min(self.agent.max_step));
-        let height = self.solids.floor(local, above, within, self.agent)?;
+        let height = self.solids().floor(local, above, within, self.agent)?;
         Some(point.with_y(self.placement.to_world(local.with_y(height)).y))
     }
 
     pub(super) fn is_in_a_wall(&self, point: Vec3) -> bool {
         let point = self.placement.to_local(point);
-        let feet = floor_under(self.solids, point, self.agent).unwrap_or(point);
+        let feet = floor_under(self.solids(), point, self.agent).unwrap_or(point);
         let radius = self.agent.radius.max(2.0 * EPSILON);
         self.clearance(&Track::at(feet), radius) < radius - EPSILON
     }
 
     /// Whether a surface lies between two points.
     pub(super) fn hides(&self, from: Vec3, to: Vec3) -> bool {
-        self.solids.hides(self.placement.to_local(from), self.placement.to_local(to))
+        self.solids().hides(self.placement.to_local(from), self.placement.to_local(to))
     }
 
     pub(super) fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
@@ -49,29 +54,29 @@ impl<'a> Sight<'a> {
         }
         // A point that has strayed into a box may come out of it.
         let knee = Vec3::Y * (self.agent.max_step + 2.0 * EPSILON);
-        let around = self.solids.box_around(from + knee);
+        let around = self.solids().box_around(from + knee);
         if let Some((_, leave)) =
             around.and_then(|solid| solid.clip_segment(from + knee, to + knee))
         {
             from = from.lerp(to, leave.min(1.0)).move_towards(to, 4.0 * EPSILON);
         }
-        if self.solids.hides(from + knee, to + knee) {
+        if self.solids().hides(from + knee, to + knee) {
             return true;
         }
         // Between points at different heights, where the body passes is only a guess.
         let (track, is_level) = (Track::straight(from, to), (to.y - from.y).abs() <= knee.y);
-        is_level && first_contact(self.solids, &track, 0.0, self.agent).is_some()
+        is_level && first_contact(self.solids(), &track, 0.0, self.agent).is_some()
     }
 
     pub(super) fn raycast(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let [start, goal] = [from, to].map(|point| self.placement.to_local(point));
         let Some((track, ends_at_goal)) = self.track(start, goal) else { return Some(from) };
-        let wall = first_contact(self.solids, &track, self.agent.radius, self.agent);
+        let wall = first_contact(self.solids(), &track, self.agent.radius, self.agent);
         let stop = match wall {
             Some(distance) if distance <= 0.0 => return Some(from),
             Some(distance) => {
                 let stop = track.point(distance, track.height_at(distance));
-                floor_under(self.solids, stop, self.agent).unwrap_or(stop)
+                floor_under(self.solids(), stop, self.agent).unwrap_or(stop)
             }
             None if ends_at_goal => return None,
             None => track.end(),
@@ -84,7 +89,7 @@ impl<'a> Sight<'a> {
         const INSET: f32 = 0.15;
         let [start, goal] = line.map(|point| self.placement.to_local(point));
         let Some((track, true)) = self.track(start, goal) else { return false };
-        if first_contact(self.solids, &track, self.agent.radius, self.agent).is_some() {
+        if first_contact(self.solids(), &track, self.agent.radius, self.agent).is_some() {
             return false;
         }
         let lift = f64::from(line[0].y) - f64::from(start.y);
@@ -110,9 +115,9 @@ impl<'a> Sight<'a> {
             return (track.slope <= self.agent.max_slope).then_some((track, true));
         }
         let track =
-            self.solids.follow(floor_under(self.solids, start, self.agent)?, goal, self.agent);
+            self.solids().follow(floor_under(self.solids(), start, self.agent)?, goal, self.agent);
         let ends_at_goal = track.arrived()
-            && floor_under(self.solids, goal, self.agent)
+            && floor_under(self.solids(), goal, self.agent)
                 .is_some_and(|feet| (feet.y - track.height).abs() <= self.agent.max_step + EPSILON);
         Some((track, ends_at_goal))
     }
@@ -124,13 +129,13 @@ impl<'a> Sight<'a> {
         // Most waypoints that fail are behind a wall or on another storey, which two rays can tell.
         let hides = |share: f32| {
             let lift = Vec3::Y * self.agent.max_step.lerp(self.agent.height, share);
-            self.solids.hides(from + lift, to + lift)
+            self.solids().hides(from + lift, to + lift)
         };
         if hides(0.1) && hides(0.9) {
             return false;
         }
-        let Some(to) = floor_under(self.solids, to, self.agent) else { return false };
-        let Some(track) = walk_on_floor(self.solids, from, to, self.agent) else { return false };
+        let Some(to) = floor_under(self.solids(), to, self.agent) else { return false };
+        let Some(track) = walk_on_floor(self.solids(), from, to, self.agent) else { return false };
 
         let radius = self.agent.radius.max(4.0 * EPSILON);
         let least = self.clearance(&track, radius);
@@ -145,7 +150,7 @@ impl<'a> Sight<'a> {
             let room = self.clearance(&Track::at(from), wanted);
             let stride = if room < wanted { STRIDE.max(0.5 * radius) } else { f32::INFINITY };
             let next = from.move_towards(to.with_y(from.y), stride);
-            let track = self.solids.follow(from, next, self.agent);
+            let track = self.solids().follow(from, next, self.agent);
             if !track.arrived() || self.clearance(&track, room) < room - EPSILON {
                 return false;
             }
@@ -156,7 +161,11 @@ impl<'a> Sight<'a> {
         }
     }
 
+    fn solids(&self) -> &Solids {
+        solids_of(&self.geometry)
+    }
+
     fn clearance(&self, track: &Track, most: f32) -> f32 {
-        self.solids.clearance(track, self.agent.height, most, self.agent)
+        self.solids().clearance(track, self.agent.height, most, self.agent)
     }
 }

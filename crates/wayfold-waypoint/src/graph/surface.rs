@@ -45,10 +45,10 @@ impl Surface for WaypointGraph {
     }
 
     fn solid(&self) -> Option<&dyn Solid> {
-        self.geometry().map(|geometry| geometry as _)
+        self.geometry().map(|it| it as _).or(self.setting.streamed.as_deref().map(|it| it as _))
     }
 
     fn caster(&self) -> Option<&dyn Caster> {
-        self.geometry().map(|geometry| geometry as _)
+        self.geometry().map(|it| it as _).or(self.setting.streamed.as_deref().map(|it| it as _))
     }
 }

@@ -1,6 +1,9 @@
 //! Graphs and buildings as bytes. Geometry has records of its own, which placed copies share.
 
 mod generated;
+mod resident;
+
+pub use resident::ResidentGraphs;
 
 use std::sync::Arc;
 
@@ -33,6 +36,7 @@ pub struct Geometries {
     keys: HashMap<usize, u64>,
     solids: HashMap<u64, Vec<Arc<Solids>>>,
     bakes: Bakes,
+    skips_floors: bool,
 }
 
 impl Geometries {
@@ -41,10 +45,15 @@ impl Geometries {
     /// The sections that hold it.
     pub const TAGS: [Tag; 2] = [Self::TAG, Bakes::TAG];
 
+    /// A reader that passes over floors, for an edit that takes a building's waypoints alone. A streamed world saves
+    /// such an edit without the faces.
+    pub fn without_floors() -> Self {
+        Self { skips_floors: true, ..Self::default() }
+    }
+
     fn store(&mut self, solids: &Arc<Solids>, records: &mut Records<'_>) -> u64 {
         *self.keys.entry(Arc::as_ptr(solids).addr()).or_insert_with(|| {
-            let bytes =
-                Writer::collect(|out| _ = out.list(&solids.boxes).list(solids.mesh_triangles()));
+            let bytes = Writer::collect(|out| write_solids(solids, out));
             let key = XxHash3_128::oneshot(&bytes) as u64;
             records.set(Self::TAG, key, bytes);
             self.solids.entry(key).or_default().push(Arc::clone(solids));
@@ -55,11 +64,7 @@ impl Geometries {
     fn load(&mut self, key: u64, records: &Records<'_>) -> Result<Arc<Solids>, InvalidValue> {
         let known = self.solids.entry(key).or_default();
         if known.is_empty() {
-            known.push(Arc::new(records.read(Self::TAG, key, |input| {
-                let (boxes, triangles): (_, Vec<[Vec3; 3]>) = input.get()?;
-                let corners = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|to| 3 * at + to));
-                Solids::new(boxes, [Mesh::new(triangles.into_flattened(), corners.collect())?])
-            })?));
+            known.push(records.read(Self::TAG, key, read_solids)?);
         }
         Ok(Arc::clone(&known[0]))
     }
@@ -71,7 +76,7 @@ impl Geometries {
         out: &mut Writer,
         records: &mut Records<'_>,
     ) {
-        let Setting { geometry, on_open_ground } = &graph.setting;
+        let Setting { geometry, on_open_ground, .. } = &graph.setting;
         let geometry =
             geometry.as_ref().map(|it| (self.store(solids_of(it), records), it.placement()));
         out.nested(|out| {
@@ -108,19 +113,20 @@ impl Geometries {
             let place = |(key, placement)| Ok(geometry_of(self.load(key, records)?, placement));
             let geometry = placed.map(place).transpose()?;
             let (panels, on_open_ground) = input.get()?;
-            let setting = Setting { geometry, on_open_ground };
+            let setting = Setting { geometry, streamed: None, on_open_ground };
             Ok((WaypointGraph::new(edges, removed, regions, gate_names, setting), panels))
         })
     }
 
-    /// As [`Self::store_graph`], for a building.
+    /// As [`Self::store_graph`], for a building and its whole `graph`.
     pub fn store_building(
         &mut self,
         building: &Building,
+        graph: &WaypointGraph,
         out: &mut Writer,
         records: &mut Records<'_>,
     ) {
-        self.store_graph(&building.graph, out, records);
+        self.store_graph(graph, out, records);
         out.put(&building.connections).put(&building.entrances);
         match &building.floors {
             Some(floors) => self.bakes.store(floors, out.put(&FLOORS), records),
@@ -144,6 +150,7 @@ impl Geometries {
                 Ok(Building { graph: generated::with_walls(building.graph, &panels)?, ..building })
             }
             GENERATED => generated::with_floors(building, &panels),
+            _ if self.skips_floors => input.blob().map(|_| building),
             _ => Ok(Building { floors: Some(self.bakes.load(input, records)?), ..building }),
         }
     }
@@ -153,4 +160,14 @@ impl std::fmt::Debug for Geometries {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Geometries").field("count", &self.solids.len()).finish_non_exhaustive()
     }
+}
+
+fn write_solids(solids: &Solids, out: &mut Writer) {
+    out.list(&solids.boxes).list(solids.mesh_triangles());
+}
+
+pub(crate) fn read_solids(input: &mut Reader<'_>) -> Result<Arc<Solids>, InvalidValue> {
+    let (boxes, triangles): (_, Vec<[Vec3; 3]>) = input.get()?;
+    let corners = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|to| 3 * at + to));
+    Solids::new(boxes, [Mesh::new(triangles.into_flattened(), corners.collect())?]).map(Arc::new)
 }

@@ -125,8 +125,11 @@ impl Attacher<'_> {
             grid.terrain().area(column, row)
         });
         let position = graph.position(node);
-        let node =
-            self.topology.structures.get(id).map_or(node, |structure| structure.anchor(node).node);
+        let node = self
+            .topology
+            .structures
+            .get(id)
+            .map_or(node, |structure| structure.anchor(node, position).node);
         Ok(Anchor::new(id, node, position, point.unwrap_or(position), area))
     }
 }

@@ -1,9 +1,9 @@
 //! Keeping leaves, and the gates of the edges that pass doors, in step with the solids around them.
 
-use wayfold_core::{Bounds, Graph, GraphId};
+use wayfold_core::{Bounds, GraphId};
 
 use super::Draft;
-use crate::topology::{Graphs, GuardedWay, Leaf, StoredGraph, StoredLink, Topology};
+use crate::topology::{EVERYWHERE, Graphs, GuardedWay, Leaf, StoredGraph, StoredLink, Topology};
 
 impl Draft {
     /// Notes that a solid has come or gone in these bounds.
@@ -50,7 +50,7 @@ impl Draft {
                     let mut edges =
                         layout.regions_in(bounds).flat_map(|region| layout.cut.edges_of(region));
                     edges.any(|index| {
-                        let line = layout.line(index);
+                        let line = layout.cut.line(index);
                         Bounds::around(line).intersects(&bounds)
                             && topology.doors_across(line) != layout.doors_on(index)
                     })
@@ -66,7 +66,9 @@ impl Draft {
             let number = Graphs::number_of(id);
             self.uncut.insert(
                 number,
-                self.topology.layout(number).map(|layout| layout.cut.edges().clone()),
+                self.topology
+                    .layout(number)
+                    .map(|layout| layout.cut.edge_list(EVERYWHERE).into_owned()),
             );
             self.change.lowers = true;
         }
@@ -88,27 +90,16 @@ impl Topology {
             .into_iter()
             .filter_map(|id| self.links.all[id].guarded_way())
             .collect();
-        for structure in
-            self.graphs.stored_in(bounds).filter_map(|(_, stored)| self.structures.get(stored.id))
-        {
-            let graph = structure.building.graph();
+        for (_, stored) in self.graphs.stored_in(bounds) {
+            let Some(structure) = self.structures.get(stored.id) else { continue };
             let widest = if structure.is_road() || structure.faces.is_none() {
                 GuardedWay::TURNSTILE
             } else {
                 GuardedWay::DOOR
             };
-            let edges =
-                graph.edge_list().edges().iter().take_while(|_| !graph.gate_names().is_empty());
-            ways.extend(edges.filter_map(|&(from, edge)| {
-                let ends =
-                    [from.min(edge.node), from.max(edge.node)].map(|end| graph.position(end));
-                Some(GuardedWay {
-                    ends,
-                    gate: gates.id(&graph.gate_names()[edge.gate?.index()]),
-                    widest,
-                    is_door: false,
-                })
-            }));
+            let way =
+                |(ends, gate)| GuardedWay { ends, gate: gates.id(gate), widest, is_door: false };
+            ways.extend(stored.gated_edges().into_iter().map(way));
         }
         let mut wanted = Vec::new();
         for leaf in

@@ -57,7 +57,7 @@ impl Draft {
         let old = self.topology.layout(number).map(|layout| &*layout.cut);
         let kept = |node: NodeId| {
             let old = old.filter(|old| {
-                old.edges().positions().get(node.index()) == Some(&edges.position(node))
+                node.index() < old.node_count() && old.position(node) == edges.position(node)
             });
             old.map(|old| old.home(node))
         };

@@ -19,8 +19,7 @@ impl Draft {
         for (_, stored) in topology.graphs.stored_in(column.grown(FARTHEST)) {
             let Some(solid) = stored.floors() else { continue };
             for ledge in ledges_of(&solid.faces).filter(|it| it.reach().intersects(&column)) {
-                let Some(own) = solid.caster() else { break };
-                let mut wanted = topology.leaps_from(stored.id, &ledge, own);
+                let mut wanted = topology.leaps_from(stored.id, &ledge, solid);
                 for id in topology.links.near(Bounds::around([ledge.point()]).grown(0.01)) {
                     let (known, link) = (&topology.links.all[id], &topology.links.all[id].attached);
                     let is_its = known.is_leap_of_floors()

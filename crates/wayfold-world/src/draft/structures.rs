@@ -10,21 +10,27 @@ use wayfold_terrain::Terrain;
 
 use super::Draft;
 use crate::structure::Structure;
-use crate::topology::{GraphSolid, StoredGraph};
+use crate::topology::{AnyGraph, GraphSolid, StoredGraph};
 
 impl Structure {
-    /// Its graph as a world keeps it. Gates of its doors that are missing are added.
-    pub(crate) fn stored_graph(&self, terrain: Option<&Terrain>, gates: &mut Gates) -> StoredGraph {
+    /// Its graph as a world keeps it, with any `streamed` waypoints in place of its own. Gates of its doors that are missing
+    /// are added.
+    pub(crate) fn stored_graph(
+        &self,
+        streamed: Option<Arc<dyn AnyGraph>>,
+        terrain: Option<&Terrain>,
+        gates: &mut Gates,
+    ) -> StoredGraph {
+        let graph = streamed.unwrap_or_else(|| Arc::new(self.building.graph().clone()));
         let solid = self.faces.clone().map(|faces| {
             let gates = faces.gate_names().iter().map(|name| gates.id_or_add(name)).collect();
-            Arc::new(GraphSolid::new(faces, GraphSolid::role_of(&self.building, terrain), gates))
+            Arc::new(GraphSolid::new(
+                faces,
+                GraphSolid::role_of(&self.building, graph.node_count(), terrain),
+                gates,
+            ))
         });
-        StoredGraph {
-            id: self.id,
-            name: self.name.clone(),
-            graph: Arc::new(self.building.graph().clone()),
-            solid,
-        }
+        StoredGraph { id: self.id, name: self.name.clone(), graph, solid }
     }
 }
 
@@ -36,7 +42,7 @@ impl Draft {
         edges: EdgeList,
     ) -> Result<(), InvalidValue> {
         self.terrain_mut().map(|terrain| structure.stand_on(terrain)).transpose()?;
-        let stored = structure.stored_graph(self.topology.graphs.terrain(), &mut self.gates);
+        let stored = structure.stored_graph(None, self.topology.graphs.terrain(), &mut self.gates);
         self.topology.structures.set(structure);
         self.set_graph(stored, edges);
         Ok(())
@@ -86,10 +92,9 @@ impl Draft {
     pub(crate) fn recast_solids(&mut self, bounds: Bounds) {
         let (graphs, structures) = (&self.topology.graphs, &self.topology.structures);
         let recast = graphs.stored_in(bounds).filter_map(|(_, stored)| {
-            let (solid, role) = (
-                stored.solid.as_deref()?,
-                GraphSolid::role_of(&structures.get(stored.id)?.building, graphs.terrain()),
-            );
+            let (solid, building) =
+                (stored.solid.as_deref()?, &structures.get(stored.id)?.building);
+            let role = GraphSolid::role_of(building, stored.graph.node_count(), graphs.terrain());
             let mut solid = (solid.role != role).then(|| solid.clone())?;
             solid.role = role;
             Some(StoredGraph { solid: Some(Arc::new(solid)), ..stored.clone() })

@@ -31,7 +31,9 @@ impl SnapshotEdit {
         };
         let load = |input: &mut Reader<'_>| {
             input.areas = Some(areas.iter().map(id_of).collect());
-            GraphCodec::new(types).load(Default::default(), input, records)
+            let mut codec =
+                if replaces { GraphCodec::without_floors(types) } else { GraphCodec::new(types) };
+            codec.load(Default::default(), input, records)
         };
         let old = |edit: &Self, name: &str| {
             let id = edit.draft.topology.graphs.id_of(name).unwrap_or_default();
@@ -63,7 +65,7 @@ impl SnapshotEdit {
                     }
                 }
             }
-            Loaded::Alleys(..) => Err(other()),
+            Loaded::Alleys(..) | Loaded::Streamed(_) => Err(other()),
         }
     }
 }

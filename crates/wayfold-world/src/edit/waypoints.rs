@@ -130,15 +130,13 @@ impl SnapshotEdit {
         id: GraphId,
         change: impl FnOnce(&mut WaypointEdit) -> Result<T, InvalidValue>,
     ) -> Result<T, BuildError> {
-        let stored = self.stored(id)?;
-        let name = stored.name.clone();
+        let name = self.stored(id)?.name.clone();
         let named = |error: InvalidValue| error.of(format_args!("graph {name:?}")).into();
-        let Some(graph) = stored.downcast::<WaypointGraph>().cloned() else {
-            return Err(named(InvalidValue::new("the type", "another", "`WaypointGraph`")));
-        };
         if let Some(edit) = self.waypoint_edits.get_mut(&id) {
             return change(edit).map_err(named);
         }
+        let other = || named(InvalidValue::new("the type", "another", "`WaypointGraph`"));
+        let graph = self.stored(id)?.waypoints().ok_or_else(other)?;
         let cuts = self.draft.topology.structures.get(id).and_then(|road| road.cuts.clone());
         let mut edit = WaypointEdit { graph: graph.edit(), cuts };
         let done = change(&mut edit).map_err(named)?;

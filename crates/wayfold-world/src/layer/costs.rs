@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::ChunkTree;
-use wayfold_core::{BarrierKind, Body, Bounds, CostFloor, Direction, GateId, Graph, LinkKind};
+use wayfold_core::{
+    AreaId, BarrierKind, Body, Bounds, CostFloor, Direction, GateId, LinkKind, Profile,
+};
 use wayfold_link::{Anchor, LinkEnd};
 use wayfold_navmesh::internal::LAND;
 use wayfold_region::Address;
@@ -64,6 +66,23 @@ pub(super) fn floor_at_rate(topology: &Topology, rate: f64) -> CostFloor {
     floor
 }
 
+/// The floor of the edges that a profile fits.
+fn floor_of_edges(topology: &Topology, cut: &CostedCut) -> CostFloor {
+    let (mut floor, site) =
+        (empty_floor(topology), |node| cut.cut().position(node).xz().as_dvec2());
+    for (from, edge, cost) in cut.edges() {
+        let offset = topology.shortest(site(edge.node) - site(from));
+        floor.admit(offset.extend(0.0).xzy(), cost.unwrap_or(f64::INFINITY));
+    }
+    floor
+}
+
+/// What the cheapest ground costs a profile.
+pub(super) fn least_area_cost(profile: &Profile) -> f64 {
+    let rates = profile.area_costs().map(|(_, rate)| rate);
+    rates.fold(profile.area_cost(AreaId::GROUND), f64::min)
+}
+
 /// A floor for no edges yet.
 pub(super) fn empty_floor(topology: &Topology) -> CostFloor {
     CostFloor::on_grid(topology.settings.hierarchy.cell, f64::INFINITY)
@@ -71,7 +90,7 @@ pub(super) fn empty_floor(topology: &Topology) -> CostFloor {
 
 impl Layer {
     pub(super) fn graph_costs(&self, graph: u32, layout: &Layout) -> GraphCosts {
-        let (edges, profile) = (layout.cut.edges(), &*self.profile);
+        let (edges, profile) = (&*layout.cut, &*self.profile);
         let surface = self.topology.graphs.stored(graph).and_then(StoredGraph::judge_of_edges);
         let fits = |from, to| {
             surface.filter(|_| is_plain_edge(edges, from, to)).is_none_or(|surface| {
@@ -83,11 +102,10 @@ impl Layer {
             })
         };
         let cut = CostedCut::with(Arc::clone(&layout.cut), profile, self.topology.scale, fits);
-        let mut floor = empty_floor(&self.topology);
-        for (from, edge, cost) in cut.edges() {
-            let offset = self.topology.shortest(layout.cut.edges().offset(from, edge.node).xz());
-            floor.admit(offset.extend(0.0).xzy(), cost.unwrap_or(f64::INFINITY));
-        }
+        let floor = match layout.least_rate {
+            Some(rate) => floor_at_rate(&self.topology, rate * least_area_cost(profile)),
+            None => floor_of_edges(&self.topology, &cut),
+        };
         GraphCosts { cut: Arc::new(cut), walled: ChunkTree::default(), floor }
     }
 
@@ -181,7 +199,7 @@ impl Layer {
     /// doors than can be told apart, and on a road by deep water or a gradient.
     pub(super) fn walled_edges(&self, graph: u32, layout: &Layout, region: u32) -> Vec<u32> {
         let (topology, profile) = (&*self.topology, &*self.profile);
-        if self.excerpt.as_ref().is_some_and(|it| !it.covers(layout.boxes[region as usize])) {
+        if self.leaves_out(layout, region) {
             return layout.cut.edges_of(region).collect();
         }
         let is_road =
@@ -190,7 +208,7 @@ impl Layer {
         let is_alone =
             scenery.boxes.is_empty() && scenery.parts.iter().all(|part| part.owner == graph);
         let is_closed = |&index: &u32| {
-            let line = layout.line(index);
+            let line = layout.cut.line(index);
             !layout.doors.is_empty() && layout.gates_on(index).are_too_many
                 || is_road && self.cuts_road(line).is_some()
                 || !is_alone
@@ -201,6 +219,11 @@ impl Layer {
         } else {
             layout.cut.edges_of(region).filter(is_closed).collect()
         }
+    }
+
+    /// Whether it is an excerpt that lacks some sector which bears on a region, so that all the edges there are closed.
+    fn leaves_out(&self, layout: &Layout, region: u32) -> bool {
+        self.excerpt.as_ref().is_some_and(|it| !it.covers(layout.boxes[region as usize]))
     }
 
     /// What of the ground cuts a road between two of its waypoints.
@@ -223,20 +246,20 @@ impl Layer {
 
     /// Those of a region's edges that an obstacle covers.
     pub(super) fn covered_edges(&self, layout: &Layout, region: u32) -> Vec<u32> {
-        let (obstacles, body, edges) = (&self.topology.obstacles, self.body(), layout.cut.edges());
+        let (obstacles, body) = (&self.topology.obstacles, self.body());
         let near = obstacles.near(swept(layout.boxes[region as usize], body));
         let near: Vec<_> = near
             .map(|(id, shift)| (&obstacles.all[id], obstacles.all[id].bounds(), shift))
             .collect();
         let is_covered = |&index: &u32| {
-            let (from, edge) = &edges.edges()[index as usize];
+            let line = layout.cut.line(index);
             near.iter().any(|&(obstacle, bounds, shift)| {
-                let [from, to] = [*from, edge.node].map(|end| edges.position(end) - shift);
+                let [from, to] = line.map(|end| end - shift);
                 swept(Bounds::around([from, to]), body).intersects(&bounds)
                     && obstacle.blocks(body, from, to)
             })
         };
-        if near.is_empty() {
+        if near.is_empty() || self.leaves_out(layout, region) {
             Vec::new()
         } else {
             layout.cut.edges_of(region).filter(is_covered).collect()

@@ -120,7 +120,7 @@ impl Layer {
             LayerEdgeId::Mesh(id) => self.mesh_edge(self.mesh()?.crossing(id)?),
             LayerEdgeId::Edge { graph, index } => {
                 let cut = self.cut(graph)?;
-                let (from, edge, cost) = cut.edge(index);
+                let (from, edge, cost) = cut.edge(index)?;
                 let gates = self.topology.layout(graph)?.gates_on(index).gates;
                 let [from, to] = [from, edge.node].map(|node| Address::new(graph, node));
                 let cost = cost.filter(|_| !cut.is_covered(index));
@@ -246,7 +246,7 @@ impl Layer {
     /// Every link, each way that it goes, every listed edge, and every crossing of the navmesh.
     pub fn edges(&self) -> impl Iterator<Item = LayerEdge> + '_ {
         let edges = self.topology.graphs.all_stored().flat_map(|(graph, _)| {
-            let count = self.cut(graph).map_or(0, |cut| cut.cut().edges().edges().len() as u32);
+            let count = self.cut(graph).map_or(0, |cut| cut.cut().edge_count());
             (0..count).map(move |index| LayerEdgeId::Edge { graph, index })
         });
         let links = self.topology.links.all.iter().flat_map(|(id, link)| {

@@ -13,14 +13,14 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::{Guard, Pages, note};
-use wayfold_core::{AreaId, Bounds, CostFloor, InvalidValue, Profile, Sector};
+use wayfold_core::{Bounds, CostFloor, InvalidValue, Profile, Sector};
 use wayfold_navmesh::internal::Square;
 use wayfold_region::Address;
 use wayfold_region::internal::{HierarchyExt, SectorsExt};
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{GridDraft, excerpt, ground_margin, has_solids, survey_range};
 
-use super::costs::{empty_floor, floor_at_rate};
+use super::costs::{empty_floor, floor_at_rate, least_area_cost};
 use super::region_bounds::RegionBounds;
 use super::{Layer, Update};
 use crate::topology::{Graphs, StoredLink, Topology};
@@ -233,10 +233,7 @@ impl Layer {
         if topology.is_bare_terrain() && topology.obstacles.all.is_empty() {
             return empty_floor(topology);
         }
-        let least_rate = profile
-            .area_costs()
-            .map(|(_, rate)| rate)
-            .fold(profile.area_cost(AreaId::GROUND), f64::min);
+        let least_rate = least_area_cost(profile);
         let graphs = self.graphs.iter().flatten().map(|costs| costs.floor);
         let mut floor = graphs.fold(floor_at_rate(topology, least_rate), |all, own| all.and(own));
         for link in topology

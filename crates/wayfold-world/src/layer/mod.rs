@@ -151,7 +151,7 @@ impl Layer {
     pub fn position(&self, Address { graph, node }: Address) -> Vec3 {
         match self.nodes(graph) {
             Some(Nodes::Cells(grid)) => grid.position(node),
-            Some(Nodes::Listed(cut)) => cut.cut().edges().position(node),
+            Some(Nodes::Listed(cut)) => cut.cut().position(node),
             Some(Nodes::Mesh(mesh)) => mesh.position(node).unwrap_or_default(),
             None => Vec3::ZERO,
         }

@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 use wayfold_core::{NodeId, Probe};
 use wayfold_navmesh::internal::LAND;
 use wayfold_region::Address;
+use wayfold_region::internal::Cut;
 use wayfold_terrain::Terrain;
 
 use super::Layer;
@@ -106,7 +107,10 @@ impl<'a> Nearby<'a> {
     }
 
     fn is_in_range(&self, node: Address) -> bool {
-        self.layer.distance(self.place, node) <= self.range
+        let is_at_hand =
+            |cut: &Cut| cut.is_at_hand(cut.home(node.node), self.place.surroundings(self.range));
+        self.layer.cut(node.graph).is_none_or(|it| is_at_hand(it.cut()))
+            && self.layer.distance(self.place, node) <= self.range
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use wayfold_core::internal::partition::Partition;
-use wayfold_core::{Direction, Edge, Graph, GraphId, NodeId, Random};
+use wayfold_core::{Bounds, Direction, Edge, Graph, GraphId, NodeId, Random};
 use wayfold_navmesh::internal::{LAND, Regions};
 use wayfold_region::Address;
 use wayfold_region::internal::CostedCut;
@@ -10,7 +10,7 @@ use wayfold_terrain::Grid;
 use wayfold_terrain::internal::held_nodes;
 
 use super::Layer;
-use crate::topology::Graphs;
+use crate::topology::{EVERYWHERE, Graphs};
 
 /// The nodes and edges of one graph, as a layer has them.
 #[derive(Clone, Copy, Debug)]
@@ -81,8 +81,7 @@ impl<'a> FlatNodes<'a> {
         match self.layer.nodes(at.graph) {
             Some(Nodes::Cells(grid)) => _ = grid.neighbours(at.node, direction, visit),
             Some(Nodes::Listed(cut)) => {
-                cut.inner_edges(at.node, direction)
-                    .for_each(|(node, cost)| visit(edge(node, cost)));
+                cut.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)));
             }
             Some(Nodes::Mesh(mesh)) => {
                 mesh.inner_edges(at.node, direction, |node, cost| visit(edge(node, cost)));
@@ -183,13 +182,29 @@ impl Layer {
 
     /// Those that count as part of a graph other than the terrain: its waypoints, and the nodes on its floors.
     pub fn nodes_of(&self, graph: GraphId) -> impl Iterator<Item = Address> + '_ {
+        self.nodes_near(graph, EVERYWHERE)
+    }
+
+    /// Those of them that are in some bounds, and perhaps others. Those that are not loaded are noted, and left out.
+    pub(crate) fn nodes_near(
+        &self,
+        graph: GraphId,
+        bounds: Bounds,
+    ) -> impl Iterator<Item = Address> + '_ {
         let (number, stored) = (Graphs::number_of(graph), self.topology.graphs.get(graph));
-        let listed = (0..stored.map_or(0, |it| it.graph.node_count() as u32)).map(NodeId);
-        let listed = listed.filter(move |&node| !stored.is_some_and(|it| it.is_idle(node)));
+        let listed = stored.zip(self.cut(number)).into_iter().flat_map(move |(stored, costed)| {
+            let cut = costed.cut();
+            let are_near =
+                Vec::from_iter((0..cut.region_count()).map(|it| cut.is_at_hand(it, bounds)));
+            let all = (0..cut.node_count() as u32).map(NodeId);
+            all.filter(move |&node| are_near[cut.home(node) as usize] && !stored.is_idle(node))
+        });
         let tiles = self.mesh().zip(stored.and_then(|it| it.floors())).into_iter().flat_map(
-            |(mesh, solid)| {
-                mesh.nodes_in(solid.faces.bounds().grown(1.0))
-                    .flat_map(|(first, count)| (first.0..).take(count).map(NodeId))
+            move |(mesh, solid)| {
+                let own = solid.faces.bounds().grown(1.0);
+                let both = Bounds { min: own.min.max(bounds.min), max: own.max.min(bounds.max) };
+                let runs = (!both.is_empty()).then(|| mesh.nodes_in(both)).into_iter().flatten();
+                runs.flat_map(|(first, count)| (first.0..).take(count).map(NodeId))
             },
         );
         let on_floors = tiles

@@ -14,19 +14,17 @@ use wayfold_terrain::internal::streamed_grid;
 
 use super::Layer;
 use super::costs::GraphCosts;
-use crate::topology::{Graphs, Layout, Topology};
+use crate::topology::{Graphs, Layout, StreamedWaypoints, Topology};
 
 impl Layer {
     /// Writes what stays in memory of a layer without obstacles, but for its hierarchy: all that would take the ground to work out.
     pub(crate) fn store_resident(&self, out: &mut Writer) {
-        for (graph, _) in self.topology.graphs.all_stored() {
-            let walled = self
-                .graphs
-                .get(graph as usize)
-                .into_iter()
-                .flatten()
-                .flat_map(|costs| costs.walled.iter());
-            out.put(&Vec::from_iter(walled.cloned()));
+        for (graph, stored) in self.topology.graphs.all_stored() {
+            let costs = self.graphs.get(graph as usize).and_then(Option::as_ref);
+            out.put(&Vec::from_iter(costs.iter().flat_map(|costs| costs.walled.iter()).cloned()));
+            if stored.downcast().is_some_and(StreamedWaypoints::suit) {
+                costs.into_iter().for_each(|costs| _ = out.put(&costs.floor));
+            }
         }
         out.put(&Vec::from_iter(self.links.iter().copied())).put(&self.has_mesh());
         self.mesh().into_iter().for_each(|mesh| mesh.store_outline(out));
@@ -53,7 +51,10 @@ impl Layer {
         for (graph, _) in topology.graphs.all_stored() {
             let walled = input.get()?;
             if let Some(layout) = topology.layout(graph) {
-                let costs = layer.walled_costs(graph, layout, walled);
+                let mut costs = layer.walled_costs(graph, layout, walled);
+                if layout.cut.is_streamed() {
+                    costs.floor = input.get()?;
+                }
                 graphs.push((graph, layout.first_region, Arc::clone(&costs.cut) as _));
                 *layer.graphs.entry(graph as usize) = Some(costs);
             }

@@ -206,7 +206,7 @@ impl Layer {
             .and_then(Option::as_ref)
             .zip(self.topology.layout(number));
         let lines = both.into_iter().flat_map(|(costs, layout)| {
-            costs.walled.iter().flat_map(|it| it.iter()).map(|&index| layout.line(index))
+            costs.walled.iter().flat_map(|it| it.iter()).map(|&index| layout.cut.line(index))
         });
         lines.map(|line| (line, self.cuts_road(line).unwrap_or(BarrierKind::Wall)))
     }

@@ -34,7 +34,7 @@ pub(super) fn bypasses_any(
         })
     };
 
-    layout.special_edges.ends(layout.cut.edges()).iter().any(|&edge| is_bypassed(edge))
+    layout.special_edges.ends(&layout.cut).iter().any(|&edge| is_bypassed(edge))
         || bypasses_a_link()
 }
 

@@ -14,7 +14,7 @@ pub use pieces::Piece;
 use std::cell::{Cell, RefCell};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wayfold_core::{AreaId, Direction, Graph, NodeId, work};
+use wayfold_core::{AreaId, Direction, NodeId, work};
 use wayfold_region::Address;
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{Posts, allows, pull_taut, still_allows};
@@ -119,15 +119,15 @@ impl<'a> Lines<'a> {
     /// Whether the edges between two nodes of a graph are no more than a walk, there and back: no
     /// gate, no cost or area of their own.
     pub fn is_plain_edge(&self, graph: u32, [from, to]: [NodeId; 2]) -> bool {
-        self.layer.cut(graph).is_some_and(|cut| is_plain_edge(cut.cut().edges(), from, to))
+        self.layer.cut(graph).is_some_and(|cut| is_plain_edge(cut.cut(), from, to))
     }
 
     /// What the walk between a point of an edge and a node at its end costs, as a share of that edge.
     pub fn cost_along_edge(&self, Address { graph, node }: Address, point: Vec3) -> Option<f64> {
         let (cut, own) = (self.layer.cut(graph)?, self.layer.position(Address::new(graph, node)));
-        let (edges, mut cost) = (cut.cut().edges(), None);
+        let (edges, mut cost) = (cut.cut(), None);
         for direction in [Direction::Forward, Direction::Backward] {
-            let _ready = edges.neighbours(node, direction, |edge| {
+            edges.neighbours(node, direction, |edge| {
                 let whole = self.layer.profile.edge_cost(&edge, 0.0);
                 cost = cost.or(share_along([own, edges.position(edge.node)], point)
                     .zip(whole)

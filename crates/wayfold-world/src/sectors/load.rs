@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use wayfold_core::internal::bytes::{Reader, Records, Tag};
-use wayfold_core::internal::paged::{Page, unwatched};
+use wayfold_core::internal::paged::{PARCELS, Page, ParcelLoad, unwatched, within};
 use wayfold_core::internal::{ChunkMap, single_threaded};
 use wayfold_core::{Bounds, InvalidValue, Sector, work};
-use wayfold_navmesh::internal::{Square, TilePlan};
+use wayfold_navmesh::internal::{Scenery, Square, TilePlan};
 use wayfold_region::internal::SectorsExt;
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::{GROUND, GroundWindow, fill_grid, ground_margin, survey_range};
@@ -22,6 +22,9 @@ use crate::{Layer, Snapshot};
 /// The work of making one chunk of the ground or of a grid.
 const CHUNK: usize = work::REGION;
 
+/// The bytes of a parcel that one unit of work reads.
+const BYTES: usize = 32;
+
 type Plans = Vec<(Square, Option<TilePlan>)>;
 
 /// The work of loading one sector of a streamed world.
@@ -32,6 +35,7 @@ pub struct SectorLoad {
     /// The key of the sector's record.
     key: u64,
     ground: Option<GroundWindow>,
+    parcels: ParcelLoad,
     /// For each layer that was baked, the squares of its navmesh in the window.
     squares: Vec<Vec<Square>>,
     /// The topology with the ground of the window, once that has been made.
@@ -59,11 +63,17 @@ impl SectorLoad {
         }
         let ground =
             baked.terrain().map(|terrain| GroundWindow::new(terrain, sector, bounds, margin));
+        let under = ground.iter().zip(baked.terrain()).flat_map(|(it, terrain)| it.boxes(terrain));
+        let around = layers().zip(&squares).flat_map(|(layer, squares)| {
+            squares.iter().map(|&square| Scenery::bounds_for(square, layer.profile.radius + 0.1))
+        });
+        let parcels = ParcelLoad::new(pages, sector, &Vec::from_iter(under.chain(around)));
         let page = Some(Page::new(pages, sector));
         Some(Self {
             baked: baked.clone(),
             key,
             ground,
+            parcels,
             squares,
             window: None,
             done: 0,
@@ -76,7 +86,11 @@ impl SectorLoad {
     pub fn records(&self) -> Vec<(Tag, u64)> {
         let ground =
             self.ground.iter().zip(self.baked.terrain()).flat_map(|(it, terrain)| it.keys(terrain));
-        [(Snapshot::SECTORS, self.key)].into_iter().chain(ground.map(|key| (GROUND, key))).collect()
+        let parcels = self.parcels.keys().map(|key| (PARCELS, key));
+        parcels
+            .chain([(Snapshot::SECTORS, self.key)])
+            .chain(ground.map(|key| (GROUND, key)))
+            .collect()
     }
 
     /// Does about this much [`work`] on this thread, and at least one step. Once it is ready it must not be resumed.
@@ -86,7 +100,7 @@ impl SectorLoad {
         budget: &mut usize,
     ) -> Poll<Result<Arc<Page>, InvalidValue>> {
         loop {
-            let spent = unwatched(|| single_threaded(|| self.step(records)))?;
+            let spent = within(None, || unwatched(|| single_threaded(|| self.step(records))))?;
             *budget = budget.saturating_sub(spent);
             if let Some(page) = self.page.take_if(|_| self.done == self.squares.len()) {
                 return Poll::Ready(Ok(Arc::new(page)));
@@ -99,6 +113,9 @@ impl SectorLoad {
     fn step(&mut self, records: &Records<'_>) -> Result<usize, InvalidValue> {
         let chunks = records.keys(GROUND).count();
         let page = self.page.as_mut().expect("a load that is ready is not resumed");
+        if let Some(bytes) = self.parcels.step(records, page)? {
+            return Ok(1 + bytes / BYTES);
+        }
         let Some(window) = &self.window else {
             let mut window = Topology::clone(&self.baked.topology);
             if let Some((ground, terrain)) = self.ground.as_ref().zip(window.graphs.terrain_mut()) {

@@ -34,7 +34,10 @@ impl Snapshot {
     /// Runs a job that reads this world. If it misses any sector, its outcome is that error instead.
     #[inline]
     pub fn watch<T, E: From<NotLoaded>>(&self, job: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        if self.pages().is_some() { paged::watch(job)? } else { job() }
+        match self.pages() {
+            Some(pages) => pages.watch(job)?,
+            None => job(),
+        }
     }
 }
 

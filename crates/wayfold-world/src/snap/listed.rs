@@ -3,7 +3,6 @@
 use glam::Vec3;
 use wayfold_core::internal::LeanSort;
 use wayfold_core::{Body, End, Probe, Snap};
-use wayfold_waypoint::WaypointGraph;
 
 use super::{Nearest, Snapper, moved, nearest};
 use crate::Place;
@@ -50,13 +49,13 @@ impl Snapper<'_> {
         within: f32,
         is_clear: impl Fn(Vec3, Vec3) -> bool,
     ) -> Option<Nearest> {
-        let layout = stored.downcast::<WaypointGraph>().and(self.topology.layout(number))?;
-        let edges = layout.cut.edges();
+        let layout = self.topology.layout(number).filter(|_| stored.is_waypoints())?;
+        let edges = &*layout.cut;
         let near = layout
             .regions_in(place.surroundings(within))
             .flat_map(|region| layout.cut.edges_of(region))
             .filter_map(|index| {
-                let [from, to] = layout.line(index);
+                let [from, to] = layout.cut.line(index);
                 let share = (place.point - from).dot(to - from) / from.distance_squared(to);
                 let point = from.lerp(to, share);
                 (0.0 < share && share < 1.0 && place.distance(point) < within)
@@ -65,16 +64,14 @@ impl Snapper<'_> {
         let mut near: Vec<_> = near.collect();
         near.lean_sort_by(|a, b| place.distance(a.0).total_cmp(&place.distance(b.0)));
         near.into_iter().take(MOST_EDGES).find_map(|(point, share, index)| {
-            let &(from, edge) = edges
-                .edges()
-                .get(index as usize)
-                .filter(|(_, edge)| edge.limits.admits(self.profile))?;
+            let (from, edge) =
+                edges.edge(index).filter(|(_, edge)| edge.limits.admits(self.profile))?;
             let is_hidden = stored.obstructs([place.point, point], self.profile);
             (!is_hidden
                 && self.passes_obstacles(place.point, point)
                 && self.is_clear(number, place.point, point))
             .then_some(())?;
-            let is_one_way = edges.edges_from(edge.node).iter().all(|(_, back)| back.node != from);
+            let is_one_way = edges.edges_from(edge.node).all(|back| back.node != from);
             let ends = match self.end.filter(|_| is_one_way) {
                 Some(End::Start) => [edge.node; 2],
                 Some(End::Goal) => [from; 2],
@@ -93,7 +90,7 @@ impl Snapper<'_> {
             };
             let (node, position) = ends
                 .into_iter()
-                .map(|node| (node, edges.positions()[node.index()]))
+                .map(|node| (node, edges.position(node)))
                 .find(|&(_, end)| is_free(end))?;
             Some(Nearest { graph: stored.id, node, position, point, moved: moved(place, point) })
         })

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::task::Poll;
 
-use wayfold_core::internal::paged::{not_loaded, watch};
+use wayfold_core::internal::paged::{Pages, not_loaded};
 use wayfold_core::{NotLoaded, Sector};
 use wayfold_region::internal::LevelRepair;
 
@@ -16,6 +16,7 @@ use crate::Layer;
 /// The work of a repair, one named profile after another.
 #[derive(Debug)]
 pub struct Repair {
+    pages: Pages,
     repairs: Vec<(Arc<Layer>, LevelRepair)>,
     lacking: BTreeSet<Sector>,
 }
@@ -28,6 +29,7 @@ impl Repair {
             Some((Arc::clone(layer), LevelRepair::new(&layer.hierarchy, pages)?))
         };
         Some(Self {
+            pages: pages.clone(),
             repairs: snapshot.profiles.named.iter().filter_map(begin).collect(),
             lacking: BTreeSet::new(),
         })
@@ -41,7 +43,7 @@ impl Repair {
                 if spent >= budget.max(1) {
                     return Poll::Pending;
                 }
-                let missed = watch(|| spent += repair.step()).err();
+                let missed = self.pages.watch(|| spent += repair.step()).err();
                 self.lacking.extend(missed.into_iter().flat_map(|it| it.sectors));
             }
         }

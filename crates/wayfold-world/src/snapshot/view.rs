@@ -1,19 +1,21 @@
 //! Looking at what a snapshot holds.
 
 use std::any::Any;
+use std::borrow::Cow;
 
+use wayfold_core::internal::LeanSort;
 use wayfold_core::{
     Bounds, Caster, EdgeList, GraphId, NodeId, OrientedBox, RegionId, Solid, Surface, Vec3,
 };
 use wayfold_navmesh::Polygon;
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Hierarchy;
-use wayfold_region::internal::HierarchyExt;
+use wayfold_region::internal::{Cut, HierarchyExt};
 use wayfold_terrain::Terrain;
 
 use super::Snapshot;
 use crate::Layer;
-use crate::topology::{Graphs, StoredGraph};
+use crate::topology::{EVERYWHERE, Graphs, StoredGraph};
 
 /// The size of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ pub struct Summary {
 #[derive(Clone, Copy, Debug)]
 pub struct GraphView<'a> {
     stored: &'a StoredGraph,
-    edges: &'a EdgeList,
+    cut: &'a Cut,
     /// The default profile's.
     layer: &'a Layer,
 }
@@ -85,10 +87,7 @@ impl<'a> GraphView<'a> {
 
     /// Casts against those.
     pub fn caster(&self) -> Option<&'a dyn Caster> {
-        self.stored
-            .floors()
-            .and_then(|it| Some(it.caster()? as _))
-            .or_else(|| self.surface()?.caster())
+        self.stored.floors().map(|it| it as _).or_else(|| self.surface()?.caster())
     }
 
     /// Each door of its floors as a thin box, with the name of its gate.
@@ -102,15 +101,36 @@ impl<'a> GraphView<'a> {
     }
 
     /// Its nodes and where they are. Those of floors are the default profile's, and change with the
-    /// solids and obstacles near them.
+    /// solids and obstacles near them. A streamed world lists those that are loaded.
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
+        self.nodes_in(EVERYWHERE)
+    }
+
+    /// Those in some bounds, for which a streamed world needs no other sectors.
+    pub fn nodes_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
         let layer = self.layer;
-        layer.nodes_of(self.id()).map(|at| (at.node, layer.position(at)))
+        let near = layer.nodes_near(self.id(), bounds).map(|at| (at.node, layer.position(at)));
+        near.filter(move |&(_, point)| bounds.contains(point))
     }
 
     /// How many [nodes](Self::nodes) it has.
     pub fn node_count(&self) -> usize {
-        if self.has_floors() { self.nodes().count() } else { self.edges.positions().len() }
+        if self.has_floors() { self.nodes().count() } else { self.waypoint_count() }
+    }
+
+    /// How many waypoints it has, with those that have been [removed](Self::is_removed).
+    pub fn waypoint_count(&self) -> usize {
+        self.cut.node_count()
+    }
+
+    /// Its waypoints in some bounds, by rising number, but for those that have been removed.
+    pub fn waypoints_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + use<> {
+        let regions = (0..self.cut.region_count()).filter(|&it| self.cut.is_at_hand(it, bounds));
+        let all = regions.flat_map(|region| self.cut.nodes_in(region));
+        let mut inside =
+            Vec::from_iter(all.filter(|&(node, at)| bounds.contains(at) && !self.is_removed(node)));
+        inside.lean_sort_unstable_by_key(|&(node, _)| node);
+        inside.into_iter()
     }
 
     /// A box around its nodes, its ground and its walls.
@@ -128,9 +148,20 @@ impl<'a> GraphView<'a> {
         self.stored.graph.surface()
     }
 
-    /// Its waypoints and edges. Floors list none.
-    pub fn edge_list(&self) -> &'a EdgeList {
-        self.edges
+    /// Its waypoints and edges. Floors list none. In a streamed world a waypoint that is not loaded has no edges, and its
+    /// position means nothing.
+    pub fn edge_list(&self) -> Cow<'a, EdgeList> {
+        self.edge_list_in(EVERYWHERE)
+    }
+
+    /// The same with at least the edges that meet some bounds, for which a streamed world needs no other sectors.
+    pub fn edge_list_in(&self, bounds: Bounds) -> Cow<'a, EdgeList> {
+        self.cut.edge_list(bounds)
+    }
+
+    /// Whether it has any edges between waypoints.
+    pub fn has_edges(&self) -> bool {
+        self.cut.edge_count() > 0
     }
 
     /// Whether an edit has removed this waypoint. It is still among the [nodes](Self::edge_list), so
@@ -139,7 +170,7 @@ impl<'a> GraphView<'a> {
         self.stored.is_removed(node)
     }
 
-    /// The graph as it was added, if it is of this type.
+    /// The graph as it was added, if it is of this type. Waypoints that are streamed are of none.
     pub fn downcast<G: Any>(&self) -> Option<&'a G> {
         self.stored.downcast()
     }
@@ -161,7 +192,7 @@ impl Snapshot {
         let number = self.topology.graphs.number(id)?;
         let (stored, layout) =
             self.topology.graphs.stored(number).zip(self.topology.layout(number))?;
-        Some(GraphView { stored, edges: layout.cut.edges(), layer: self.profiles.default_layer() })
+        Some(GraphView { stored, cut: &layout.cut, layer: self.profiles.default_layer() })
     }
 
     /// Every region, graph by graph. The terrain's come first, in reading order.

@@ -5,18 +5,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use wayfold_core::internal::bytes::{Patch, Reader, Records, Tag, Writer};
+use wayfold_core::internal::paged::Pages;
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue};
 use wayfold_link::Gates;
 use wayfold_terrain::Terrain;
-use wayfold_waypoint::WaypointGraph;
-use wayfold_waypoint::internal::Geometries;
+use wayfold_waypoint::internal::{Geometries, ResidentGraphs};
 
+use super::resident::{self, Streamed};
 use crate::Snapshot;
 use crate::structure::{NewStructure, Structure, Structures};
-use crate::topology::{AnyGraph, Graphs, StoredGraph, Topology, checked_edges};
-
-const GRAPHS: Tag = *b"GRPH";
+use crate::topology::{AnyGraph, Graphs, Layout, StoredGraph, Topology, checked_edges};
 
 /// The kinds of graph.
 const WAYPOINTS: u8 = 0;
@@ -60,6 +59,24 @@ pub(crate) enum Loaded {
     Structure(Box<Structure>),
     /// Waypoints that a world made around its buildings, for the [migration](super::migration) to take out.
     Alleys(String, EdgeList),
+    Streamed(Box<Streamed>),
+}
+
+impl Loaded {
+    pub(super) fn structure(&self) -> Option<&Structure> {
+        match self {
+            Self::Structure(structure) => Some(structure),
+            Self::Streamed(streamed) => streamed.structure.as_ref(),
+            Self::Plain(..) | Self::Alleys(..) => None,
+        }
+    }
+}
+
+/// What a graph's layout is made from.
+pub(super) enum Edges {
+    Listed(EdgeList),
+    /// Its gates and its regions have no ids yet.
+    Streamed(Layout),
 }
 
 /// Writes and reads graphs one after another, which share their geometry.
@@ -73,6 +90,12 @@ impl<'a> GraphCodec<'a> {
         Self { types, geometries: Geometries::default() }
     }
 
+    /// See [`Geometries::without_floors`].
+    pub(crate) fn without_floors(types: &'a dyn GraphTypes) -> Self {
+        Self { types, geometries: Geometries::without_floors() }
+    }
+
+    /// Waypoints that are streamed take all their sectors.
     fn store(
         &mut self,
         stored: &StoredGraph,
@@ -81,11 +104,19 @@ impl<'a> GraphCodec<'a> {
         records: &mut Records<'_>,
     ) -> Result<(), InvalidValue> {
         out.put(&stored.name);
-        if let Some(structure) = structures.get(stored.id) {
-            self.geometries.store_building(&structure.building, out.put(&STRUCTURE), records);
-            out.put(&structure.cuts);
-        } else if let Some(graph) = stored.downcast::<WaypointGraph>() {
-            self.geometries.store_graph(graph, out.put(&WAYPOINTS), records);
+        if stored.is_waypoints() {
+            let name = format_args!("graph {:?}", stored.name);
+            let graph = stored
+                .waypoints()
+                .ok_or_else(|| InvalidValue::new(name, "not loaded", "loaded"))?;
+            if let Some(Structure { building, cuts, .. }) =
+                structures.get(stored.id).map(Arc::as_ref)
+            {
+                self.geometries.store_building(building, &graph, out.put(&STRUCTURE), records);
+                out.put(cuts);
+            } else {
+                self.geometries.store_graph(&graph, out.put(&WAYPOINTS), records);
+            }
         } else if let Some(edges) = stored.downcast::<EdgeList>() {
             out.put(&EDGE_LIST).put(edges);
         } else {
@@ -131,6 +162,9 @@ impl<'a> GraphCodec<'a> {
 }
 
 impl Snapshot {
+    /// The section of the graphs.
+    pub const GRAPHS: Tag = *b"GRPH";
+
     /// The bytes of one graph, for [`set_stored_graph`](crate::SnapshotEdit::set_stored_graph). Its
     /// geometry is added to `records`.
     pub fn store_graph(
@@ -149,7 +183,7 @@ impl Snapshot {
     /// The graphs whose records a patch changes.
     pub fn graphs_changed_by(&self, patch: &Patch) -> impl Iterator<Item = GraphId> {
         let changed =
-            patch.keys(GRAPHS).filter_map(|slot| self.topology.graphs.stored(slot as u32));
+            patch.keys(Self::GRAPHS).filter_map(|slot| self.topology.graphs.stored(slot as u32));
         changed.map(|graph| graph.id)
     }
 }
@@ -160,23 +194,31 @@ pub(super) fn store(
     records: &mut Records<'_>,
 ) -> Result<(), InvalidValue> {
     let (mut codec, mut outcome) = (GraphCodec::new(types), Ok(()));
-    topology.graphs.slots().store(records, GRAPHS, |records, _, stored, out| {
-        if let Some(stored) = stored.as_ref().filter(|_| outcome.is_ok()) {
+    topology.graphs.slots().store(records, Snapshot::GRAPHS, |records, _, stored, out| {
+        // Waypoints that are still streamed are as they were baked, so a save game has no need of them.
+        if let Some(stored) =
+            stored.as_ref().filter(|it| outcome.is_ok() && it.streamed().is_none())
+        {
             outcome = codec.store(stored, &topology.structures, out, records);
         }
     });
     outcome
 }
 
-/// The first slot is the terrain's, and holds `None`.
+/// The first slot is the terrain's, and holds `None`. A world that is streamed has `pages`.
 pub(super) fn load(
     records: &Records<'_>,
     types: &dyn GraphTypes,
+    pages: Option<&Pages>,
 ) -> Result<ChunkMap<GraphId, Option<Loaded>>, InvalidValue> {
-    let mut codec = GraphCodec::new(types);
-    let slots = ChunkMap::load(records, GRAPHS, |id, input| {
-        let is_stored = Graphs::number_of(id) != Graphs::TERRAIN;
-        is_stored.then(|| codec.load(id, input, records)).transpose()
+    let (mut codec, mut residents) = (GraphCodec::new(types), ResidentGraphs::default());
+    let slots = ChunkMap::load(records, Snapshot::GRAPHS, |id, input| {
+        let number = Graphs::number_of(id);
+        match pages.filter(|_| records.get(Snapshot::RESIDENT_GRAPHS, number.into()).is_some()) {
+            _ if number == Graphs::TERRAIN => Ok(None),
+            Some(pages) => resident::load(&mut residents, id, input, pages).map(Some),
+            None => codec.load(id, input, records).map(Some),
+        }
     })?;
     let is_kept = slots.get(Graphs::terrain_id()).is_some();
     check::that(is_kept, "the first slot of the graphs", "free", "the terrain's").map(|()| slots)
@@ -187,18 +229,27 @@ pub(super) fn assemble(
     slots: &ChunkMap<GraphId, Option<Loaded>>,
     terrain: Option<Terrain>,
     gates: &Gates,
-) -> Result<(Graphs, Vec<EdgeList>), InvalidValue> {
+) -> Result<(Graphs, Vec<Edges>), InvalidValue> {
     let (mut all_edges, mut known) = (Vec::new(), gates.clone());
     let others = slots.try_map(|id, slot| {
         let plain = |name: &String, LoadedGraph { graph, edges }| {
-            (StoredGraph { id, name: name.clone(), graph, solid: None }, edges)
+            (StoredGraph { id, name: name.clone(), graph, solid: None }, Edges::Listed(edges))
         };
         let (stored, edges) = match slot {
             None => return Ok(None),
             Some(Loaded::Plain(name, graph)) => plain(name, graph.clone()),
             Some(Loaded::Alleys(name, edges)) => plain(name, LoadedGraph::new(edges.clone())?),
             Some(Loaded::Structure(it)) => {
-                (it.stored_graph(terrain.as_ref(), &mut known), checked_edges(it.building.graph())?)
+                let edges = Edges::Listed(checked_edges(it.building.graph())?);
+                (it.stored_graph(None, terrain.as_ref(), &mut known), edges)
+            }
+            Some(Loaded::Streamed(it)) => {
+                let graph = Arc::clone(&it.graph) as _;
+                let stored = match &it.structure {
+                    Some(own) => own.stored_graph(Some(graph), terrain.as_ref(), &mut known),
+                    None => StoredGraph { id, name: it.name.clone(), graph, solid: None },
+                };
+                (stored, Edges::Streamed(it.layout.clone()))
             }
         };
         for corner in

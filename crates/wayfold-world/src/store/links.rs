@@ -48,7 +48,7 @@ fn check_end(end: &Anchor, graphs: &Graphs) -> Result<(), InvalidValue> {
         _ if end.is_point() => true,
         Some(stored) => {
             end.node.index() < stored.graph.node_count()
-                && stored.graph.position(end.node) == end.position
+                && (stored.streamed().is_some() || stored.graph.position(end.node) == end.position)
         }
         None => graphs.terrain().is_some_and(|terrain| {
             end.node.0 < terrain.columns() * terrain.rows()

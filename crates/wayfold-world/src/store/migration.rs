@@ -110,7 +110,7 @@ fn free_ends(draft: &mut Draft, id: LinkId, graph: GraphId) {
     for (end, given) in [(&mut link.from, &mut link.link.from), (&mut link.to, &mut link.link.to)] {
         if end.graph != graph
             || end.is_point()
-            || structure.as_ref().is_some_and(|it| !it.anchor(end.node).is_point())
+            || structure.as_ref().is_some_and(|it| !it.anchor(end.node, end.position).is_point())
         {
             continue;
         }

@@ -14,6 +14,7 @@ mod landmarks;
 mod links;
 mod migration;
 mod regions;
+mod resident;
 mod sectored;
 mod sectors;
 mod settings;
@@ -32,7 +33,7 @@ use wayfold_region::internal::map_each;
 
 use crate::Snapshot;
 use crate::snapshot::{History, MissingTables, Profiles};
-use crate::structure::Structure;
+
 use crate::topology::{Obstacles, Settings, Topology};
 
 const GATES: Tag = *b"GATE";
@@ -206,11 +207,10 @@ impl LoadContext<'_> {
         records: &Records<'_>,
         kin: Option<&Topology>,
     ) -> Result<Topology, InvalidValue> {
-        let slots = graphs::load(records, self.types)?;
-        let standing = slots.iter().filter_map(|(id, slot)| match &**slot {
-            Some(Loaded::Structure(structure)) => Some((id, Structure::clone(structure))),
-            _ => None,
-        });
+        let slots = graphs::load(records, self.types, self.streamed.map(|head| &head.pages))?;
+        let standing = slots
+            .iter()
+            .filter_map(|(id, slot)| Some((id, (**slot).as_ref()?.structure()?.clone())));
         let mut standing = lean_map(standing);
         let solid_of = |graph, solid| {
             let footprint = standing

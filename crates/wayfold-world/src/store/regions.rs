@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use wayfold_core::internal::bytes::{Records, Tag};
 use wayfold_core::internal::{ChunkTree, LeanSort};
-use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, RegionId};
+use wayfold_core::{InvalidValue, NodeId, RegionId};
 use wayfold_link::Gates;
 
 use super::gate_id;
+use super::graphs::Edges;
 use crate::topology::{Layout, StoredGraph, Topology};
 
 const REGIONS: Tag = *b"RGNS";
@@ -19,7 +20,7 @@ const MOST_VACANT: u64 = 1 << 16;
 pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
     for (key, layout) in (0..).zip(topology.layouts.iter()) {
         let Some(Layout { cut, first_region, .. }) = layout.as_deref() else { continue };
-        let homes = (0..cut.edges().node_count() as u32).map(|node| cut.home(NodeId(node)));
+        let homes = (0..cut.node_count() as u32).map(|node| cut.home(NodeId(node)));
         records.put(REGIONS, key, &(*first_region, homes.collect::<Vec<_>>()));
     }
 }
@@ -28,11 +29,11 @@ pub(super) fn store(topology: &Topology, records: &mut Records<'_>) {
 pub(super) fn load(
     records: &Records<'_>,
     topology: &Topology,
-    edges: Vec<EdgeList>,
+    edges: Vec<Edges>,
     gates: &Gates,
 ) -> Result<ChunkTree<Option<Arc<Layout>>>, InvalidValue> {
     let (graphs, tiles) = (&topology.graphs, topology.settings.tiles);
-    let load = |((number, stored), edges): ((u32, &StoredGraph), EdgeList)| {
+    let load = |((number, stored), edges): ((u32, &StoredGraph), Edges)| {
         let kept = records.read(REGIONS, number.into(), |input| input.get::<(u32, Vec<u32>)>());
         let ids = stored
             .graph
@@ -40,16 +41,16 @@ pub(super) fn load(
             .iter()
             .map(|name| gate_id(gates, name))
             .collect::<Result<_, _>>()?;
-        let (first, layout) = match kept.ok().filter(|(_, homes)| homes.len() == edges.node_count())
-        {
-            Some((first, homes)) => {
-                (first, topology.new_layout(edges, |node| Some(homes[node.index()]), &[], ids))
-            }
-            None => (
-                u32::MAX,
-                topology.new_layout(edges, |node| stored.graph.region_id(node), &[], ids),
-            ),
+        let kept = kept.ok().filter(|(_, homes)| homes.len() == stored.graph.node_count());
+        let region_id = |node: NodeId| match &kept {
+            Some((_, homes)) => Some(homes[node.index()]),
+            None => stored.graph.region_id(node),
         };
+        let layout = match edges {
+            Edges::Listed(edges) => topology.new_layout(edges, region_id, &[], ids),
+            Edges::Streamed(layout) => Layout { gates: ids, ..layout },
+        };
+        let first = kept.map_or(u32::MAX, |(first, _)| first);
         Ok((number, first, layout))
     };
     let loaded: Vec<_> =

@@ -14,7 +14,7 @@ use wayfold_navmesh::internal::Role;
 use wayfold_region::internal::{Sectored, SectorsExt, SpooledLevels};
 use wayfold_terrain::internal::{lazy_ground, store_counts};
 
-use super::{GraphTypes, Ground, settings};
+use super::{GraphTypes, Ground, resident, settings};
 use crate::layer::Update;
 use crate::topology::{StoredGraph, Topology};
 use crate::{Layer, Snapshot};
@@ -86,6 +86,8 @@ impl SectoredWorld {
             records.set(Snapshot::RESIDENT, key, out.into_bytes());
             hierarchies.push(hierarchy);
         }
+        let home = |region| hierarchies[0].sector_of(region);
+        resident::store(&bare[0].topology, pages.grid(), home, records)?;
         Ok(Self { pages, hierarchies })
     }
 

@@ -9,7 +9,7 @@ use wayfold_core::{GraphId, InvalidValue, NotLoaded, Obstacle, ObstacleId};
 use wayfold_navmesh::internal::Role;
 use wayfold_region::internal::map_each;
 
-use super::{GraphTypes, LoadContext, OBSTACLES, load_counters, load_gates, settings};
+use super::{GraphTypes, LoadContext, OBSTACLES, load_counters, load_gates, resident, settings};
 use crate::layer::Update;
 use crate::snapshot::{History, MissingTables, Profiles};
 use crate::topology::{Leaf, Obstacles, StoredGraph, Topology};
@@ -51,6 +51,7 @@ impl Snapshot {
         records: &Records<'_>,
         types: &dyn GraphTypes,
     ) -> Result<(Self, ChunkMap<ObstacleId, Obstacle>), InvalidValue> {
+        let records = &resident::in_place(records);
         let (gates, (version, links_added)) = (load_gates(records)?, load_counters(records)?);
         let head = records.read(Self::RESIDENT, 0, |input| {
             let (pages, counts) = (Pages::new(input.get()?), input.blob()?);

@@ -27,7 +27,8 @@ impl Structure {
             let mut link = Link::new(connection.kind, from, to).with_limits(connection.limits);
             (link.name, link.gate) = (connection.name.clone(), connection.gate().map(Into::into));
             (link.cost, link.one_way) = (connection.cost, connection.one_way);
-            let [from, to] = ends.map(|node| self.anchor(node));
+            let [from, to] =
+                ends.map(|node| self.anchor(node, self.building.graph().position(node)));
             AttachedLink::new(link, from, to)
         });
         let leaps = self.building.floors().into_iter().flat_map(|floors| floors.leaps()).map(
@@ -60,8 +61,7 @@ impl Structure {
     }
 
     /// The end of a link at a waypoint. On floors that is a point, which needs no join.
-    pub(crate) fn anchor(&self, node: NodeId) -> Anchor {
-        let position = self.building.graph().position(node);
+    pub(crate) fn anchor(&self, node: NodeId, position: Vec3) -> Anchor {
         let node = if self.floor_at(position).is_some() { Anchor::POINT } else { node };
         Anchor::new(self.id, node, position, position, AreaId::GROUND)
     }

@@ -5,6 +5,7 @@
 //! index, so an edit renumbers nothing far from it.
 
 mod graphs;
+mod layout;
 mod leaves;
 mod links;
 mod obstacles;
@@ -13,9 +14,11 @@ mod scenery;
 mod settings;
 mod special_edges;
 mod stored;
+mod streamed;
 
 pub(crate) use crate::solid::GraphSolid;
 pub use graphs::Graphs;
+pub(crate) use layout::{EVERYWHERE, Layout};
 pub(crate) use leaves::{GuardedWay, Leaf, Leaves};
 pub use links::{Links, StoredLink};
 pub use obstacles::Obstacles;
@@ -26,16 +29,17 @@ pub use settings::{LooseLink, Tuning};
 pub(crate) use settings::{Settings, with_area_costs};
 pub(crate) use special_edges::{SpecialEdges, is_plain_edge};
 pub(crate) use stored::{AnyGraph, StoredGraph, checked_edges};
+pub(crate) use streamed::StreamedWaypoints;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 use wayfold_core::internal::ChunkTree;
 use wayfold_core::internal::paged::Pages;
-use wayfold_core::{Bounds, CostScale, GateId, GraphId, NodeId, OccluderId, Profile, RegionId};
+use wayfold_core::{CostScale, GraphId, NodeId, OccluderId, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Address;
-use wayfold_region::internal::Cut;
+
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::Tiles;
 
@@ -70,62 +74,6 @@ pub struct Topology {
     pub(crate) settings: Arc<Settings>,
     /// The sectors that are loaded, if the world is streamed.
     pub pages: Option<Pages>,
-}
-
-/// How a graph takes part in hierarchies.
-#[derive(Debug)]
-pub(crate) struct Layout {
-    pub(crate) cut: Arc<Cut>,
-    pub(crate) first_region: RegionId,
-    /// The box around each region's edges.
-    pub(crate) boxes: Vec<Bounds>,
-    /// The world's id for each of the graph's gates.
-    pub(crate) gates: Vec<GateId>,
-    pub(crate) special_edges: SpecialEdges,
-    /// The edges that pass through doors, by rising index, each with the gates of those.
-    pub(crate) doors: Vec<(u32, Vec<GateId>)>,
-}
-
-impl Layout {
-    /// Its regions have no ids yet.
-    pub(crate) fn new(cut: Cut, gates: Vec<GateId>, doors: Vec<(u32, Vec<GateId>)>) -> Self {
-        let boxes = (0..cut.region_count()).map(|region| cut.bounds_of(region)).collect();
-        let (first_region, special_edges) = (RegionId(0), SpecialEdges::default());
-        Self { cut: Arc::new(cut), first_region, boxes, gates, special_edges, doors }
-    }
-
-    pub(crate) fn region_count(&self) -> u32 {
-        self.cut.region_count()
-    }
-
-    /// The numbers of the regions whose edges may meet some bounds.
-    pub(crate) fn regions_in(&self, bounds: Bounds) -> impl Iterator<Item = u32> + '_ {
-        (0..)
-            .zip(&self.boxes)
-            .filter(move |(_, own)| own.intersects(&bounds))
-            .map(|(region, _)| region)
-    }
-
-    /// The ends of the edge of this index.
-    pub(crate) fn line(&self, index: u32) -> [glam::Vec3; 2] {
-        let edges = self.cut.edges();
-        let (from, edge) = &edges.edges()[index as usize];
-        [*from, edge.node].map(|end| edges.positions()[end.index()])
-    }
-
-    /// The gates of the doors that the edge of this index passes through.
-    #[inline]
-    pub(crate) fn doors_on(&self, index: u32) -> &[GateId] {
-        self.doors.binary_search_by_key(&index, |door| door.0).map_or(&[], |at| &self.doors[at].1)
-    }
-
-    /// Those, and its own.
-    #[inline]
-    pub(crate) fn gates_on(&self, index: u32) -> EdgeGates {
-        let own =
-            self.cut.edges().edges()[index as usize].1.gate.map(|gate| self.gates[gate.index()]);
-        own.into_iter().chain(self.doors_on(index).iter().copied()).collect()
-    }
 }
 
 impl Topology {
@@ -234,6 +182,10 @@ impl Topology {
     pub(crate) fn is_symmetric(&self, profile: &Profile) -> bool {
         profile.climb_cost == 0.0
             && self.links.all.iter().all(|(_, link)| !link.attached.link.one_way)
-            && self.layouts.iter().flatten().all(|layout| layout.cut.edges().is_symmetric())
+            && self
+                .layouts
+                .iter()
+                .flatten()
+                .all(|layout| layout.cut.edge_list(EVERYWHERE).is_symmetric())
     }
 }

@@ -10,7 +10,7 @@ use wayfold_core::{Bounds, EdgeList, Graph, GraphId, InvalidValue, NodeId, Profi
 
 use wayfold_waypoint::WaypointGraph;
 
-use super::GraphSolid;
+use super::{GraphSolid, StreamedWaypoints};
 
 /// A graph of any type that a world can hold.
 pub(crate) trait AnyGraph: Graph + Any + Send + Sync {}
@@ -46,27 +46,61 @@ impl StoredGraph {
             .fold(self.graph.bounds(), |bounds, solid| bounds.union(solid.faces.bounds()))
     }
 
+    #[inline]
+    pub(crate) fn streamed(&self) -> Option<&StreamedWaypoints> {
+        self.downcast()
+    }
+
+    /// Whether it is a waypoint graph, whole or streamed.
+    pub(crate) fn is_waypoints(&self) -> bool {
+        self.downcast::<WaypointGraph>().is_some() || self.streamed().is_some()
+    }
+
+    /// That graph, unless some of its sectors are missing.
+    pub(crate) fn waypoints(&self) -> Option<WaypointGraph> {
+        self.downcast().cloned().or_else(|| self.streamed()?.whole())
+    }
+
     /// Whether the node is a waypoint that an edit has removed.
     pub(crate) fn is_removed(&self, node: NodeId) -> bool {
-        self.downcast::<WaypointGraph>().is_some_and(|graph| graph.is_removed(node))
+        let graph = self.downcast::<WaypointGraph>().or_else(|| Some(&self.streamed()?.kept));
+        graph.is_some_and(|graph| graph.is_removed(node))
     }
 
     /// Whether the node is a waypoint on floors that no edge leaves. It only marks a point for links.
     pub(crate) fn is_idle(&self, node: NodeId) -> bool {
-        self.floors()
-            .and(self.downcast::<WaypointGraph>())
-            .is_some_and(|graph| graph.edge_list().edges_from(node).is_empty())
+        let whole = || self.downcast::<WaypointGraph>().map(WaypointGraph::edge_list);
+        self.floors().is_some()
+            && (whole().is_some_and(|it| it.edges_from(node).is_empty())
+                || self.streamed().is_some_and(|it| it.cut.indices_from(node).is_empty()))
+    }
+
+    /// The edges between waypoints that have a gate: their ends, the lower number first, and its name.
+    pub(crate) fn gated_edges(&self) -> Vec<([Vec3; 2], &str)> {
+        let names = self.graph.gate_names();
+        let whole = self.downcast::<WaypointGraph>().into_iter();
+        let whole = whole.flat_map(|it| it.edge_list().edges().iter().copied());
+        let streamed = self.streamed().into_iter().flat_map(|StreamedWaypoints { cut, .. }| {
+            cut.crossing_edges().iter().filter_map(|&index| cut.edge(index))
+        });
+        let gated =
+            whole.chain(streamed).take_while(|_| !names.is_empty()).filter_map(|(from, edge)| {
+                let (name, ends) =
+                    (&*names[edge.gate?.index()], [from.min(edge.node), from.max(edge.node)]);
+                Some((ends.map(|end| self.graph.position(end)), name))
+            });
+        gated.collect()
     }
 
     /// Whether it may know of ground between its nodes. Waypoints with no geometry do not.
     pub(crate) fn has_ground(&self) -> bool {
-        self.graph.surface().is_some() || self.downcast::<WaypointGraph>().is_none()
+        self.graph.surface().is_some() || !self.is_waypoints()
     }
 
     /// The surface that says which of its edges an agent fits. Waypoints have had theirs
     /// measured already.
     pub(crate) fn judge_of_edges(&self) -> Option<&dyn Surface> {
-        self.graph.surface().filter(|_| self.downcast::<WaypointGraph>().is_none())
+        self.graph.surface().filter(|_| !self.is_waypoints())
     }
 
     /// Whether its walls stand between two points.

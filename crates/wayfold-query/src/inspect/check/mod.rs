@@ -84,12 +84,13 @@ fn waypoints_in_walls(context: &Context<'_>) -> Vec<Finding> {
     let knee_high =
         profile.clone().with_radius(0.0).with_height(profile.height.min(profile.max_step + 0.1));
     for graph in context.snapshot.graphs() {
-        for (node, &feet) in (0..).map(NodeId).zip(graph.edge_list().positions()) {
+        let edges = graph.edge_list();
+        for (node, &feet) in (0..).map(NodeId).zip(edges.positions()) {
             let is_in_wall = || {
                 graph.surface().is_some_and(|surface| surface.is_in_wall(feet, profile))
                     || is_in_other_solid(context, graph, feet + Vec3::Y * knee_high.height)
             };
-            let is_idle = graph.has_floors() && graph.edge_list().edges_from(node).is_empty();
+            let is_idle = graph.has_floors() && edges.edges_from(node).is_empty();
             if !graph.is_removed(node) && !is_idle && is_in_wall() {
                 let problem = Problem::WaypointInWall { graph: graph.name().to_owned(), node };
                 findings.push(Finding::new(feet, problem));

@@ -45,7 +45,7 @@ pub(super) fn unreachable(context: &Context<'_>, main_part: &MainPart<'_>) -> Ve
             islands
         } else {
             let address = |node| topology.address(view.id(), node);
-            let groups = groups(view.edge_list(), |node| {
+            let groups = groups(&view.edge_list(), |node| {
                 view.is_removed(node) || main_part.is_reached(address(node))
             });
             // The cut in a road is a finding of its own.

@@ -107,15 +107,12 @@ impl Update {
         let links = topology.links.near(around.grown(body.radius + 1.0 + 2.0 * cell));
         self.tasks.extend(links.into_iter().map(|id| Task::Link(Links::slot_of(id))));
         for (graph, _) in topology.graphs.stored_in(around) {
-            for region in
-                topology.layout(graph).into_iter().flat_map(|layout| layout.regions_in(around))
-            {
-                self.tasks.extend(
-                    is_lasting
-                        .then_some(Task::Wall(graph, region))
-                        .into_iter()
-                        .chain([Task::Cover(graph, region)]),
-                );
+            let Some(layout) = topology.layout(graph) else { continue };
+            // What an excerpt has of a region depends on all that lies in its box.
+            let is_due = |&it: &u32| self.layer.is_excerpt() || layout.cut.is_at_hand(it, around);
+            for region in layout.regions_around(around).filter(is_due) {
+                let wall = is_lasting.then_some(Task::Wall(graph, region));
+                self.tasks.extend(wall.into_iter().chain([Task::Cover(graph, region)]));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wayfold_core::internal::LeanSort;
 use wayfold_core::{CostFloor, Direction, Graph, work};
-use wayfold_region::internal::CostedCut;
+use wayfold_region::internal::{CostedCut, Cut};
 use wayfold_terrain::Grid;
 
 use super::{Task, Update};
@@ -35,12 +35,14 @@ impl Update {
         let Some(layout) = layout else { return work::NODE };
         let mut new = self.layer.graph_costs(graph, &layout);
         let keeps_costs = |old: &GraphCosts| {
-            let has_same_edges = || old.cut.cut().edges().edges() == layout.cut.edges().edges();
+            let edges = |cut: &Cut| Vec::from_iter((0..cut.edge_count()).map(|it| cut.edge(it)));
+            let has_same_edges = || edges(old.cut.cut()) == edges(&layout.cut);
             new.cut.is_nowhere_cheaper_than(&old.cut)
                 && (old.walled.iter().all(|it| it.is_empty()) || has_same_edges())
         };
         // What was walled is kept, to tell whether any of it opens.
-        match old.filter(keeps_costs) {
+        // An excerpt has no landmarks, and may lack the old edges.
+        match old.filter(|old| !self.layer.is_excerpt() && keeps_costs(old)) {
             Some(old) => new.walled = old.walled,
             None => self.is_cheaper = true,
         }
@@ -52,7 +54,7 @@ impl Update {
             .crossing_edges()
             .iter()
             .for_each(|&index| self.set_crossing(LayerEdgeId::Edge { graph, index }));
-        work::NODE * layout.cut.edges().node_count().max(1)
+        work::NODE * layout.cut.node_count().max(1)
     }
 
     fn wall(&mut self, graph: u32, region: u32) {
@@ -145,7 +147,7 @@ impl Layer {
 
     /// Whether a solid, water or a slope closes the edge of this index.
     pub fn is_walled(&self, graph: u32, index: u32) -> bool {
-        let home = self.cut(graph).map(|cut| cut.cut().home(cut.edge(index).0));
+        let home = self.cut(graph).map(|cut| cut.cut().home(cut.cut().source(index)));
         home.is_some_and(|region| self.walled(graph, region).contains(&index))
     }
 
