@@ -14,6 +14,7 @@ mod mesh;
 #[cfg(feature = "serde")]
 mod serial;
 mod solids;
+mod store;
 mod walk;
 
 pub use wayfold_core as core;

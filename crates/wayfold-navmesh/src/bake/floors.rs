@@ -34,7 +34,7 @@ pub struct Floors {
     pub(crate) leaps: Arc<[(Leap, Limits)]>,
     pub(super) ledges: Arc<[Ledge]>,
     /// In a streamed world these have the faces and the boxes, and the bake has none.
-    pub(super) blocks: Option<Blocks>,
+    pub(super) blocks: Option<Arc<Blocks>>,
 }
 
 /// All of it is in a frame of its own.
@@ -187,7 +187,7 @@ impl Floors {
             + size_of_val(&**boxes)
             + size_of_val(&**doorways)
             + filing.bytes()
-            + self.blocks.as_ref().map_or(0, Blocks::bytes)
+            + self.blocks.as_deref().map_or(0, Blocks::bytes)
     }
 
     /// The tiles that its floors may reach into, in order.
@@ -263,8 +263,8 @@ impl Floors {
 
 /// As [`Solid::near`]: those of some streamed floors that lie over or under a box.
 pub fn floors_near(floors: &Floors, bounds: Bounds) -> Option<Floors> {
-    let blocks = Blocks { window: Rect::under(bounds), ..floors.blocks.clone()? };
-    Some(Floors { blocks: Some(blocks), ..floors.clone() })
+    let blocks = Blocks { window: Rect::under(bounds), ..floors.blocks.as_deref()?.clone() };
+    Some(Floors { blocks: Some(Arc::new(blocks)), ..floors.clone() })
 }
 
 /// The points of some floors from which there may be leaps to other ground, from the smallest agent's.

@@ -51,7 +51,7 @@ impl ResidentBakes {
         let (baked, box_count, labels) = &self.read[&own];
         let all = Blocks::place(labels, &baked.filing, Frame::of(floors.placement), pages);
         let blocks = Blocks { key: own, box_count: *box_count, all, window: Rect::ALL };
-        Ok(Floors { blocks: Some(blocks), ..floors })
+        Ok(Floors { blocks: Some(Arc::new(blocks)), ..floors })
     }
 }
 

@@ -203,7 +203,7 @@ impl Partition for CostedCut {
     }
 
     fn need(&self, region: u32) -> bool {
-        self.cut.streamed().is_none_or(|own| own.need(region))
+        self.cut.streamed().is_none_or(|own| own.parcel(region).need())
     }
 
     /// Each node is in one region only, so all the portals are ends of crossings.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use wayfold_core::internal::table::INFINITE;
 use wayfold_core::{CostScale, Direction, Edge, EdgeList, Graph, NodeId, Profile};
 
+use super::streamed::Interior;
 use super::{Arcs, Cut, Edges};
 use crate::components::Groups;
 
@@ -83,11 +84,12 @@ impl Costs {
                 }
             }
             Edges::Streamed(own) => {
-                let Some(interior) = own.interior(region) else { return };
-                for &(far, at) in interior.arcs.of(local, way) {
-                    let cost = self.cost_in(&interior.list, &interior.list.edges()[at as usize]);
-                    visit(interior.indices[at as usize], far.index(), cost);
-                }
+                own.parcel(region).read(|Interior { list, indices, arcs }| {
+                    for &(far, at) in arcs.of(local, way) {
+                        let cost = self.cost_in(list, &list.edges()[at as usize]);
+                        visit(indices[at as usize], far.index(), cost);
+                    }
+                });
             }
         }
     }
@@ -122,7 +124,7 @@ impl Costs {
             Edges::Whole(_, arcs) => (&arcs[region as usize], &*self.units, covered),
             Edges::Streamed(own) => {
                 let is_open = covered.len() < cut.edges_of(region).count();
-                interior = is_open.then(|| own.interior(region)).flatten();
+                interior = is_open.then(|| own.parcel(region).get()).flatten();
                 if let Some(interior) = &interior {
                     let edges = interior.indices.iter().zip(interior.list.edges());
                     let cost = |(&index, edge)| match is_free(covered, index) {

@@ -150,7 +150,7 @@ impl Cut {
 
     /// The nodes of a region and where they are, unless its sectors are missing.
     pub fn nodes_in(&self, region: u32) -> impl Iterator<Item = (NodeId, Vec3)> + '_ {
-        let interior = self.streamed().and_then(|own| own.interior(region));
+        let interior = self.streamed().and_then(|own| own.parcel(region).get());
         let nodes = self.nodes_of(region).iter().enumerate();
         nodes.map_while(move |(local, &node)| match &self.edges {
             Edges::Whole(list, _) => Some((node, list.position(node))),

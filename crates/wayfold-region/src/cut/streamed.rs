@@ -3,8 +3,6 @@
 //! A region's positions and inner edges are a parcel, which lies in every sector that they pass through. What stays in memory
 //! is which nodes each region has, how many edges each node has, and the crossings, which the hierarchy keeps as well.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use wayfold_core::internal::bytes::{Reader, Records, Writer};
 use wayfold_core::internal::paged::{Contents, PARCELS, Pages, Parcel};
@@ -100,27 +98,24 @@ impl Cut {
 }
 
 impl Streamed {
-    /// A region, unless its sectors are missing.
-    pub(super) fn interior(&self, region: u32) -> Option<Arc<Interior>> {
-        self.parcels[region as usize].get()
-    }
-
-    pub(super) fn need(&self, region: u32) -> bool {
-        self.parcels[region as usize].need()
+    #[inline]
+    pub(super) fn parcel(&self, region: u32) -> &Parcel<Interior> {
+        &self.parcels[region as usize]
     }
 
     pub(super) fn is_at_hand(&self, region: u32, bounds: Bounds) -> bool {
-        let parcel = &self.parcels[region as usize];
+        let parcel = self.parcel(region);
         parcel.meets(bounds) && parcel.get_for(bounds).is_some()
     }
 
     pub(super) fn position(&self, cut: &Cut, node: NodeId) -> Vec3 {
         let (region, local) = cut.homes[node.index()];
-        let inside = |interior: Arc<Interior>| interior.list.positions()[local.index()];
-        let loaded = self.parcels[region as usize].peek().map(inside);
-        loaded
+        let (parcel, inside) =
+            (self.parcel(region), |it: &Interior| it.list.positions()[local.index()]);
+        parcel
+            .peek(inside)
             .or_else(|| self.portal(node))
-            .or_else(|| self.interior(region).map(inside))
+            .or_else(|| parcel.read(inside))
             .unwrap_or_default()
     }
 
@@ -129,9 +124,10 @@ impl Streamed {
             return Some(self.crossings[at]);
         }
         let from = cut.source(index);
-        let (nodes, interior) = (cut.nodes_of(cut.home(from)), self.interior(cut.home(from))?);
-        let (_, edge) = interior.list.edges()[interior.indices.binary_search(&index).ok()?];
-        Some((from, leading_to(nodes[edge.node.index()], edge)))
+        let inside =
+            |it: &Interior| Some(it.list.edges()[it.indices.binary_search(&index).ok()?].1);
+        let edge = self.parcel(cut.home(from)).read(inside)??;
+        Some((from, leading_to(cut.nodes_of(cut.home(from))[edge.node.index()], edge)))
     }
 
     /// The edges that enter a node, rising.
@@ -141,7 +137,7 @@ impl Streamed {
         let crossings = crossings.take_while(|_| self.portal(node).is_some());
         let mut indices =
             Vec::from_iter(crossings.filter(|it| it.1.1.node == node).map(|it| *it.0));
-        if let Some(Interior { arcs, indices: own, .. }) = self.interior(region).as_deref() {
+        if let Some(Interior { arcs, indices: own, .. }) = self.parcel(region).get().as_deref() {
             indices
                 .extend(arcs.of(local, Direction::Backward).iter().map(|arc| own[arc.1 as usize]));
         }
@@ -156,7 +152,7 @@ impl Streamed {
         let is_shown =
             Vec::from_iter((0..cut.region_count()).map(|it| self.is_at_hand(it, bounds)));
         for region in (0..cut.region_count()).filter(|&it| is_shown[it as usize]) {
-            let Some(interior) = self.interior(region) else { continue };
+            let Some(interior) = self.parcel(region).get() else { continue };
             let (Interior { list, indices, .. }, nodes) = (&*interior, cut.nodes_of(region));
             nodes
                 .iter()

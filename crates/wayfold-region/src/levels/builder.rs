@@ -218,7 +218,7 @@ impl LevelBuilder {
         let (layout, (level, at), mut draft) =
             (&self.levels.layout, self.levels.layout.place(index), Draft::default());
         if let Some(below) = level.checked_sub(1) {
-            for part in layout.between(below, [2 * at - 2, 2 * at + 3]) {
+            for part in layout.window(below, at) {
                 let (zone, offset) =
                     (&self.levels.built(layout.index(below, part)).zone, part - 2 * at);
                 draft.add(

@@ -109,9 +109,7 @@ impl Levels {
     fn parts(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
         let (layout, (level, at)) = (self.layout, self.layout.place(index));
         level.checked_sub(1).into_iter().flat_map(move |below| {
-            layout
-                .between(below, [2 * at - 2, 2 * at + 3])
-                .map(move |part| layout.index(below, part))
+            layout.window(below, at).map(move |part| layout.index(below, part))
         })
     }
 

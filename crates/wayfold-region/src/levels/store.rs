@@ -102,7 +102,7 @@ impl Levels {
         let place @ (level, at) = self.layout.place(index);
         let zone = Zone::new(self, place, &runs, ways.into(), strides)?;
         if let Some(below) = level.checked_sub(1) {
-            let mut window = self.layout.between(below, [2 * at - 2, 2 * at + 3]);
+            let mut window = self.layout.window(below, at);
             window.all(|part| self.get(self.layout.index(below, part)).is_some()).then_some(())?;
         }
         let mut plan = Plan::default();

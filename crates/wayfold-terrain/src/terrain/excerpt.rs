@@ -23,12 +23,7 @@ pub fn excerpt(terrain: &Terrain, sectors: &[Sector]) -> Terrain {
     let mut set =
         |index, chunk| *chunks.get_mut(index).expect("it is one of the terrain's") = chunk;
     for &sector in sectors {
-        let own = terrain
-            .chunks
-            .indices_in(sector)
-            .map(|index| Rect::new(terrain.chunk_corner(index), IVec2::splat(SIDE)));
-        let cells =
-            own.reduce(Rect::union).and_then(|cells| cells.intersection(terrain.lattice.cells()));
+        let cells = terrain.cells_of(sector);
         let around =
             cells.into_iter().flat_map(|cells| terrain.lattice.pieces(cells.grown(IVec2::ONE)));
         for corner in around.flat_map(Rect::chunk_corners) {

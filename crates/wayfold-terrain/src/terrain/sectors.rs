@@ -42,6 +42,13 @@ pub fn rebound(terrain: &Terrain, pages: &Pages) -> Terrain {
 }
 
 impl Terrain {
+    /// The cells of a sector's chunks, if it has any.
+    pub(super) fn cells_of(&self, sector: Sector) -> Option<Rect> {
+        let chunk = |index| Rect::new(self.chunk_corner(index), IVec2::splat(SIDE));
+        let all = self.chunks.indices_in(sector).map(chunk).reduce(Rect::union);
+        all?.intersection(self.lattice.cells())
+    }
+
     /// Which sector has each chunk.
     pub(crate) fn shelf(&self, pages: &Pages) -> Shelf {
         Shelf::new(
@@ -63,11 +70,10 @@ impl GroundWindow {
     /// The chunks under some bounds and a sector's own, and those within `margin` cells of them.
     pub fn new(terrain: &Terrain, sector: Sector, bounds: Bounds, margin: i32) -> Self {
         let (lattice, chunk) = (&terrain.lattice, |corner| Rect::new(corner, IVec2::splat(SIDE)));
-        let own = terrain.chunks.indices_in(sector).map(|index| chunk(terrain.chunk_corner(index)));
+
         let under =
             (!bounds.is_empty()).then(|| lattice.cells_under(lattice.extent(bounds))).flatten();
-        let cells =
-            own.chain(under).reduce(Rect::union).and_then(|it| it.intersection(lattice.cells()));
+        let cells = terrain.cells_of(sector).into_iter().chain(under).reduce(Rect::union);
         let pieces =
             cells.into_iter().flat_map(|cells| lattice.pieces(cells.grown(IVec2::splat(margin))));
         Self {

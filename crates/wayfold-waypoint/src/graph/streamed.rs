@@ -13,7 +13,6 @@ use wayfold_solid::Geometry;
 use wayfold_solid::internal::{geometry_of, solids_of};
 
 use super::{Setting, WaypointGraph};
-use crate::store::read_solids;
 
 /// Geometry in its own frame.
 struct Unplaced(Geometry);
@@ -23,7 +22,7 @@ impl Contents for Unplaced {
     const IS_SOLID: bool = false;
 
     fn read(input: &mut Reader<'_>) -> Result<Self, InvalidValue> {
-        Ok(Self(geometry_of(read_solids(input)?, Placement::IDENTITY)))
+        Ok(Self(geometry_of(Arc::new(input.get()?), Placement::IDENTITY)))
     }
 
     fn bytes(&self) -> usize {

@@ -7,14 +7,13 @@ pub use resident::ResidentGraphs;
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use hashbrown::HashMap;
 use twox_hash::XxHash3_128;
 use wayfold_core::internal::bytes::{Reader, Records, Tag, Writer};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, Placement};
 use wayfold_navmesh::internal::Bakes;
-use wayfold_solid::Mesh;
+
 use wayfold_solid::internal::{Solids, geometry_of, solids_of};
 
 use self::generated::Panel;
@@ -53,7 +52,7 @@ impl Geometries {
 
     fn store(&mut self, solids: &Arc<Solids>, records: &mut Records<'_>) -> u64 {
         *self.keys.entry(Arc::as_ptr(solids).addr()).or_insert_with(|| {
-            let bytes = Writer::collect(|out| write_solids(solids, out));
+            let bytes = Writer::collect(|out| _ = out.put(&**solids));
             let key = XxHash3_128::oneshot(&bytes) as u64;
             records.set(Self::TAG, key, bytes);
             self.solids.entry(key).or_default().push(Arc::clone(solids));
@@ -64,7 +63,7 @@ impl Geometries {
     fn load(&mut self, key: u64, records: &Records<'_>) -> Result<Arc<Solids>, InvalidValue> {
         let known = self.solids.entry(key).or_default();
         if known.is_empty() {
-            known.push(records.read(Self::TAG, key, read_solids)?);
+            known.push(Arc::new(records.read(Self::TAG, key, Reader::get)?));
         }
         Ok(Arc::clone(&known[0]))
     }
@@ -160,14 +159,4 @@ impl std::fmt::Debug for Geometries {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Geometries").field("count", &self.solids.len()).finish_non_exhaustive()
     }
-}
-
-fn write_solids(solids: &Solids, out: &mut Writer) {
-    out.list(&solids.boxes).list(solids.mesh_triangles());
-}
-
-pub(crate) fn read_solids(input: &mut Reader<'_>) -> Result<Arc<Solids>, InvalidValue> {
-    let (boxes, triangles): (_, Vec<[Vec3; 3]>) = input.get()?;
-    let corners = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|to| 3 * at + to));
-    Solids::new(boxes, [Mesh::new(triangles.into_flattened(), corners.collect())?]).map(Arc::new)
 }

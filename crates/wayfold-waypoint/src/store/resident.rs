@@ -11,7 +11,6 @@ use wayfold_navmesh::internal::ResidentBakes;
 use wayfold_solid::Geometry;
 use wayfold_solid::internal::solids_of;
 
-use super::write_solids;
 use crate::graph::{Setting, StreamedGeometry};
 use crate::{Building, WaypointGraph};
 
@@ -33,7 +32,7 @@ impl ResidentGraphs {
     ) {
         let geometry = graph.geometry().map(|geometry| {
             let solids = solids_of(geometry);
-            let add = || (geometry.clone(), records.push(PARCELS, |out| write_solids(solids, out)));
+            let add = || (geometry.clone(), records.push(PARCELS, |out| _ = out.put(&**solids)));
             let key = self.keys.entry(Arc::as_ptr(solids).addr()).or_insert_with(add).1;
             (key, geometry.placement(), geometry.bounds())
         });

@@ -1,8 +1,8 @@
 //! A world that is streamed: its sectors come and go, and it says when it lacks some.
 //!
-//! The mechanism is core's `paged`. A sector has the terrain's chunks with what stands on them, and for each named
-//! profile its open cells, its navmesh, its landmarks' costs and its lower levels. Graphs, links, the faces of buildings,
-//! regions and islands stay in memory, and so does whatever an edit has changed.
+//! The mechanism is core's `paged`. A sector has the terrain's chunks with what stands on them, the parcels of the roads
+//! and buildings there, and for each named profile its open cells, its navmesh, its landmarks' costs and its lower levels.
+//! Links, regions and islands stay in memory, and so does whatever an edit has changed.
 
 mod load;
 

@@ -75,7 +75,7 @@ impl Levels {
         let missing = self.inhabited().filter(|&index| self.get(index).is_none());
         let missing = missing.map(|index| layout.place(index)).filter(|place| place.0 == 1);
         for (_, at) in Vec::from_iter(missing) {
-            let parts = layout.between(0, [2 * at - 2, 2 * at + 3]);
+            let parts = layout.window(0, at);
             for index in parts.map(|part| layout.index(0, part)) {
                 if self.get(index).is_some_and(Built::is_shed) {
                     self.set(index, None);

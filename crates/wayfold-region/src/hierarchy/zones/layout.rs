@@ -124,6 +124,11 @@ impl Layout {
             .flat_map(move |row| (low.x..=high.x).map(move |column| IVec2::new(column, row)))
     }
 
+    /// The zones of the level `below` that make up the window of a zone on the next.
+    pub(crate) fn window(&self, below: usize, at: IVec2) -> impl Iterator<Item = IVec2> + use<> {
+        self.between(below, [2 * at - 2, 2 * at + 3])
+    }
+
     /// The first and the last of the zones of a level that a home goes into. The margins of the windows of all the
     /// levels up to that one add up to one less than two zones.
     #[inline]

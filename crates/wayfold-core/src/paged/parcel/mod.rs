@@ -7,16 +7,23 @@
 //! Another snapshot may keep alive what this one lacks. So that no answer depends on that, a question is asked
 //! [`within`] its snapshot's pages, and sees only what those have.
 
+mod load;
+mod view;
+
+pub use load::ParcelLoad;
+pub use view::within;
+
 use std::any::Any;
-use std::cell::RefCell;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 use hashbrown::HashMap;
 
+use self::view::Latest;
 use super::pages::Family;
-use super::{Page, Pages, note};
+use super::{Pages, note};
 use crate::bytes::{Reader, Records, Tag};
 use crate::{Bounds, InvalidValue, Sector};
 
@@ -101,9 +108,24 @@ impl<T: Contents> Parcel<T> {
         Self { slot, family, sectors: sectors.into(), bounds, contents: PhantomData }
     }
 
-    /// Its contents if they are loaded. Nothing is noted.
-    pub fn peek(&self) -> Option<Arc<T>> {
-        self.is_in_view().unwrap_or(true).then(|| self.slot.get()?.0.downcast().ok())?
+    /// Looks at its contents if they are loaded. Nothing is noted. It is quickest for the same parcel again and again.
+    #[inline]
+    pub fn peek<R>(&self, look: impl FnOnce(&T) -> R) -> Option<R> {
+        let address = std::ptr::from_ref(self).addr();
+        let latest = view::take_latest()
+            .filter(|it| it.parcel == address && Arc::ptr_eq(&it.slot, &self.slot));
+        let latest = latest.or_else(|| {
+            Some(Latest { parcel: address, slot: Arc::clone(&self.slot), contents: self.find()? })
+        })?;
+        let outcome = latest.contents.downcast_ref().map(look);
+        view::keep_latest(latest);
+        outcome
+    }
+
+    /// The same, but one of its sectors is noted as missing if it is not loaded.
+    #[inline]
+    pub fn read<R>(&self, look: impl FnOnce(&T) -> R) -> Option<R> {
+        self.peek(look).or_else(|| self.miss(Bounds::EMPTY))
     }
 
     /// Its contents. If they are not loaded, one of its sectors is noted as missing.
@@ -113,11 +135,7 @@ impl<T: Contents> Parcel<T> {
 
     /// The same for work in some bounds, whose sectors are noted if it lies in any.
     pub fn get_for(&self, bounds: Bounds) -> Option<Arc<T>> {
-        let contents = self.peek();
-        if contents.is_none() {
-            self.sectors_in(bounds).chain(self.sectors.iter().copied()).take(1).for_each(note);
-        }
-        contents
+        self.find().and_then(|contents| contents.downcast().ok()).or_else(|| self.miss(bounds))
     }
 
     /// As [`Self::get`], for work that will rely on the contents to stay. Only [`within`] some pages is that sure.
@@ -135,6 +153,15 @@ impl<T: Contents> Parcel<T> {
         size_of::<Self>() + self.sectors.len() * size_of::<(Sector, Arc<Slot>, Bounds)>()
     }
 
+    fn find(&self) -> Option<Arc<AnyContents>> {
+        self.is_in_view().unwrap_or(true).then(|| Some(self.slot.get()?.0))?
+    }
+
+    fn miss<R>(&self, bounds: Bounds) -> Option<R> {
+        self.sectors_in(bounds).chain(self.sectors.iter().copied()).take(1).for_each(note);
+        None
+    }
+
     fn sectors_in(&self, bounds: Bounds) -> impl Iterator<Item = Sector> + '_ {
         let [first, last] = [bounds.min, bounds.max].map(|end| self.family.grid.sector_at(end));
         self.sectors.iter().copied().filter(move |Sector { column, row }| {
@@ -146,10 +173,7 @@ impl<T: Contents> Parcel<T> {
 
     /// Whether the pages in view have it, if any are in view.
     fn is_in_view(&self) -> Option<bool> {
-        IN_VIEW.with_borrow(|pages| {
-            let pages = pages.as_ref().filter(|it| Arc::ptr_eq(it.family(), &self.family))?;
-            Some(self.sectors.iter().any(|&sector| pages.page(sector).is_some()))
-        })
+        view::has_any(&self.family, &self.sectors)
     }
 }
 
@@ -159,84 +183,11 @@ impl<T> fmt::Debug for Parcel<T> {
     }
 }
 
-thread_local! {
-    static IN_VIEW: RefCell<Option<Pages>> = const { RefCell::new(None) };
-}
-
-/// Puts back the pages that were in view, even after a panic.
-struct Outer(Option<Pages>);
-
-impl Drop for Outer {
-    fn drop(&mut self) {
-        IN_VIEW.set(self.0.take());
-    }
-}
-
-/// Runs a job that sees only the parcels of some pages, or with none all that are in memory.
-pub fn within<T>(pages: Option<&Pages>, job: impl FnOnce() -> T) -> T {
-    let _outer = Outer(IN_VIEW.replace(pages.cloned()));
-    job()
-}
-
-/// The parcels that it takes to make one sector's page. They stay in memory as long as this does.
-pub struct ParcelLoad {
-    /// By rising key, each with whether the page is to keep it.
-    wanted: Vec<(Arc<Slot>, bool, Option<Loaded>)>,
-    /// How many have been seen to.
-    done: usize,
-}
-
-impl ParcelLoad {
-    /// For a sector's own, and the solid ones in some boxes around it.
-    pub fn new(pages: &Pages, sector: Sector, window: &[Bounds]) -> Self {
-        let register = pages.family().parcels.read().unwrap_or_else(PoisonError::into_inner);
-        let parcels_in = |sector| register.by_sector.get(&sector).into_iter().flatten();
-        let near = window.iter().flat_map(|&bounds| {
-            let all = pages.grid().sectors_in(bounds).flat_map(parcels_in);
-            all.filter(move |(_, own)| own.intersects(&bounds)).map(|(slot, _)| (slot, false))
-        });
-        let mut wanted = std::collections::BTreeMap::new();
-        for (slot, is_own) in near.chain(parcels_in(sector).map(|(slot, _)| (slot, true))) {
-            wanted.insert(slot.key, (Arc::clone(slot), is_own, slot.get()));
-        }
-        Self { wanted: wanted.into_values().collect(), done: 0 }
-    }
-
-    /// The keys of the records of [`PARCELS`] that it has to read, rising.
-    pub fn keys(&self) -> impl Iterator<Item = u64> + '_ {
-        self.wanted.iter().filter(|it| it.2.is_none()).map(|it| it.0.key)
-    }
-
-    /// Sees to the next parcel, if one is left, and returns the memory that this takes.
-    pub fn step(
-        &mut self,
-        records: &Records<'_>,
-        page: &mut Page,
-    ) -> Result<Option<usize>, InvalidValue> {
-        let Some((slot, is_own, loaded)) = self.wanted.get_mut(self.done) else { return Ok(None) };
-        let (contents, bytes) = match loaded {
-            Some(loaded) => loaded,
-            None => loaded.insert(slot.load(records)?),
-        };
-        if *is_own {
-            page.keep(Arc::clone(contents), *bytes);
-        }
-        self.done += 1;
-        Ok(Some(*bytes))
-    }
-}
-
-impl fmt::Debug for ParcelLoad {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ParcelLoad").field("done", &self.done).finish_non_exhaustive()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use glam::{DVec2, Vec3};
 
-    use super::super::watch;
+    use super::super::{Page, watch};
     use super::*;
 
     impl Contents for u32 {
@@ -259,7 +210,7 @@ mod tests {
         let (parcel, mut records) =
             (Parcel::<u32>::new(&none, 7, vec![west, middle], bounds), Records::default());
         records.put(PARCELS, 7, &42_u32);
-        let seen_by = |pages: &Pages| within(Some(pages), || watch(|| parcel.get().map(|it| *it)));
+        let seen_by = |pages: &Pages| within(Some(pages), || watch(|| parcel.read(|it| *it)));
 
         let mut page = Page::new(&none, middle);
         ParcelLoad::new(&none, middle, &[]).step(&records, &mut page).unwrap();
@@ -269,6 +220,6 @@ mod tests {
         assert_eq!(seen_by(&none).unwrap_err().sectors, [west]);
         assert_eq!(ParcelLoad::new(&none, west, &[]).keys().count(), 0);
         drop(loaded);
-        assert_eq!(parcel.peek(), None);
+        assert_eq!(parcel.peek(|it| *it), None);
     }
 }
