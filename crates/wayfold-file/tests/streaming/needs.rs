@@ -3,8 +3,9 @@
 use std::task::Poll;
 
 use wayfold_file::{BakedWorld, Fault, Streamer};
-use wayfold_query::core::{Obstacle, OrientedBox, Vec3};
+use wayfold_query::core::{Obstacle, OrientedBox, Random, Vec3};
 use wayfold_query::terrain::{Heightfield, Terrain};
+use wayfold_query::waypoint::{Building, GenerateSettings, Geometry};
 use wayfold_query::{
     Accuracy, Agent, BuildError, FieldRequest, Reason, Request, RequestError, Sector, Status, World,
 };
@@ -295,4 +296,30 @@ fn nothing_stays_behind_of_sectors_and_obstacles_that_have_gone() {
         sizes.extend((turn % 1000 == 0).then(|| world.summary().bytes));
     }
     assert!(world.sector_bytes() == 0 && sizes[sizes.len() - 1] < sizes[0] * 21 / 20, "{sizes:?}");
+}
+
+/// Smoothing looks round the corners of tiles, and the tile beyond one may be missing.
+#[test]
+fn a_route_past_the_corner_of_a_missing_sector_asks_for_it() {
+    let mut random = Random::new(2);
+    let mut anywhere = |y| Vec3::new(random.between(1.0, 127.0), y, random.between(1.0, 127.0));
+    let posts = Vec::from_iter((0..60).map(|_| OrientedBox::new(anywhere(1.0), [1.5, 2.0, 1.5])));
+    let floor = OrientedBox::new([64.0, -0.1, 64.0], [128.0, 0.2, 128.0]);
+    let geometry = Geometry::new(posts.into_iter().chain([floor]), []).unwrap();
+    let (mut builder, settings) = (World::builder(), GenerateSettings::default());
+    builder.add_structure("yard", Building::generate(geometry, &[], &settings).unwrap()).unwrap();
+    let baked = BakedWorld::new(builder.build().unwrap()).with_sector_side(32).unwrap();
+    let bytes = baked.to_bytes().unwrap();
+    let (file, whole) = (open(&bytes), BakedWorld::from_bytes(&bytes).unwrap());
+    let sectors = Vec::from_iter(file.grid().sectors().map(|it| file.read(it).unwrap()));
+
+    for _ in 0..300 {
+        let (request, mut world) = (Request::new(anywhere(0.0), anywhere(0.0)), file.world());
+        while let Err(RequestError::NotLoaded(lacking)) = world.route(&request) {
+            let wanted = sectors.iter().filter(|it| lacking.sectors.contains(&it.sector()));
+            world = wanted.fold(world, |world, it| world.with_sector(it).unwrap());
+        }
+        let points = |world: &World| Some(world.route(&request).ok()?.route()?.points().to_vec());
+        assert_eq!(points(&world), points(whole.world()));
+    }
 }

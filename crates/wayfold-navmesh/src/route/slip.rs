@@ -53,7 +53,7 @@ fn other_way(
     let mut fan = Vec::new();
     while polygon != last {
         let portal = layer.portals(polygon).iter().find(|it| is_at(it.segment()[1 - side]))?;
-        let is_alike = layer.rate(portal.to) == layer.rate(polygon) && !layer.is_barred(portal.to);
+        let is_alike = !layer.is_barred(portal.to) && layer.rate(portal.to) == layer.rate(polygon);
         if !is_alike || fan.len() == MAX_FAN {
             return None;
         }
