@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use super::within;
 use crate::threads::single_threaded;
 use crate::{NotLoaded, Sector};
 
@@ -32,10 +33,10 @@ pub fn watch<T>(job: impl FnOnce() -> T) -> Result<T, NotLoaded> {
     })
 }
 
-/// Runs a `job` to which stand-ins are of no harm.
+/// Runs a `job` to which stand-ins are of no harm. It sees every parcel that is in memory, whichever pages are in view.
 pub fn unwatched<T>(job: impl FnOnce() -> T) -> T {
     let _outer = Outer(MISSED.take());
-    job()
+    within(None, job)
 }
 
 /// Whether the work under the present watch has missed a sector, and so may as well stop.

@@ -3,7 +3,9 @@
 use wayfold_file::{BakedWorld, SectorFile, Streamer};
 use wayfold_query::core::{Body, Bounds, Graph, NodeId, Placement, Vec3};
 use wayfold_query::waypoint::WaypointEdge;
-use wayfold_query::{Agent, BuildError, GraphView, Request, RequestError, Sector, World};
+use wayfold_query::{
+    Agent, BuildError, Field, FieldRequest, GraphView, Request, RequestError, Sector, World,
+};
 
 use crate::city::{causeway, city, streets};
 use crate::county::{bake, open};
@@ -157,4 +159,22 @@ fn a_damaged_road_is_named_by_its_sectors_and_the_others_work() {
         "sector 0,0: it is damaged: the checksum of record 0 in section PRCL is wrong"
     );
     assert!(file.read(Sector::new(5, 1)).is_ok());
+}
+
+#[test]
+fn what_an_earlier_snapshot_has_made_is_right_during_a_question_to_one_without_its_sectors() {
+    let bytes = bake(streets(100, 24));
+    let (all, whole) = (with_all(&open(&bytes)), BakedWorld::from_bytes(&bytes).unwrap());
+    let (none, agent) = (emptied(&all), Agent::new().with_radius(0.3));
+    let places = Vec::from_iter(graph(&all, "streets").nodes().step_by(97).map(|node| node.1));
+    let field = |world: &World| world.field(&FieldRequest::new(places[3])).unwrap();
+    let costs = |field: &Field| Vec::from_iter(places.iter().map(|&place| field.cost(place)));
+    let (own, expected) = (field(&all), costs(&field(whole.world())));
+
+    _ = none.if_loaded(|| (costs(&own), all.walker(&agent)));
+
+    assert_eq!(costs(&own), expected);
+    let request = Request::new(places[3], places[20]).with_agent(agent);
+    let cost = |world: &World| world.route(&request).unwrap().into_route().unwrap().units();
+    assert_eq!(cost(&all), cost(whole.world()));
 }

@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use glam::{Vec3, Vec3Swizzles};
-use wayfold_core::internal::paged::unwatched;
+use wayfold_core::internal::paged::{self, unwatched};
 use wayfold_core::{End, LinkId, Search, SearchOptions, SectorGrid};
 use wayfold_region::Address;
 use wayfold_region::internal::{HierarchyExt, PlanExt, SectorsExt};
@@ -62,7 +62,7 @@ impl World {
         let request = Request::new(from, to).with_agent(agent.clone()).with_snap(within);
         unwatched(|| match (self.route(&request), self.sector_grid()) {
             (Err(RequestError::NotLoaded(_)), Some(grid)) => {
-                self.route_past_void(&request, to, grid)
+                paged::within(self.snapshot.pages(), || self.route_past_void(&request, to, grid))
             }
             (answer, _) => Ok(answer?.into_route().ok()),
         })

@@ -4,7 +4,7 @@ use wayfold_core::internal::bytes::{Reader, Store, Writer};
 use wayfold_core::internal::check;
 use wayfold_core::{Cost, CostScale, InvalidValue};
 
-use crate::{Agent, Place, Request};
+use crate::{Agent, Place, Request, World};
 
 /// The targets of a [`Field`](crate::Field), or the origins of a [`Reach`](crate::Reach), and whom
 /// it is for.
@@ -67,6 +67,12 @@ impl FieldRequest {
     /// margin lets in a whole number of cells whatever `f32` made of their size.
     pub(super) fn limit(&self, scale: CostScale) -> Cost {
         Cost::new((self.max_cost * (1.0 + 1e-6) * scale.units_per_metre()) as u32)
+    }
+
+    /// How far around its regions a streamed field keeps the ground. A place that could snap into them has all there that
+    /// it could snap to instead, and any other is beyond its limit.
+    pub(super) fn rim(&self, world: &World) -> f32 {
+        2.0 * self.request.snap_distance(&world.snapshot)
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {

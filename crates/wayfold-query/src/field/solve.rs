@@ -112,8 +112,7 @@ impl<T> FieldQuery<T> {
         ready!(poll);
         layer.topology.check_sectors()?;
         let costs = Arc::new(search.finish(hierarchy));
-        // So a place that it lacks the ground to snap is beyond its limit.
-        layer.need_around(costs.regions(), request.request.snap_distance(&world.snapshot));
+        layer.need_around(costs.regions(), request.rim(world));
         Poll::Ready(Ok(Arc::new(Solved {
             world: world.clone(),
             layer: Arc::clone(&layer),

@@ -31,7 +31,7 @@ impl Solved {
     fn checked_layer(&self, world: &World) -> Option<Arc<Layer>> {
         let request = &self.request.request;
         let layer = world.layer(&request.agent).ok()?;
-        layer.need_around(self.costs.regions(), request.snap_distance(&world.snapshot));
+        layer.need_around(self.costs.regions(), self.request.rim(world));
         layer.topology.check_sectors().ok()?;
         let (then, now) = (self.context(), Context::new(&world.snapshot, &layer, &request.agent));
         let is_unedited = Arc::ptr_eq(&layer, &self.layer) || {

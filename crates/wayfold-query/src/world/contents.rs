@@ -1,6 +1,7 @@
 //! Looking at what a world holds.
 
 use glam::Vec3;
+use wayfold_core::internal::paged::within;
 use wayfold_core::{
     AreaId, Bounds, CostScale, GraphId, LinkId, NodeId, Obstacle, ObstacleId, Profile, RegionId,
 };
@@ -140,6 +141,8 @@ impl World {
     /// terrain is graph 0, and the others count from 1 in the order of [`Self::graphs`].
     /// The nodes of the navmesh are `floors:node`.
     pub fn dump_regions(&self) -> String {
-        self.snapshot.hierarchy().dump(self.snapshot.topology.scale)
+        within(self.snapshot.pages(), || {
+            self.snapshot.hierarchy().dump(self.snapshot.topology.scale)
+        })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use wayfold_core::internal::bytes::{Reader, Records, Tag};
-use wayfold_core::internal::paged::{PARCELS, Page, ParcelLoad, unwatched, within};
+use wayfold_core::internal::paged::{PARCELS, Page, ParcelLoad, unwatched};
 use wayfold_core::internal::{ChunkMap, single_threaded};
 use wayfold_core::{Bounds, InvalidValue, Sector, work};
 use wayfold_navmesh::internal::{Scenery, Square, TilePlan};
@@ -100,7 +100,7 @@ impl SectorLoad {
         budget: &mut usize,
     ) -> Poll<Result<Arc<Page>, InvalidValue>> {
         loop {
-            let spent = within(None, || unwatched(|| single_threaded(|| self.step(records))))?;
+            let spent = unwatched(|| single_threaded(|| self.step(records)))?;
             *budget = budget.saturating_sub(spent);
             if let Some(page) = self.page.take_if(|_| self.done == self.squares.len()) {
                 return Poll::Ready(Ok(Arc::new(page)));

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
 use wayfold_core::Profile;
+use wayfold_core::internal::paged::unwatched;
 use wayfold_navmesh::Floors;
 use wayfold_terrain::Terrain;
 
@@ -238,17 +239,18 @@ impl Profiles {
             build.0 = Progress::Done(layer);
             return 0;
         }
-        let spent = update.as_mut().map_or(0, |update| update.advance(budget));
+        // An excerpt reads only the sectors that it is of.
+        let spent = update.as_mut().map_or(0, |update| unwatched(|| update.advance(budget)));
         if let Some(update) = update.take_if(|update| update.is_done()) {
-            build.0 = Progress::Done(self.keep(choice, *update));
+            build.0 = Progress::Done(self.keep(choice, unwatched(|| update.finish().layer)));
         }
         spent
     }
 
     /// Files a new layer. It borrows landmarks from the named profile that is nowhere dearer and,
     /// of those, the most alike.
-    fn keep(&self, choice: &ProfileChoice, update: Update) -> Arc<Layer> {
-        let mut layer = Arc::new(update.finish().layer.without_landmarks());
+    fn keep(&self, choice: &ProfileChoice, layer: Layer) -> Arc<Layer> {
+        let mut layer = Arc::new(layer.without_landmarks());
         if !choice.ignores_obstacles {
             self.inherited.put(choice, &layer.without_ground());
         }

@@ -5,7 +5,8 @@
 //! alive, and its owner finds it through a weak pointer. Copies of a building share theirs.
 //!
 //! Another snapshot may keep alive what this one lacks. So that no answer depends on that, a question is asked
-//! [`within`] its snapshot's pages, and sees only what those have.
+//! [`within`] its snapshot's pages, and sees only what those have. The pages in view may be another snapshot's, as when a field
+//! is read during a question to a later one. So whatever is worked out once and kept is worked out [`unwatched`](super::unwatched).
 
 mod load;
 mod view;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
+use wayfold_core::internal::paged::unwatched;
 use wayfold_core::internal::partition::{Flood, Local, Sheet};
 use wayfold_core::internal::table::{Block, LANES, Lanes};
 use wayfold_core::{Cost, Direction, NodeId, RegionId};
@@ -262,7 +263,7 @@ impl RegionField {
     #[inline]
     fn filled(&self, hierarchy: &Hierarchy, visit: u32) -> &Filled {
         let visit = &self.regions[visit as usize];
-        visit.filled.get_or_init(|| self.fill_region(hierarchy, visit))
+        visit.filled.get_or_init(|| unwatched(|| self.fill_region(hierarchy, visit)))
     }
 
     /// Only the portals whose cost came from outside are seeds: the others owe theirs to these,
