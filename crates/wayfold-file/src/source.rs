@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// The bytes of a baked file, by offset: a file, an engine's asset pack, or ranges over HTTP.
 ///
-/// It is called on whichever thread reads a sector, about a dozen times for each.
+/// It is called on whichever thread reads a sector, about a dozen times for each, and more where there are many roads or buildings.
 pub trait Source: Send + Sync {
     /// Fills `buffer` with the bytes from `offset` on. If they end sooner, the error is of the kind
     /// [`UnexpectedEof`](io::ErrorKind::UnexpectedEof).
