@@ -111,3 +111,14 @@ pub(crate) fn streets(columns: u32, rows: u32) -> World {
     builder.set_gate("toll", Gate::SHUT.with_key("brass"));
     builder.build().unwrap()
 }
+
+/// 600 waypoints in a line, 2 m apart.
+pub(crate) fn highway() -> World {
+    let road = Road::new((0..600).map(|at| [2.0 * at as f32, 0.0, 20.0])).with_multiplier(0.5);
+    let mut builder = World::builder();
+    builder.add_graph("highway", WaypointGraph::builder().roads([road]).build().unwrap()).unwrap();
+    builder.add_link(
+        Link::new(LinkKind::Teleporter, [30.0, 0.0, 20.0], [900.0, 0.0, 20.0]).with_cost(400.0),
+    );
+    builder.build().unwrap()
+}

@@ -8,3 +8,4 @@ mod needs;
 mod parcels;
 mod spool;
 mod streamer;
+mod unnamed;

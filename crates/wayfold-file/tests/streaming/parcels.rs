@@ -6,12 +6,13 @@ use wayfold_query::waypoint::WaypointEdge;
 use wayfold_query::{
     Agent, BuildError, Field, FieldRequest, GraphView, Request, RequestError, Sector, World,
 };
+use wayfold_table::Table;
 
-use crate::city::{causeway, city, streets};
-use crate::county::{bake, open};
+use crate::city::{causeway, city, highway, streets};
+use crate::county::{bake, hut, open};
 use crate::edits::{edit, emptied};
 
-fn with_all(file: &SectorFile) -> World {
+pub(crate) fn with_all(file: &SectorFile) -> World {
     let attach = |world: World, it| world.with_sector(&file.read(it).unwrap()).unwrap();
     file.grid().sectors().fold(file.world(), attach)
 }
@@ -177,4 +178,26 @@ fn what_an_earlier_snapshot_has_made_is_right_during_a_question_to_one_without_i
     let request = Request::new(places[3], places[20]).with_agent(agent);
     let cost = |world: &World| world.route(&request).unwrap().into_route().unwrap().units();
     assert_eq!(cost(&all), cost(whole.world()));
+}
+
+#[test]
+fn a_route_table_is_baked_once_every_sector_is_loaded() {
+    let bytes = bake(highway());
+    let (all, whole) = (with_all(&open(&bytes)), BakedWorld::from_bytes(&bytes).unwrap());
+    let table = |world| Table::builder(world).places([0.0, 1100.0].map(|x| [x, 0.0, 20.0])).bake();
+    assert_eq!(table(&all).unwrap().to_bytes(), table(whole.world()).unwrap().to_bytes());
+}
+
+#[test]
+fn a_building_is_removed_with_the_sectors_around_it_alone() {
+    let mut builder = World::builder();
+    for at in 0..3 {
+        let placement = Placement::at([600.0 * at as f32, 0.0, 0.0]);
+        builder.place(format!("hut {at}"), &hut(), placement).unwrap();
+    }
+    let file = open(&bake(builder.build().unwrap()));
+    let (mut streamer, mut world) = (Streamer::new(file.clone(), usize::MAX), file.world());
+    let last = graph(&world, "hut 2").id();
+    assert!(edit(&mut streamer, &mut world, |edit| Ok(edit.remove_graph(last))));
+    assert!(!world.is_loaded(graph(&world, "hut 0").bounds()));
 }

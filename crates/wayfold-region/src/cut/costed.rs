@@ -203,7 +203,7 @@ impl Partition for CostedCut {
     }
 
     fn need(&self, region: u32) -> bool {
-        self.cut.streamed().is_none_or(|own| own.parcel(region).need())
+        self.cut.streamed().is_none_or(|own| own.parcel(region).read(|_| ()).is_some())
     }
 
     /// Each node is in one region only, so all the portals are ends of crossings.
@@ -234,6 +234,8 @@ impl Partition for CostedCut {
 
     fn table(&self, region: u32, portals: &[Local], cache: &TableCache) -> Arc<Table> {
         let nodes = self.cut.nodes_of(region).len();
+        // It may be another snapshot that keeps the region in memory, and the table must be of what was hashed.
+        let _kept = self.cut.streamed().and_then(|own| own.parcel(region).get());
         // The leading 0 keeps this key apart from those of terrain tiles, which never start so.
         let words = [0, nodes as u32, portals.len() as u32]
             .into_iter()

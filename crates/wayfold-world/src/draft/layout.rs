@@ -102,7 +102,9 @@ impl crate::topology::Topology {
         let ends = self.layouts.iter().flatten().filter(|it| it.region_count() > 0);
         let (tiles, end) =
             (self.settings.tiles, ends.map(|it| it.first_region.0 + it.region_count()).max());
+        // To renumber them takes every sector that has any.
+        let least = if self.pages.is_some() { self.first_mesh_region.0 } else { 0 };
         self.first_mesh_region =
-            RegionId(tiles + end.map_or(0, |end| (end - tiles).next_power_of_two()));
+            RegionId(least.max(tiles + end.map_or(0, |end| (end - tiles).next_power_of_two())));
     }
 }

@@ -123,7 +123,7 @@ impl Layer {
             is_one_way,
             is_covered: false,
         };
-        let is_beyond = self.excerpt.as_ref().is_some_and(|it| !it.covers_link(stored));
+        let is_beyond = self.excerpt.as_ref().is_some_and(|it| !it.need_link(stored));
         let [Some(from), Some(to)] =
             (if stored.is_doorway() || is_beyond { [None; 2] } else { self.nodes_of_link(stored) })
         else {

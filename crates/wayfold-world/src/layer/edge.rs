@@ -121,6 +121,7 @@ impl Layer {
             LayerEdgeId::Edge { graph, index } => {
                 let cut = self.cut(graph)?;
                 let (from, edge, cost) = cut.edge(index)?;
+                self.need_edges_from(graph, from);
                 let gates = self.topology.layout(graph)?.gates_on(index).gates;
                 let [from, to] = [from, edge.node].map(|node| Address::new(graph, node));
                 let cost = cost.filter(|_| !cut.is_covered(index));
@@ -136,6 +137,7 @@ impl Layer {
             }
             LayerEdgeId::Link { slot, direction } => {
                 let (id, link) = self.topology.links.all.at(slot)?;
+                self.excerpt.iter().for_each(|excerpt| _ = excerpt.need_link(link));
                 let costs = self.links.get(slot as usize)?.as_ref()?;
                 let ends = costs.ends?;
                 LayerEdge {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::paged::{Guard, Pages, note};
-use wayfold_core::{Bounds, CostFloor, InvalidValue, Profile, Sector};
+use wayfold_core::{Bounds, CostFloor, InvalidValue, NodeId, Profile, Sector};
 use wayfold_navmesh::internal::Square;
 use wayfold_region::Address;
 use wayfold_region::internal::{HierarchyExt, SectorsExt};
@@ -23,7 +23,7 @@ use wayfold_terrain::internal::{GridDraft, excerpt, ground_margin, has_solids, s
 use super::costs::{empty_floor, floor_at_rate, least_area_cost};
 use super::region_bounds::RegionBounds;
 use super::{Layer, Update};
-use crate::topology::{Graphs, StoredLink, Topology};
+use crate::topology::{Graphs, StoredLink, Topology, copies};
 
 /// How far beyond what it takes to plan a tile the navmesh bears on a region: by the rest of a square that it touches, by
 /// that square's joins, and by the two squares around on which their nodes depend.
@@ -38,6 +38,8 @@ pub(crate) struct Excerpt {
     sectors: Vec<Sector>,
     /// How far the ground bears on a tile, a cell or an edge.
     margin: f32,
+    /// Whether the world has lasting tiles. Its layers then have a navmesh, though none of those be loaded.
+    has_tiles: bool,
 }
 
 impl Excerpt {
@@ -46,9 +48,14 @@ impl Excerpt {
         self.lacking(bounds.grown(self.margin)).next().is_none()
     }
 
+    /// The same, and notes the sectors that are not.
+    pub(super) fn need(&self, bounds: Bounds) -> bool {
+        self.lacking(bounds.grown(self.margin)).map(note).count() == 0
+    }
+
     /// The same for a link, whose ends may be on tiles.
-    pub(super) fn covers_link(&self, link: &StoredLink) -> bool {
-        link.boxes().all(|bounds| self.covers(bounds.grown(Square::SIZE)))
+    pub(super) fn need_link(&self, link: &StoredLink) -> bool {
+        link.boxes().filter(|bounds| !self.need(bounds.grown(Square::SIZE))).count() == 0
     }
 
     /// Boxes outside which it covers just what an earlier one did.
@@ -74,7 +81,13 @@ impl Excerpt {
                 own
             })
         });
-        boxes.map(|bounds| bounds.grown(self.margin + Square::SIZE)).collect()
+        // A graph may overhang a seam, and the sectors on the other side then bear on it.
+        let turns = copies(world, self.source.graphs.terrain());
+        let beyond = |own: Bounds| {
+            turns.iter().map(move |&(_, by)| Bounds { min: own.min - by, max: own.max - by })
+        };
+        let boxes = boxes.flat_map(|bounds| beyond(bounds.grown(self.margin + Square::SIZE)));
+        boxes.filter(|bounds| bounds.intersects(&world)).collect()
     }
 
     /// How far from a missing sector a layer may differ from the whole world's.
@@ -95,9 +108,8 @@ impl Excerpt {
     /// Those that bear on a region with these bounds, and on the links that may end in it.
     fn lacking_for_region(&self, bounds: Bounds) -> Vec<Sector> {
         let (links, around) = (&self.source.links, bounds.grown(self.margin));
-        let near = crate::topology::copies(around, self.source.graphs.terrain())
-            .into_iter()
-            .flat_map(|(around, _)| {
+        let near =
+            copies(around, self.source.graphs.terrain()).into_iter().flat_map(|(around, _)| {
                 let near = links.near(around).into_iter().map(|id| &links.all[id]);
                 near.filter(move |link| link.boxes().any(|own| own.intersects(&around)))
             });
@@ -148,11 +160,15 @@ impl Layer {
         let margin = profile.radius + 1.0 + rules.as_ref().map(GridDraft::grid).map_or(0.0, ground);
         let mut sectors = Vec::from_iter(pages.iter().map(|page| page.sector()));
         sectors.lean_sort_unstable();
-        let excerpt =
-            Arc::new(Excerpt { source: topology.rebound(&pages.emptied()), sectors, margin });
+        let (source, mesh) = (
+            topology.rebound(&pages.emptied()),
+            self.mesh().filter(|mesh| mesh.has_lasting_tiles()),
+        );
+        let excerpt = Arc::new(Excerpt { source, sectors, margin, has_tiles: mesh.is_some() });
         let topology = excerpt.topology(pages);
 
-        if let Some((earlier, before)) = earlier.and_then(|it| Some((it, it.excerpt.as_deref()?))) {
+        let earlier = earlier.and_then(|it| Some((it, it.excerpt.as_deref()?)));
+        if let Some((earlier, before)) = earlier.filter(|it| it.1.has_tiles == excerpt.has_tiles) {
             let earlier = earlier.moved_to(&before.topology(pages), None);
             return Ok(Update::between(
                 &Self { excerpt: Some(Arc::clone(&excerpt)), ..earlier },
@@ -160,11 +176,7 @@ impl Layer {
             )
             .looking_at(excerpt.changes_since(before)));
         }
-        let mesh = self
-            .mesh()
-            .filter(|mesh| mesh.has_lasting_tiles())
-            .map(|mesh| mesh.empty_like(&profile))
-            .transpose()?;
+        let mesh = mesh.map(|mesh| mesh.empty_like(&profile)).transpose()?;
         Ok(Update::afresh(&topology, profile, None)?.within(excerpt, mesh))
     }
 
@@ -198,6 +210,14 @@ impl Layer {
     /// How far from a missing sector it may lack tiles, though their own sectors are loaded.
     pub fn unmade_rim(&self) -> f32 {
         self.excerpt.as_ref().map_or(0.0, |it| it.margin + Square::SIZE)
+    }
+
+    /// An excerpt closes the edges that it does not cover. This notes the sectors for want of which it has closed a node's.
+    #[inline]
+    pub(super) fn need_edges_from(&self, graph: u32, node: NodeId) {
+        if let Some((excerpt, layout)) = self.excerpt.as_ref().zip(self.topology.layout(graph)) {
+            excerpt.need(layout.boxes[layout.cut.home(node) as usize]);
+        }
     }
 
     /// Whether a node has the same id with any other sectors loaded.

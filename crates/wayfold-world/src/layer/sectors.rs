@@ -6,7 +6,7 @@ use wayfold_core::internal::bytes::{Reader, Writer};
 use wayfold_core::internal::paged::Pages;
 use wayfold_core::internal::partition::Partition;
 use wayfold_core::internal::{ChunkTree, LeanSort};
-use wayfold_core::{InvalidValue, Profile, RegionId};
+use wayfold_core::{CostFloor, InvalidValue, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Hierarchy;
 use wayfold_region::internal::{CostedCut, SectorsExt};
@@ -14,29 +14,32 @@ use wayfold_terrain::internal::streamed_grid;
 
 use super::Layer;
 use super::costs::GraphCosts;
-use crate::topology::{Graphs, Layout, StreamedWaypoints, Topology};
+use crate::topology::{Graphs, Layout, Topology};
 
 impl Layer {
     /// Writes what stays in memory of a layer without obstacles, but for its hierarchy: all that would take the ground to work out.
     pub(crate) fn store_resident(&self, out: &mut Writer) {
-        for (graph, stored) in self.topology.graphs.all_stored() {
+        for (graph, _) in self.topology.graphs.all_stored() {
             let costs = self.graphs.get(graph as usize).and_then(Option::as_ref);
             out.put(&Vec::from_iter(costs.iter().flat_map(|costs| costs.walled.iter()).cloned()));
-            if stored.downcast().is_some_and(StreamedWaypoints::suit) {
-                costs.into_iter().for_each(|costs| _ = out.put(&costs.floor));
-            }
         }
         out.put(&Vec::from_iter(self.links.iter().copied())).put(&self.has_mesh());
         self.mesh().into_iter().for_each(|mesh| mesh.store_outline(out));
     }
 
-    /// Reads that and the hierarchy, for a topology that has no obstacles and has loaded nothing. One that is `like`
+    /// The cost floor of each graph by its number, which it would take streamed edges to work out.
+    pub(crate) fn graph_floors(&self) -> Vec<Option<CostFloor>> {
+        self.graphs.iter().map(|costs| Some(costs.as_ref()?.floor)).collect()
+    }
+
+    /// Reads what stays in memory and the hierarchy, for a topology that has no obstacles and has loaded nothing. One that is `like`
     /// another has no landmarks and no levels.
     pub(crate) fn open(
         topology: &Arc<Topology>,
         profile: Profile,
         pages: &Pages,
         like: Option<&Self>,
+        graph_floors: &[Option<CostFloor>],
         input: &mut Reader<'_>,
     ) -> Result<Self, InvalidValue> {
         let grid = topology
@@ -52,9 +55,8 @@ impl Layer {
             let walled = input.get()?;
             if let Some(layout) = topology.layout(graph) {
                 let mut costs = layer.walled_costs(graph, layout, walled);
-                if layout.cut.is_streamed() {
-                    costs.floor = input.get()?;
-                }
+                costs.floor =
+                    graph_floors.get(graph as usize).copied().flatten().unwrap_or(costs.floor);
                 graphs.push((graph, layout.first_region, Arc::clone(&costs.cut) as _));
                 *layer.graphs.entry(graph as usize) = Some(costs);
             }

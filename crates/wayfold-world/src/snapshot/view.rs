@@ -4,6 +4,7 @@ use std::any::Any;
 use std::borrow::Cow;
 
 use wayfold_core::internal::LeanSort;
+use wayfold_core::internal::paged::within;
 use wayfold_core::{
     Bounds, Caster, EdgeList, GraphId, NodeId, OrientedBox, RegionId, Solid, Surface, Vec3,
 };
@@ -108,9 +109,10 @@ impl<'a> GraphView<'a> {
 
     /// Those in some bounds, for which a streamed world needs no other sectors.
     pub fn nodes_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + use<'a> {
-        let layer = self.layer;
-        let near = layer.nodes_near(self.id(), bounds).map(|at| (at.node, layer.position(at)));
-        near.filter(move |&(_, point)| bounds.contains(point))
+        let near =
+            self.layer.nodes_near(self.id(), bounds).map(|at| (at.node, self.layer.position(at)));
+        self.as_loaded(|| Vec::from_iter(near.filter(|&(_, point)| bounds.contains(point))))
+            .into_iter()
     }
 
     /// How many [nodes](Self::nodes) it has.
@@ -127,8 +129,8 @@ impl<'a> GraphView<'a> {
     pub fn waypoints_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + use<> {
         let regions = (0..self.cut.region_count()).filter(|&it| self.cut.is_at_hand(it, bounds));
         let all = regions.flat_map(|region| self.cut.nodes_in(region));
-        let mut inside =
-            Vec::from_iter(all.filter(|&(node, at)| bounds.contains(at) && !self.is_removed(node)));
+        let inside = all.filter(|&(node, at)| bounds.contains(at) && !self.is_removed(node));
+        let mut inside = self.as_loaded(|| Vec::from_iter(inside));
         inside.lean_sort_unstable_by_key(|&(node, _)| node);
         inside.into_iter()
     }
@@ -156,7 +158,7 @@ impl<'a> GraphView<'a> {
 
     /// The same with at least the edges that meet some bounds, for which a streamed world needs no other sectors.
     pub fn edge_list_in(&self, bounds: Bounds) -> Cow<'a, EdgeList> {
-        self.cut.edge_list(bounds)
+        self.as_loaded(|| self.cut.edge_list(bounds))
     }
 
     /// Whether it has any edges between waypoints.
@@ -173,6 +175,11 @@ impl<'a> GraphView<'a> {
     /// The graph as it was added, if it is of this type. Waypoints that are streamed are of none.
     pub fn downcast<G: Any>(&self) -> Option<&'a G> {
         self.stored.downcast()
+    }
+
+    /// Runs a job that sees no waypoints but those of its own snapshot's sectors.
+    fn as_loaded<T>(&self, job: impl FnOnce() -> T) -> T {
+        within(self.layer.topology.pages.as_ref(), job)
     }
 }
 

@@ -14,6 +14,7 @@ use wayfold_navmesh::internal::Role;
 use wayfold_region::internal::{Sectored, SectorsExt, SpooledLevels};
 use wayfold_terrain::internal::{lazy_ground, store_counts};
 
+use super::sectors::GRAPH_FLOORS;
 use super::{GraphTypes, Ground, resident, settings};
 use crate::layer::Update;
 use crate::topology::{StoredGraph, Topology};
@@ -84,6 +85,7 @@ impl SectoredWorld {
             bare.store_resident(&mut out);
             hierarchy.store_resident(&|node| bare.position(node), &mut out)?;
             records.set(Snapshot::RESIDENT, key, out.into_bytes());
+            records.put(Snapshot::RESIDENT, GRAPH_FLOORS + key, &bare.graph_floors());
             hierarchies.push(hierarchy);
         }
         let home = |region| hierarchies[0].sector_of(region);
@@ -149,6 +151,7 @@ fn store_smallest(named: &[Layer], records: &mut Records<'_>) -> Result<(), Inva
                 layer.store_resident(out);
                 layer.hierarchy.store_variant(&like.hierarchy, out);
             });
+            records.put(Snapshot::RESIDENT, GRAPH_FLOORS + key, &layer.graph_floors());
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wayfold_core::internal::bytes::{Records, Tag};
+use wayfold_core::internal::bytes::{Reader, Records, Tag};
 use wayfold_core::internal::paged::{Pages, unwatched};
 use wayfold_core::internal::{ChunkMap, check};
 use wayfold_core::{GraphId, InvalidValue, NotLoaded, Obstacle, ObstacleId};
@@ -14,6 +14,9 @@ use crate::layer::Update;
 use crate::snapshot::{History, MissingTables, Profiles};
 use crate::topology::{Leaf, Obstacles, StoredGraph, Topology};
 use crate::{Layer, Snapshot};
+
+/// The key of a layer's [cost floors](Layer::graph_floors) is this much more than its own.
+pub(super) const GRAPH_FLOORS: u64 = 1 << 32;
 
 /// What it would take the ground to work out, and is the same for every profile.
 pub(super) struct Head<'a> {
@@ -67,25 +70,25 @@ impl Snapshot {
             "missing",
             "there",
         )?;
+        let open = |key, profile, like: Option<&Layer>| {
+            let has_floors = records.get(Self::RESIDENT, GRAPH_FLOORS + key).is_some();
+            let floors =
+                has_floors.then(|| records.read(Self::RESIDENT, GRAPH_FLOORS + key, Reader::get));
+            let floors: Vec<_> = floors.transpose()?.unwrap_or_default();
+            records.read(Self::RESIDENT, key, |input| {
+                unwatched(|| Layer::open(&topology, profile, &head.pages, like, &floors, input))
+                    .map(Arc::new)
+            })
+        };
         let layers = map_each((1..).zip(named).collect(), |(key, (name, profile))| {
-            let open = |input: &mut _| {
-                unwatched(|| Layer::open(&topology, profile, &head.pages, None, input))
-            };
-            Ok((name.into(), Arc::new(records.read(Self::RESIDENT, key, open)?)))
+            Ok((name.into(), open(key, profile, None)?))
         });
         let named: Vec<(_, Arc<Layer>)> =
             layers.into_iter().collect::<Result<_, InvalidValue>>()?;
         let keys = (1 + named.len() as u64..)
             .zip(&named)
             .filter(|(key, _)| records.get(Self::RESIDENT, *key).is_some());
-        let smallest = keys.map(|(key, (_, like))| {
-            let open = |input: &mut _| {
-                unwatched(|| {
-                    Layer::open(&topology, like.smallest_profile(), &head.pages, Some(like), input)
-                })
-            };
-            records.read(Self::RESIDENT, key, open).map(Arc::new)
-        });
+        let smallest = keys.map(|(key, (_, like))| open(key, like.smallest_profile(), Some(like)));
         let smallest = smallest.collect::<Result<_, _>>()?;
         let profiles = Arc::new(Profiles::new(named).with_smallest(smallest));
         let (history, missing_tables) = (History::at(version), MissingTables::default());

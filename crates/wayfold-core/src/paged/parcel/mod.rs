@@ -139,11 +139,6 @@ impl<T: Contents> Parcel<T> {
         self.find().and_then(|contents| contents.downcast().ok()).or_else(|| self.miss(bounds))
     }
 
-    /// As [`Self::get`], for work that will rely on the contents to stay. Only [`within`] some pages is that sure.
-    pub fn need(&self) -> bool {
-        self.is_in_view().is_some() && self.get().is_some()
-    }
-
     /// Whether any of it may lie in some bounds.
     pub fn meets(&self, bounds: Bounds) -> bool {
         self.bounds.intersects(&bounds) && self.sectors_in(bounds).next().is_some()
@@ -155,7 +150,7 @@ impl<T: Contents> Parcel<T> {
     }
 
     fn find(&self) -> Option<Arc<AnyContents>> {
-        self.is_in_view().unwrap_or(true).then(|| Some(self.slot.get()?.0))?
+        view::shows(&self.family, &self.sectors).then(|| Some(self.slot.get()?.0))?
     }
 
     fn miss<R>(&self, bounds: Bounds) -> Option<R> {
@@ -170,11 +165,6 @@ impl<T: Contents> Parcel<T> {
                 && (first.row..=last.row).contains(row)
                 && !bounds.is_empty()
         })
-    }
-
-    /// Whether the pages in view have it, if any are in view.
-    fn is_in_view(&self) -> Option<bool> {
-        view::has_any(&self.family, &self.sectors)
     }
 }
 

@@ -38,11 +38,11 @@ pub fn within<T>(pages: Option<&Pages>, job: impl FnOnce() -> T) -> T {
     job()
 }
 
-/// Whether the pages in view have any of some sectors, if they are of this world.
-pub(super) fn has_any(family: &Arc<Family>, sectors: &[Sector]) -> Option<bool> {
+/// Whether what lies in some sectors may be seen: no pages of its world are in view, or those have one of them.
+pub(super) fn shows(family: &Arc<Family>, sectors: &[Sector]) -> bool {
     IN_VIEW.with_borrow(|pages| {
-        let pages = pages.as_ref().filter(|it| Arc::ptr_eq(it.family(), family))?;
-        Some(sectors.iter().any(|&sector| pages.page(sector).is_some()))
+        let pages = pages.as_ref().filter(|it| Arc::ptr_eq(it.family(), family));
+        pages.is_none_or(|pages| sectors.iter().any(|&sector| pages.page(sector).is_some()))
     })
 }
 

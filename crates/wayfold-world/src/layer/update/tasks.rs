@@ -147,8 +147,11 @@ impl Layer {
 
     /// Whether a solid, water or a slope closes the edge of this index.
     pub fn is_walled(&self, graph: u32, index: u32) -> bool {
-        let home = self.cut(graph).map(|cut| cut.cut().home(cut.cut().source(index)));
-        home.is_some_and(|region| self.walled(graph, region).contains(&index))
+        self.cut(graph).map(CostedCut::cut).is_some_and(|cut| {
+            let from = cut.source(index);
+            self.need_edges_from(graph, from);
+            self.walled(graph, cut.home(from)).contains(&index)
+        })
     }
 
     fn walled(&self, graph: u32, region: u32) -> &[u32] {
