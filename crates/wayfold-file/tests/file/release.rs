@@ -90,22 +90,34 @@ fn the_first_floors_open_with_their_door_links_area_and_obstacle() {
     }
 }
 
+/// From a deck down to the terrain, and what that costs.
+const OFF_THE_DECK: ([f32; 3], [f32; 3], f64) = ([32.0, 3.1, 10.0], [68.0, 0.0, 2.0], 39.325);
+
 /// Its sectors fit only while their version stays. The file must load whole for good.
 #[test]
 fn a_file_with_sectors_opens_whole_and_streamed() {
-    opens_whole_and_streamed(file("sectors.wayfold"));
+    opens_whole_and_streamed("sectors.wayfold", OFF_THE_DECK);
 }
 
 #[test]
 fn so_does_one_with_the_layers_of_its_smallest_agents() {
-    opens_whole_and_streamed(file("smallest.wayfold"));
+    opens_whole_and_streamed("smallest.wayfold", OFF_THE_DECK);
 }
 
-fn opens_whole_and_streamed(bytes: Vec<u8>) {
-    let request = Request::new([32.0, 3.1, 10.0], [68.0, 2.0]);
+#[test]
+fn so_does_one_with_parcels_of_faces_of_a_road_and_of_geometry() {
+    let on_the_road = ([3.0, 0.0, 16.0], [26.0, 0.0, 16.0], 13.650);
+    let in_the_loft = ([7.6, 5.1, 5.2], [12.4, 5.1, 4.8], 4.817);
+    for trip in [OFF_THE_DECK, on_the_road, in_the_loft] {
+        opens_whole_and_streamed("parcels.wayfold", trip);
+    }
+}
+
+fn opens_whole_and_streamed(name: &str, (from, to, expected): ([f32; 3], [f32; 3], f64)) {
+    let (bytes, request) = (file(name), Request::new(from, to));
     let cost = |world: &World| world.route(&request).map(|it| it.into_route().unwrap().cost());
     let whole = cost(BakedWorld::from_bytes(&bytes).unwrap().world()).unwrap();
-    assert!((whole - 39.325).abs() < 1e-3, "{whole}");
+    assert!((whole - expected).abs() < 1e-3, "{whole}");
 
     let file = SectorFile::from_source(bytes, Registry::new()).unwrap();
     let mut world = file.world();
