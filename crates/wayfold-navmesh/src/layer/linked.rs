@@ -136,10 +136,12 @@ impl Tile {
         self.origins.get(polygon).map_or(polygon, |&whole| whole as usize)
     }
 
+    #[inline(always)]
     pub(crate) fn portal_range(&self, polygon: usize) -> Range<usize> {
         self.first_portals[polygon] as usize..self.first_portals[polygon + 1] as usize
     }
 
+    #[inline(always)]
     pub(crate) fn portals_of(&self, polygon: usize) -> &[Portal] {
         &self.portals[self.portal_range(polygon)]
     }

@@ -155,6 +155,7 @@ impl Layer {
             + size_of::<Rules>()
     }
 
+    #[inline(always)]
     pub(crate) fn tile(&self, polygon: PolygonId) -> &Tile {
         &self.tiles[polygon.tile()]
     }
@@ -188,6 +189,7 @@ impl Layer {
         Self { are_shut, other_gates: Vec::new(), ..self.clone() }
     }
 
+    #[inline(always)]
     pub(crate) fn portals(&self, polygon: PolygonId) -> &[Portal] {
         self.tile(polygon).portals_of(polygon.index())
     }

@@ -51,6 +51,7 @@ impl Buckets {
     }
 
     /// The rectangles in the cell that is nearest to `point`.
+    #[inline(always)]
     pub(crate) fn at(&self, point: DVec2) -> impl Iterator<Item = usize> + '_ {
         let cell = self.cell(point);
         self.entries_of((cell.y * self.size.x + cell.x) as usize).iter().copied().map(index_of)
@@ -71,10 +72,12 @@ impl Buckets {
         size_of_val(&*self.starts) + size_of_val(&*self.entries)
     }
 
+    #[inline(always)]
     fn entries_of(&self, cell: usize) -> &[u32] {
         &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
+    #[inline(always)]
     fn cell(&self, point: DVec2) -> UVec2 {
         ((point - self.origin) * self.cells_per_metre).as_uvec2().min(self.size - 1)
     }

@@ -20,6 +20,18 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 /// The corners of a polygon, in order.
 pub(crate) type Outline = Vec<DVec2>;
 
+/// As [`f64::max`], which on WebAssembly is a call. `least` must be a number.
+#[inline(always)]
+pub(crate) fn at_least(value: f64, least: f64) -> f64 {
+    if value > least { value } else { least }
+}
+
+/// The same for [`f64::min`].
+#[inline(always)]
+pub(crate) fn at_most(value: f64, most: f64) -> f64 {
+    if value < most { value } else { most }
+}
+
 /// Each corner with the next, all the way round.
 pub(crate) fn sides<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
     let next = |at: usize| if at + 1 == corners.len() { 0 } else { at + 1 };
@@ -32,9 +44,10 @@ pub(crate) fn area(outline: &[DVec2]) -> f64 {
 }
 
 /// The point of a segment that is nearest to `point`.
+#[inline(always)]
 pub(crate) fn nearest_on([a, b]: [DVec2; 2], point: DVec2) -> DVec2 {
     let along = b - a;
-    let share = (point - a).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+    let share = (point - a).dot(along) / at_least(along.length_squared(), f64::MIN_POSITIVE);
     a + along * share.clamp(0.0, 1.0)
 }
 

@@ -3,7 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 use wayfold_core::NodeId;
 
-use super::Regions;
+use super::nodes::TileNodes;
+use super::{Regions, split_id};
 use crate::grid::Square;
 use crate::route::Stride;
 use crate::{Place, PolygonId, Route, Router, Walk};
@@ -81,32 +82,34 @@ impl Regions {
 
     /// It is `None` if the nodes make no corridor.
     fn funnel(&self, router: &mut Router, [from, to]: [Vec3; 2], nodes: &[NodeId]) -> Option<()> {
-        let [from, to] = [self.place(*nodes.first()?, from)?, self.place(*nodes.last()?, to)?];
-        let polygons = nodes.windows(2).filter_map(|step| {
-            let ((near_tile, near), (tile, far)) = (self.find(step[0])?, self.find(step[1])?);
-            let polygon = if near_tile.slot == tile.slot {
-                tile.polygon_between(near, far)?
-            } else {
-                tile.polygon(far)
-            };
-            // A border node may be left from its own polygon without crossing that.
-            let before = PolygonId::new(near_tile.slot, near_tile.polygon(near));
-            Some([
-                (near_tile.slot != tile.slot).then_some(before),
-                Some(PolygonId::new(tile.slot, polygon)),
-            ])
-        });
-        router.route_through(&self.layer, from, polygons.flatten().flatten(), to).ok().map(drop)
+        let ends = [self.place(*nodes.first()?, from)?, self.place(*nodes.last()?, to)?];
+        let (layer, ends) = (&self.layer, router.begin_corridor(&self.layer, ends).ok()?);
+        let (mut tile, mut near) = self.find(nodes[0])?;
+        let mut enter = |tile: &TileNodes, polygon| {
+            router.enter(layer, ends[0].polygon, PolygonId::new(tile.slot, polygon)).ok()
+        };
+        for &node in &nodes[1..] {
+            let (slot, far) = split_id(node);
+            if slot as usize != tile.slot {
+                // A border node may be left from its own polygon without crossing that.
+                enter(tile, tile.polygon(near))?;
+                tile = self.find(node)?.0;
+                enter(tile, tile.polygon(far.index()))?;
+            } else if let Some(polygon) = tile.polygon_between(near, far.index()) {
+                enter(tile, polygon)?;
+            }
+            near = far.index();
+        }
+        router.end_corridor(layer, ends).ok().map(drop)
     }
 
     /// A point, on whichever of a node's polygons holds it.
     fn place(&self, node: NodeId, point: Vec3) -> Option<Place> {
         let (nodes, local) = self.find(node)?;
         let tile = &self.layer.tiles[nodes.slot];
-        let polygon = nodes.polygons_of(local).find(|&polygon| tile.holds(polygon, point));
-        Some(Place {
-            point,
-            polygon: PolygonId::new(nodes.slot, polygon.or(nodes.polygons_of(local).next())?),
-        })
+        let mut polygons = nodes.polygons_of(local);
+        let first = polygons.next()?;
+        let other = polygons.find(|&other| !tile.holds(first, point) && tile.holds(other, point));
+        Some(Place { point, polygon: PolygonId::new(nodes.slot, other.unwrap_or(first)) })
     }
 }

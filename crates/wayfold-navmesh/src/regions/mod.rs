@@ -10,11 +10,13 @@ mod corridor;
 mod crossings;
 mod doors;
 mod excerpt;
+mod exits;
 mod nodes;
 mod partition;
 mod paths;
 mod plan;
 mod revise;
+mod rows;
 mod sample;
 mod sectors;
 

@@ -16,15 +16,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use wayfold_core::internal::LeanSort;
 use wayfold_core::internal::partition::Local;
 use wayfold_core::{CostScale, Direction};
 
 use super::LOCAL_BITS;
-use super::paths::ExitCosts;
+use super::exits::ExitCosts;
 use crate::layer::{Portal, Tile};
-use crate::plan::Rect;
+use crate::plan::{Rect, at_least};
 use crate::scenery::LAND;
 use crate::{Layer, Place, PolygonId};
 
@@ -272,7 +272,7 @@ impl TileNodes {
     }
 
     /// The polygons that a node is on: two, one, or none if it is a covered anchor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn polygons_of(&self, node: usize) -> impl Iterator<Item = usize> + use<> {
         let [first, second] = self.polygons[node];
         let count = usize::from(first != NO_POLYGON) + usize::from(second != first);
@@ -284,7 +284,7 @@ impl TileNodes {
         self.beyond[node - self.anchors]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn members(&self, polygon: usize) -> impl Iterator<Item = usize> + '_ {
         let (first, end) = (self.first_members[polygon], self.first_members[polygon + 1]);
         self.members[first as usize..end as usize].iter().map(|&node| usize::from(node))
@@ -303,8 +303,12 @@ impl TileNodes {
     /// The node of a polygon that is nearest to a point.
     #[inline]
     pub(super) fn nearest(&self, polygon: usize, point: Vec3) -> Option<usize> {
-        let distance = |node: usize| (self.points[node].distance_squared(point).to_bits(), node);
-        self.members(polygon).map(distance).min().map(|(_, node)| node)
+        let mut least = u64::MAX;
+        for node in self.members(polygon) {
+            let distance = self.points[node].distance_squared(point).to_bits();
+            least = least.min(u64::from(distance) << 32 | node as u64);
+        }
+        (least < u64::MAX).then_some(least as u32 as usize)
     }
 
     /// The nearest node on the portal from a polygon into one of another tile.
@@ -328,32 +332,18 @@ impl TileNodes {
         nodes.min_by_key(|&node| key(self.points[node].xz()))
     }
 
-    /// What the edge between two nodes of a polygon costs.
+    /// The edges of a polygon that leave a node, or backward those that come to it.
     #[inline(always)]
-    fn cost(&self, polygon: usize, from: usize, to: usize) -> f64 {
-        let own = self.walk(polygon, self.points[from], self.points[to]);
-        match &*self.original_points {
-            [] => own,
-            points => own.max(self.walk(polygon, points[from], points[to])),
+    fn fan(&self, polygon: usize, node: usize, direction: Direction) -> Fan<'_> {
+        let rises = if direction == Direction::Forward { 1.0 } else { -1.0 };
+        Fan {
+            points: &self.points,
+            original_points: &self.original_points,
+            node,
+            point: self.points[node].as_dvec3(),
+            rate: self.rates[polygon],
+            climb_cost: rises * self.climb_cost,
         }
-    }
-
-    #[inline(always)]
-    fn walk(&self, polygon: usize, from: Vec3, to: Vec3) -> f64 {
-        let along = to.as_dvec3() - from.as_dvec3();
-        along.length() * self.rates[polygon] + self.climb_cost * along.y.max(0.0)
-    }
-
-    /// The same for the edge from `near` to `far`, or backward for the one from `far` to `near`.
-    #[inline(always)]
-    pub(super) fn cost_along(
-        &self,
-        polygon: usize,
-        [near, far]: [usize; 2],
-        direction: Direction,
-    ) -> f64 {
-        let (from, to) = if direction == Direction::Forward { (near, far) } else { (far, near) };
-        self.cost(polygon, from, to)
     }
 
     /// Visits the edges at a node whose far ends have a number below `end`, with their costs.
@@ -366,9 +356,13 @@ impl TileNodes {
         mut visit: impl FnMut(usize, f64),
     ) {
         for polygon in self.polygons_of(node) {
-            for far in self.members(polygon).take_while(|&far| far < end).filter(|&far| far != node)
-            {
-                visit(far, self.cost_along(polygon, [node, far], direction));
+            let fan = self.fan(polygon, node, direction);
+            for far in self.members(polygon) {
+                if far >= end {
+                    break;
+                } else if far != node {
+                    visit(far, fan.cost(far));
+                }
             }
         }
     }
@@ -376,14 +370,19 @@ impl TileNodes {
     /// The cheapest edge between two nodes: the polygon that it crosses, and its cost.
     pub(super) fn step(&self, from: usize, to: usize) -> Option<(usize, f64)> {
         let polygon = self.polygon_between(from, to)?;
-        Some((polygon, self.cost(polygon, from, to)))
+        Some((polygon, self.fan(polygon, from, Direction::Forward).cost(to)))
     }
 
     /// The cheaper of the polygons that two nodes are both on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn polygon_between(&self, from: usize, to: usize) -> Option<usize> {
-        let shared = self.polygons_of(from).filter(|&it| self.polygons[to].contains(&(it as u32)));
-        shared.min_by(|&a, &b| self.rates[a].total_cmp(&self.rates[b]))
+        let ([first, second], [a, b]) = (self.polygons[from], self.polygons[to]);
+        let is_shared = |polygon| polygon != NO_POLYGON && (polygon == a || polygon == b);
+        let is_cheaper = || self.rates[second as usize] < self.rates[first as usize];
+        if is_shared(second) && (!is_shared(first) || is_cheaper()) {
+            return Some(second as usize);
+        }
+        is_shared(first).then_some(first as usize)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -397,6 +396,35 @@ impl TileNodes {
             + size_of_val(&*self.originals)
             + size_of_val(&*self.original_points)
             + self.exit_costs.get().map_or(0, ExitCosts::bytes)
+    }
+}
+
+/// The edges between one node and the others of a polygon.
+struct Fan<'a> {
+    points: &'a [Vec3],
+    original_points: &'a [Vec3],
+    node: usize,
+    point: DVec3,
+    rate: f64,
+    /// What it costs for each metre that the far end is higher. It is negative if the edges come to the node.
+    climb_cost: f64,
+}
+
+impl Fan<'_> {
+    #[inline(always)]
+    fn cost(&self, far: usize) -> f64 {
+        let own = self.walk(self.points[far].as_dvec3() - self.point);
+        match self.original_points {
+            [] => own,
+            points => {
+                at_least(self.walk(points[far].as_dvec3() - points[self.node].as_dvec3()), own)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, along: DVec3) -> f64 {
+        along.length() * self.rate + at_least(self.climb_cost * along.y, 0.0)
     }
 }
 

@@ -86,7 +86,7 @@ impl Partition for Regions {
         };
         let slots: Vec<_> = (0..portals.len()).filter(|&at| portals[at] != Local::NONE).collect();
         let cost = |from: usize, to: usize| {
-            tile.row(portals[from].index(), Direction::Forward)[portals[to].index()]
+            tile.exit_table(Direction::Forward).cost(portals[from].index(), portals[to].index())
         };
         // The leading 0 and the impossible count keep this key apart from those of other graphs.
         let head =
@@ -140,7 +140,9 @@ impl Partition for Regions {
     }
 
     fn flooded_at(&self, region: u32, flood: &Flood, node: Local) -> Cost {
-        let at = self.tile(region).map_or(0, |tile| node.index().min(tile.exits));
+        let at = self.tile(region).map_or(0, |tile| {
+            if node.index() < tile.exits { node.index() } else { tile.row_width() }
+        });
         Cost::new(flood.costs.get(at).copied().unwrap_or(INFINITE) as u32)
     }
 

@@ -1,9 +1,8 @@
 //! The best ways inside one tile.
 //!
-//! A tile keeps the cost between each of its junctions and each of its exits. So the ends of a route
-//! need no flood: the costs from any node are the least over the few junctions of its polygon. Nor
-//! are next hops stored, since the next junction is the one whose cost adds up. Only a route that
-//! stays in one tile is searched for, by A* with the exits as its landmarks.
+//! A tile keeps the cost between each of its junctions and each of its [exits](super::exits). So the
+//! ends of a route need no flood: the costs from any node are the least over the few junctions of its
+//! polygon. Only a route that stays in one tile is searched for, by A* with the exits as its landmarks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,21 +11,9 @@ use wayfold_core::Direction;
 use wayfold_core::internal::partition::{Flood, Local, Sheet};
 use wayfold_core::internal::table::INFINITE;
 
+use super::exits::ExitTable;
 use super::nodes::TileNodes;
-
-/// The costs between the junctions and the exits of a tile: a row of exits for each junction.
-#[derive(Debug)]
-pub(super) struct ExitCosts {
-    to_exits: Box<[i32]>,
-    /// `None` if climbing is free, so that these are the same.
-    from_exits: Option<Box<[i32]>>,
-}
-
-impl ExitCosts {
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.to_exits) + self.from_exits.as_deref().map_or(0, size_of_val)
-    }
-}
+use super::rows;
 
 /// Nodes by rising cost, each with its cost in the high half of one integer.
 type Queue = BinaryHeap<Reverse<u64>>;
@@ -37,70 +24,35 @@ fn entry(cost: i32, node: usize) -> Reverse<u64> {
 }
 
 #[inline]
+fn enqueue(queue: &mut Queue, cost: i32, node: usize) {
+    if cost < INFINITE {
+        queue.push(entry(cost, node));
+    }
+}
+
+#[inline]
 fn parts(Reverse(entry): Reverse<u64>) -> (i32, usize) {
     ((entry >> 32) as i32, entry as u32 as usize)
 }
 
 impl TileNodes {
-    #[inline]
-    fn units(&self, cost: f64) -> i32 {
+    #[inline(always)]
+    pub(super) fn units(&self, cost: f64) -> i32 {
         self.scale.edge(cost).units() as i32
-    }
-
-    /// The costs from a junction to each exit, or backward from each exit to it.
-    #[inline]
-    pub(super) fn row(&self, junction: usize, direction: Direction) -> &[i32] {
-        &self.rows(direction)[junction * self.exits..][..self.exits]
-    }
-
-    /// All those rows, one after another.
-    #[inline]
-    fn rows(&self, direction: Direction) -> &[i32] {
-        let ExitCosts { to_exits, from_exits } = self.exit_costs.get_or_init(|| ExitCosts {
-            to_exits: self.measure(Direction::Backward),
-            from_exits: (self.climb_cost > 0.0).then(|| self.measure(Direction::Forward)),
-        });
-        from_exits.as_ref().filter(|_| direction == Direction::Backward).unwrap_or(to_exits)
-    }
-
-    /// Spreads the costs from all the exits at once, as whole rows, until none changes.
-    fn measure(&self, direction: Direction) -> Box<[i32]> {
-        let (count, width) = (self.junctions, self.exits);
-        let (mut arcs, mut firsts) = (Vec::new(), vec![0]);
-        for node in 0..count {
-            self.edges(node, direction, count, |far, cost| arcs.push((far, self.units(cost))));
-            firsts.push(arcs.len());
-        }
-        let (mut rows, mut own) = (vec![INFINITE; count * width], vec![0; width]);
-        (0..width).for_each(|exit| rows[exit * width + exit] = 0);
-        let mut is_due: Vec<_> = (0..count).map(|node| node < width).collect();
-        let mut due: std::collections::VecDeque<_> = (0..width).collect();
-        while let Some(node) = due.pop_front() {
-            is_due[node] = false;
-            own.copy_from_slice(&rows[node * width..][..width]);
-            for &(far, units) in &arcs[firsts[node]..firsts[node + 1]] {
-                if lower(&mut rows[far * width..][..width], &own, units)
-                    && !std::mem::replace(&mut is_due[far], true)
-                {
-                    due.push_back(far);
-                }
-            }
-        }
-        rows.into()
     }
 
     /// Writes the costs between the nearest of the flood's sources and each exit.
     pub(super) fn flood(&self, direction: Direction, flood: &mut Flood) {
-        let Flood { costs, sources, path, .. } = flood;
+        let (Flood { costs, sources, path, .. }, table) = (flood, self.exit_table(direction));
         path.clear();
-        costs.clear();
-        costs.resize(self.exits, INFINITE);
+        costs.resize(self.row_width(), INFINITE);
+        rows::clear(costs);
         for source in sources.iter().map(|source| source.index()) {
             if source < self.junctions {
-                lower(costs, self.row(source, direction), 0);
+                rows::lower(costs, table.row(source), 0);
             } else {
                 self.edges(source, direction, self.junctions, |junction, cost| {
-                    lower(costs, self.row(junction, direction), self.units(cost));
+                    rows::lower(costs, table.row(junction), self.units(cost));
                 });
             }
         }
@@ -110,49 +62,45 @@ impl TileNodes {
     /// best way from one. It visits none if there is no way.
     pub(super) fn descend(
         &self,
-        mut node: usize,
+        node: usize,
         exit: usize,
         direction: Direction,
         mut visit: impl FnMut(usize),
     ) {
-        let rows = self.rows(direction);
-        let rest_from = |junction: usize| rows[junction * self.exits + exit];
-        let mut left = self.cost_to(node, exit, direction);
-        while 0 < left && left < INFINITE {
-            // Of the junctions whose costs add up, the nearest to the exit makes the fewest hops.
-            let mut best = (left, node);
-            for polygon in self.polygons_of(node) {
-                for junction in self.members(polygon).take_while(|&it| it < self.junctions) {
-                    let rest = rest_from(junction);
-                    if rest < best.0
-                        && rest + self.units(self.cost_along(polygon, [node, junction], direction))
-                            == left
-                    {
-                        best = (rest, junction);
-                    }
-                }
-            }
-            debug_assert!(best.0 < left, "the rows are sums of these very edges");
-            (left, node) = (if best.0 < left { best.0 } else { 0 }, best.1);
+        let (cost, first) = self.first_junction(node, exit, direction);
+        if cost >= INFINITE {
+            return;
+        } else if first != node {
+            visit(first);
+        }
+        let (hops, mut node) = (self.exit_table(direction).hops(exit), first);
+        while node != exit {
+            node = hops[node].into();
             visit(node);
         }
     }
 
-    /// The cost from any node to an exit, or backward from the exit to it.
-    fn cost_to(&self, node: usize, exit: usize, direction: Direction) -> i32 {
+    /// The cost from any node to an exit, or backward from the exit to it, and the first junction on
+    /// that way. Of those that tie, it is the nearest to the exit.
+    fn first_junction(&self, node: usize, exit: usize, direction: Direction) -> (i32, usize) {
+        let table = self.exit_table(direction);
         if node < self.junctions {
-            return self.row(node, direction)[exit];
+            return (table.cost(node, exit), node);
         }
-        let (rows, mut least) = (self.rows(direction), INFINITE);
+        let (mut least, mut first) = ((INFINITE, 0), node);
         self.edges(node, direction, self.junctions, |junction, cost| {
-            least = least.min(rows[junction * self.exits + exit] + self.units(cost));
+            let rest = table.cost(junction, exit);
+            let offer = (rest + self.units(cost), rest);
+            if offer < least {
+                (least, first) = (offer, junction);
+            }
         });
-        least
+        (least.0, first)
     }
 
     /// The source of a backward flood that is the cheapest from an exit.
     pub(super) fn source_from(&self, exit: usize, sources: &[Local]) -> Option<usize> {
-        let cost = |&source: &usize| self.cost_to(source, exit, Direction::Backward);
+        let cost = |&source: &usize| self.first_junction(source, exit, Direction::Backward).0;
         match sources {
             [only] => Some(only.index()),
             _ => sources.iter().map(|source| source.index()).min_by_key(cost),
@@ -160,17 +108,18 @@ impl TileNodes {
     }
 
     /// Finds the best way from `start` to a source of a backward flood. Its nodes go in the flood's
-    /// path, last first, and its cost after those of the exits.
+    /// path, last first, and its cost after the row of those from the exits.
     pub(super) fn search(&self, start: usize, flood: &mut Flood) {
         let Flood { costs, trail, sources, path, queue } = flood;
-        let count = self.points.len();
-        costs.truncate(self.exits);
-        trail.clear();
+        let count = self.points.len().next_multiple_of(rows::LANES);
+        costs.truncate(self.row_width());
         trail.resize(2 * count, INFINITE);
         let (so_far, parents) = trail.split_at_mut(count);
+        rows::clear(so_far);
+        let table = self.exit_table(Direction::Backward);
         let is_source = |node: usize| sources.binary_search(&Local(node as u32)).is_ok();
         let estimate = |node: usize| {
-            if node < self.junctions { self.estimate(node, sources, costs) } else { 0 }
+            if node < self.junctions { self.estimate(table, node, sources, costs) } else { 0 }
         };
         let mut found = None;
         so_far[start] = 0;
@@ -189,8 +138,7 @@ impl TileNodes {
                 let cost = here + self.units(cost);
                 if cost < so_far[far] {
                     (so_far[far], parents[far]) = (cost, node as i32);
-                    let total = cost + estimate(far);
-                    queue.extend((total < INFINITE).then(|| entry(total, far)));
+                    enqueue(queue, cost + estimate(far), far);
                 }
             };
             self.edges(node, Direction::Forward, self.junctions, &mut offer);
@@ -207,16 +155,16 @@ impl TileNodes {
     /// No more than the cost from a junction to the nearest source. `from_exits` has the cost to
     /// that from each exit.
     #[inline]
-    fn estimate(&self, junction: usize, sources: &[Local], from_exits: &[i32]) -> i32 {
-        let pairs = from_exits.iter().zip(self.row(junction, Direction::Backward));
-        let [only] = sources else {
-            return pairs.map(|(whole, part)| whole - part).fold(0, i32::max);
-        };
-        let by_exits = if self.climb_cost > 0.0 {
-            pairs.map(|(whole, part)| whole - part).fold(0, i32::max)
-        } else {
-            pairs.map(|(whole, part)| (whole - part).abs()).fold(0, i32::max)
-        };
+    fn estimate(
+        &self,
+        table: &ExitTable,
+        junction: usize,
+        sources: &[Local],
+        from_exits: &[i32],
+    ) -> i32 {
+        let [ahead, behind] = rows::gaps(from_exits, table.row(junction));
+        let [only] = sources else { return ahead };
+        let by_exits = if self.climb_cost > 0.0 { ahead } else { ahead.max(behind) };
         let metres =
             self.points[junction].as_dvec3().distance(self.points[only.index()].as_dvec3());
         by_exits
@@ -247,20 +195,11 @@ impl TileNodes {
                 let cost = here + self.units(cost);
                 if cost < costs[far] {
                     (costs[far], next[far]) = (cost, node as u16);
-                    queue.extend((far < self.junctions).then(|| entry(cost, far)));
+                    if far < self.junctions {
+                        queue.push(entry(cost, far));
+                    }
                 }
             });
         }
     }
-}
-
-/// Lowers each cost to that of `row` plus `units`, and says whether any fell.
-#[inline(always)]
-fn lower(costs: &mut [i32], row: &[i32], units: i32) -> bool {
-    let mut has_fallen = false;
-    for (cost, offer) in costs.iter_mut().zip(row) {
-        has_fallen |= offer + units < *cost;
-        *cost = (*cost).min(offer + units);
-    }
-    has_fallen
 }

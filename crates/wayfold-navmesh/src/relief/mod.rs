@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use hashbrown::HashMap;
 
-use crate::plan::{Buckets, Plane, Rect, convex, sides};
+use crate::plan::{Buckets, Plane, Rect, at_least, at_most, convex, sides};
 
 /// How far past an edge the next triangle is looked for, in metres.
 const NUDGE: f64 = 2e-3;
@@ -77,7 +77,7 @@ impl Relief {
 
     pub(crate) fn height(&self, point: DVec2) -> f64 {
         match self {
-            Self::Flat(plane, [low, high]) => plane.height(point).max(*low).min(*high),
+            Self::Flat(plane, [low, high]) => at_most(at_least(plane.height(point), *low), *high),
             Self::Uneven(triangles) => triangles.height_on(triangles.under(point), point),
             Self::Sampled(samples) => samples.height(point),
         }
@@ -89,6 +89,7 @@ impl Relief {
     }
 
     /// Its one height, if it is level.
+    #[inline(always)]
     pub(crate) fn level(&self) -> Option<f64> {
         match *self {
             Self::Flat(_, [low, high]) if low == high => Some(low),
@@ -203,7 +204,7 @@ impl Triangles {
         };
         let (first, second, offset) = (b - a, c - a, point - a.xz());
         let rise = offset.perp_dot(second.xz()) * first.y + first.xz().perp_dot(offset) * second.y;
-        a.y + rise / first.xz().perp_dot(second.xz()).max(1e-12)
+        a.y + rise / at_least(first.xz().perp_dot(second.xz()), 1e-12)
     }
 
     /// Goes along a ray from triangle to neighbour, and visits each side that it crosses. It breaks
@@ -212,18 +213,12 @@ impl Triangles {
     fn cross(
         &self,
         first: usize,
-        [from, direction]: [DVec2; 2],
+        ray: [DVec2; 2],
         length: f64,
         visit: &mut impl FnMut(DVec2),
     ) -> ControlFlow<usize, f64> {
-        // A vertex as its distance along the ray, its height, and its distance to the left.
-        let seen = |vertex: u16| {
-            let point = self.vertex(vertex);
-            let offset = point.xz() - from;
-            DVec3::new(direction.dot(offset), point.y, direction.perp_dot(offset))
-        };
         let [a, b, c] = self.corners[first];
-        let corners = [seen(a), seen(b), seen(c)];
+        let corners = [self.seen(a, ray), self.seen(b, ray), self.seen(c, ray)];
         let is_exit = |&side: &usize| corners[side].z <= 0.0 && corners[(side + 1) % 3].z > 0.0;
         let Some(mut side) = (0..3).find(is_exit) else { return ControlFlow::Continue(0.0) };
         let (mut triangle, mut ends) = (first, [corners[side], corners[(side + 1) % 3]]);
@@ -240,11 +235,19 @@ impl Triangles {
             }
             let apex_at;
             (triangle, apex_at) = (usize::from(next >> 2), usize::from(next & 3));
-            let apex = seen(self.corners[triangle][apex_at]);
+            let apex = self.seen(self.corners[triangle][apex_at], ray);
             let end = usize::from(apex.z > 0.0);
             (ends[end], side) = (apex, [apex_at, [2, 0, 1][apex_at]][end]);
         }
         ControlFlow::Continue(length)
+    }
+
+    /// A vertex as its distance along a ray, its height, and its distance to the left.
+    #[inline(always)]
+    fn seen(&self, vertex: u16, [from, direction]: [DVec2; 2]) -> DVec3 {
+        let point = self.vertex(vertex);
+        let offset = point.xz() - from;
+        DVec3::new(direction.dot(offset), point.y, direction.perp_dot(offset))
     }
 
     /// The height of the nearest edge, for a point in a crack or past the rim.

@@ -8,6 +8,7 @@ use glam::{DVec2, Vec3};
 
 use super::corridor::{Corner, Corridor};
 use crate::layer::{Layer, Place, PolygonId, Portal};
+use crate::plan::{at_least, at_most};
 use crate::relief::Relief;
 
 /// How far the line may be from the floor, but for steps, in metres.
@@ -39,22 +40,16 @@ impl Section {
     ) {
         let (direction, length) = (to.point - from.point).normalize_and_length();
         self.begin(points[points.len() - 1].y.into());
-        let (mut polygon, mut enters) = (corridor.polygon(from.polygon), 0.0);
-        let mut follow = |polygon: PolygonId, span: [f64; 2]| {
-            let start = from.point - layer.tile(polygon).corner;
-            let mut is_first = true;
-            relief(layer, polygon).follow([start, direction], span, |sample| {
-                if std::mem::take(&mut is_first) { self.step(sample) } else { self.add(sample) }
-            });
-        };
+        let (mut floor, mut enters) = (Floor::of(layer, corridor.polygon(from.polygon)), 0.0);
         for portal in &corridor.portals[from.polygon..to.polygon] {
-            if !is_same(relief(layer, polygon), relief(layer, portal.to)) {
+            let next = Floor::of(layer, portal.to);
+            if !floor.is_like(next) {
                 let leaves = distance_to(portal, [from.point, direction]).clamp(enters, length);
-                follow(polygon, [enters, leaves]);
-                (polygon, enters) = (portal.to, leaves);
+                self.follow(floor, [from.point, direction], [enters, leaves]);
+                (floor, enters) = (next, leaves);
             }
         }
-        follow(polygon, [enters, length]);
+        self.follow(floor, [from.point, direction], [enters, length]);
         let lift = |at: DVec2, height: f64| Vec3::new(at.x as f32, height as f32, at.y as f32);
         self.each_bend(|bend| points.push(lift(from.point + direction * bend.x, bend.y)));
         points.push(lift(to.point, self.last.y));
@@ -64,6 +59,19 @@ impl Section {
         (self.last, self.lands, self.fixed) = (DVec2::new(0.0, height), 0.0, 1);
         self.samples.clear();
         self.samples.push(self.last);
+    }
+
+    /// Adds the floor under a ray between two distances.
+    fn follow(&mut self, floor: Floor<'_>, [start, direction]: [DVec2; 2], span: [f64; 2]) {
+        let mut is_first = true;
+        floor.relief.follow(
+            [start - floor.corner, direction],
+            span,
+            #[inline(always)]
+            |sample| {
+                if std::mem::take(&mut is_first) { self.step(sample) } else { self.add(sample) }
+            },
+        );
     }
 
     fn add(&mut self, sample: DVec2) {
@@ -99,17 +107,21 @@ impl Section {
     /// was kept, it narrows the range of slopes that pass near those since, until one is outside it.
     fn each_bend(&mut self, mut visit: impl FnMut(DVec2)) {
         self.samples.push(self.last);
+        let is_level = self.samples.iter().all(|sample| sample.y == self.last.y);
+        if is_level {
+            return;
+        }
         let (mut kept, mut least, mut most) = (self.samples[0], f64::MIN, f64::MAX);
         for pair in self.samples.windows(2) {
             let mut offset = pair[1] - kept;
-            let run = offset.x.max(1e-6);
+            let run = at_least(offset.x, 1e-6);
             if offset.y < least * run || offset.y > most * run {
                 visit(pair[0]);
                 (kept, least, most, offset) = (pair[0], f64::MIN, f64::MAX, pair[1] - pair[0]);
             }
-            let per_metre = 1.0 / offset.x.max(1e-6);
-            least = least.max((offset.y - TOLERANCE) * per_metre);
-            most = most.min((offset.y + TOLERANCE) * per_metre);
+            let per_metre = 1.0 / at_least(offset.x, 1e-6);
+            least = at_least((offset.y - TOLERANCE) * per_metre, least);
+            most = at_most((offset.y + TOLERANCE) * per_metre, most);
         }
     }
 }
@@ -127,12 +139,24 @@ pub(crate) fn drape_straight(
     points
 }
 
-fn relief(layer: &Layer, polygon: PolygonId) -> &Relief {
-    layer.tile(polygon).mesh.relief(polygon.index())
+/// The relief under a polygon, and the origin of its frame.
+#[derive(Clone, Copy)]
+struct Floor<'a> {
+    relief: &'a Relief,
+    corner: DVec2,
 }
 
-fn is_same(a: &Relief, b: &Relief) -> bool {
-    std::ptr::eq(a, b) || a.level().is_some_and(|height| b.level() == Some(height))
+impl<'a> Floor<'a> {
+    #[inline(always)]
+    fn of(layer: &'a Layer, polygon: PolygonId) -> Self {
+        let tile = layer.tile(polygon);
+        Self { relief: tile.mesh.relief(polygon.index()), corner: tile.corner }
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        let (a, b) = (self.relief, other.relief);
+        std::ptr::eq(a, b) || a.level().is_some_and(|height| b.level() == Some(height))
+    }
 }
 
 /// How far along a ray it passes a portal.

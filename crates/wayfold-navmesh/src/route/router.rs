@@ -64,14 +64,16 @@ pub struct Router {
     search: Search,
     portals: Vec<Portal>,
     corners: Vec<Corner>,
+    /// The portals that lead round a corner.
+    fan: Vec<Portal>,
     section: Section,
     route: Route,
 }
 
 impl Default for Router {
     fn default() -> Self {
-        let (search, portals, corners, section, route) = Default::default();
-        Self { snap: 2.0, search, portals, corners, section, route }
+        let (search, portals, corners, fan, section, route) = Default::default();
+        Self { snap: 2.0, search, portals, corners, fan, section, route }
     }
 }
 
@@ -117,18 +119,49 @@ impl Router {
         polygons: impl IntoIterator<Item = PolygonId>,
         to: Place,
     ) -> Result<&Route, NoRoute> {
-        let from = layer.renewed(from).ok_or(NoRoute::StartOffFloor)?;
-        let to = layer.renewed(to).ok_or(NoRoute::GoalOffFloor)?;
+        let [from, to] = self.begin_corridor(layer, [from, to])?;
+        polygons.into_iter().try_for_each(|next| self.enter(layer, from.polygon, next))?;
+        self.end_corridor(layer, [from, to])
+    }
+
+    /// Starts a corridor between two places, and returns them as they are in this layer.
+    pub(crate) fn begin_corridor(
+        &mut self,
+        layer: &Layer,
+        [from, to]: [Place; 2],
+    ) -> Result<[Place; 2], NoRoute> {
         self.portals.clear();
-        let mut here = from.polygon;
-        for next in polygons.into_iter().chain([to.polygon]) {
-            if next != here {
-                let portal = layer.portals(here).iter().find(|portal| portal.to == next);
-                self.portals.push(*portal.ok_or(NoRoute::Unreachable)?);
-                here = next;
-            }
+        let from = layer.renewed(from).ok_or(NoRoute::StartOffFloor)?;
+        Ok([from, layer.renewed(to).ok_or(NoRoute::GoalOffFloor)?])
+    }
+
+    /// Leads the corridor from `first` on into a polygon. If that is the one before, it backs out of the dead end.
+    pub(crate) fn enter(
+        &mut self,
+        layer: &Layer,
+        first: PolygonId,
+        next: PolygonId,
+    ) -> Result<(), NoRoute> {
+        let (corridor, count) = (Corridor { first, portals: &self.portals }, self.portals.len());
+        let here = corridor.polygon(count);
+        if next == here {
+            return Ok(());
+        } else if count > 0 && next == corridor.polygon(count - 1) {
+            self.portals.pop();
+        } else {
+            let portal = layer.portals(here).iter().find(|portal| portal.to == next);
+            self.portals.push(*portal.ok_or(NoRoute::Unreachable)?);
         }
-        slip::drop_dead_ends(from.polygon, &mut self.portals);
+        Ok(())
+    }
+
+    /// The route through the corridor, once that is led on to the goal.
+    pub(crate) fn end_corridor(
+        &mut self,
+        layer: &Layer,
+        [from, to]: [Place; 2],
+    ) -> Result<&Route, NoRoute> {
+        self.enter(layer, from.polygon, to.polygon)?;
         self.straighten(layer, [from, to]);
         Ok(self.write(layer, from))
     }
@@ -151,11 +184,11 @@ impl Router {
     }
 
     fn straighten(&mut self, layer: &Layer, [from, to]: [Place; 2]) {
-        let Self { portals, corners, .. } = self;
-        let ends = [from, to].map(|place| place.point.xz().as_dvec2());
+        let Self { portals, corners, fan, .. } = self;
+        let ends = [from.point.xz().as_dvec2(), to.point.xz().as_dvec2()];
         funnel::pull(portals, ends, corners);
         for _ in 0..MAX_SLIPS + portals.len() {
-            if !slip::slip(layer, from.polygon, portals, corners) {
+            if !slip::slip(layer, from.polygon, portals, corners, fan) {
                 break;
             }
             funnel::pull(portals, ends, corners);
@@ -166,14 +199,15 @@ impl Router {
         let Self { portals, corners, section, route, .. } = self;
         let corridor = Corridor { first: from.polygon, portals };
         route.corridor.clear();
-        route.corridor.extend((0..=portals.len()).map(|index| corridor.polygon(index)));
-        for list in [&mut route.points, &mut route.corners] {
-            list.clear();
-            list.push(from.point);
-        }
+        route.corridor.push(from.polygon);
+        route.corridor.extend(portals.iter().map(|portal| portal.to));
+        route.points.clear();
+        route.points.push(from.point);
+        route.corners.clear();
+        route.corners.push(from.point);
         for stretch in corners.windows(2) {
             section.drape(layer, &corridor, [stretch[0], stretch[1]], &mut route.points);
-            route.corners.extend(route.points.last());
+            route.corners.push(route.points[route.points.len() - 1]);
         }
         route
     }

@@ -5,7 +5,7 @@ use wayfold_core::AreaId;
 
 use super::corridor::{Corner, Corridor};
 use super::drape::distance_to;
-use crate::layer::Layer;
+use crate::layer::{Layer, PolygonId};
 
 /// A straight piece of a route, which starts where the one before ends.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,13 @@ pub struct Stride {
 /// A floor that is shorter along a route, in metres, is not told from those beside it.
 const SHORTEST: f64 = 0.01;
 
+/// Whose floor a polygon is, and its area.
+#[inline(always)]
+fn kind(layer: &Layer, id: PolygonId) -> (u32, AreaId) {
+    let polygon = &layer.tile(id).mesh.polygons[id.index()];
+    (polygon.owner, polygon.area)
+}
+
 /// Visits the strides of a line through a corridor. `points` are its corners and the heights between.
 pub(super) fn each_stride(
     layer: &Layer,
@@ -31,21 +38,17 @@ pub(super) fn each_stride(
     points: &[Vec3],
     mut visit: impl FnMut(Stride),
 ) {
-    let kind = |index: usize| {
-        let id = corridor.polygon(index);
-        let polygon = &layer.tile(id).mesh.polygons[id.index()];
-        (polygon.owner, polygon.area)
-    };
     let mut steps = points.array_windows().copied();
     for &[from, to] in corners.array_windows() {
         let (direction, length) = (to.point - from.point).normalize_and_length();
         let along = |point: Vec3| direction.dot(point.xz().as_dvec2() - from.point);
         let (mut polygon, mut done) = (from.polygon, 0.0);
-        let mut here = kind(polygon);
+        let mut here = kind(layer, corridor.polygon(polygon));
         for [start, end] in steps.by_ref() {
             let is_corner = end.xz() == to.point.as_vec2();
             while polygon < to.polygon {
-                if kind(polygon + 1) != here {
+                let next = kind(layer, corridor.portals[polygon].to);
+                if next != here {
                     let ray: [DVec2; 2] = [from.point, direction];
                     let at = distance_to(&corridor.portals[polygon], ray).clamp(done, length);
                     if at > along(end) - SHORTEST {
@@ -59,7 +62,7 @@ pub(super) fn each_stride(
                             is_corner: false,
                         });
                     }
-                    (here, done) = (kind(polygon + 1), at);
+                    (here, done) = (next, at);
                 }
                 polygon += 1;
             }
@@ -70,6 +73,6 @@ pub(super) fn each_stride(
         }
     }
     // A step right at the end adds a point there.
-    let (owner, area) = kind(corridor.portals.len());
+    let (owner, area) = kind(layer, corridor.polygon(corridor.portals.len()));
     steps.for_each(|[_, to]| visit(Stride { to, owner, area, is_corner: true }));
 }

@@ -81,17 +81,24 @@ impl TileMesh {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn corners(&self, polygon: usize) -> &[Vec2] {
         let [first, end] = self.polygons[polygon].corners;
         &self.corners[first as usize..end as usize]
     }
 
+    #[inline(always)]
     pub(crate) fn sides(&self, polygon: usize) -> impl Iterator<Item = [DVec2; 2]> + '_ {
         sides(self.corners(polygon)).map(|[a, b]| [a.as_dvec2(), b.as_dvec2()])
     }
 
     fn contains(&self, polygon: usize, point: DVec2) -> bool {
-        self.sides(polygon).all(|[a, b]| (b - a).perp_dot(point - a) >= 0.0)
+        let corners = self.corners(polygon);
+        let mut before = corners.last().map_or(point, |last| last.as_dvec2());
+        corners.iter().map(|corner| corner.as_dvec2()).all(|b| {
+            let a = std::mem::replace(&mut before, b);
+            (b - a).perp_dot(point - a) >= 0.0
+        })
     }
 
     /// The polygons that hold a point, on any storey.
@@ -105,6 +112,7 @@ impl TileMesh {
         Piece { outline, relief, owner, area, gate }
     }
 
+    #[inline(always)]
     pub(crate) fn relief(&self, polygon: usize) -> &Relief {
         &self.ground.reliefs[self.polygons[polygon].relief as usize]
     }
