@@ -102,19 +102,19 @@ impl Frontier {
     /// The visit to a region and its index, begun if this is the first.
     #[inline(always)]
     pub(super) fn visit(&mut self, hierarchy: &Hierarchy, region: RegionId) -> (usize, &mut Visit) {
-        let index = if let Some(index) = self.directory.get(region.index()) {
-            index
-        } else {
-            let own = hierarchy.region(region);
-            own.table.owned().into_iter().for_each(|table| prefetch(&**table));
-            prefetch(hierarchy.landmarks.stored(region).0);
-            self.begin_visit(region, own.outline.blocks())
+        let index = match self.directory.get(region.index()) {
+            Some(index) => index,
+            None => self.begin_visit(hierarchy, region),
         };
         (index as usize, &mut self.visits[index as usize])
     }
 
-    #[inline(always)]
-    fn begin_visit(&mut self, region: RegionId, blocks: usize) -> u32 {
+    #[inline]
+    fn begin_visit(&mut self, hierarchy: &Hierarchy, region: RegionId) -> u32 {
+        let own = hierarchy.region(region);
+        own.table.owned().into_iter().for_each(|table| prefetch(&**table));
+        prefetch(hierarchy.landmarks.stored(region).0);
+        let blocks = own.outline.blocks();
         let (index, first, count) =
             (self.visits.len() as u32, self.costs.len() as u32, blocks as u32);
         let end = self.costs.len() + blocks;
@@ -146,7 +146,7 @@ impl Frontier {
         &self.visits[self.masks[lane / LANES].visit as usize]
     }
 
-    /// Offers one portal a cost from outside, and says whether that improved it.
+    /// Offers one portal a cost from outside.
     #[inline(always)]
     pub(super) fn offer(
         &mut self,
@@ -156,16 +156,27 @@ impl Frontier {
         cost: i32,
         estimate: i32,
         source: i32,
-    ) -> bool {
+    ) {
         let (index, visit) = self.visit(hierarchy, region);
         let lane = visit.lane(slot);
-        let improves = cost < self.costs.lane(lane);
-        if improves {
-            (*self.costs.lane_mut(lane), *self.sources.lane_mut(lane)) = (cost, source);
-            self.mark(lane / LANES, 1 << (lane % LANES));
-            self.enqueue(index, cost + estimate, estimate);
+        if cost < self.costs.lane(lane) {
+            self.improve(index, lane, cost, estimate, source);
         }
-        improves
+    }
+
+    /// Gives a lane of a visit a lower cost from outside.
+    #[inline(always)]
+    pub(super) fn improve(
+        &mut self,
+        visit: usize,
+        lane: usize,
+        cost: i32,
+        estimate: i32,
+        source: i32,
+    ) {
+        (*self.costs.lane_mut(lane), *self.sources.lane_mut(lane)) = (cost, source);
+        self.mark(lane / LANES, 1 << (lane % LANES));
+        self.enqueue(visit, cost + estimate, estimate);
     }
 
     #[inline(always)]

@@ -43,7 +43,7 @@ impl RegionSearch {
                     match self.zone_over(hierarchy, far) {
                         Some(zone) => self.share_with_zone(hierarchy, visit, slot, zone),
                         None => {
-                            _ = self.frontier.offer(
+                            self.frontier.offer(
                                 hierarchy,
                                 far,
                                 joint.far_slot.into(),
@@ -56,6 +56,17 @@ impl RegionSearch {
                 }
             }
         }
+        if !region.exits(pass.way).is_empty() {
+            pass.simd.vectorize(
+                #[inline(always)]
+                || self.cross_all(pass, visit, region),
+            );
+        }
+    }
+
+    /// On floors most of a search is here, since each portal of a tile is the end of a crossing.
+    #[inline(always)]
+    fn cross_all<S: Simd>(&mut self, pass: Pass<'_, S>, visit: Visit, region: &Region) {
         for exit in region.exits(pass.way) {
             let lane = visit.lane(exit.slot.into());
             if self.frontier.masks[lane / LANES].pending >> (lane % LANES) & 1 != 0 {

@@ -237,11 +237,15 @@ impl RegionSearch {
         cost: i32,
         from: (Option<CrossingId>, usize),
     ) {
-        let far = self.frontier.visit(pass.hierarchy, id).0;
-        let lane = self.estimated(pass, far, pass.hierarchy.region(id)).lane(slot);
-        let (estimate, source) =
-            (self.frontier.estimates.lane(lane), !(self.frontier.crossed.len() as i32));
-        if self.frontier.offer(pass.hierarchy, id, slot, cost.min(INFINITE), estimate, source) {
+        let (far, &mut visit) = self.frontier.visit(pass.hierarchy, id);
+        let lane = visit.lane(slot);
+        if cost < self.frontier.costs.lane(lane) {
+            if !visit.is_estimated {
+                self.estimated(pass, far, pass.hierarchy.region(id));
+            }
+            let (estimate, source) =
+                (self.frontier.estimates.lane(lane), !(self.frontier.crossed.len() as i32));
+            self.frontier.improve(far, lane, cost, estimate, source);
             self.frontier.crossed.push(from);
         }
     }
