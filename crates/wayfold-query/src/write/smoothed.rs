@@ -32,7 +32,8 @@ pub(crate) fn smoothed_route(context: &Context<'_>, smoothed: Smoothed<'_>, unit
     for (at, pair) in corners.windows(2).enumerate() {
         line_writer.add(&pair[0], &pair[1], corners.get(at + 2).is_none_or(|next| next.is_fixed));
     }
-    let gates = corners.iter().flat_map(|corner| corner.gates).flatten().collect();
+    let gated = corners.iter().filter(|corner| corner.gates != [None; 2]);
+    let gates = gated.flat_map(|corner| corner.gates).flatten().collect();
     Route { is_smoothed: true, ..line_writer.writer.finish(units, gates) }
 }
 

@@ -103,7 +103,7 @@ impl Layer {
     #[inline]
     pub(super) fn stride_cost(&self, from: Vec3, stride: &Stride) -> f64 {
         let along = stride.to.as_dvec3() - from.as_dvec3();
-        along.length() * self.profile.area_cost(stride.area)
-            + f64::from(self.profile.climb_cost) * along.y.max(0.0)
+        let climb = if along.y > 0.0 { f64::from(self.profile.climb_cost) * along.y } else { 0.0 };
+        along.length() * self.profile.area_cost(stride.area) + climb
     }
 }

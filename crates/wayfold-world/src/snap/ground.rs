@@ -68,14 +68,17 @@ impl Snapper<'_> {
         within: f32,
         only: Option<u32>,
     ) -> Option<(Nearest, u32)> {
-        let (from, squeeze) = (place.point, Squeeze::new(self, place.point, within));
+        // A place by a wall moves less than a radius, and few solids are that near.
+        let (from, short) = (place.point, within.min(self.profile.radius));
+        let [near, far] = [Squeeze::new(self, from, short), Squeeze::new(self, from, within)];
+        let squeeze = |to: Vec3| if from.xz().distance(to.xz()) <= short { &near } else { &far };
         let is_wanted =
             |at: &wayfold_navmesh::Place| only.is_none_or(|only| only == mesh.owner_at(at));
         let allows = |at: &wayfold_navmesh::Place| {
             is_wanted(at)
                 && self.passes_obstacles(from, at.point)
                 && self.is_clear(Graphs::MESH, from, at.point)
-                && squeeze.allows(at.point)
+                && squeeze(at.point).allows(at.point)
         };
         let (at, node) = mesh.snap(from, within, allows).filter(|(at, _)| is_wanted(at))?;
         let (owner, position) = (mesh.owner_at(&at), mesh.position(node)?);
