@@ -1,9 +1,9 @@
 //! Answers, routes and plans as plain objects.
 
 use serde::Serialize;
-use wasm_bindgen::JsValue;
-use wayfold_query::core::GateId;
-use wayfold_query::{Answer, End, Leg, LegKind, Plan, Reason, Route, Status, World};
+use wasm_bindgen::prelude::*;
+use wayfold_query::core::{GateId, Vec3};
+use wayfold_query::{Answer, End, LegKind, Plan, Reason, Route, Status, World};
 
 use crate::contents::LinkView;
 use crate::output::{Floats, Outcome, to_js};
@@ -70,25 +70,30 @@ struct AnswerView<'a, T> {
 
 fn write<'a, T, V: Serialize>(
     answer: &'a Answer<T>,
-    view: impl Fn(&'a T) -> V,
+    view: impl Fn(&'a T) -> Outcome<V>,
 ) -> Outcome<JsValue> {
     let StatusView { status, failure } = StatusView::from(&answer.status);
     to_js(&AnswerView {
         status,
         failure,
-        route: answer.route().map(&view),
-        partial: answer.partial().map(&view),
+        route: answer.route().map(&view).transpose()?,
+        partial: answer.partial().map(&view).transpose()?,
         goal_index: answer.goal_index.map(|index| index as u32),
         exact: answer.exact,
     })
 }
 
 pub(crate) fn write_answer(world: &World, answer: &Answer) -> Outcome<JsValue> {
-    write(answer, |route| RouteView::new(world, route))
+    match answer.route().zip(answer.goal_index) {
+        Some((route, goal)) => Ok(new_found(&RouteView::new(world, route)?.0, goal, answer.exact)),
+        None => write(answer, |route| RouteView::new(world, route)),
+    }
 }
 
 pub(crate) fn write_plan(answer: &Answer<Plan>) -> Outcome<JsValue> {
-    write(answer, |plan| PlanView { cost: plan.cost, portals: Floats::of_points(&plan.portals) })
+    write(answer, |plan| {
+        Ok(PlanView { cost: plan.cost, portals: Floats::of_points(&plan.portals) })
+    })
 }
 
 #[derive(Debug, Serialize)]
@@ -97,52 +102,35 @@ struct PlanView {
     portals: Floats,
 }
 
+#[wasm_bindgen(raw_module = "../dist/literals.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = newRoute)]
+    fn new_route(points: &[f32], cost: f64, length: f64) -> JsValue;
+    #[wasm_bindgen(js_name = addLeg)]
+    fn add_leg(route: &JsValue, first: usize, last: usize, is_wrap: bool);
+    #[wasm_bindgen(js_name = addLink)]
+    fn add_link(route: &JsValue, first: usize, last: usize, link: &JsValue);
+    #[wasm_bindgen(js_name = newFound)]
+    fn new_found(route: &JsValue, goal_index: usize, exact: bool) -> JsValue;
+}
+
+/// A route, which `literals.ts` has made.
 #[derive(Debug, Serialize)]
-pub(crate) struct RouteView<'a> {
-    points: Floats,
-    cost: f64,
-    length: f64,
-    legs: Vec<LegView<'a>>,
-}
+pub(crate) struct RouteView(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
 
-impl<'a> RouteView<'a> {
-    pub(crate) fn new(world: &'a World, route: &Route) -> Self {
-        Self {
-            points: Floats::of_points(route.points()),
-            cost: route.cost(),
-            length: route.length(),
-            legs: route.legs().iter().map(|leg| LegView::new(world, leg)).collect(),
-        }
-    }
-}
-
-#[derive(Debug, Serialize)]
-struct LegView<'a> {
-    kind: LegName,
-    first: u32,
-    last: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    link: Option<LinkView<'a>>,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-enum LegName {
-    Walk,
-    Link,
-    Wrap,
-}
-
-impl<'a> LegView<'a> {
-    fn new(world: &'a World, leg: &Leg) -> Self {
-        let (kind, link) = match leg.kind {
-            LegKind::Link { link, kind, .. } => {
-                (LegName::Link, Some(LinkView::new(world, link, kind)))
+impl RouteView {
+    pub(crate) fn new(world: &World, route: &Route) -> Outcome<Self> {
+        let points = Vec::from_iter(route.points().iter().map(Vec3::to_array));
+        let object = new_route(points.as_flattened(), route.cost(), route.length());
+        for leg in route.legs() {
+            let (first, last) = (*leg.points.start(), *leg.points.end());
+            if let LegKind::Link { link, kind, .. } = leg.kind {
+                add_link(&object, first, last, &to_js(&LinkView::new(world, link, kind))?);
+            } else {
+                add_leg(&object, first, last, leg.kind == LegKind::Wrap);
             }
-            LegKind::Wrap => (LegName::Wrap, None),
-            _ => (LegName::Walk, None),
-        };
-        Self { kind, first: *leg.points.start() as u32, last: *leg.points.end() as u32, link }
+        }
+        Ok(Self(object))
     }
 }
 

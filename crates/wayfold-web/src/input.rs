@@ -85,6 +85,11 @@ pub(crate) fn place(numbers: &[f32]) -> Result<Place, InvalidValue> {
     }
 }
 
+/// A place whose `y` is NaN if it is on the terrain.
+pub(crate) fn loose_place(x: f32, y: f32, z: f32) -> Place {
+    if y.is_nan() { [x, z].into() } else { [x, y, z].into() }
+}
+
 pub(crate) fn point(numbers: &[f32]) -> Result<Vec3, InvalidValue> {
     let wrong = |_| InvalidValue::new("the length of a point", numbers.len(), "3");
     numbers.try_into().map(Vec3::from_array).map_err(wrong)

@@ -5,9 +5,9 @@ use wasm_bindgen::prelude::*;
 use wayfold_query::{Explanation, Obstruction};
 
 use crate::answer::{RouteView, StatusView, gate_names, write_answer, write_plan};
-use crate::input::{PlaceForm, place, read};
+use crate::input::{PlaceForm, loose_place, place, read};
 use crate::output::{Outcome, to_js};
-use crate::request::{read_agent, read_request};
+use crate::request::{read_agent, read_request, request_between};
 use crate::world::World;
 
 #[derive(Debug, Serialize)]
@@ -63,14 +63,26 @@ struct AlternativesView<'a> {
 
 #[derive(Debug, Serialize)]
 struct AlternativeView<'a> {
-    route: RouteView<'a>,
+    route: RouteView,
     gates: Vec<&'a str>,
 }
 
 #[wasm_bindgen]
 impl World {
-    pub fn route(&self, from: &[f32], to: &[f32], options: Option<String>) -> Outcome<JsValue> {
-        write_answer(&self.now, &self.now.route(&read_request(from, to, options)?)?)
+    /// It is the commonest call, so its places come as numbers, which need no copying.
+    #[expect(clippy::too_many_arguments)]
+    pub fn route(
+        &self,
+        from_x: f32,
+        from_y: f32,
+        from_z: f32,
+        to_x: f32,
+        to_y: f32,
+        to_z: f32,
+        options: Option<String>,
+    ) -> Outcome<JsValue> {
+        let ends = [loose_place(from_x, from_y, from_z), loose_place(to_x, to_y, to_z)];
+        write_answer(&self.now, &self.now.route(&request_between(ends, options)?)?)
     }
 
     pub fn plan(&self, from: &[f32], to: &[f32], options: Option<String>) -> Outcome<JsValue> {
@@ -98,11 +110,16 @@ impl World {
         options: Option<String>,
     ) -> Outcome<JsValue> {
         let found = self.now.alternatives(&read_request(from, to, options)?, most)?;
-        let routes = found.routes.iter().map(|it| AlternativeView {
-            route: RouteView::new(&self.now, &it.route),
-            gates: gate_names(&self.now, it.gates.iter().copied()),
+        let routes = found.routes.iter().map(|it| {
+            Ok(AlternativeView {
+                route: RouteView::new(&self.now, &it.route)?,
+                gates: gate_names(&self.now, it.gates.iter().copied()),
+            })
         });
-        to_js(&AlternativesView { routes: routes.collect(), is_capped: found.is_capped })
+        to_js(&AlternativesView {
+            routes: routes.collect::<Outcome<_>>()?,
+            is_capped: found.is_capped,
+        })
     }
 
     pub fn nearest(

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use wayfold_query::core::InvalidValue;
 use wayfold_query::{Agent, Place, Request};
 
-use crate::input::{PlaceForm, place, read_or_default, with_options};
+use crate::input::{PlaceForm, place, read, read_or_default, with_options};
 use crate::link::{KindForm, kinds};
 use crate::output::Outcome;
 
@@ -68,9 +68,14 @@ struct RouteForm {
 }
 
 pub(crate) fn read_request(from: &[f32], to: &[f32], options: Option<String>) -> Outcome<Request> {
-    let form: RouteForm = read_or_default("options", options)?;
-    let goals = [place(to)?].into_iter().chain(form.other_goals.into_iter().map(Place::from));
-    Ok(with_options!(Request::to_any(place(from)?, goals), {
+    request_between([place(from)?, place(to)?], options)
+}
+
+pub(crate) fn request_between([from, to]: [Place; 2], options: Option<String>) -> Outcome<Request> {
+    let Some(options) = options else { return Ok(Request::new(from, to)) };
+    let form: RouteForm = read("options", &options)?;
+    let goals = [to].into_iter().chain(form.other_goals.into_iter().map(Place::from));
+    Ok(with_options!(Request::to_any(from, goals), {
         with_agent: form.agent,
         with_range: form.range,
         with_partial: form.partial,

@@ -26,7 +26,7 @@ struct TableForm {
 #[derive(Debug, Serialize)]
 #[serde(tag = "status", rename_all = "camelCase")]
 enum LookupView<'a> {
-    Found { route: RouteView<'a>, gates: Vec<&'a str> },
+    Found { route: RouteView, gates: Vec<&'a str> },
     Unreachable,
     Capped,
 }
@@ -68,7 +68,7 @@ impl Table {
         }
         to_js(&match self.0.look_up(&world.now, from, to)? {
             Lookup::Found(entry) => LookupView::Found {
-                route: RouteView::new(&world.now, &entry.route()?),
+                route: RouteView::new(&world.now, &entry.route()?)?,
                 gates: gate_names(&world.now, entry.gates()),
             },
             Lookup::Unreachable => LookupView::Unreachable,

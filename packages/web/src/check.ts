@@ -86,3 +86,12 @@ export function place(name: string, value: unknown): Float32Array {
   }
   return floats;
 }
+
+/** The same as plain numbers. `y` is NaN for a place on the terrain. */
+export function coordinates(name: string, value: unknown): Vector3Like {
+  const vector = Array.isArray(value) && value.length === 3 ? { x: value[0], y: value[1], z: value[2] } : value;
+  const { x, y, z } = (vector ?? {}) as Partial<Vector3Like>;
+  if (isFloat(x) && isFloat(y) && isFloat(z)) return { x, y, z };
+  const [first = NaN, second = NaN, third] = place(name, value);
+  return third === undefined ? { x: first, y: NaN, z: second } : { x: first, y: second, z: third };
+}

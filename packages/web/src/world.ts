@@ -2,7 +2,7 @@
 
 import * as wasm from "../wasm/wayfold.js";
 import type { Alternatives, Answer, Explanation, Hindrance, LinkInfo, Nearest, Plan, Status } from "./answer.js";
-import { budget, bytes, flag, float, onlyKeys, place, refuse, text, whole } from "./check.js";
+import { budget, bytes, coordinates, flag, float, onlyKeys, place, refuse, text, whole } from "./check.js";
 import { Crowd } from "./crowd.js";
 import type { Drawing, Navmesh, View } from "./drawing.js";
 import { Building, Edit, type EditReport } from "./edit.js";
@@ -111,7 +111,9 @@ export class World extends Handle {
 
   /** The cheapest route. Having none is an answer, and only a request that makes no sense or lacks sectors throws. */
   route(from: Place, to: Place, options?: RouteOptions): Answer {
-    return this.raw.route(place("from", from), place("to", to), encodeOptional("options", options));
+    const a = coordinates("from", from);
+    const b = coordinates("to", to);
+    return this.raw.route(a.x, a.y, a.z, b.x, b.y, b.z, encodeOptional("options", options));
   }
 
   /** Begins a search that runs a slice at a time, and whose route can be checked after edits. */
