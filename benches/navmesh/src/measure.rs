@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use cpu_time::ThreadTime;
 use glam::Vec3;
+use wayfold_navmesh::core::internal::single_threaded;
 use wayfold_navmesh::core::{Obstacle, OrientedBox};
 
 /// Each thing is timed this many times, and its best counts.
@@ -12,10 +13,10 @@ pub(crate) const ROUNDS: usize = 5;
 /// How far either side may move an end, in metres.
 pub(crate) const SNAP: f32 = 2.0;
 
-/// What a job makes, and the microseconds that it takes.
+/// What a job makes, and the microseconds that it takes. The clock is this thread's, so it runs on no other.
 pub(crate) fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
     let start = ThreadTime::now();
-    let made = black_box(job());
+    let made = black_box(single_threaded(job));
     (made, start.elapsed().as_secs_f64() * 1e6)
 }
 
