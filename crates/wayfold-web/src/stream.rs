@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use wayfold_file::{Fault, FileError, PointOfInterest, Registry, SectorFile, Source, Streamer};
 use wayfold_query::core::internal::check;
-use wayfold_query::internal::snapshot;
+use wayfold_query::core::internal::lean_set;
+use wayfold_query::core::internal::paged::not_loaded;
 use wayfold_query::{Place, Sector, SectorGrid};
 
 use crate::input::{PlaceForm, place, read};
@@ -122,10 +123,7 @@ impl World {
     pub fn request_sectors(&mut self, sectors: &str) -> Outcome {
         let (streamer, forms) = (self.origin.streamer()?, read::<Vec<_>>("sectors", sectors)?);
         let sectors = forms.into_iter().map(|form| sector_in(streamer.file().grid(), form));
-        let (sectors, bare) = (sectors.collect::<Outcome<Vec<_>>>()?, streamer.file().world());
-        // A streamer takes what a world has lacked, and this one lacks every sector.
-        if let Err(lacking) = bare.if_loaded(|| snapshot(&bare).pages().map(|it| it.need(sectors)))
-        {
+        if let Some(lacking) = not_loaded(lean_set(sectors.collect::<Outcome<Vec<_>>>()?)) {
             streamer.request(&lacking);
         }
         Ok(())
