@@ -23,7 +23,7 @@ impl Hierarchy {
     pub fn of_graph(graph: &impl Graph) -> Result<Self, InvalidValue> {
         let scale = graph.cost_scale();
         let cut = Cut::new(EdgeList::copy_of(graph)?, |node| graph.region_id(node), &[]);
-        let costed = Arc::new(CostedCut::new(Arc::new(cut), &Profile::default(), scale));
+        let costed = Arc::new(CostedCut::new(Arc::new(cut), &Arc::new(Profile::default()), scale));
         let mut revision = Revision::new(&Self::new(&HierarchySettings::new(scale)));
         revision.add_graph(0, RegionId(0), costed.clone());
         for &index in costed.cut().crossing_edges() {

@@ -83,7 +83,7 @@ impl Contents for Block {
 }
 
 /// What stays in memory of a block.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Label {
     /// Its first square.
     corner: [u32; 2],

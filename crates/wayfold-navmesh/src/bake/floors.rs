@@ -220,13 +220,13 @@ impl Floors {
         };
         let whole = numbers.into_iter().map(|at| LocalFace::new(faces[at as usize], vertices));
         whole.chain(streamed).filter_map(move |LocalFace { face, corners }| {
-            let local @ [a, b, c, d] = corners.map(|corner| corner.as_dvec3());
+            let local = corners.map(|corner| corner.as_dvec3());
             let corners = local.map(|corner| frame.turned(corner) + frame.origin);
             let is_near = rect.meets(&Rect::around(corners.iter().map(|corner| corner.xz())));
             is_near.then(|| PlacedFace {
                 face,
                 corners,
-                normal: frame.turned((c - a).cross(d - b)),
+                normal: frame.turned(Face::normal_of(local)),
             })
         })
     }

@@ -48,7 +48,10 @@ impl Face {
     /// Points out of the side from which the corners run anticlockwise. Its length is twice the
     /// face's area.
     pub(crate) fn normal(&self, vertices: &[Vec3]) -> DVec3 {
-        let [a, b, c, d] = self.corners.map(|corner| vertices[corner as usize].as_dvec3());
+        Self::normal_of(self.corners.map(|corner| vertices[corner as usize].as_dvec3()))
+    }
+
+    pub(super) fn normal_of([a, b, c, d]: [DVec3; 4]) -> DVec3 {
         (c - a).cross(d - b)
     }
 }

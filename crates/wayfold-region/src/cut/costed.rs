@@ -25,14 +25,14 @@ pub struct CostedCut {
 
 impl CostedCut {
     /// Costs each edge by [`Profile::edge_cost`].
-    pub fn new(cut: Arc<Cut>, profile: &Profile, scale: CostScale) -> Self {
+    pub fn new(cut: Arc<Cut>, profile: &Arc<Profile>, scale: CostScale) -> Self {
         Self::with(cut, profile, scale, |_, _| true)
     }
 
     /// As [`Self::new`], but an edge of a whole cut is closed unless the agent `fits` from its start to its end.
     pub fn with(
         cut: Arc<Cut>,
-        profile: &Profile,
+        profile: &Arc<Profile>,
         scale: CostScale,
         fits: impl Fn(NodeId, NodeId) -> bool,
     ) -> Self {

@@ -25,12 +25,12 @@ pub(super) struct Costs {
 impl Costs {
     pub(super) fn new(
         cut: &Cut,
-        profile: &Profile,
+        profile: &Arc<Profile>,
         scale: CostScale,
         fits: impl Fn(NodeId, NodeId) -> bool,
     ) -> Self {
         let (costs, units, steps) = Default::default();
-        let mut own = Self { profile: Arc::new(profile.clone()), scale, costs, units, steps };
+        let mut own = Self { profile: Arc::clone(profile), scale, costs, units, steps };
         let Edges::Whole(list, _) = &cut.edges else { return own };
         let cost = |it @ (from, edge): &(NodeId, Edge)| {
             Some(own.cost_in(list, it)).filter(|cost| cost.is_finite() && fits(*from, edge.node))

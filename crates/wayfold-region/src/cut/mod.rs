@@ -148,14 +148,11 @@ impl Cut {
         }
     }
 
-    /// The nodes of a region and where they are, unless its sectors are missing.
-    pub fn nodes_in(&self, region: u32) -> impl Iterator<Item = (NodeId, Vec3)> + '_ {
-        let interior = self.streamed().and_then(|own| own.parcel(region).get());
-        let nodes = self.nodes_of(region).iter().enumerate();
-        nodes.map_while(move |(local, &node)| match &self.edges {
-            Edges::Whole(list, _) => Some((node, list.position(node))),
-            Edges::Streamed(_) => Some((node, interior.as_ref()?.list.positions()[local])),
-        })
+    /// The nodes in some bounds and where they are, of the regions that are [at hand](Self::is_at_hand).
+    pub fn nodes_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + '_ {
+        let regions = (0..self.region_count()).filter(move |&it| self.is_at_hand(it, bounds));
+        let nodes = regions.flat_map(|region| self.nodes_of(region));
+        nodes.map(|&node| (node, self.position(node))).filter(move |&(_, at)| bounds.contains(at))
     }
 
     /// An edge with the node that it leaves, unless its sectors are missing.
@@ -165,6 +162,11 @@ impl Cut {
             Edges::Whole(list, _) => Some(list.edges()[index as usize]),
             Edges::Streamed(own) => own.edge(self, index),
         }
+    }
+
+    /// Every [edge](Self::edge).
+    pub fn edges(&self) -> impl Iterator<Item = (NodeId, Edge)> + '_ {
+        (0..self.edge_count()).filter_map(|index| self.edge(index))
     }
 
     /// The edges that leave a node.

@@ -133,8 +133,11 @@ impl Streamed {
     /// The edges that enter a node, rising.
     pub(super) fn indices_into(&self, cut: &Cut, node: NodeId) -> Vec<u32> {
         let (region, local) = cut.homes[node.index()];
-        let crossings = cut.crossing.iter().zip(&self.crossings);
-        let crossings = crossings.take_while(|_| self.portal(node).is_some());
+        let crossings = self
+            .portal(node)
+            .map(|_| cut.crossing.iter().zip(&self.crossings))
+            .into_iter()
+            .flatten();
         let mut indices =
             Vec::from_iter(crossings.filter(|it| it.1.1.node == node).map(|it| *it.0));
         if let Some(Interior { arcs, indices: own, .. }) = self.parcel(region).get().as_deref() {

@@ -13,7 +13,6 @@ use wayfold_core::internal::bytes::{Reader, Records, Tag, Writer};
 use wayfold_core::internal::{check, store_fields};
 use wayfold_core::{EdgeList, Graph, InvalidValue, NodeId, Placement};
 use wayfold_navmesh::internal::Bakes;
-
 use wayfold_solid::internal::{Solids, geometry_of, solids_of};
 
 use self::generated::Panel;

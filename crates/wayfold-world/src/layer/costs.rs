@@ -90,7 +90,7 @@ pub(super) fn empty_floor(topology: &Topology) -> CostFloor {
 
 impl Layer {
     pub(super) fn graph_costs(&self, graph: u32, layout: &Layout) -> GraphCosts {
-        let (edges, profile) = (&*layout.cut, &*self.profile);
+        let (edges, profile) = (&*layout.cut, &self.profile);
         let surface = self.topology.graphs.stored(graph).and_then(StoredGraph::judge_of_edges);
         let fits = |from, to| {
             surface.filter(|_| is_plain_edge(edges, from, to)).is_none_or(|surface| {

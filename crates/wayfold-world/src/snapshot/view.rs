@@ -117,7 +117,8 @@ impl<'a> GraphView<'a> {
 
     /// How many [nodes](Self::nodes) it has.
     pub fn node_count(&self) -> usize {
-        if self.has_floors() { self.nodes().count() } else { self.waypoint_count() }
+        let all = || self.layer.nodes_of(self.id()).count();
+        if self.has_floors() { self.as_loaded(all) } else { self.waypoint_count() }
     }
 
     /// How many waypoints it has, with those that have been [removed](Self::is_removed).
@@ -127,9 +128,7 @@ impl<'a> GraphView<'a> {
 
     /// Its waypoints in some bounds, by rising number, but for those that have been removed.
     pub fn waypoints_in(&self, bounds: Bounds) -> impl Iterator<Item = (NodeId, Vec3)> + use<> {
-        let regions = (0..self.cut.region_count()).filter(|&it| self.cut.is_at_hand(it, bounds));
-        let all = regions.flat_map(|region| self.cut.nodes_in(region));
-        let inside = all.filter(|&(node, at)| bounds.contains(at) && !self.is_removed(node));
+        let inside = self.cut.nodes_in(bounds).filter(|&(node, _)| !self.is_removed(node));
         let mut inside = self.as_loaded(|| Vec::from_iter(inside));
         inside.lean_sort_unstable_by_key(|&(node, _)| node);
         inside.into_iter()

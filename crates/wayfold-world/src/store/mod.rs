@@ -33,7 +33,6 @@ use wayfold_region::internal::map_each;
 
 use crate::Snapshot;
 use crate::snapshot::{History, MissingTables, Profiles};
-
 use crate::topology::{Obstacles, Settings, Topology};
 
 const GATES: Tag = *b"GATE";

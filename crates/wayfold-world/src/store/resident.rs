@@ -16,7 +16,6 @@ use wayfold_waypoint::internal::{ResidentGraphs, with_edges};
 
 use super::Loaded;
 use crate::Snapshot;
-
 use crate::structure::Structure;
 use crate::topology::{Layout, SpecialEdges, StreamedWaypoints, Topology};
 

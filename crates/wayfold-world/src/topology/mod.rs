@@ -39,7 +39,6 @@ use wayfold_core::internal::paged::Pages;
 use wayfold_core::{CostScale, GraphId, NodeId, OccluderId, Profile, RegionId};
 use wayfold_navmesh::internal::Regions;
 use wayfold_region::Address;
-
 use wayfold_terrain::Grid;
 use wayfold_terrain::internal::Tiles;
 

@@ -18,9 +18,8 @@ impl SpecialEdges {
 
     pub(crate) fn ends(&self, cut: &Cut) -> &[[Vec3; 2]] {
         self.0.get_or_init(|| {
-            let edges = (0..cut.edge_count()).filter_map(|index| cut.edge(index));
             let is_twin = |[from, to]: [NodeId; 2]| from > to && between(cut, to, from).count() > 0;
-            let special = (edges.map(|(from, edge)| [from, edge.node]))
+            let special = (cut.edges().map(|(from, edge)| [from, edge.node]))
                 .filter(|&[from, to]| !is_plain_edge(cut, from, to) && !is_twin([from, to]));
             special.map(|ends| ends.map(|end| cut.position(end))).collect()
         })

@@ -41,9 +41,7 @@ impl StreamedWaypoints {
 impl Waypoints for StreamedWaypoints {
     fn nearest_first(&self, point: Vec3, range: f32) -> impl Iterator<Item = (NodeId, f32)> {
         let around = Bounds::around([point]).grown(range.min(1e9));
-        let regions = (0..self.cut.region_count()).filter(|&it| self.cut.is_at_hand(it, around));
-        let nodes = regions.flat_map(|region| self.cut.nodes_in(region));
-        let near = nodes.filter(|&(node, at)| around.contains(at) && !self.kept.is_removed(node));
+        let near = self.cut.nodes_in(around).filter(|&(node, _)| !self.kept.is_removed(node));
         let mut near = Vec::from_iter(near.map(|(node, at)| (node, at.distance_squared(point))));
         near.lean_sort_unstable_by_key(|&(node, square)| (square.to_bits(), node));
         near.into_iter()

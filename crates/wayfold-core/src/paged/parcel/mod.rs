@@ -15,7 +15,6 @@ pub use load::ParcelLoad;
 pub use view::within;
 
 use std::any::Any;
-
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
@@ -178,7 +177,7 @@ impl<T> fmt::Debug for Parcel<T> {
 mod tests {
     use glam::{DVec2, Vec3};
 
-    use super::super::{Page, watch};
+    use super::super::Page;
     use super::*;
 
     impl Contents for u32 {
@@ -201,7 +200,7 @@ mod tests {
         let (parcel, mut records) =
             (Parcel::<u32>::new(&none, 7, vec![west, middle], bounds), Records::default());
         records.put(PARCELS, 7, &42_u32);
-        let seen_by = |pages: &Pages| within(Some(pages), || watch(|| parcel.read(|it| *it)));
+        let seen_by = |pages: &Pages| pages.watch(|| parcel.read(|it| *it));
 
         let mut page = Page::new(&none, middle);
         ParcelLoad::new(&none, middle, &[]).step(&records, &mut page).unwrap();

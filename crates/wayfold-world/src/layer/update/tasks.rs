@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wayfold_core::internal::LeanSort;
 use wayfold_core::{CostFloor, Direction, Graph, work};
-use wayfold_region::internal::{CostedCut, Cut};
+use wayfold_region::internal::CostedCut;
 use wayfold_terrain::Grid;
 
 use super::{Task, Update};
@@ -35,8 +35,7 @@ impl Update {
         let Some(layout) = layout else { return work::NODE };
         let mut new = self.layer.graph_costs(graph, &layout);
         let keeps_costs = |old: &GraphCosts| {
-            let edges = |cut: &Cut| Vec::from_iter((0..cut.edge_count()).map(|it| cut.edge(it)));
-            let has_same_edges = || edges(old.cut.cut()) == edges(&layout.cut);
+            let has_same_edges = || old.cut.cut().edges().eq(layout.cut.edges());
             new.cut.is_nowhere_cheaper_than(&old.cut)
                 && (old.walled.iter().all(|it| it.is_empty()) || has_same_edges())
         };
